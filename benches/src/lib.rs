@@ -1,1 +1,22 @@
-//! BECS.
+//! Benchmarks of BECS beside other engines.
+//!
+//! A [`Workload`] is a job and the engines entered for it. The `compare` binary races them and checks that
+//! they computed the same thing; the criterion benches time the same engines one by one.
+//!
+//! To add an engine, implement [`Engine`](harness::Engine) in a file beside the workload and add a line to
+//! the workload's entrants. To add a workload, add a line to [`workloads`].
+
+#[cfg(feature = "peers")]
+mod bevy_world;
+pub mod body;
+pub mod harness;
+mod hecs_world;
+pub mod pipeline;
+pub mod states;
+
+use harness::Workload;
+
+/// Every workload, with the engines that this build has.
+pub fn workloads() -> Vec<Workload> {
+    vec![pipeline::workload(), states::workload(0), states::workload(1), states::workload(10)]
+}

@@ -1,0 +1,129 @@
+//! Runs a workload's engines in turns.
+//!
+//! A machine's speed drifts by more than the differences we measure. So all engines live in one process and
+//! take short turns, round after round: whatever slows one down slows the others too.
+
+use std::time::Duration;
+use std::{error, fmt};
+
+use super::{Burst, Engine, Entrant, Setup};
+
+/// The size and length of a race.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    /// Entities in each engine's world.
+    pub entities: usize,
+    /// Threads for the engines that use several.
+    pub threads: usize,
+    /// Turns that each engine takes; at least one.
+    pub rounds: usize,
+}
+
+impl Plan {
+    /// Enough to make a turn last some milliseconds, at a few nanoseconds an entity.
+    fn ticks_per_turn(&self) -> usize {
+        (2_000_000 / self.entities.max(1)).clamp(5, 200)
+    }
+}
+
+/// How one engine did at one thread count.
+#[derive(Debug)]
+pub struct Standing {
+    /// The entrant's name.
+    pub engine: &'static str,
+    /// The threads it had.
+    pub threads: usize,
+    times: Vec<Duration>,
+}
+
+impl Standing {
+    /// The time that this percentage of ticks kept within, by nearest rank.
+    pub fn percentile(&self, percent: usize) -> Duration {
+        let mut times = self.times.clone();
+        let rank = (times.len() * percent).div_ceil(100).clamp(1, times.len());
+        *times.select_nth_unstable(rank - 1).1
+    }
+
+    /// The median time of a tick.
+    pub fn median(&self) -> Duration {
+        self.percentile(50)
+    }
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plural = if self.threads == 1 { "" } else { "s" };
+        write!(f, "{} on {} thread{plural}", self.engine, self.threads)
+    }
+}
+
+/// Two engines ran the same ticks and hold different values.
+#[derive(Debug)]
+pub struct Mismatch(String);
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl error::Error for Mismatch {}
+
+struct Runner {
+    engine: Box<dyn Engine>,
+    slow: bool,
+    standing: Standing,
+}
+
+/// Times the entrants, and checks that they agree after the first round and after the last.
+///
+/// The early check covers the slow entrants, which stop there, at the same tick as everyone else.
+pub fn race(entrants: &[Entrant], plan: Plan) -> Result<Vec<Standing>, Mismatch> {
+    let mut runners = Vec::new();
+    for entrant in entrants {
+        runners.extend(entrant.thread_counts(plan.threads).map(|threads| Runner {
+            engine: entrant.build(Setup { entities: plan.entities, threads }),
+            slow: entrant.slow,
+            standing: Standing { engine: entrant.name, threads, times: Vec::new() },
+        }));
+    }
+
+    let mut burst = Burst::new(plan.ticks_per_turn());
+    let mut running: Vec<_> = runners.iter_mut().collect();
+    round(&mut running, &mut burst);
+    check(&running, plan.entities)?;
+
+    running.retain(|runner| !runner.slow);
+    for _ in 1..plan.rounds {
+        round(&mut running, &mut burst);
+    }
+    check(&running, plan.entities)?;
+
+    Ok(runners.into_iter().map(|runner| runner.standing).collect())
+}
+
+fn round(runners: &mut [&mut Runner], burst: &mut Burst) {
+    for runner in runners {
+        runner.engine.run(burst);
+        runner.standing.times.extend_from_slice(burst.times());
+    }
+}
+
+/// Engines share their arithmetic, so values must be equal exactly. A NaN equals nothing, and fails.
+fn check(runners: &[&mut Runner], entities: usize) -> Result<(), Mismatch> {
+    let mut results = runners.iter().filter_map(|runner| Some((&runner.standing, runner.engine.values()?)));
+    let Some((first, expected)) = results.next() else { return Ok(()) };
+    for (other, found) in results {
+        let difference = if found.len() != expected.len() {
+            format!("it has {} values instead of {}", found.len(), expected.len())
+        } else if let Some(at) = found.iter().zip(&expected).position(|(a, b)| a != b) {
+            let width = expected.len().div_ceil(entities.max(1));
+            let (entity, value) = (at / width, at % width);
+            format!("value {value} of entity {entity} is {} instead of {}", found[at], expected[at])
+        } else {
+            continue;
+        };
+        return Err(Mismatch(format!("{other} disagrees with {first}: {difference}")));
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! A workload and the engines entered for it.
+
+use super::Engine;
+
+/// A job that several engines do in their own ways.
+pub struct Workload {
+    /// `pipeline`, or `states-1` for a variant of `states`.
+    pub name: String,
+    /// The numbers of entities to run at, unless told otherwise.
+    pub sizes: Vec<usize>,
+    /// The engines. The values of the first are what the others are checked against.
+    pub entrants: Vec<Entrant>,
+}
+
+impl Workload {
+    /// Whether `name` is this workload's, or that of the family it is a variant of.
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+    }
+}
+
+/// What an engine is built for.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup {
+    /// How many entities to spawn.
+    pub entities: usize,
+    /// How many threads may work at once.
+    pub threads: usize,
+}
+
+/// An engine's name and the way to build it.
+pub struct Entrant {
+    /// `becs`, `becs-...` with something switched off, `floor` or `limit-...` for a limit, or else a peer.
+    pub name: &'static str,
+    pub(super) slow: bool,
+    serial: bool,
+    parallel: bool,
+    build: Box<dyn Fn(Setup) -> Box<dyn Engine>>,
+}
+
+impl Entrant {
+    /// An engine that runs twice: on one thread, and on several.
+    pub fn new<E: Engine + 'static>(name: &'static str, build: impl Fn(Setup) -> E + 'static) -> Self {
+        let build = Box::new(move |setup| Box::new(build(setup)) as Box<dyn Engine>);
+        Self { name, slow: false, serial: true, parallel: true, build }
+    }
+
+    /// Runs on one thread only.
+    pub fn serial(self) -> Self {
+        Self { parallel: false, ..self }
+    }
+
+    /// Runs on several threads only.
+    pub fn parallel(self) -> Self {
+        Self { serial: false, ..self }
+    }
+
+    /// Leaves a race after the first round, since it would take longer than all the others together.
+    pub fn slow(self) -> Self {
+        Self { slow: true, ..self }
+    }
+
+    /// The thread counts it runs at, where "several" is `threads`.
+    pub fn thread_counts(&self, threads: usize) -> impl Iterator<Item = usize> {
+        self.serial.then_some(1).into_iter().chain((self.parallel && threads > 1).then_some(threads))
+    }
+
+    /// Builds the engine and spawns its entities.
+    pub fn build(&self, setup: Setup) -> Box<dyn Engine> {
+        (self.build)(setup)
+    }
+}

@@ -1,0 +1,50 @@
+//! The engines compute the same values, and the harness notices when one does not.
+
+use becs_benches::harness::{Engine, Entrant, Plan, race};
+use becs_benches::pipeline;
+
+/// An odd size, so that no split between threads or vector lanes comes out even.
+const PLAN: Plan = Plan { entities: 301, threads: 2, rounds: 2 };
+
+#[test]
+fn engines_agree() {
+    for workload in becs_benches::workloads() {
+        if let Err(mismatch) = race(&workload.entrants, PLAN) {
+            panic!("{}: {mismatch}", workload.name);
+        }
+    }
+}
+
+/// A right engine, except that it skips one tick.
+struct Skipper {
+    engine: Box<dyn Engine>,
+    ticks: usize,
+    skip: usize,
+}
+
+impl Engine for Skipper {
+    fn tick(&mut self) {
+        self.ticks += 1;
+        if self.ticks != self.skip {
+            self.engine.tick();
+        }
+    }
+
+    fn values(&self) -> Option<Vec<f32>> {
+        self.engine.values()
+    }
+}
+
+#[test]
+fn a_wrong_engine_is_caught() {
+    let skipper = |skip| {
+        let right = pipeline::workload().entrants.remove(0);
+        Entrant::new("skipper", move |setup| Skipper { engine: right.build(setup), ticks: 0, skip }).serial()
+    };
+    // One goes wrong in the only round it runs, the other in the last.
+    for wrong in [skipper(1).slow(), skipper(300)] {
+        let right = pipeline::workload().entrants.remove(0);
+        let mismatch = race(&[right, wrong], PLAN).expect_err("a skipped tick shows in the values");
+        assert!(mismatch.to_string().starts_with("skipper on 1 thread disagrees"), "{mismatch}");
+    }
+}
