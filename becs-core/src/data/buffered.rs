@@ -1,0 +1,170 @@
+//! Strictness for types that serde buffers.
+//!
+//! For `flatten`, `untagged` and internally tagged types, serde copies values into a buffer and parses
+//! them from there, out of our sight: it drops unknown keys and rounds 1e39 to an infinite `f32`. So each
+//! value that may have met such a fate is probed. The data is parsed again with bait in that value's
+//! place, which no type accepts. If nothing rejects the bait then nothing read the key; if something does,
+//! its complaint names the type it wanted.
+
+use std::cell::{Cell, RefCell};
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use serde::de::{DeserializeOwned, Expected, Unexpected};
+
+use super::de::Parser;
+use super::{Data, Kind, Name, Span};
+use crate::error::LoadError;
+
+/// Bytes that are neither UTF-8 nor a C string.
+pub(super) const BAIT: &[u8] = b"\xff\0bait";
+
+/// Probes stop once they have visited this many values, and this many more for each value in the data.
+/// Only a single buffered value with about a thousand keys gets that far; the rest of it is taken on trust.
+const FREE_STEPS: usize = 2_000_000;
+const STEPS_PER_VALUE: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Rejection {
+    ByAnotherType,
+    ByF32,
+}
+
+thread_local! {
+    static REJECTION: Cell<Option<Rejection>> = const { Cell::new(None) };
+}
+
+/// Told of every type error, because an untagged enum swallows those of the variants it tries.
+pub(crate) fn note_rejection(found: Unexpected<'_>, expected: &dyn Expected) {
+    if found == Unexpected::Bytes(BAIT) {
+        let rejection =
+            if expected.to_string() == "f32" { Rejection::ByF32 } else { Rejection::ByAnotherType };
+        if REJECTION.get() < Some(rejection) {
+            REJECTION.set(Some(rejection));
+        }
+    }
+}
+
+/// A value that was handed over without a type being asked for.
+struct Suspect {
+    path: Vec<usize>,
+    /// Its key, unless that is known to be valid.
+    key: Option<Name>,
+    /// The number, if it is too large for an `f32`.
+    overflow: Option<(f64, Span)>,
+}
+
+#[derive(Clone, Copy)]
+struct Probe<'a> {
+    path: &'a [usize],
+    baited: bool,
+    /// Leave out the items of lists and tables that are off the path, so that cost does not grow with them.
+    pruned: bool,
+}
+
+/// The state of one parse of a tree.
+#[derive(Default)]
+pub(super) struct Pass<'a> {
+    /// The index of the current value in each list or record around it.
+    path: RefCell<Vec<usize>>,
+    steps: Cell<usize>,
+    suspects: RefCell<Vec<Suspect>>,
+    saw_whole_float: Cell<bool>,
+    /// Hand over `100.0` as `100`, since serde's buffer will not convert it.
+    pub whole_floats_as_integers: bool,
+    probe: Option<Probe<'a>>,
+}
+
+impl Pass<'_> {
+    /// Runs `parse` on the child at `index` of the current value.
+    pub fn descend<T>(&self, index: usize, parse: impl FnOnce() -> T) -> T {
+        self.steps.set(self.steps.get() + 1);
+        self.path.borrow_mut().push(index);
+        let result = parse();
+        self.path.borrow_mut().pop();
+        result
+    }
+
+    /// Which of the current list's or table's items to parse.
+    pub fn items_to_parse(&self, length: usize) -> Range<usize> {
+        let Some(probe) = self.probe.filter(|probe| probe.pruned) else { return 0..length };
+        match probe.path.strip_prefix(self.path.borrow().as_slice()) {
+            Some(&[next, ..]) if next < length => next..next + 1,
+            _ => 0..0,
+        }
+    }
+
+    /// Whether the current value is to be replaced by [`BAIT`].
+    pub fn is_at_bait(&self) -> bool {
+        self.probe.is_some_and(|probe| probe.baited && *self.path.borrow() == probe.path)
+    }
+
+    /// Records that the current value went out untyped.
+    pub fn note_untyped(&self, data: &Data, unchecked_key: Option<&Name>) {
+        if self.probe.is_some() {
+            return;
+        }
+        let mut overflow = None;
+        if let Kind::Float(number) = data.kind {
+            self.saw_whole_float.set(self.saw_whole_float.get() || number.fract() == 0.0);
+            overflow = (number as f32).is_infinite().then(|| (number, data.span.clone()));
+        }
+        if unchecked_key.is_some() || overflow.is_some() {
+            let path = self.path.borrow().clone();
+            self.suspects.borrow_mut().push(Suspect { path, key: unchecked_key.cloned(), overflow });
+        }
+    }
+
+    fn run<T: DeserializeOwned>(&self, data: &Data) -> Result<T, LoadError> {
+        Parser::new(data, self).feed(PhantomData)
+    }
+}
+
+pub(super) fn parse_strictly<T: DeserializeOwned>(data: &Data) -> Result<T, LoadError> {
+    let mut pass = Pass::default();
+    let value = match pass.run(data) {
+        // A second try, not the rule: an untagged enum may tell `1.0` from `1`.
+        Err(error) if pass.saw_whole_float.get() => {
+            pass = Pass { whole_floats_as_integers: true, ..Pass::default() };
+            pass.run(data).map_err(|_| error)?
+        }
+        result => result?,
+    };
+    probe_suspects(&pass, &|probe| probe.run::<T>(data).is_ok())?;
+    Ok(value)
+}
+
+fn probe_suspects(first: &Pass<'_>, parses: &dyn Fn(&Pass<'_>) -> bool) -> Result<(), LoadError> {
+    let mut steps_left = FREE_STEPS + STEPS_PER_VALUE * first.steps.get();
+    for Suspect { path, key, overflow } in first.suspects.take() {
+        let mut attempt = |baited, pruned| {
+            let pass = Pass {
+                probe: Some(Probe { path: &path, baited, pruned }),
+                whole_floats_as_integers: first.whole_floats_as_integers,
+                ..Pass::default()
+            };
+            let outer = REJECTION.take();
+            let parsed = parses(&pass);
+            steps_left = steps_left.saturating_sub(pass.steps.get());
+            (parsed, REJECTION.replace(outer))
+        };
+        // A type may insist on the items that pruning leaves out.
+        let (can_prune, _) = attempt(false, true);
+        match (attempt(true, can_prune), key, overflow) {
+            ((true, None), Some(key), _) => return Err(unknown_key(&key)),
+            ((_, Some(Rejection::ByF32)), _, Some((number, span))) => return Err(too_large(number).at(&span)),
+            _ if steps_left == 0 => break,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// For a key whose valid siblings serde does not reveal.
+pub(super) fn unknown_key(key: &Name) -> LoadError {
+    LoadError::unknown("key", key, std::iter::empty::<&str>()).at(&key.span)
+}
+
+pub(super) fn too_large(number: f64) -> LoadError {
+    LoadError::new(format!("{number:e} is too large for a 32-bit number"))
+}

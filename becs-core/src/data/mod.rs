@@ -1,0 +1,218 @@
+//! Values as they are written, with their positions.
+//!
+//! Every format is read into one tree, [`Data`], and Rust values are parsed from that. So an argument can
+//! wait untyped until the registry knows its type, and a fault found then still points into the file.
+
+mod buffered;
+mod de;
+mod encoding;
+mod key;
+mod located;
+mod read;
+mod ser;
+mod shape;
+mod span;
+mod table;
+#[cfg(test)]
+mod tests;
+mod transfer;
+mod write;
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fmt;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) use self::buffered::note_rejection;
+pub use self::encoding::decode_text;
+pub use self::located::{Located, Name, Names};
+use self::span::Notation;
+pub(crate) use self::span::{Source, Span};
+pub use self::table::Table;
+use crate::error::LoadError;
+
+/// A value that has been read but not yet given a type. Equality ignores positions.
+///
+/// | RON | JSON | Meaning |
+/// |---|---|---|
+/// | `(a: 1)`, `{"a": 1}` | `{"a": 1}` | a record |
+/// | `(1, 2)`, `[1, 2]` | `[1, 2]` | a list |
+/// | `f(a: 1)`, `f(1)`, `f(1, 2)` | `{"f": {"a": 1}}`, `{"f": 1}`, `{"f": [1, 2]}` | a call or a variant |
+/// | `idle`, `"idle"` | `"idle"` | text, or a call or variant without arguments |
+/// | `None`, `Some(1)` | `null`, `1` | an optional value |
+#[derive(Clone)]
+pub struct Data {
+    pub(crate) kind: Kind,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Null,
+    Bool(bool),
+    Int(i128),
+    Float(f64),
+    Text(String),
+    List(Vec<Data>),
+    Record(Vec<(Name, Data)>),
+    Tagged(Name, Box<Data>),
+}
+
+/// What errors call text that came from no file.
+pub(crate) const UNNAMED_FILE: &str = "<text>";
+
+impl Data {
+    /// Reads RON.
+    pub fn from_ron(text: &str) -> Result<Self, LoadError> {
+        Self::read_ron(UNNAMED_FILE, text)
+    }
+
+    /// Reads JSON.
+    pub fn from_json(text: &str) -> Result<Self, LoadError> {
+        Self::read_json(UNNAMED_FILE, text)
+    }
+
+    /// The written form of a Rust value. Numbers that are not finite are kept, though nothing parses them.
+    pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, LoadError> {
+        value.serialize(ser::Builder)
+    }
+
+    /// Gives the value a type. Unknown keys and numbers that are not finite are errors, whatever the
+    /// type's serde attributes say.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, LoadError> {
+        buffered::parse_strictly(self)
+    }
+
+    /// The value as indented RON.
+    pub fn to_ron(&self) -> String {
+        write::indented(self, Syntax::Ron)
+    }
+
+    /// The value as indented JSON, in which numbers that are not finite are `null`.
+    pub fn to_json(&self) -> String {
+        write::indented(self, Syntax::Json)
+    }
+
+    pub(crate) fn read_ron(file: &str, text: &str) -> Result<Self, LoadError> {
+        read::read(file, text, Syntax::Ron)
+    }
+
+    pub(crate) fn read_json(file: &str, text: &str) -> Result<Self, LoadError> {
+        read::read(file, text, Syntax::Json)
+    }
+
+    /// Like [`parse`](Self::parse), but a value without a key is that of a struct's first field.
+    pub(crate) fn parse_args<T: DeserializeOwned>(&self) -> Result<T, LoadError> {
+        self.keyed_args::<T>().parse()
+    }
+
+    /// Spells out the key that an argument of a `T` leaves off: `0.2` becomes `(seconds: 0.2)`.
+    pub(crate) fn keyed_args<T: DeserializeOwned>(&self) -> Cow<'_, Self> {
+        let Some((name, fields @ [first, ..])) = shape::struct_shape::<T>() else {
+            return Cow::Borrowed(self);
+        };
+        let keyed = || {
+            let key = Located { value: (*first).to_owned(), span: self.span.clone() };
+            Self {
+                kind: Kind::Record(vec![(key, self.clone())]),
+                span: self.span.written_as(Notation::Plain),
+            }
+        };
+        match (&self.kind, self.tag()) {
+            (_, Some((tag, _))) if tag.value == name => Cow::Borrowed(self),
+            // JSON spells `f(random(0, 1))` as if `random` were a key of `f`.
+            (Kind::Record(_), Some((tag, _)))
+                if self.span.notation != Notation::Parentheses && !fields.contains(&tag.as_str()) =>
+            {
+                Some(keyed())
+                    .filter(|keyed| keyed.parse::<T>().is_ok())
+                    .map_or(Cow::Borrowed(self), Cow::Owned)
+            }
+            (Kind::Record(_), _) => Cow::Borrowed(self),
+            _ => Cow::Owned(keyed()),
+        }
+    }
+
+    /// The name and arguments of a call or variant, in any of its spellings.
+    pub(crate) fn as_tagged(&self) -> Option<(Name, Self)> {
+        if let Kind::Text(text) = &self.kind {
+            let no_args =
+                Self { kind: Kind::Record(Vec::new()), span: self.span.written_as(Notation::Plain) };
+            return Some((Located { value: text.clone(), span: self.span.clone() }, no_args));
+        }
+        self.tag().map(|(name, args)| (name.clone(), args.clone()))
+    }
+
+    /// The parts of `name(args)` or of its JSON twin.
+    fn tag(&self) -> Option<(&Name, &Self)> {
+        match &self.kind {
+            Kind::Tagged(name, args) => Some((name, args)),
+            Kind::Record(members) if members.len() == 1 => Some((&members[0].0, &members[0].1)),
+            _ => None,
+        }
+    }
+
+    /// Lays `over` on top: its keys replace or join those of a record, and anything else is replaced whole.
+    pub(crate) fn merge(&mut self, over: &Self) {
+        let (Kind::Record(members), Kind::Record(changes)) = (&mut self.kind, &over.kind) else {
+            return self.clone_from(over);
+        };
+        let places: HashMap<_, _> = members.iter().map(|(key, _)| key.value.clone()).zip(0..).collect();
+        for change in changes {
+            match places.get(change.0.as_str()) {
+                Some(&place) => members[place] = change.clone(),
+                None => members.push(change.clone()),
+            }
+        }
+    }
+}
+
+impl From<Kind> for Data {
+    fn from(kind: Kind) -> Self {
+        Self { kind, span: Span::default() }
+    }
+}
+
+/// An empty record: no arguments.
+impl Default for Data {
+    fn default() -> Self {
+        Kind::Record(Vec::new()).into()
+    }
+}
+
+impl PartialEq for Data {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+    }
+}
+
+/// RON on one line.
+impl fmt::Display for Data {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&write::one_line(self))
+    }
+}
+
+impl fmt::Debug for Data {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Syntax {
+    Ron,
+    Json,
+}
+
+/// The keys of a struct, aliases included; empty for any other type.
+pub(crate) fn field_names<T: DeserializeOwned>() -> &'static [&'static str] {
+    shape::struct_shape::<T>().map_or(&[], |(_, fields)| fields)
+}
+
+/// For `skip_serializing_if`: files hold only what differs from the defaults.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,128 @@
+//! Positions in source text.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use crate::error::Location;
+
+/// A file's name and text, kept alive by the spans that point into it.
+pub(crate) struct Source {
+    file: String,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    /// Drops a byte-order mark, which editors do not count as a column.
+    pub fn new(file: &str, text: &str) -> Arc<Self> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        Arc::new(Self { file: file.to_owned(), text: text.to_owned(), line_starts: OnceLock::new() })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The span of the character at a byte offset into [`text`](Self::text).
+    pub fn span(self: &Arc<Self>, offset: usize) -> Span {
+        let offset = self.text.floor_char_boundary(offset);
+        Span { source: Some(Arc::clone(self)), offset, notation: Notation::Plain }
+    }
+
+    /// The offset of a line, counted from 1.
+    pub fn line_start(&self, line: usize) -> usize {
+        self.line_starts().get(line.saturating_sub(1)).copied().unwrap_or(self.text.len())
+    }
+
+    /// The span at a line and a column in characters, both counted from 1.
+    pub fn span_at(self: &Arc<Self>, line: usize, column: usize) -> Span {
+        let start = self.line_start(line);
+        let before = self.text[start..].chars().take(column.saturating_sub(1));
+        self.span(start + before.map(char::len_utf8).sum::<usize>())
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        let after_breaks = || self.text.match_indices('\n').map(|(at, _)| at + 1);
+        self.line_starts.get_or_init(|| std::iter::once(0).chain(after_breaks()).collect())
+    }
+
+    fn line_of(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+}
+
+/// Where and how a value was written. The default is nowhere.
+#[derive(Clone, Default)]
+pub(crate) struct Span {
+    source: Option<Arc<Source>>,
+    offset: usize,
+    pub(super) notation: Notation,
+}
+
+/// Which of RON's spellings a value had, or its Rust type suggests, so that it is written back that way.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Notation {
+    #[default]
+    Plain,
+    /// A struct or a tuple.
+    Parentheses,
+    /// A map.
+    Braces,
+    /// Text without quotes.
+    Bare,
+}
+
+thread_local! {
+    static CURRENT: RefCell<Span> = RefCell::default();
+}
+
+impl Span {
+    /// The span of the value that this thread is parsing; nowhere outside a parse.
+    pub fn current() -> Self {
+        CURRENT.with_borrow(Self::clone)
+    }
+
+    /// Makes this the [`current`](Self::current) span until the guard is dropped.
+    pub(super) fn enter(&self) -> impl Drop + use<> {
+        struct Restore(Span);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                CURRENT.set(std::mem::take(&mut self.0));
+            }
+        }
+        Restore(CURRENT.replace(self.clone()))
+    }
+
+    pub(super) fn written_as(&self, notation: Notation) -> Self {
+        Self { notation, ..self.clone() }
+    }
+
+    pub fn is_nowhere(&self) -> bool {
+        self.source.is_none()
+    }
+
+    pub fn location(&self) -> Option<Location> {
+        let source = self.source.as_ref()?;
+        let line = source.line_of(self.offset);
+        let column = source.text[source.line_start(line)..self.offset].chars().count() + 1;
+        Some(Location { file: source.file.clone(), line, column })
+    }
+
+    /// The span's line, split at the span.
+    pub fn line_around(&self) -> Option<(&str, &str)> {
+        let source = self.source.as_ref()?;
+        let line = source.line_of(self.offset);
+        let (start, end) = (source.line_start(line), source.line_start(line + 1));
+        Some((&source.text[start..self.offset], &source.text[self.offset..end]))
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.location() {
+            Some(location) => write!(f, "{location}"),
+            None => f.write_str("nowhere"),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Reading, parsing and writing together.
