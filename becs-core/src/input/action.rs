@@ -180,7 +180,7 @@ impl Actions {
             format!("is one too many: a scene can have {} actions", Self::MAX)
         } else if slot.is_some() && analog == Self::MAX_ANALOG {
             format!("is one too many: a scene can have {} actions that are not buttons", Self::MAX_ANALOG)
-        } else if !is_amount && (spec.unbounded || !is_default(&spec.stacks)) {
+        } else if !is_amount && (spec.unbounded || !spec.stacks.is_empty()) {
             "needs `kind: axis` or `kind: vector` to have `stacks` or `unbounded`".to_owned()
         } else {
             let bounded = is_amount && !spec.unbounded;

@@ -176,7 +176,7 @@ impl<'de> Deserialize<'de> for Bindings {
         if players.len() > usize::from(u8::MAX) + 1 {
             return Err(de::Error::custom("there can be bindings for at most 256 players"));
         }
-        while players.pop_if(|table| is_default(table)).is_some() {}
+        while players.pop_if(|table| table.is_empty()).is_some() {}
         Ok(Self { players })
     }
 }

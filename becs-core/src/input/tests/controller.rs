@@ -127,19 +127,18 @@ fn a_restored_controller_carries_on() {
     rig.controller.block(rig.action("forward"));
     rig.controller.press(rig.action("left"));
 
-    let restored: Controller =
-        serde_json::from_str(&serde_json::to_string(&rig.controller).unwrap()).unwrap();
+    let restored: Controller = parse(&Data::of(&rig.controller).unwrap().to_ron()).unwrap();
     assert_eq!(restored, rig.controller);
     rig.controller = restored;
     assert_eq!(rig.tick(), "-move -forward");
 }
 
 #[test]
-fn a_peer_s_frame_is_held_to_the_same_limits() {
+fn a_received_frame_is_held_to_the_same_limits() {
     let mut rig = character();
     let analog = ["[0, 1e30]"; Actions::MAX_ANALOG].join(",");
     let frame = format!(r#"{{"held": {}, "analog": [{analog}]}}"#, 1_u64 << 63 | 1);
-    rig.input.set_frame(0, serde_json::from_str(&frame).unwrap());
+    rig.input.set_frame(0, Data::from_json(&frame).unwrap().parse().unwrap());
     assert_eq!(rig.tick_vector("move"), Vec2::Y);
     assert_eq!(rig.controller.edges(Edge::Held), 1);
 }

@@ -2,8 +2,10 @@ use super::*;
 
 #[track_caller]
 fn assert_refused(actions: &str, bindings: &str, expected: &str) {
-    let error = load(actions, bindings).unwrap_err().to_string();
-    assert!(error.contains(expected), "{error:?} lacks {expected:?}");
+    let error = load(actions, bindings).unwrap_err();
+    let said = format!("{} {}", error.message(), error.suggestion().unwrap_or_default());
+    assert!(said.contains(expected), "{said:?} lacks {expected:?}");
+    assert!(error.location().is_some(), "{said:?} has no position");
 }
 
 #[test]
@@ -66,7 +68,7 @@ fn bindings_round_trip() {
         let bindings: Bindings = parse(text).unwrap();
         assert_eq!(parse::<Bindings>(&Data::of(&bindings).unwrap().to_ron()).unwrap(), bindings);
         assert_eq!(
-            serde_json::from_str::<Bindings>(&serde_json::to_string(&bindings).unwrap()).unwrap(),
+            Data::from_json(&Data::of(&bindings).unwrap().to_json()).unwrap().parse::<Bindings>().unwrap(),
             bindings
         );
     }
