@@ -1,0 +1,219 @@
+//! Scenes to and from text and files.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::includes::{self, Disk, Embedded};
+use super::{Scene, scxml};
+use crate::data::{Data, Kind, UNNAMED_FILE};
+use crate::error::LoadError;
+use crate::limits::Limits;
+
+/// A text format for scenes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// `.ron`, the format for writing by hand.
+    Ron,
+    /// `.json`, the same model for tools.
+    Json,
+    /// `.scxml`, a W3C statechart, which becomes one map on one entity. It is read but never written.
+    Scxml,
+}
+
+impl Format {
+    /// The format that a file's extension names, in upper or lower case.
+    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
+        match path.as_ref().extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "ron" => Some(Self::Ron),
+            "json" => Some(Self::Json),
+            "scxml" => Some(Self::Scxml),
+            _ => None,
+        }
+    }
+
+    pub(super) fn of_file(path: &Path) -> Result<Self, LoadError> {
+        let unknown = || format!("the name `{}` must end in .ron, .json or .scxml", path.display());
+        Self::from_path(path).ok_or_else(|| LoadError::new(unknown()))
+    }
+}
+
+impl Scene {
+    /// Reads a file and merges in the files that it includes.
+    ///
+    /// Includes are relative to the file that names them and come before it, each file once. The includer's
+    /// `tick_rate`, `seed`, bindings and resource members win. Two files may not define the same map,
+    /// prefab or action.
+    pub fn open(path: impl AsRef<Path>, limits: &Limits) -> Result<Self, LoadError> {
+        includes::gather(path.as_ref(), limits, &mut Disk)
+    }
+
+    /// Like [`open`](Self::open), for files that are not on disk. `read` is given paths with `.` and `..`
+    /// worked out.
+    pub fn open_with(
+        path: impl AsRef<Path>,
+        limits: &Limits,
+        read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Self, LoadError> {
+        includes::gather(path.as_ref(), limits, &mut Embedded(read))
+    }
+
+    /// Reads one file's text, leaving its includes in [`include`](Self::include). Errors give `file_name`.
+    pub fn parse(file_name: &str, text: &str, format: Format, limits: &Limits) -> Result<Self, LoadError> {
+        if text.len() as u64 > limits.file_bytes {
+            return Err(too_many_bytes(file_name, limits));
+        }
+        let data = match format {
+            Format::Ron => Data::read_ron(file_name, text)?,
+            Format::Json => Data::read_json(file_name, text)?,
+            Format::Scxml => return scxml::import(file_name, text, limits),
+        };
+        check_version(&data)?;
+        data.parse()
+    }
+
+    /// Reads RON under the default limits.
+    pub fn from_ron(text: &str) -> Result<Self, LoadError> {
+        Self::parse(UNNAMED_FILE, text, Format::Ron, &Limits::default())
+    }
+
+    /// The scene as the text of a file.
+    pub fn to_text(&self, format: Format) -> Result<String, LoadError> {
+        let write = match format {
+            Format::Ron => Data::to_ron,
+            Format::Json => Data::to_json,
+            Format::Scxml => {
+                return Err(LoadError::new("SCXML can be read but not written; use .ron or .json"));
+            }
+        };
+        Ok(write(&Data::of(self)?) + "\n")
+    }
+
+    /// Writes the scene in the format that the path's extension names, with [`write_atomically`].
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), LoadError> {
+        let path = path.as_ref();
+        write_atomically(path, self.to_text(Format::of_file(path)?)?)
+            .map_err(|error| LoadError::new(format!("cannot write `{}`: {error}", path.display())))
+    }
+}
+
+pub(super) fn too_many_bytes(file: &str, limits: &Limits) -> LoadError {
+    let limit = limits.file_bytes;
+    LoadError::new(format!("`{file}` takes the scene past {limit} bytes (Limits::file_bytes)"))
+}
+
+/// Comes before the rest is parsed, since a newer file's new keys would be reported as misspellings.
+fn check_version(scene: &Data) -> Result<(), LoadError> {
+    let members = match &scene.kind {
+        Kind::Record(members) => members,
+        Kind::Tagged(_, inner) => return check_version(inner),
+        _ => return Ok(()),
+    };
+    let Some((_, version)) = members.iter().find(|(key, _)| key.value == "version") else { return Ok(()) };
+    let newest = Scene::VERSION;
+    let message = match version.parse::<u32>()? {
+        0 => "versions start at 1".to_owned(),
+        newer if newer > newest => {
+            format!("the scene's version, {newer}, is newer than this BECS, which reads up to {newest}")
+        }
+        _ => return Ok(()),
+    };
+    Err(LoadError::new(message).at(&version.span))
+}
+
+/// Writes a file so that a crash or a full disk leaves the old contents or the new, never a part.
+pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    static WRITES: AtomicU64 = AtomicU64::new(0);
+
+    // Renaming onto a link would replace the link, not the file behind it.
+    let path = fs::canonicalize(&path).unwrap_or_else(|_| path.as_ref().to_owned());
+    let old = fs::metadata(&path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return Err(not_a_file());
+    }
+    // A rename is atomic only within a file system, so the draft goes beside the file.
+    let (draft, mut file) = loop {
+        let count = WRITES.fetch_add(1, Ordering::Relaxed);
+        let draft = path.with_file_name(format!(".becs-{}-{count}.tmp", std::process::id()));
+        match File::create_new(&draft) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            file => break (draft, file?),
+        }
+    };
+    let written = old
+        .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
+        .and_then(|()| file.write_all(bytes.as_ref()))
+        .and_then(|()| file.sync_all());
+    drop(file);
+    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| {
+        let _ = fs::remove_file(&draft);
+    })
+}
+
+pub(super) fn not_a_file() -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DOG: &str = r#"(
+    version: 1,
+    events: "bark",
+    maps: {
+        "dog": (
+            late_update: [integrate()],
+            history: deep,
+            states: [
+                (name: "alive", on: [(when: compare(field: "Health.current", at_most: 0), to: "dead")]),
+                (name: "dead", enter: [wait(0.2)]),
+            ],
+        ),
+    },
+    entities: [(count: 3, components: {"Position": (1, 2.5, 0)}, set: {"Position.x": random(0, 9)})],
+)
+"#;
+
+    #[test]
+    fn a_scene_is_written_as_it_would_be_by_hand() {
+        assert_eq!(Scene::from_ron(DOG).unwrap().to_text(Format::Ron).unwrap(), DOG);
+    }
+
+    #[test]
+    fn a_written_file_opens_again_and_leaves_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let scene = Scene::from_ron(DOG).unwrap();
+        for name in ["mon chien é.RON", "dog.Json", "dog.Json"] {
+            scene.write(folder.path().join(name)).unwrap();
+            let opened = Scene::open(folder.path().join(name), &Limits::default()).unwrap();
+            assert_eq!(opened.to_text(Format::Json).unwrap(), scene.to_text(Format::Json).unwrap());
+        }
+        assert_eq!(write_atomically(folder.path(), "x").unwrap_err().kind(), io::ErrorKind::InvalidInput);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_newer_version_is_reported_before_its_new_keys() {
+        let error = Scene::from_ron("(weather: 1, version: 2)").unwrap_err();
+        assert_eq!(error.message(), "the scene's version, 2, is newer than this BECS, which reads up to 1");
+        assert_eq!(error.location().unwrap().column, 23);
+    }
+
+    #[test]
+    fn the_deepest_maps_fit_a_small_stack() {
+        let nested = |depth: usize| {
+            let leaf = "(on: [(when: all([not(any([has(component: \"A\")]))]))])";
+            format!("(maps: {{\"m\": {}{leaf}{}}})", "(states: [".repeat(depth), "])".repeat(depth))
+        };
+        let load = move || {
+            let json = Scene::from_ron(&nested(70)).unwrap().to_text(Format::Json).unwrap();
+            Scene::parse("m.json", &json, Format::Json, &Limits::default()).unwrap();
+            Scene::from_ron(&nested(10_000)).unwrap_err().message().to_owned()
+        };
+        let thread = std::thread::Builder::new().stack_size(2 << 20).spawn(load).unwrap();
+        assert_eq!(thread.join().unwrap(), "brackets are nested more than 160 deep");
+    }
+}

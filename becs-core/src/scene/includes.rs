@@ -1,0 +1,299 @@
+//! A scene file and the files it includes, merged into one scene.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use super::Scene;
+use super::files::{Format, not_a_file, too_many_bytes};
+use crate::data::{Name, Table, decode_text};
+use crate::error::LoadError;
+use crate::limits::Limits;
+
+/// Where files come from.
+pub(super) trait Storage {
+    /// The one path that all spellings of a file's or folder's path share.
+    fn identify(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// A file's bytes, or `None` if there are more than `limit`.
+    fn read(&mut self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>>;
+}
+
+pub(super) struct Disk;
+
+impl Storage for Disk {
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        fs::canonicalize(Path::new(".").join(path))
+    }
+
+    fn read(&mut self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+        // Asked before opening, because opening a pipe waits for a writer.
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(not_a_file());
+        }
+        if metadata.len() > limit {
+            return Ok(None);
+        }
+        // The file may have grown since.
+        let mut bytes = Vec::new();
+        File::open(path)?.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+        Ok((bytes.len() as u64 <= limit).then_some(bytes))
+    }
+}
+
+pub(super) struct Embedded<F>(pub F);
+
+impl<F: FnMut(&Path) -> io::Result<Vec<u8>>> Storage for Embedded<F> {
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        let mut plain = PathBuf::new();
+        for component in path.components() {
+            match component {
+                Component::CurDir => {}
+                Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+                other => plain.push(other),
+            }
+        }
+        Ok(plain)
+    }
+
+    fn read(&mut self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+        Ok(Some(self.0(path)?).filter(|bytes| bytes.len() as u64 <= limit))
+    }
+}
+
+pub(super) fn gather(path: &Path, limits: &Limits, storage: &mut dyn Storage) -> Result<Scene, LoadError> {
+    let folder = storage.identify(folder_of(path)).map_err(|error| unreadable(path, &error))?;
+    let mut gathering = Gathering {
+        storage,
+        limits,
+        folder,
+        bytes_left: limits.file_bytes,
+        chain: Vec::new(),
+        seen: HashSet::new(),
+        merged: Merged::default(),
+    };
+    gathering.visit(path)?;
+    Ok(gathering.merged.scene)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> LoadError {
+    LoadError::new(format!("cannot read `{}`: {error}", path.display()))
+}
+
+struct Gathering<'a> {
+    storage: &'a mut dyn Storage,
+    limits: &'a Limits,
+    folder: PathBuf,
+    bytes_left: u64,
+    /// The identity and name of each file on the way from the scene to the current one.
+    chain: Vec<(PathBuf, String)>,
+    seen: HashSet<PathBuf>,
+    merged: Merged,
+}
+
+impl Gathering<'_> {
+    fn visit(&mut self, path: &Path) -> Result<(), LoadError> {
+        let name = path.display().to_string();
+        let identity = self.storage.identify(path).map_err(|error| unreadable(path, &error))?;
+        self.check_reach(&identity, &name)?;
+        if !self.seen.insert(identity.clone()) {
+            return Ok(());
+        }
+        let format = Format::of_file(path)?;
+        let bytes =
+            self.storage.read(&identity, self.bytes_left).map_err(|error| unreadable(path, &error))?;
+        let bytes = bytes.ok_or_else(|| too_many_bytes(&name, self.limits))?;
+        self.bytes_left -= bytes.len() as u64;
+        let scene = Scene::parse(&name, &decode_text(&name, &bytes)?, format, self.limits)?;
+
+        self.chain.push((identity, name));
+        for include in &scene.include {
+            // A scene saved on Windows should open everywhere.
+            let included = folder_of(path).join(include.replace('\\', "/"));
+            self.visit(&included).map_err(|error| error.at(&include.span))?;
+        }
+        self.chain.pop();
+        self.merged.add(scene)
+    }
+
+    /// Whether the current file may include this one.
+    fn check_reach(&self, identity: &Path, name: &str) -> Result<(), LoadError> {
+        let inside = identity
+            .strip_prefix(&self.folder)
+            .is_ok_and(|rest| rest.components().all(|part| matches!(part, Component::Normal(_))));
+        let message = if let Some(start) = self.chain.iter().position(|(open, _)| open == identity) {
+            let cycle: Vec<_> = self.chain[start..].iter().map(|(_, name)| name.as_str()).collect();
+            format!("files include each other: {} -> {}", cycle.join(" -> "), cycle[0])
+        } else if self.chain.len() > self.limits.nesting {
+            format!("includes are nested more than {} deep (Limits::nesting)", self.limits.nesting)
+        } else if !(inside || self.chain.is_empty() || self.limits.leave_scene_folder) {
+            format!("`{name}` is outside the scene's folder (Limits::leave_scene_folder)")
+        } else {
+            return Ok(());
+        };
+        Err(LoadError::new(message))
+    }
+}
+
+/// The files merged so far.
+#[derive(Default)]
+struct Merged {
+    scene: Scene,
+    /// The index of each name in its table, which keeps merging linear.
+    places: Places,
+    events: HashSet<String>,
+}
+
+impl Merged {
+    fn add(&mut self, file: Scene) -> Result<(), LoadError> {
+        let Self { scene, places, events: known_events } = self;
+        // Naming every field makes a new one a compile error here.
+        let Scene {
+            version: _,
+            include: _,
+            tick_rate,
+            seed,
+            events,
+            actions,
+            bindings,
+            resources,
+            maps,
+            prefabs,
+            entities,
+        } = file;
+        scene.tick_rate = tick_rate.or(scene.tick_rate.take());
+        scene.seed = seed.or(scene.seed);
+        scene.events.extend(events.0.into_iter().filter(|event| known_events.insert(event.value.clone())));
+        scene.bindings.merge(bindings);
+        scene.entities.extend(entities);
+        for (name, value) in resources.0 {
+            match claim(places, "resource", &name, scene.resources.len()) {
+                Some(earlier) => scene.resources.0[earlier].1.merge(&value),
+                None => scene.resources.0.push((name, value)),
+            }
+        }
+        define(places, "action", &mut scene.actions, actions)?;
+        define(places, "map", &mut scene.maps, maps)?;
+        define(places, "prefab", &mut scene.prefabs, prefabs)
+    }
+}
+
+type Places = HashMap<(&'static str, String), usize>;
+
+/// Gives `name` the place `next`, or returns the place that it already has.
+fn claim(places: &mut Places, what: &'static str, name: &Name, next: usize) -> Option<usize> {
+    match places.entry((what, name.value.clone())) {
+        Entry::Occupied(earlier) => Some(*earlier.get()),
+        Entry::Vacant(free) => {
+            free.insert(next);
+            None
+        }
+    }
+}
+
+fn define<T>(
+    places: &mut Places,
+    what: &'static str,
+    table: &mut Table<T>,
+    new: Table<T>,
+) -> Result<(), LoadError> {
+    for (name, value) in new.0 {
+        if let Some(earlier) = claim(places, what, &name, table.len()) {
+            let place = table.0[earlier].0.span.location().map(|at| format!(" at {at}")).unwrap_or_default();
+            return Err(
+                LoadError::new(format!("the {what} `{name}` is already defined{place}")).at(&name.span)
+            );
+        }
+        table.0.push((name, value));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Opens the first of `files`.
+    fn open(files: &[(&str, &str)], limits: &Limits) -> Result<Scene, LoadError> {
+        Scene::open_with(files[0].0, limits, |path| {
+            let found = files.iter().find(|(name, _)| Path::new(name) == path);
+            found.map(|(_, text)| text.as_bytes().to_vec()).ok_or(io::ErrorKind::NotFound.into())
+        })
+    }
+
+    fn fault(files: &[(&str, &str)], limits: &Limits) -> String {
+        open(files, limits).unwrap_err().to_string().lines().next().unwrap().to_owned()
+    }
+
+    #[test]
+    fn included_files_come_first_and_once() {
+        let files = [
+            (
+                "a.ron",
+                r#"(include: ["lib/b.ron", "c.json"], seed: 1, events: "e", resources: {"R": (x: 1)})"#,
+            ),
+            ("lib/b.ron", r#"(include: "../c.json", seed: 2, events: ["e", "f"], entities: [(name: "b")])"#),
+            (
+                "c.json",
+                r#"{"tick_rate": 30, "resources": {"R": {"x": 3, "y": 3}}, "entities": [{"name": "c"}]}"#,
+            ),
+        ];
+        let merged = r#"(tick_rate: 30, seed: 1, events: ["e", "f"], resources: {"R": (x: 1, y: 3)},
+            entities: [(name: "c"), (name: "b")])"#;
+        assert_eq!(open(&files, &Limits::default()).unwrap(), Scene::from_ron(merged).unwrap());
+    }
+
+    #[test]
+    fn cycles_clashes_and_missing_files_name_their_places() {
+        let limits = Limits::default();
+        let a = ("a.ron", r#"(include: "b.ron", maps: {"m": ()})"#);
+        assert_eq!(
+            fault(&[a, ("b.ron", r#"(include: "./a.ron")"#)], &limits),
+            "b.ron:1:11: files include each other: a.ron -> b.ron -> a.ron"
+        );
+        assert_eq!(
+            fault(&[a, ("b.ron", r#"(maps: {"m": ()})"#)], &limits),
+            "a.ron:1:27: the map `m` is already defined at b.ron:1:9"
+        );
+        assert_eq!(fault(&[a], &limits), "a.ron:1:11: cannot read `b.ron`: entity not found");
+    }
+
+    #[test]
+    fn each_limit_is_named() {
+        let files = [("in/a.ron", r#"(include: "../b.ron")"#), ("b.ron", "()")];
+        assert_eq!(
+            fault(&files, &Limits::default()),
+            "in/a.ron:1:11: `in/../b.ron` is outside the scene's folder (Limits::leave_scene_folder)"
+        );
+        let free = Limits { leave_scene_folder: true, file_bytes: 23, nesting: 1, ..Limits::default() };
+        assert!(open(&files, &free).is_ok());
+        assert_eq!(
+            fault(&files, &Limits { file_bytes: 22, ..free }),
+            "in/a.ron:1:11: `in/../b.ron` takes the scene past 22 bytes (Limits::file_bytes)"
+        );
+        assert_eq!(
+            fault(&files, &Limits { nesting: 0, ..free }),
+            "in/a.ron:1:11: includes are nested more than 0 deep (Limits::nesting)"
+        );
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_does_not_lead_out_of_the_folder() {
+        let root = tempfile::tempdir().unwrap();
+        let at = |name: &str| root.path().join(name);
+        fs::create_dir(at("in")).unwrap();
+        fs::write(at("in/a.ron"), r#"(include: "link.ron")"#).unwrap();
+        fs::write(at("b.ron"), "()").unwrap();
+        std::os::unix::fs::symlink(at("b.ron"), at("in/link.ron")).unwrap();
+        let error = Scene::open(at("in/a.ron"), &Limits::default()).unwrap_err();
+        assert!(error.message().ends_with("is outside the scene's folder (Limits::leave_scene_folder)"));
+    }
+}
