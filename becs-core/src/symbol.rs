@@ -41,6 +41,11 @@ impl Symbol {
     pub fn as_str(self) -> &'static str {
         self.0.text
     }
+
+    /// A number that no other symbol has. It differs between runs, so it may group things but never order them.
+    pub(crate) fn index(self) -> usize {
+        self.0.index
+    }
 }
 
 /// The empty name.

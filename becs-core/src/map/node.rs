@@ -237,7 +237,8 @@ impl Node {
 
     /// Every rule that is set; more than one is a load error.
     pub(crate) fn rules(&self) -> impl Iterator<Item = (Rule, &Children)> {
-        let slots = [&self.states, &self.parallel, &self.sequence, &self.fallback, &self.reflexes, &self.utility];
+        let slots =
+            [&self.states, &self.parallel, &self.sequence, &self.fallback, &self.reflexes, &self.utility];
         Rule::ALL.into_iter().zip(slots).filter_map(|(rule, slot)| Some((rule, slot.as_ref()?)))
     }
 

@@ -120,6 +120,10 @@ impl Response {
     /// The factor for a scorer's result. It never exceeds 1, which is what allows an early exit.
     #[inline]
     pub fn factor(&self, input: f32) -> f32 {
+        // That is also what a skipped scorer gives.
+        if input.is_nan() {
+            return 0.0;
+        }
         let (low, high) = self.range;
         let score = self.curve.sample((input - low) / (high - low));
         unit(score + score * (1.0 - score) * self.compensation)

@@ -1,0 +1,237 @@
+//! What passes between an executor and a kernel.
+
+use std::cell::RefCell;
+
+use hecs::Entity;
+
+use super::{Cause, Delta, Envelope, Outbox, Site, Status, Want};
+use crate::digest::Digest;
+use crate::ids::SiteId;
+use crate::raw::{Avx2, Row, Table, View, Words};
+
+/// A stage of the tick, or drawing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Devices and intents become actions.
+    Input,
+    /// Nodes are entered and exited.
+    Decide,
+    /// `update` calls run.
+    Update,
+    /// `late_update` calls run.
+    LateUpdate,
+    /// Queued changes to the world's structure take effect.
+    Commit,
+    /// `draw` calls run, outside the tick.
+    Draw,
+}
+
+/// Why a call did not run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Skip {
+    /// The entity lacks a component that the call needs.
+    MissingComponent,
+    /// The target lacks a component that the call needs.
+    TargetLacksComponent,
+    /// The target was despawned, or there is none.
+    NoTarget,
+    /// The entity is its own target, and the call would borrow one component twice.
+    Aliased,
+    /// A resource that the call needs is absent.
+    MissingResource,
+    /// The call reads an event, and something else triggered it.
+    OtherEvent,
+}
+
+/// What is the same for every call of a phase.
+#[derive(Clone, Copy)]
+pub struct Frame<'a> {
+    pub view: View<'a>,
+    pub sites: &'a [Site],
+    pub phase: Phase,
+    pub delta: Delta,
+    pub seed: u64,
+    pub avx2: Option<Avx2>,
+}
+
+/// One site's calls on some rows of one archetype.
+#[derive(Clone, Copy, Debug)]
+pub struct Job {
+    pub site: SiteId,
+    pub archetype: u32,
+    /// The first row, or the row that the listed offsets count from.
+    pub base: u32,
+    pub len: u32,
+    /// Where the offsets start in [`Batch::offsets`]. Without them the rows are consecutive.
+    pub listed: Option<u32>,
+}
+
+impl Job {
+    pub fn single(site: SiteId, row: Row) -> Self {
+        Self { site, archetype: row.archetype, base: row.index, len: 1, listed: None }
+    }
+
+    pub fn row(&self, offsets: &[u16], index: u32) -> Row {
+        let offset = self.listed.map_or(index, |start| offsets[(start + index) as usize].into());
+        Row { archetype: self.archetype, index: self.base + offset }
+    }
+}
+
+/// What distinguishes the calls of one step of `decide` from those of another, for their random streams.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Step {
+    /// The entries, exits, firings and raised events of this entity so far in this phase.
+    pub count: u32,
+    /// The position, from 1, of the event being handled among this tick's; 0 for none or a raised one.
+    pub event: u32,
+}
+
+/// Per-call inputs, by position in the batch. Each is filled only for functions that ask for it.
+#[derive(Default)]
+pub struct Sides {
+    pub targets: Vec<Option<Entity>>,
+    /// Positions in [`Batch::words`]. Calls without one get fresh memory.
+    pub memory: Vec<u32>,
+    pub events: Vec<Envelope>,
+    pub steps: Vec<Step>,
+    /// The candidates that a finder is asked about under [`Want::Sought`].
+    pub sought: Vec<Option<Entity>>,
+}
+
+impl Sides {
+    pub fn clear(&mut self) {
+        self.targets.clear();
+        self.memory.clear();
+        self.events.clear();
+        self.steps.clear();
+        self.sought.clear();
+    }
+}
+
+/// What one call came to. The values are those of a `bool`, so that conditions vectorise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Mark {
+    /// False, `Running` or skipped.
+    No = 0,
+    /// True or `Done`.
+    Yes = 1,
+    Failed = 2,
+}
+
+impl From<bool> for Mark {
+    #[inline(always)]
+    fn from(yes: bool) -> Self {
+        if yes { Self::Yes } else { Self::No }
+    }
+}
+
+impl Mark {
+    pub fn status(self) -> Status {
+        match self {
+            Self::No => Status::Running,
+            Self::Yes => Status::Done,
+            Self::Failed => Status::Failed,
+        }
+    }
+}
+
+/// Per-call outputs, by position in the batch. Candidates go to the outbox.
+#[derive(Default)]
+pub struct Results {
+    pub marks: Vec<Mark>,
+    /// NaN where the call was skipped.
+    pub scores: Vec<f32>,
+}
+
+/// One function's calls: the unit of dynamic dispatch.
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    pub frame: &'a Frame<'a>,
+    pub jobs: &'a [Job],
+    pub offsets: &'a [u16],
+    /// The position of the first call.
+    pub first: usize,
+    pub sides: &'a Sides,
+    pub words: &'a Words,
+    pub outbox: &'a RefCell<Outbox>,
+    pub cause: Cause,
+    /// The status of the calls' node.
+    pub status: Status,
+    pub want: Want,
+}
+
+/// What a job's calls have in common.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub batch: &'a Batch<'a>,
+    pub site: &'a Site,
+    pub archetype: u32,
+    pub table: Table<'a>,
+}
+
+/// One call of a job. Parameters keep it and work out the entity only if they are used.
+#[derive(Clone, Copy)]
+pub struct Seat<'a> {
+    pub scope: &'a Scope<'a>,
+    pub row: usize,
+    pub position: usize,
+}
+
+impl<'a> Seat<'a> {
+    #[inline]
+    pub fn entity(self) -> Entity {
+        self.scope.table.entity(self.row as u32)
+    }
+
+    #[inline]
+    pub fn view(self) -> View<'a> {
+        self.scope.batch.frame.view
+    }
+
+    #[inline]
+    pub fn outbox(self) -> std::cell::RefMut<'a, Outbox> {
+        self.scope.batch.outbox.borrow_mut()
+    }
+
+    #[inline]
+    pub fn event(self) -> Option<&'a Envelope> {
+        self.scope.batch.sides.events.get(self.position)
+    }
+
+    #[inline]
+    fn target_entity(self) -> Option<Entity> {
+        *self.scope.batch.sides.targets.get(self.position)?
+    }
+
+    /// The target, its columns as this call may see them, and its row.
+    #[inline]
+    pub fn target(self) -> Result<(Entity, Table<'a>, u32), Skip> {
+        let (view, site) = (self.view(), self.scope.site);
+        let entity = self.target_entity().ok_or(Skip::NoTarget)?;
+        let row = view.locate(entity).ok_or(Skip::NoTarget)?;
+        if !site.writes_target {
+            return Ok((entity, view.before(row.archetype), row.index));
+        }
+        if site.aliases_itself && row == (Row { archetype: self.scope.archetype, index: self.row as u32 }) {
+            return Err(Skip::Aliased);
+        }
+        Ok((entity, view.live(row.archetype), row.index))
+    }
+
+    /// The key of this call's random stream. The site's key covers its path and its list.
+    #[inline]
+    pub fn key(self) -> u64 {
+        let Batch { frame, sides, .. } = self.scope.batch;
+        let step = sides.steps.get(self.position).copied().unwrap_or_default();
+        Digest::default()
+            .word(frame.seed ^ self.scope.site.key)
+            .word(frame.delta.tick() << 3 | frame.phase as u64)
+            .word(self.entity().to_bits().get())
+            .word(self.target_entity().map_or(0, |target| target.to_bits().get()))
+            .word(u64::from(step.count) << 32 | u64::from(step.event))
+            .finish()
+    }
+}

@@ -1,0 +1,148 @@
+//! Changes to the world's structure, queued for `commit`.
+
+use hecs::{Component, Entity, World};
+use serde::{Deserialize, Serialize};
+
+use super::batch::Seat;
+use super::param::seat_param;
+use super::{ComponentName, Datum, MapName, Needs, NodeName, PrefabName, SpawnField};
+use crate::ids::NodeId;
+use crate::symbol::Symbol;
+
+/// What can be done to a node or a map from outside. It takes effect at the start of the next `decide`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Control {
+    /// Freezes an active node and those below it. Pauses are counted, and forgotten when the node exits.
+    Pause,
+    /// Takes back one `Pause`.
+    Resume,
+    /// Exits an active node and enters it again, with the same target.
+    Restart,
+    /// Exits the node and keeps it from being entered. It is counted.
+    SwitchOff,
+    /// Takes back one `SwitchOff`.
+    SwitchOn,
+}
+
+/// An order, and the entity that gave it. The host's come first.
+#[derive(Clone, Copy)]
+pub struct Command {
+    pub source: Option<Entity>,
+    pub order: Order,
+}
+
+#[derive(Clone, Copy)]
+pub enum Order {
+    Spawn(Symbol),
+    /// These three apply to the last `Spawn`.
+    SetOnSpawn(Symbol, Datum),
+    AddToSpawn(usize),
+    OwnSpawn(NodeId),
+    /// The source's node has exited, so what it owns must go.
+    Release(NodeId),
+    Despawn(Entity),
+    /// Inserts the outbox's bundle of this index.
+    Insert(Entity, usize),
+    Remove(Entity, fn(&mut World, Entity)),
+    RemoveNamed(Entity, Symbol),
+    AddMap(Entity, Symbol),
+    RemoveMap(Entity, Symbol),
+    Control(Entity, Control, Symbol),
+    PauseGroup(Symbol, bool),
+}
+
+/// Queues changes for this tick's `commit`. An order about an entity that is gone by then does nothing.
+pub struct Commands<'a>(Seat<'a>);
+
+impl<'a> Commands<'a> {
+    #[inline]
+    fn push(&mut self, order: Order) {
+        self.0.outbox().commands.push(Command { source: Some(self.0.entity()), order });
+    }
+
+    /// The entity that the call is running on.
+    #[inline]
+    pub fn myself(&self) -> Entity {
+        self.0.entity()
+    }
+
+    /// Spawns a prefab.
+    pub fn spawn(&mut self, prefab: PrefabName) -> Spawn<'_, 'a> {
+        self.push(Order::Spawn(prefab.symbol()));
+        Spawn(self)
+    }
+
+    /// Despawns an entity, after running its exits.
+    pub fn despawn(&mut self, entity: Entity) {
+        self.push(Order::Despawn(entity));
+    }
+
+    /// Adds or replaces a component.
+    pub fn insert(&mut self, entity: Entity, component: impl Component) {
+        let bundle = self.0.outbox().bundle(component);
+        self.push(Order::Insert(entity, bundle));
+    }
+
+    /// Removes a component, if it is there.
+    pub fn remove<T: Component>(&mut self, entity: Entity) {
+        self.push(Order::Remove(entity, |world, entity| _ = world.remove_one::<T>(entity)));
+    }
+
+    /// Removes the component that an argument names, if it is there.
+    pub fn remove_named(&mut self, entity: Entity, component: &ComponentName) {
+        self.push(Order::RemoveNamed(entity, component.symbol()));
+    }
+
+    /// Attaches a map, unless the entity has it.
+    pub fn add_map(&mut self, entity: Entity, map: MapName) {
+        self.push(Order::AddMap(entity, map.symbol()));
+    }
+
+    /// Removes a map, after running its exits.
+    pub fn remove_map(&mut self, entity: Entity, map: MapName) {
+        self.push(Order::RemoveMap(entity, map.symbol()));
+    }
+
+    /// Pauses, resumes, restarts or switches every node of this name on an entity.
+    pub fn control(&mut self, entity: Entity, control: Control, node: NodeName) {
+        self.push(Order::Control(entity, control, node.symbol()));
+    }
+
+    /// Pauses every map of a group, on every entity. Pauses are counted.
+    pub fn pause_group(&mut self, group: Symbol) {
+        self.push(Order::PauseGroup(group, true));
+    }
+
+    /// Takes back one [`pause_group`](Self::pause_group).
+    pub fn resume_group(&mut self, group: Symbol) {
+        self.push(Order::PauseGroup(group, false));
+    }
+}
+
+seat_param!([] Commands<'_> as Commands<'a>, Needs::COMMANDS, |seat| Ok(Commands(seat)));
+
+/// A queued spawn, to add values to.
+pub struct Spawn<'c, 'a>(&'c mut Commands<'a>);
+
+impl Spawn<'_, '_> {
+    /// Sets a field, if the new entity has it.
+    pub fn set(&mut self, field: SpawnField, value: impl Into<Datum>) -> &mut Self {
+        self.0.push(Order::SetOnSpawn(field.symbol(), value.into()));
+        self
+    }
+
+    /// Adds a component, or replaces the prefab's.
+    pub fn with(&mut self, component: impl Component) -> &mut Self {
+        let bundle = self.0.0.outbox().bundle(component);
+        self.0.push(Order::AddToSpawn(bundle));
+        self
+    }
+
+    /// Has the new entity despawned when the calling node next exits.
+    pub fn owned(&mut self) -> &mut Self {
+        self.0.push(Order::OwnSpawn(self.0.0.scope.site.node));
+        self
+    }
+}

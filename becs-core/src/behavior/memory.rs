@@ -1,0 +1,85 @@
+//! State that belongs to one call on one entity.
+
+use std::any::Any;
+use std::ops::{Deref, DerefMut};
+
+use super::batch::{Scope, Seat};
+use super::{Args, Needs, Param, Signature, Skip};
+use crate::digest::Digest;
+use crate::raw::Words;
+use crate::registry::Registry;
+
+/// A value for this entity and this call, made by `Default` when the node is entered.
+///
+/// It is part of the world hash and of saves. It must be `Copy`: what owns memory belongs in a component.
+/// In `enter` and `exit`, which run once, it is always fresh.
+pub struct Memory<'a, T: Copy + Send> {
+    value: T,
+    home: Option<(&'a Words, u32)>,
+}
+
+impl<T: Copy + Send> Deref for Memory<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T: Copy + Send> DerefMut for Memory<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.value
+    }
+}
+
+// Records are packed, so the call works on an aligned copy.
+impl<T: Copy + Send> Drop for Memory<'_, T> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some((words, at)) = self.home {
+            words.write(at, self.value);
+        }
+    }
+}
+
+/// What executors need in order to keep a memory whose type they do not know.
+#[derive(Clone)]
+pub struct MemoryType {
+    pub fresh: Words,
+    pub digest: fn(&Words) -> u64,
+}
+
+impl<T: Args + Copy + Default> Param for Memory<'_, T> {
+    type Item<'a> = Memory<'a, T>;
+    type Args = ();
+    type State = ();
+    type Fetch<'a> = ();
+
+    fn declare(_: &mut Registry, signature: &mut Signature) {
+        let fresh = Words::zeroed(Words::count::<T>());
+        fresh.write(0, T::default());
+        signature.needs |= Needs::MEMORY;
+        if signature
+            .memory
+            .replace(MemoryType { fresh, digest: |words| Digest::of(&words.read::<T>(0)) })
+            .is_some()
+        {
+            signature.problem =
+                Some("it takes two `Memory` parameters; put both values in one struct".into());
+        }
+    }
+
+    #[inline(always)]
+    fn fetch<'a>((): (), _: &'a Scope<'a>) -> Result<(), Skip> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn get<'a, A: Any>((): Self::Fetch<'a>, _: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
+        let batch = seat.scope.batch;
+        let home = batch.sides.memory.get(seat.position).map(|&at| (batch.words, at));
+        Ok(Memory { value: home.map_or_else(T::default, |(words, at)| words.read(at)), home })
+    }
+}

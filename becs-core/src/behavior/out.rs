@@ -1,0 +1,111 @@
+//! Other entities: the target, and any by lookup.
+
+use std::any::Any;
+use std::ops::{Deref, DerefMut};
+
+use hecs::Entity;
+
+use super::batch::{Scope, Seat};
+use super::{Needs, Param, Query, ReadOnlyQuery, Signature, Skip};
+use crate::raw::View;
+use crate::registry::Registry;
+
+/// `entity_out`: a [`Query`] on the node's target.
+///
+/// Reading gives the values from the start of the phase. With a `&mut` in it, the call runs after the
+/// phase's other calls, on live values, in order of the calling entity.
+pub struct Out<Q> {
+    entity: Entity,
+    components: Q,
+}
+
+impl<Q> Out<Q> {
+    /// The target.
+    #[inline]
+    pub fn entity(&self) -> Entity {
+        self.entity
+    }
+
+    /// The components, for taking a tuple apart.
+    #[inline]
+    pub fn into_inner(self) -> Q {
+        self.components
+    }
+}
+
+impl<Q> Deref for Out<Q> {
+    type Target = Q;
+
+    #[inline]
+    fn deref(&self) -> &Q {
+        &self.components
+    }
+}
+
+impl<Q> DerefMut for Out<Q> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Q {
+        &mut self.components
+    }
+}
+
+impl<Q: Query> Param for Out<Q> {
+    type Item<'a> = Out<Q::Item<'a>>;
+    type Args = ();
+    type State = Q::Ids;
+    type Fetch<'a> = Q::Ids;
+
+    fn declare(registry: &mut Registry, signature: &mut Signature) -> Q::Ids {
+        signature.needs |=
+            if signature.optional { Needs::TARGET } else { Needs::TARGET | Needs::LIVE_TARGET };
+        Q::declare(registry, &mut signature.target)
+    }
+
+    #[inline(always)]
+    fn fetch<'a>(ids: Q::Ids, _: &'a Scope<'a>) -> Result<Q::Ids, Skip> {
+        Ok(ids)
+    }
+
+    #[inline(always)]
+    fn get<'a, A: Any>(ids: Self::Fetch<'a>, _: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
+        let (entity, table, row) = seat.target()?;
+        let columns = Q::columns(ids, table).ok_or(Skip::TargetLacksComponent)?;
+        Ok(Out { entity, components: Q::get(columns, row as usize) })
+    }
+}
+
+/// Reads any entity's components as they were at the start of the phase.
+pub struct Lookup<'a, Q: ReadOnlyQuery> {
+    view: View<'a>,
+    ids: Q::Ids,
+}
+
+impl<'a, Q: ReadOnlyQuery> Lookup<'a, Q> {
+    /// The components of `entity`, if it is alive and has them.
+    #[inline]
+    pub fn get(&self, entity: Entity) -> Option<Q::Item<'a>> {
+        let row = self.view.locate(entity)?;
+        Some(Q::get(Q::columns(self.ids, self.view.before(row.archetype))?, row.index as usize))
+    }
+}
+
+impl<Q: ReadOnlyQuery> Param for Lookup<'_, Q> {
+    type Item<'a> = Lookup<'a, Q>;
+    type Args = ();
+    type State = Q::Ids;
+    type Fetch<'a> = Q::Ids;
+
+    fn declare(registry: &mut Registry, signature: &mut Signature) -> Q::Ids {
+        Q::declare(registry, &mut signature.lookup)
+    }
+
+    #[inline(always)]
+    fn fetch<'a>(ids: Q::Ids, _: &'a Scope<'a>) -> Result<Q::Ids, Skip> {
+        Ok(ids)
+    }
+
+    #[inline(always)]
+    fn get<'a, A: Any>(ids: Self::Fetch<'a>, _: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
+        Ok(Lookup { view: seat.view(), ids })
+    }
+}

@@ -1,0 +1,181 @@
+//! How a kernel makes each of a function's parameters.
+
+use std::any::Any;
+use std::marker::PhantomData;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::batch::{Scope, Seat};
+use super::{Query, Signature, Skip, Values};
+use crate::registry::Registry;
+
+/// A function's arguments: any type that serde can read and write.
+///
+/// Give it `#[serde(default)]` and a `Default`, and files need name only what differs.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot hold a function's arguments",
+    note = "derive `serde::Serialize` and `serde::Deserialize` for it; components belong in the first parameter"
+)]
+pub trait Args: Serialize + DeserializeOwned + Send + Sync + 'static {}
+
+impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Args for T {}
+
+/// A parameter after the first: `&Args`, [`Delta`](crate::Delta), [`Out`](crate::Out),
+/// [`Memory`](crate::Memory), [`Commands`](crate::Commands), [`Emit`](crate::Emit),
+/// [`Signals`](crate::Signals), [`Event`](crate::Event), [`Trigger`](crate::Trigger),
+/// [`Random`](crate::Random), [`Res`](crate::Res), [`ResMut`](crate::ResMut), [`Lookup`](crate::Lookup),
+/// [`Values`] or [`Candidates`](crate::Candidates). In an `Option`, one that cannot be had is `None`
+/// instead of skipping the call.
+///
+/// This trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a parameter that a behavior can ask for",
+    note = "components go in the first parameter, as a tuple, and settings in `&Args`, the second"
+)]
+pub trait Param {
+    /// The parameter, borrowed for `'a`.
+    type Item<'a>;
+    /// `A` for `&A`, and otherwise `()`.
+    #[doc(hidden)]
+    type Args: Args;
+    /// What registering works out.
+    #[doc(hidden)]
+    type State: Copy + Send + Sync + 'static;
+    /// What a job works out.
+    #[doc(hidden)]
+    type Fetch<'a>: Copy;
+    /// Whether a loop that makes it can be vectorised.
+    #[doc(hidden)]
+    const PLAIN: bool = false;
+
+    #[doc(hidden)]
+    fn declare(registry: &mut Registry, signature: &mut Signature) -> Self::State;
+    #[doc(hidden)]
+    fn fetch<'a>(state: Self::State, scope: &'a Scope<'a>) -> Result<Self::Fetch<'a>, Skip>;
+    #[doc(hidden)]
+    fn get<'a, A: Any>(fetch: Self::Fetch<'a>, args: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip>;
+}
+
+/// Implements [`Param`] for a type that needs nothing but its seat.
+macro_rules! seat_param {
+    ([$($generics:tt)*] $ty:ty as $item:ty, $needs:expr, |$seat:ident| $make:expr) => {
+        impl<$($generics)*> $crate::behavior::Param for $ty {
+            type Item<'a> = $item;
+            type Args = ();
+            type State = ();
+            type Fetch<'a> = ();
+
+            fn declare(_: &mut $crate::registry::Registry, signature: &mut $crate::behavior::Signature) {
+                signature.needs |= $needs;
+            }
+
+            #[inline(always)]
+            fn fetch<'a>((): (), _: &'a $crate::behavior::batch::Scope<'a>) -> Result<(), $crate::behavior::Skip> {
+                Ok(())
+            }
+
+            #[inline(always)]
+            fn get<'a, A: std::any::Any>(
+                (): Self::Fetch<'a>,
+                _: &'a A,
+                $seat: $crate::behavior::batch::Seat<'a>,
+            ) -> Result<Self::Item<'a>, $crate::behavior::Skip> {
+                $make
+            }
+        }
+    };
+}
+
+pub(super) use seat_param;
+
+/// A function's first parameter: a [`Query`], or [`Values`] for one that works on fields alone.
+///
+/// This trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a function's first parameter",
+    note = "the first parameter is `&T`, `&mut T`, `Entity`, an `Option` or a tuple of these, `()` or `Values`"
+)]
+pub trait EntityIn {
+    #[doc(hidden)]
+    type Param: Param;
+}
+
+impl<Q: Query> EntityIn for Q {
+    type Param = Own<Q>;
+}
+
+impl EntityIn for Values<'_> {
+    type Param = Self;
+}
+
+pub struct Own<Q>(PhantomData<Q>);
+
+impl<Q: Query> Param for Own<Q> {
+    type Item<'a> = Q::Item<'a>;
+    type Args = ();
+    type State = Q::Ids;
+    type Fetch<'a> = Q::Columns<'a>;
+    const PLAIN: bool = true;
+
+    fn declare(registry: &mut Registry, signature: &mut Signature) -> Q::Ids {
+        Q::declare(registry, &mut signature.own)
+    }
+
+    #[inline(always)]
+    fn fetch<'a>(ids: Q::Ids, scope: &'a Scope<'a>) -> Result<Q::Columns<'a>, Skip> {
+        Q::columns(ids, scope.table).ok_or(Skip::MissingComponent)
+    }
+
+    #[inline(always)]
+    fn get<'a, A: Any>(columns: Self::Fetch<'a>, _: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
+        Ok(Q::get(columns, seat.row))
+    }
+}
+
+impl<T: Args> Param for &T {
+    type Item<'a> = &'a T;
+    type Args = T;
+    type State = ();
+    type Fetch<'a> = ();
+    const PLAIN: bool = true;
+
+    fn declare(_: &mut Registry, signature: &mut Signature) {
+        signature.args += 1;
+    }
+
+    #[inline(always)]
+    fn fetch<'a>((): (), _: &'a Scope<'a>) -> Result<(), Skip> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn get<'a, A: Any>((): Self::Fetch<'a>, args: &'a A, _: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
+        // Both types are known here, so the check compiles to nothing.
+        Ok((args as &dyn Any).downcast_ref().expect("registering checks that arguments come second"))
+    }
+}
+
+impl<P: Param> Param for Option<P> {
+    type Item<'a> = Option<P::Item<'a>>;
+    type Args = ();
+    type State = P::State;
+    type Fetch<'a> = Option<P::Fetch<'a>>;
+
+    fn declare(registry: &mut Registry, signature: &mut Signature) -> P::State {
+        let outer = std::mem::replace(&mut signature.optional, true);
+        let state = P::declare(registry, signature);
+        signature.optional = outer;
+        state
+    }
+
+    #[inline(always)]
+    fn fetch<'a>(state: P::State, scope: &'a Scope<'a>) -> Result<Self::Fetch<'a>, Skip> {
+        Ok(P::fetch(state, scope).ok())
+    }
+
+    #[inline(always)]
+    fn get<'a, A: Any>(fetch: Self::Fetch<'a>, args: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
+        Ok(fetch.and_then(|fetch| P::get(fetch, args, seat).ok()))
+    }
+}

@@ -1,0 +1,106 @@
+//! Values that belong to the whole world.
+
+use std::any::{Any, TypeId};
+use std::ops::{Deref, DerefMut};
+
+use hecs::{Component, TypeIdMap};
+
+use super::batch::{Scope, Seat};
+use super::{Access, Param, Signature, Skip};
+use crate::ids::ResourceId;
+use crate::raw::Column;
+use crate::registry::Registry;
+
+/// A simulation's resources: at most one value of each type.
+#[derive(Default)]
+pub struct Resources(TypeIdMap<Box<dyn Any + Send + Sync>>);
+
+impl Resources {
+    /// Adds a resource, and returns the one it replaces.
+    pub fn insert<T: Component>(&mut self, resource: T) -> Option<T> {
+        let old = self.remove();
+        self.insert_any(Box::new(resource));
+        old
+    }
+
+    /// Takes a resource out.
+    pub fn remove<T: Component>(&mut self) -> Option<T> {
+        self.0.remove(&TypeId::of::<T>())?.downcast().ok().map(|boxed| *boxed)
+    }
+
+    /// The resource of this type.
+    pub fn get<T: Component>(&self) -> Option<&T> {
+        self.0.get(&TypeId::of::<T>())?.downcast_ref()
+    }
+
+    /// The resource of this type, to change.
+    pub fn get_mut<T: Component>(&mut self) -> Option<&mut T> {
+        self.0.get_mut(&TypeId::of::<T>())?.downcast_mut()
+    }
+
+    /// The resource of this type, made first if it is absent.
+    pub fn get_or_default<T: Component + Default>(&mut self) -> &mut T {
+        let resource = self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        resource.downcast_mut().expect("a resource is filed under its type")
+    }
+
+    pub(crate) fn insert_any(&mut self, resource: Box<dyn Any + Send + Sync>) {
+        self.0.insert((*resource).type_id(), resource);
+    }
+
+    pub(crate) fn get_any(&self, type_id: TypeId) -> Option<&(dyn Any + Send + Sync)> {
+        self.0.get(&type_id).map(|resource| &**resource)
+    }
+}
+
+/// Reads a resource.
+pub struct Res<'a, T>(&'a T);
+
+/// Changes a resource. The call runs after the phase's other calls, in order of the calling entity.
+pub struct ResMut<'a, T>(&'a mut T);
+
+impl<T> DerefMut for ResMut<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        self.0
+    }
+}
+
+macro_rules! params {
+    ($($name:ident $write:literal $get:ident),*) => {$(
+        impl<T> Deref for $name<'_, T> {
+            type Target = T;
+
+            #[inline]
+            fn deref(&self) -> &T {
+                self.0
+            }
+        }
+
+        impl<T: Component> Param for $name<'_, T> {
+            type Item<'a> = $name<'a, T>;
+            type Args = ();
+            type State = ResourceId;
+            type Fetch<'a> = Column<'a, T>;
+            const PLAIN: bool = !$write;
+
+            fn declare(registry: &mut Registry, signature: &mut Signature) -> ResourceId {
+                let id = registry.mention_resource::<T>();
+                signature.resources.push(Access { id, write: $write, required: !signature.optional });
+                id
+            }
+
+            #[inline(always)]
+            fn fetch<'a>(id: ResourceId, scope: &'a Scope<'a>) -> Result<Column<'a, T>, Skip> {
+                scope.batch.frame.view.resource(id).ok_or(Skip::MissingResource)
+            }
+
+            #[inline(always)]
+            fn get<'a, A: Any>(resource: Self::Fetch<'a>, _: &'a A, _: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
+                Ok($name(resource.$get(0_usize)))
+            }
+        }
+    )*};
+}
+
+params!(Res false get, ResMut true get_mut);

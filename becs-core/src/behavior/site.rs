@@ -1,0 +1,55 @@
+//! A call, bound to its place in a map.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::Needs;
+use crate::ids::{ComponentId, FunctionId, NodeId, ResourceId, SiteId};
+use crate::map::Call;
+use crate::raw::Place;
+
+/// A function with parsed arguments, and everything that an executor must know to schedule it.
+#[derive(Clone)]
+pub struct Site {
+    pub id: SiteId,
+    pub function: FunctionId,
+    pub node: NodeId,
+    pub args: Arc<dyn Any + Send + Sync>,
+    /// What the arguments' fields refer to, by slot.
+    pub bindings: Vec<Binding>,
+    /// The function's needs and its arguments'.
+    pub needs: Needs,
+    /// A hash of the call's path, for its random stream.
+    pub key: u64,
+    /// It sees its target's live components, and so runs after the phase's other calls.
+    pub writes_target: bool,
+    /// It writes its target or a resource.
+    pub serial: bool,
+    /// With itself as the target it would borrow a component twice.
+    pub aliases_itself: bool,
+    pub written: Arc<Call>,
+}
+
+/// What a field argument refers to.
+#[derive(Clone, Debug)]
+pub enum Binding {
+    Own {
+        component: ComponentId,
+        place: Place,
+        write: bool,
+    },
+    Target {
+        component: ComponentId,
+        place: Place,
+        write: bool,
+    },
+    Resource {
+        resource: ResourceId,
+        place: Place,
+        write: bool,
+    },
+    /// The field of that name in each event type that has one.
+    Event(Vec<Place>),
+    /// Only asked whether it is there.
+    Component(ComponentId),
+}

@@ -1,0 +1,102 @@
+//! Why a call is running.
+
+use std::fmt;
+
+use hecs::Entity;
+
+use super::param::seat_param;
+use super::{Needs, Status};
+use crate::input::{Action, Edge};
+use crate::symbol::Symbol;
+
+/// What set off a call, an entry or an exit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// It runs every tick.
+    Tick,
+    /// The map was attached.
+    Attached,
+    /// A handler's condition held.
+    Condition,
+    /// A handler's `after` or `every` came due.
+    Timer,
+    /// A component changed.
+    Changed,
+    /// An input edge.
+    Input(Action, Edge),
+    /// The event of this name.
+    Event(Symbol),
+    /// The node at this path finished.
+    Finished(Symbol, Status),
+    /// The parent's rule chose again.
+    Choice,
+    /// The node repeats.
+    Repeat,
+    /// A command restarted the node.
+    Restarted,
+    /// A command switched the node off.
+    SwitchedOff,
+    /// The map was removed.
+    Removed,
+    /// The entity was despawned.
+    Despawned,
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Tick => f.write_str("the tick"),
+            Self::Attached => f.write_str("the map being attached"),
+            Self::Condition => f.write_str("a condition"),
+            Self::Timer => f.write_str("a timer"),
+            Self::Changed => f.write_str("a change"),
+            Self::Input(action, edge) => {
+                write!(f, "input `{}` {}", action.name(), format!("{edge:?}").to_lowercase())
+            }
+            Self::Event(name) => write!(f, "event `{name}`"),
+            Self::Finished(node, Status::Failed) => write!(f, "`{node}` failing"),
+            Self::Finished(node, _) => write!(f, "`{node}` being done"),
+            Self::Choice => f.write_str("a choice"),
+            Self::Repeat => f.write_str("a repeat"),
+            Self::Restarted => f.write_str("a restart"),
+            Self::SwitchedOff => f.write_str("being switched off"),
+            Self::Removed => f.write_str("the map being removed"),
+            Self::Despawned => f.write_str("a despawn"),
+        }
+    }
+}
+
+/// Why this call is running. It is how an `exit` asks whether its node finished or was interrupted.
+#[derive(Clone, Copy, Debug)]
+pub struct Trigger {
+    cause: Cause,
+    status: Status,
+    sender: Option<Entity>,
+}
+
+impl Trigger {
+    /// What set the call off.
+    #[inline]
+    pub fn cause(&self) -> Cause {
+        self.cause
+    }
+
+    /// In an `exit`: how the node stood, which is `Running` if it was interrupted. Elsewhere `Running`.
+    #[inline]
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The entity that sent the event, if an entity's event is the cause.
+    #[inline]
+    pub fn sender(&self) -> Option<Entity> {
+        self.sender
+    }
+}
+
+seat_param!([] Trigger as Trigger, Needs::EVENT, |seat| Ok(Trigger {
+    cause: seat.scope.batch.cause,
+    status: seat.scope.batch.status,
+    sender: seat.event().and_then(|event| event.sender),
+}));

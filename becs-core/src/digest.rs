@@ -1,0 +1,266 @@
+//! A 64-bit hash of any serializable value, the same on every platform and in every release.
+
+use std::fmt;
+
+use serde::ser::{self, Serialize};
+
+/// Scrambles a word; no two inputs give the same output. The constants are SplitMix64's.
+#[inline]
+pub(crate) const fn mix(mut word: u64) -> u64 {
+    word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ (word >> 31)
+}
+
+/// 2⁶⁴ divided by the golden ratio.
+pub(crate) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// A running hash. All NaNs are alike to it, −0 is 0, and a map's order does not matter.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Digest(u64);
+
+impl Digest {
+    #[inline]
+    pub fn of<T: Serialize + ?Sized>(value: &T) -> u64 {
+        Self::default().value(value).finish()
+    }
+
+    #[inline]
+    pub fn word(&mut self, word: u64) -> &mut Self {
+        self.0 = mix(self.0.wrapping_add(GOLDEN) ^ word);
+        self
+    }
+
+    #[inline]
+    pub fn value<T: Serialize + ?Sized>(&mut self, value: &T) -> &mut Self {
+        // A value that refuses to be serialized does so every time, so what it gave until then will do.
+        _ = value.serialize(&mut *self);
+        self
+    }
+
+    #[inline]
+    pub fn finish(&self) -> u64 {
+        self.0
+    }
+
+    #[inline]
+    fn put(&mut self, word: u64) -> Result<(), Refused> {
+        self.word(word);
+        Ok(())
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Refused;
+
+impl fmt::Display for Refused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the value refused to be serialized")
+    }
+}
+
+impl std::error::Error for Refused {}
+
+impl ser::Error for Refused {
+    fn custom<T: fmt::Display>(_: T) -> Self {
+        Self
+    }
+}
+
+macro_rules! integers {
+    ($($method:ident: $ty:ty),*) => {$(
+        #[inline]
+        fn $method(self, value: $ty) -> Result<(), Refused> {
+            self.put(value as u64)
+        }
+    )*};
+}
+
+impl<'a> ser::Serializer for &'a mut Digest {
+    type Ok = ();
+    type Error = Refused;
+    type SerializeSeq = Self;
+    type SerializeTuple = Self;
+    type SerializeTupleStruct = Self;
+    type SerializeTupleVariant = Self;
+    type SerializeMap = Entries<'a>;
+    type SerializeStruct = Self;
+    type SerializeStructVariant = Self;
+
+    integers!(serialize_bool: bool, serialize_char: char, serialize_i8: i8, serialize_i16: i16, serialize_i32: i32);
+    integers!(serialize_i64: i64, serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
+
+    fn serialize_i128(self, value: i128) -> Result<(), Refused> {
+        self.serialize_u128(value as u128)
+    }
+
+    fn serialize_u128(self, value: u128) -> Result<(), Refused> {
+        self.word(value as u64).put((value >> 64) as u64)
+    }
+
+    #[inline]
+    fn serialize_f32(self, value: f32) -> Result<(), Refused> {
+        self.serialize_f64(value.into())
+    }
+
+    #[inline]
+    fn serialize_f64(self, value: f64) -> Result<(), Refused> {
+        // Adding 0 turns −0 into 0.
+        self.put(if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() })
+    }
+
+    fn serialize_str(self, value: &str) -> Result<(), Refused> {
+        self.serialize_bytes(value.as_bytes())
+    }
+
+    fn serialize_bytes(self, value: &[u8]) -> Result<(), Refused> {
+        for chunk in value.chunks(8) {
+            self.word(chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+        }
+        self.put(value.len() as u64)
+    }
+
+    fn serialize_none(self) -> Result<(), Refused> {
+        self.put(0)
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<(), Refused> {
+        value.serialize(self.word(1))
+    }
+
+    fn serialize_unit(self) -> Result<(), Refused> {
+        self.put(0)
+    }
+
+    fn serialize_unit_struct(self, _: &str) -> Result<(), Refused> {
+        self.put(0)
+    }
+
+    fn serialize_unit_variant(self, _: &str, index: u32, _: &str) -> Result<(), Refused> {
+        self.put(index.into())
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Result<(), Refused> {
+        value.serialize(self)
+    }
+
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &str,
+        index: u32,
+        _: &str,
+        value: &T,
+    ) -> Result<(), Refused> {
+        value.serialize(self.word(index.into()))
+    }
+
+    fn serialize_seq(self, len: Option<usize>) -> Result<Self, Refused> {
+        Ok(self.word(len.unwrap_or(0) as u64))
+    }
+
+    #[inline]
+    fn serialize_tuple(self, _: usize) -> Result<Self, Refused> {
+        Ok(self)
+    }
+
+    #[inline]
+    fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<Self, Refused> {
+        Ok(self)
+    }
+
+    fn serialize_tuple_variant(self, _: &str, index: u32, _: &str, _: usize) -> Result<Self, Refused> {
+        Ok(self.word(index.into()))
+    }
+
+    fn serialize_map(self, _: Option<usize>) -> Result<Entries<'a>, Refused> {
+        Ok(Entries { digest: self, entry: Digest::default(), sum: 0 })
+    }
+
+    #[inline]
+    fn serialize_struct(self, _: &str, _: usize) -> Result<Self, Refused> {
+        Ok(self)
+    }
+
+    fn serialize_struct_variant(self, _: &str, index: u32, _: &str, _: usize) -> Result<Self, Refused> {
+        Ok(self.word(index.into()))
+    }
+
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+}
+
+macro_rules! compounds {
+    ($($kind:ident::$method:ident($($key:ty)?)),*) => {$(
+        impl ser::$kind for &mut Digest {
+            type Ok = ();
+            type Error = Refused;
+
+            #[inline]
+            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $key,)? value: &T) -> Result<(), Refused> {
+                value.serialize(&mut **self)
+            }
+
+            #[inline]
+            fn end(self) -> Result<(), Refused> {
+                Ok(())
+            }
+        }
+    )*};
+}
+
+compounds! {
+    SerializeSeq::serialize_element(), SerializeTuple::serialize_element(),
+    SerializeTupleStruct::serialize_field(), SerializeTupleVariant::serialize_field(),
+    SerializeStruct::serialize_field(&'static str), SerializeStructVariant::serialize_field(&'static str)
+}
+
+/// Sums the hashes of a map's entries, since a `HashMap` has another order in every process.
+pub(crate) struct Entries<'a> {
+    digest: &'a mut Digest,
+    entry: Digest,
+    sum: u64,
+}
+
+impl ser::SerializeMap for Entries<'_> {
+    type Ok = ();
+    type Error = Refused;
+
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Refused> {
+        self.entry = Digest::default();
+        key.serialize(&mut self.entry)
+    }
+
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Refused> {
+        self.sum = self.sum.wrapping_add(self.entry.value(value).finish());
+        Ok(())
+    }
+
+    fn end(self) -> Result<(), Refused> {
+        self.digest.put(self.sum)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, HashMap};
+
+    use super::Digest;
+
+    #[test]
+    fn nans_and_zeroes_are_alike() {
+        assert_eq!(Digest::of(&f32::NAN), Digest::of(&-f32::NAN));
+        assert_eq!(Digest::of(&0.0_f32), Digest::of(&-0.0_f32));
+        assert_ne!(Digest::of(&0.0_f32), Digest::of(&f32::from_bits(1)));
+    }
+
+    #[test]
+    fn order_matters_in_lists_and_not_in_maps() {
+        assert_ne!(Digest::of(&vec![1, 2]), Digest::of(&vec![2, 1]));
+        let entries = (0..50).map(|n| (n, n * n));
+        assert_eq!(
+            Digest::of(&entries.clone().collect::<HashMap<_, _>>()),
+            Digest::of(&entries.collect::<BTreeMap<_, _>>())
+        );
+    }
+}

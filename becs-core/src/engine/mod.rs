@@ -1,0 +1,125 @@
+//! What the batch executor and the reference interpreter have in common: their inputs, their outputs and
+//! the way a function is called. None of it schedules anything or knows what a node does.
+
+mod caller;
+mod state;
+mod trace;
+
+use hecs::{Entity, EntityBuilderClone, World};
+
+pub(crate) use self::caller::{Caller, Fault, Usage, Why};
+pub(crate) use self::state::{Activation, AttachedMap, MindState, NEVER};
+pub use self::trace::{Bar, Outcome, TraceEvent, TraceFilter, TraceRecord};
+use crate::behavior::{Control, Delta, Envelope, Frame, Outbox, Phase, Resources};
+use crate::ids::{ComponentId, MapId, NodeId};
+use crate::limits::Limits;
+use crate::program::Program;
+use crate::raw::{Avx2, Tables};
+use crate::registry::Registry;
+use crate::symbol::Symbol;
+
+/// Runs a program's maps over a world.
+pub(crate) trait Engine: Send + Sync {
+    /// Adds the component that holds an entity's nodes to a prefab, so that attaching maps to a new entity does not move it.
+    fn furnisher(&self) -> fn(&mut EntityBuilderClone);
+    /// The program has grown.
+    fn loaded(&mut self, program: &Program, registry: &Registry);
+
+    /// Adds maps, none of which the entity has, after those that it has.
+    fn attach(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]);
+    /// The entity's maps, in order.
+    fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>);
+    fn state(&self, world: &World, program: &Program, entity: Entity, tick: u64) -> Option<MindState>;
+
+    /// The entity is about to change archetype, or to be despawned.
+    fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool);
+    /// The host may have done anything to the world.
+    fn disturbed(&mut self);
+
+    fn decide(&mut self, context: Context<'_>, stimuli: &Stimuli<'_>);
+    /// Runs the `update`, `late_update` or `draw` lists.
+    fn run(&mut self, context: Context<'_>, phase: Phase);
+    /// One wave of exits: first of single maps, which are then detached, and then of whole entities.
+    fn leave(&mut self, context: Context<'_>, maps: &[(Entity, MapId)], entities: &[Entity]);
+    /// Ends a tick. Returns whether it wrote to the world.
+    fn end_tick(&mut self, world: &mut World, program: &Program, output: &mut Output) -> bool;
+}
+
+/// What `decide` has to react to, besides the world.
+pub(crate) struct Stimuli<'a> {
+    pub paused_groups: &'a [(Symbol, u32)],
+    pub controls: &'a [(Entity, Control, Symbol)],
+    /// In the order of delivery.
+    pub events: &'a [Envelope],
+}
+
+impl Stimuli<'_> {
+    pub fn pauses(&self, program: &Program, map: MapId) -> bool {
+        program
+            .map(map)
+            .group
+            .is_some_and(|group| self.paused_groups.iter().any(|&(paused, _)| paused == group))
+    }
+}
+
+/// What a phase leaves for the simulation.
+#[derive(Default)]
+pub(crate) struct Output {
+    pub outbox: Outbox,
+    /// By function.
+    pub usage: Vec<Usage>,
+    /// The nodes at which loops were cut, and on how many entities.
+    pub loops: Vec<(NodeId, u64)>,
+    pub trace: Vec<TraceRecord>,
+    /// Entities with maps that were despawned without the engine being told.
+    pub vanished: u64,
+}
+
+/// The settings of one phase.
+#[derive(Clone, Copy)]
+pub(crate) struct Setup<'a> {
+    pub registry: &'a Registry,
+    pub program: &'a Program,
+    pub limits: &'a Limits,
+    pub delta: Delta,
+    pub seed: u64,
+    pub avx2: Option<Avx2>,
+    pub parallel: bool,
+    pub profile: bool,
+    pub trace: Option<&'a TraceFilter>,
+}
+
+/// Everything that a phase works on.
+pub(crate) struct Context<'a> {
+    pub setup: Setup<'a>,
+    pub world: &'a mut World,
+    pub resources: &'a mut Resources,
+    pub tables: &'a mut Tables,
+    pub output: &'a mut Output,
+}
+
+/// What calls can see while a phase runs.
+pub(crate) struct Env<'a> {
+    pub setup: Setup<'a>,
+    pub frame: Frame<'a>,
+}
+
+impl Context<'_> {
+    pub fn reborrow(&mut self) -> Context<'_> {
+        Context {
+            setup: self.setup,
+            world: self.world,
+            resources: self.resources,
+            tables: self.tables,
+            output: self.output,
+        }
+    }
+
+    /// Starts a phase, or a wave of `commit`.
+    pub fn open(&mut self, phase: Phase, mind: ComponentId) -> (Env<'_>, &mut Output) {
+        let setup @ Setup { program, registry, delta, seed, avx2, .. } = self.setup;
+        let copies = program.copies(phase).iter().copied().chain(program.reads_states_across.then_some(mind));
+        let view = self.tables.view(self.world, self.resources, registry, copies);
+        (Env { setup, frame: Frame { view, sites: &program.sites, phase, delta, seed, avx2 } }, self.output)
+    }
+}

@@ -1,0 +1,93 @@
+//! An entity's nodes as plain data: what is hashed and inspected, and what the reference interpreter runs on.
+
+use std::collections::BTreeMap;
+
+use hecs::Entity;
+
+use crate::behavior::Status;
+use crate::digest::Digest;
+use crate::ids::{MapId, NodeId, SiteId};
+use crate::program::Program;
+use crate::raw::Words;
+use crate::registry::Registry;
+
+/// How many ticks ago a node that has never run counts as having exited.
+pub(crate) const NEVER: u64 = 1 << 40;
+
+#[derive(Clone, Default)]
+pub(crate) struct MindState {
+    pub maps: Vec<AttachedMap>,
+    pub active: BTreeMap<NodeId, Activation>,
+    /// Where each node that remembers was last left.
+    pub history: BTreeMap<NodeId, Vec<NodeId>>,
+    /// How many times each switched-off node has been switched off.
+    pub off: BTreeMap<NodeId, u32>,
+    /// Ticks since each node that rests last exited.
+    pub rests: BTreeMap<NodeId, u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct AttachedMap {
+    pub map: MapId,
+    /// Paused with its group.
+    pub held: bool,
+}
+
+/// One stay in a node.
+#[derive(Clone, Default)]
+pub(crate) struct Activation {
+    /// What it has reported.
+    pub status: Status,
+    pub pauses: u32,
+    /// It chooses only now and then, and has yet to make its first choice.
+    pub fresh: bool,
+    pub target: Option<Entity>,
+    /// Ticks since it was entered, not counting paused ones. It matters only if the node is timed.
+    pub age: u64,
+    pub finished: BTreeMap<SiteId, Status>,
+    pub memory: BTreeMap<SiteId, Words>,
+    /// For each `changed` handler, by its position among all handlers: the hash of what it last saw.
+    pub shadows: BTreeMap<usize, u64>,
+}
+
+impl MindState {
+    /// Hashes nodes by their position in their map, so that the order of loading does not matter.
+    pub fn digest(&self, program: &Program, registry: &Registry) -> u64 {
+        let mut digest = Digest::default();
+        for &AttachedMap { map, held } in &self.maps {
+            let (key, root) = (program.map(map).key, program.map(map).root);
+            let (nodes, position) = (root..program.node(root).end, |node: &NodeId| node.0 - root.0);
+            digest.value(&(key, held));
+            for (id, stay) in self.active.range(nodes.clone()) {
+                let node = program.node(*id);
+                let age = if node.is_timed() { stay.age } else { 0 };
+                digest.value(&(
+                    position(id),
+                    stay.status,
+                    stay.pauses,
+                    stay.fresh,
+                    stay.target,
+                    age,
+                    &stay.shadows,
+                ));
+                for site in &node.waits {
+                    digest.value(&stay.finished.get(site));
+                }
+                for (&site, words) in &stay.memory {
+                    let memory = &registry.function_info(program.site(site).function).signature.memory;
+                    digest.value(&memory.as_ref().map(|memory| (memory.digest)(words)));
+                }
+            }
+            for (id, left) in self.history.range(nodes.clone()) {
+                digest.value(&("history", position(id), left.iter().map(position).collect::<Vec<_>>()));
+            }
+            for (id, count) in self.off.range(nodes.clone()) {
+                digest.value(&("off", position(id), count));
+            }
+            for (id, ticks) in self.rests.range(nodes) {
+                digest.value(&("rest", position(id), ticks));
+            }
+        }
+        digest.finish()
+    }
+}

@@ -1,0 +1,387 @@
+//! `decide`, for rows in lockstep.
+//!
+//! A group of rows walks its configuration's plans together. A question splits it in place, and each part
+//! goes on by itself through the rest of the passes. A row meets the same stimuli in the same order as it
+//! would alone; and rows do not see each other within a phase, so the order of the parts does not matter.
+
+use super::Shared;
+use super::graph::{ConfigId, StepId};
+use super::lane::Lane;
+use super::queues::{EMPTY, Queue};
+use super::runner::{Runner, any_marked};
+use super::step::{Arrival, End, Question, Scan, Stimulus};
+use super::summary::{Passes, Summary};
+use super::tile::{Group, HORIZON, Span, Tile};
+use crate::behavior::Mark;
+use crate::ids::{MapId, NodeId};
+
+/// Rows that have come the same way.
+#[derive(Clone, Copy)]
+pub struct Work {
+    group: Group,
+    task: Task,
+    /// The pass that they are in; empty before the first.
+    pass: Passes,
+    /// What is left of the pass's stimulus once they have settled.
+    rest: Option<Stimulus>,
+    /// How far settling has come, while they are at it.
+    settling: Option<Settling>,
+    /// The steps since the stimulus, and the last node that took one.
+    spent: u32,
+    culprit: Option<NodeId>,
+    /// Something has happened that the `SETTLE` pass must follow up.
+    unsettled: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Task {
+    NextPass,
+    /// Take the pass's first or next stimulus.
+    Begin,
+    Plan(Stimulus),
+    Step(StepId),
+    Settle(Settling),
+    /// The stimulus has been dealt with.
+    Resume,
+}
+
+/// After anything fires, these are tried in turn, and from the top again whenever one of them does.
+#[derive(Clone, Copy, PartialEq)]
+enum Settling {
+    Conditions,
+    Raised,
+    Completions,
+}
+
+/// Walks one span.
+struct Walk<'a> {
+    runner: Runner<'a>,
+    offsets: &'a mut [u16],
+    /// The passes that have anything to deliver here.
+    available: Passes,
+    /// Whether the groups have to be made again.
+    regroup: bool,
+}
+
+pub fn decide_tile(shared: &Shared<'_>, lane: &mut Lane, tile: &mut Tile) {
+    tile.refresh(shared.env.frame.view, shared.mind, &mut lane.sorter);
+    lane.sorter.pieces.clear();
+    let mut regroup = false;
+    for groups in tile.groups.chunk_by(|one, other| one.span == other.span) {
+        let mut walk = Walk::new(shared, lane, tile.spans[groups[0].span as usize], &mut tile.offsets);
+        groups.iter().for_each(|&group| walk.finish(Work::new(group, Task::NextPass)));
+        regroup |= walk.regroup;
+    }
+    if regroup {
+        tile.regroup(&mut lane.sorter, shared.env.frame.delta.tick());
+    }
+}
+
+/// Runs the exits of one map, or of all, for rows that share a configuration.
+pub fn leave(
+    shared: &Shared<'_>,
+    lane: &mut Lane,
+    span: Span,
+    offsets: &mut [u16],
+    config: ConfigId,
+    map: Option<MapId>,
+) {
+    lane.sorter.pieces.clear();
+    lane.steps.resize(shared.rows_per_tile, 0);
+    offsets.iter().for_each(|&offset| lane.steps[usize::from(offset)] = 0);
+    let group = Group { span: 0, config, start: 0, end: offsets.len() as u32, wake: 0 };
+    let mut walk = Walk {
+        runner: Runner::new(shared, lane, span.first),
+        offsets,
+        available: Passes::empty(),
+        regroup: false,
+    };
+    walk.finish(Work::new(group, Task::Plan(Stimulus::Leave(map))));
+}
+
+impl Work {
+    fn new(group: Group, task: Task) -> Self {
+        Self {
+            group,
+            task,
+            pass: Passes::empty(),
+            rest: None,
+            settling: None,
+            spent: 0,
+            culprit: None,
+            unsettled: false,
+        }
+    }
+
+    /// Some of these rows, with something else to do.
+    fn part(&self, start: usize, end: usize, task: Task) -> Self {
+        let first = self.group.start;
+        Self {
+            group: Group { start: first + start as u32, end: first + end as u32, ..self.group },
+            task,
+            ..*self
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn new(shared: &'a Shared<'a>, lane: &'a mut Lane, span: Span, offsets: &'a mut [u16]) -> Self {
+        lane.keys.resize(shared.rows_per_tile, 0);
+        if shared.counts_steps {
+            lane.steps.clear();
+            lane.steps.resize(span.len as usize, 0);
+        }
+        let (mut runner, mut available) = (Runner::new(shared, lane, span.first), Passes::all());
+        runner.open_queues(span, &mut available);
+        Self { runner, offsets, available, regroup: false }
+    }
+
+    fn summary(&self, work: &Work) -> &'a Summary {
+        &self.runner.shared.graph.config(work.group.config).summary
+    }
+
+    /// Takes some rows, and all the parts that they split into, to the end of the phase.
+    fn finish(&mut self, work: Work) {
+        let mut next = Some(work);
+        while let Some(mut work) = next {
+            while let Some(task) = self.advance(&mut work) {
+                work.task = task;
+            }
+            next = self.runner.lane.work.pop();
+        }
+    }
+
+    fn push(&mut self, work: Work) {
+        if work.group.start < work.group.end {
+            self.runner.lane.work.push(work);
+        }
+    }
+
+    /// Does one task and returns the next, unless the rows are through or have been split.
+    #[inline]
+    fn advance(&mut self, work: &mut Work) -> Option<Task> {
+        let shared = self.runner.shared;
+        match work.task {
+            Task::NextPass => self.next_pass(work),
+            Task::Begin => self.begin(work),
+            Task::Plan(stimulus) => {
+                Some(Task::Step(shared.graph.plan(shared.blueprint, work.group.config, stimulus)))
+            }
+            Task::Step(step) => self.step(work, step),
+            Task::Settle(stage) => self.settle(work, stage),
+            Task::Resume => {
+                (work.settling, work.spent) = (None, 0);
+                let has_more =
+                    work.pass.intersects(Passes::HOLD | Passes::CONTROLS | Passes::INPUT | Passes::EVENTS);
+                Some(work.rest.take().map_or(if has_more { Task::Begin } else { Task::NextPass }, Task::Plan))
+            }
+        }
+    }
+
+    fn next_pass(&mut self, work: &mut Work) -> Option<Task> {
+        let mut wanted = self.summary(work).passes;
+        if work.unsettled {
+            wanted |= Passes::SETTLE;
+        }
+        if work.group.wake > self.runner.shared.env.frame.delta.tick() {
+            wanted -= Passes::TIMERS;
+        }
+        let passed = (work.pass.bits() << 1).saturating_sub(1);
+        let ahead = (wanted & self.available).bits() & !passed;
+        if ahead == 0 {
+            self.runner.lane.sorter.pieces.push(work.group);
+            return None;
+        }
+        work.pass = Passes::from_bits_retain(1 << ahead.trailing_zeros());
+        Some(Task::Begin)
+    }
+
+    fn begin(&mut self, work: &Work) -> Option<Task> {
+        let shared = self.runner.shared;
+        match work.pass {
+            Passes::ENTER => Some(Task::Plan(Stimulus::Enter)),
+            Passes::HOLD => {
+                let maps = &shared.graph.config(work.group.config).state.maps;
+                let behind = maps.iter().find(|attached| {
+                    attached.held != shared.stimuli.pauses(shared.blueprint.program, attached.map)
+                });
+                Some(behind.map_or(Task::NextPass, |attached| {
+                    Task::Plan(Stimulus::Hold(attached.map, !attached.held))
+                }))
+            }
+            Passes::CONTROLS => self.deliver(work, Queue::Controls, Task::NextPass),
+            Passes::SETTLE => Some(Task::Settle(Settling::Conditions)),
+            Passes::TIMERS => self.sort_by_timers(work),
+            Passes::CHANGES => Some(Task::Plan(Stimulus::Scan(Scan::Changes, None))),
+            Passes::INPUT => self.deliver(work, Queue::Input, Task::NextPass),
+            Passes::EVENTS => self.deliver(work, Queue::Events, Task::NextPass),
+            Passes::POLLS => Some(Task::Plan(Stimulus::Scan(Scan::Polls, None))),
+            _ => Some(Task::Plan(Stimulus::Choose(None))),
+        }
+    }
+
+    fn settle(&mut self, work: &mut Work, stage: Settling) -> Option<Task> {
+        let summary = self.summary(work);
+        work.settling = Some(stage);
+        match stage {
+            Settling::Conditions if summary.has_conditions => Some(Task::Plan(Stimulus::Conditions)),
+            Settling::Conditions => Some(Task::Settle(Settling::Raised)),
+            Settling::Raised if self.runner.has_raised() => {
+                self.deliver(work, Queue::Raised, Task::Settle(Settling::Completions))
+            }
+            Settling::Raised => Some(Task::Settle(Settling::Completions)),
+            Settling::Completions if summary.has_completion => Some(Task::Plan(Stimulus::Complete)),
+            Settling::Completions => Some(Task::Resume),
+        }
+    }
+
+    fn step(&mut self, work: &mut Work, step: StepId) -> Option<Task> {
+        let shared = self.runner.shared;
+        let (step, offsets) = (shared.graph.step(step), &mut self.offsets[work.group.range()]);
+        if !step.ops.is_empty() {
+            step.ops.iter().for_each(|op| self.runner.perform(op, offsets));
+            self.runner.collect_raised();
+        }
+        let (question, cause, origin, branches) = match &step.end {
+            End::Arrive(arrival) => return Some(self.arrive(work, *arrival)),
+            End::Ask { question, cause, origin, branches } => (question, *cause, origin, branches),
+        };
+        let branch =
+            |answer: u32| Task::Step(shared.graph.branch(shared.blueprint, origin, branches, answer));
+        if let Question::Best { entrants, register } = question {
+            self.runner.contest(entrants, *register, offsets);
+            self.split_by_keys(work, |_, answer, _| branch(answer as u32));
+            return None;
+        }
+
+        let marks = self.runner.answers(question, offsets, cause);
+        let (noes, len) = (move_marked_to_end(offsets, &marks), offsets.len());
+        self.runner.lane.pools.marks.give(marks);
+        if noes == 0 || noes == len {
+            return Some(branch((noes == 0).into()));
+        }
+        self.push(work.part(noes, len, branch(1)));
+        work.group.end = work.group.start + noes as u32;
+        Some(branch(0))
+    }
+
+    fn arrive(&mut self, work: &mut Work, Arrival { config, fired, rest }: Arrival) -> Task {
+        let offsets = &self.offsets[work.group.range()];
+        if config != work.group.config {
+            offsets.iter().for_each(|&offset| self.runner.mind(offset).config = config);
+            work.group.config = config;
+            self.regroup = true;
+            work.group.wake = 0;
+        } else if fired.is_some() && work.group.wake > 0 {
+            // A clock may have been reset.
+            self.regroup = true;
+            work.group.wake = 0;
+        }
+        work.culprit = fired.or(work.culprit);
+
+        match work.settling {
+            None if work.pass.bits() < Passes::SETTLE.bits() => {
+                work.unsettled |= !work.pass.is_empty();
+                Task::Resume
+            }
+            None => {
+                work.rest = rest;
+                if fired.is_some() { Task::Settle(Settling::Conditions) } else { Task::Resume }
+            }
+            Some(Settling::Conditions) if fired.is_none() => Task::Settle(Settling::Raised),
+            Some(_) => {
+                work.spent += 1;
+                if work.spent < self.runner.shared.env.setup.limits.steps_per_stimulus {
+                    return Task::Settle(Settling::Conditions);
+                }
+                self.runner.drop_raised(offsets);
+                self.runner.lane.caller.loops.extend(work.culprit.map(|node| (node, offsets.len() as u64)));
+                Task::Resume
+            }
+        }
+    }
+
+    /// Gives each row the next stimulus in its queue. Those that have none go on to `otherwise`.
+    fn deliver(&mut self, work: &Work, queue: Queue, otherwise: Task) -> Option<Task> {
+        let summary = self.summary(work);
+        self.runner.pop(queue, summary, &self.offsets[work.group.range()]);
+        self.split_by_keys(work, |runner, key, offsets| {
+            if key == EMPTY {
+                return otherwise;
+            }
+            if queue == Queue::Raised {
+                runner.count(offsets);
+            }
+            Task::Plan(runner.popped(queue, offsets[0]))
+        });
+        None
+    }
+
+    /// Splits rows into parts of equal key.
+    fn split_by_keys(&mut self, work: &Work, mut task: impl FnMut(&mut Runner<'_>, u64, &[u16]) -> Task) {
+        let (keys, offsets) =
+            (std::mem::take(&mut self.runner.lane.keys), &mut self.offsets[work.group.range()]);
+        let key = |offset: &u16| keys[usize::from(*offset)];
+        // Most rows usually have the same key, and keep their order.
+        let usual = key(&offsets[offsets.len() / 2]);
+        let marks = self
+            .runner
+            .lane
+            .pools
+            .marks
+            .filled(offsets.iter().map(|offset| Mark::from(key(offset) != usual)));
+        let unusual = move_marked_to_end(offsets, &marks);
+        self.runner.lane.pools.marks.give(marks);
+        offsets[unusual..].sort_unstable_by_key(key);
+
+        let mut start = 0;
+        for part in std::iter::once(&offsets[..unusual])
+            .chain(offsets[unusual..].chunk_by(|one, other| key(one) == key(other)))
+        {
+            let task = task(&mut self.runner, key(&part[0]), part);
+            self.runner.lane.work.push(work.part(start, start + part.len(), task));
+            start += part.len();
+        }
+        self.runner.lane.keys = keys;
+    }
+
+    /// Splits rows into those with a timer due now, soon and later.
+    fn sort_by_timers(&mut self, work: &Work) -> Option<Task> {
+        let (shared, timers) = (self.runner.shared, &self.summary(work).timers);
+        let mut soonest = [u64::MAX; 3];
+        for &offset in &self.offsets[work.group.range()] {
+            let waits = timers
+                .iter()
+                .map(|&(slot, reading)| reading.wait(self.runner.word(offset, slot), shared.now()));
+            let wait = waits.min().unwrap_or(u64::MAX);
+            let class = usize::from(wait > 0) + usize::from(wait > HORIZON);
+            soonest[class] = soonest[class].min(wait);
+            self.runner.lane.keys[usize::from(offset)] = class as u64;
+        }
+        let first_part = self.runner.lane.work.len();
+        self.split_by_keys(work, |_, class, _| {
+            if class == 0 { Task::Plan(Stimulus::Scan(Scan::Timers, None)) } else { Task::NextPass }
+        });
+        let Lane { work: parts, keys, .. } = &mut *self.runner.lane;
+        for part in &mut parts[first_part..] {
+            let class = keys[usize::from(self.offsets[part.group.start as usize])];
+            part.group.wake = shared.env.frame.delta.tick().saturating_add(soonest[class as usize]);
+        }
+        self.regroup = true;
+        None
+    }
+}
+
+/// Returns how many rows are unmarked. It takes time only for the marked ones, which are usually few.
+fn move_marked_to_end(offsets: &mut [u16], marks: &[Mark]) -> usize {
+    let mut end = offsets.len();
+    for (index, marks) in marks.chunks(32).enumerate().rev().filter(|(_, marks)| any_marked(marks)) {
+        let mut bits = marks.iter().rev().fold(0_u32, |bits, &mark| bits << 1 | mark as u32);
+        while let Some(highest) = bits.checked_ilog2() {
+            bits ^= 1 << highest;
+            end -= 1;
+            offsets.swap(index * 32 + highest as usize, end);
+        }
+    }
+    end
+}

@@ -1,0 +1,224 @@
+//! The executor's part of each entity, outside the phases: attaching, detaching, reading and tidying.
+
+use hecs::{Entity, World};
+
+use super::config::{Blueprint, Situation, State};
+use super::graph::{ConfigId, Graph};
+use super::layout::Layout;
+use super::records::Records;
+use crate::engine::{Activation, AttachedMap, MindState, NEVER};
+use crate::ids::MapId;
+use crate::program::{On, Program};
+use crate::registry::Registry;
+
+/// The graph may hold this many configurations and steps before the unused ones are thrown away.
+const GRAPH_ALLOWANCE: usize = 1 << 16;
+
+#[derive(Clone, Copy)]
+pub struct Mind {
+    pub config: ConfigId,
+    pub record: u32,
+}
+
+impl Mind {
+    pub const BLANK: Self = Self { config: ConfigId::BLANK, record: 0 };
+}
+
+pub struct Minds {
+    layout: Layout,
+    pub graph: Graph,
+    pub records: Records,
+    graph_limit: usize,
+    /// By first map: the maps and the configuration of the last spawn that began with it.
+    newborn: Vec<Option<ConfigId>>,
+    /// How many entities have maps, as far as we have been told.
+    count: u64,
+    pub disturbed: bool,
+}
+
+impl Minds {
+    pub fn new() -> Self {
+        let layout = Layout::default();
+        let graph = Graph::new(Blueprint { program: &Program::default(), layout: &layout });
+        Self {
+            layout,
+            graph,
+            records: Records::default(),
+            graph_limit: GRAPH_ALLOWANCE,
+            newborn: Vec::new(),
+            count: 0,
+            disturbed: false,
+        }
+    }
+
+    pub fn blueprint<'a>(&'a self, program: &'a Program) -> Blueprint<'a> {
+        Blueprint { program, layout: &self.layout }
+    }
+
+    /// Maps that were there before keep their layout, so their records and plans stay valid.
+    pub fn lay_out(&mut self, program: &Program, registry: &Registry) {
+        self.layout = Layout::new(program, registry);
+        self.newborn.resize(program.maps.len(), None);
+    }
+
+    fn words(&self, config: ConfigId) -> u32 {
+        self.graph.config(config).summary.record_words
+    }
+
+    pub fn attach(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]) {
+        let Some(first) = maps.first() else { return };
+        let slot = world.query_one_mut::<&mut Mind>(entity).ok();
+        let old = slot.as_deref().copied().unwrap_or(Mind::BLANK);
+        let is_new = old.config == ConfigId::BLANK;
+        let has_these_maps =
+            |&config: &ConfigId| self.graph.config(config).state.maps.iter().map(|a| &a.map).eq(maps);
+        let config = self.newborn[first.index()]
+            .filter(|config| is_new && has_these_maps(config))
+            .unwrap_or_else(|| {
+                let mut state = State::clone(&self.graph.config(old.config).state);
+                state.maps.extend(maps.iter().map(|&map| AttachedMap { map, held: false }));
+                self.graph.intern(self.blueprint(program), state)
+            });
+        if is_new {
+            self.newborn[first.index()] = Some(config);
+            self.count += 1;
+        }
+        let (kept, record) = (self.words(old.config), self.records.allocate(self.words(config)));
+        self.records.words.copy_from(record, &self.records.words, old.record, kept);
+        self.records.release(old.record, kept);
+        match slot {
+            Some(slot) => *slot = Mind { config, record },
+            None => _ = world.insert_one(entity, Mind { config, record }),
+        }
+    }
+
+    /// Takes away a map whose nodes have all exited.
+    pub fn detach(&mut self, world: &mut World, program: &Program, entity: Entity, map: MapId) {
+        let Ok(mind) = world.query_one_mut::<&mut Mind>(entity) else { return };
+        let mut state = State::clone(&self.graph.config(mind.config).state);
+        let (before, gap) = (state.words_before(&self.layout, Some(map)), self.layout.words(map));
+        state.maps.retain(|attached| attached.map != map);
+        state.history.retain(|&node, _| program.node(node).map != map);
+        state.off.retain(|&node, _| program.node(node).map != map);
+        let config = self.graph.intern(self.blueprint(program), state);
+
+        let len = self.words(config);
+        let record = self.records.allocate(len);
+        self.records.words.copy_from(record, &self.records.words, mind.record, before);
+        self.records.words.copy_from(
+            record + before,
+            &self.records.words,
+            mind.record + before + gap,
+            len - before,
+        );
+        self.records.release(mind.record, len + gap);
+        *mind = if config == ConfigId::BLANK { Mind::BLANK } else { Mind { config, record } };
+        self.count -= u64::from(config == ConfigId::BLANK);
+    }
+
+    pub fn forget(&mut self, world: &mut World, entity: Entity) {
+        if let Ok(&Mind { config, record }) = world.query_one_mut::<&Mind>(entity) {
+            self.records.release(record, self.words(config));
+            self.count -= u64::from(config != ConfigId::BLANK);
+        }
+    }
+
+    /// Counts the entities that the host has despawned, and rebuilds the graph and the records if they hold
+    /// much that no entity uses. Returns whether it went through the world.
+    pub fn tidy(&mut self, world: &mut World, program: &Program, vanished: &mut u64) -> bool {
+        let is_disturbed = std::mem::take(&mut self.disturbed);
+        let mut used_words = u64::from(self.records.words.len());
+        if is_disturbed {
+            let minds = world.query_mut::<&Mind>().into_iter().filter(|mind| mind.config != ConfigId::BLANK);
+            let count = minds.count() as u64;
+            if count < self.count {
+                used_words = world
+                    .query_mut::<&Mind>()
+                    .into_iter()
+                    .map(|mind| u64::from(self.words(mind.config)))
+                    .sum();
+            }
+            *vanished += std::mem::replace(&mut self.count, count).saturating_sub(count);
+        }
+        let is_wasteful = self.graph.size() > self.graph_limit
+            || u64::from(self.records.words.len()) > 2 * used_words + 4096;
+        if is_wasteful {
+            self.rebuild(world, program);
+        }
+        is_wasteful
+    }
+
+    fn rebuild(&mut self, world: &mut World, program: &Program) {
+        let blueprint = self.blueprint(program);
+        let (graph, mut records) = (Graph::new(blueprint), Records::default());
+        let mut renamed = vec![None; self.graph.config_count()];
+        for mind in world.query_mut::<&mut Mind>() {
+            let old = self.graph.config(mind.config);
+            let record = records.allocate(old.summary.record_words);
+            records.words.copy_from(record, &self.records.words, mind.record, old.summary.record_words);
+            let config = renamed[mind.config.0 as usize]
+                .get_or_insert_with(|| graph.intern(blueprint, State::clone(&old.state)));
+            *mind = Mind { config: *config, record };
+        }
+        // Leave room for the plans of what is alive, or a varied world would be rebuilt on every tick.
+        self.graph_limit = GRAPH_ALLOWANCE.max(32 * graph.size());
+        (self.graph, self.records) = (graph, records);
+        self.newborn.fill(None);
+    }
+
+    /// An entity's configuration and record as plain data.
+    pub fn export(&self, program: &Program, mind: Mind, now: u64) -> MindState {
+        let situation =
+            Situation::new(self.blueprint(program), State::clone(&self.graph.config(mind.config).state));
+        let words = &self.records.words;
+        let reading = |slot: u32, is_paused: bool| {
+            let word: u64 = words.read(mind.record + slot);
+            if is_paused { word } else { now - word }
+        };
+
+        let mut exported = MindState::default();
+        for (&id, active) in &situation.state.active {
+            let (node, slots) = (program.node(id), situation.slots(id));
+            let watchers =
+                node.handlers.iter().enumerate().filter(|(_, handler)| matches!(handler.on, On::Changed(_)));
+            let memory = |&site| {
+                let (slot, (_, fresh)) = (situation.memory_slot(site)?, self.layout.memory(site)?);
+                Some((site, words.extract(mind.record + slot, fresh.len())))
+            };
+            let activation = Activation {
+                status: active.status,
+                pauses: active.pauses,
+                fresh: active.fresh,
+                target: node.holds_target().then(|| words.read(mind.record + slots.target)).flatten(),
+                age: if node.is_timed() { reading(slots.entered, situation.is_frozen(id)) } else { 0 },
+                finished: node
+                    .waits
+                    .iter()
+                    .filter_map(|site| Some((*site, *situation.state.finished.get(site)?)))
+                    .collect(),
+                memory: node.memories.iter().filter_map(memory).collect(),
+                shadows: watchers
+                    .zip(slots.shadows..)
+                    .map(|((index, _), slot)| (index, words.read(mind.record + slot)))
+                    .collect(),
+            };
+            exported.active.insert(id, activation);
+        }
+        for id in situation
+            .roots()
+            .into_iter()
+            .flat_map(|root| program.subtree(root))
+            .filter(|&id| program.node(id).rests())
+        {
+            let is_paused = program
+                .node(id)
+                .parent
+                .is_some_and(|parent| situation.is_active(parent) && situation.is_frozen(parent));
+            exported.rests.extend(
+                Some((id, reading(situation.slots(id).rest, is_paused))).filter(|&(_, ticks)| ticks < NEVER),
+            );
+        }
+        let State { maps, history, off, .. } = situation.state;
+        MindState { maps, history, off, ..exported }
+    }
+}

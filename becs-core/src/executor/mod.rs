@@ -1,0 +1,280 @@
+//! The batch executor.
+//!
+//! An entity carries eight bytes: the id of its *configuration*, which says which nodes are active and is
+//! shared with every entity in the same situation, and the place of its *record*, which holds what is its
+//! own. No entity ever changes archetype because its state changed.
+//!
+//! - [`config`], [`summary`]: what a configuration is, and the flat call lists that follow from it.
+//! - [`planner`], [`step`], [`graph`]: what a stimulus does to a configuration, worked out once and kept.
+//! - [`tile`], [`schedule`], [`decide`]: rows grouped by configuration, and the phases over those groups.
+//! - [`runner`], [`search`], [`contest`], [`queues`], [`serial`]: a plan's ops and questions, in batches.
+//! - [`minds`], [`layout`], [`records`]: the per-entity part.
+
+mod config;
+mod contest;
+mod decide;
+mod graph;
+mod lane;
+mod layout;
+mod minds;
+mod planner;
+mod queues;
+mod records;
+mod runner;
+mod schedule;
+mod search;
+mod serial;
+mod step;
+mod summary;
+mod tile;
+
+use std::sync::Mutex;
+
+use hecs::{Entity, EntityBuilderClone, World};
+use rayon::prelude::*;
+
+use self::config::Blueprint;
+use self::graph::{ConfigId, Graph};
+use self::lane::{Lane, Lanes};
+use self::minds::{Mind, Minds};
+use self::queues::Routes;
+use self::tile::{Span, Tile, Tiling};
+use crate::behavior::{Needs, Phase};
+use crate::engine::{Context, Engine, Env, MindState, NEVER, Output, Stimuli};
+use crate::ids::{ComponentId, MapId};
+use crate::input::Controller;
+use crate::program::Program;
+use crate::raw::{Row, Words};
+use crate::registry::Registry;
+
+const NO_STIMULI: Stimuli<'_> = Stimuli { paused_groups: &[], controls: &[], events: &[] };
+
+pub(crate) struct Executor {
+    mind: ComponentId,
+    controller: ComponentId,
+    minds: Minds,
+    tiling: Tiling,
+    lanes: Lanes,
+    routes: Routes,
+    serial: serial::Queue,
+    /// Whether any call that runs in `decide` or `commit` draws random numbers.
+    counts_steps: bool,
+    /// By phase: whether any node has a call for it.
+    has_calls: [bool; 6],
+    /// The rows that are leaving, sorted so that those that leave alike are together.
+    leaving: Vec<(u32, u32, ConfigId, u16)>,
+}
+
+/// What every thread sees during a phase.
+struct Shared<'a> {
+    env: &'a Env<'a>,
+    blueprint: Blueprint<'a>,
+    graph: &'a Graph,
+    words: &'a Words,
+    stimuli: &'a Stimuli<'a>,
+    routes: &'a Routes,
+    mind: ComponentId,
+    controller: ComponentId,
+    rows_per_tile: usize,
+    counts_steps: bool,
+}
+
+impl Shared<'_> {
+    /// The time that clocks are set by.
+    #[inline]
+    fn now(&self) -> u64 {
+        clock_time(self.env.frame.delta.tick())
+    }
+}
+
+/// Clocks start long before tick 0, so that a word of zero reads as "never".
+#[inline]
+fn clock_time(tick: u64) -> u64 {
+    NEVER + tick
+}
+
+impl Executor {
+    pub fn new(registry: &mut Registry, rows_per_tile: u16) -> Self {
+        Self {
+            mind: registry.copyable_component::<Mind>(),
+            controller: registry.mention_component::<Controller>(),
+            minds: Minds::new(),
+            tiling: Tiling::new(rows_per_tile.max(1).into()),
+            lanes: Lanes::default(),
+            routes: Routes::default(),
+            serial: serial::Queue::default(),
+            counts_steps: false,
+            has_calls: [false; 6],
+            leaving: Vec::new(),
+        }
+    }
+
+    /// Runs a phase: `work` in parallel or not, and then the serial calls that it queued.
+    fn phase(
+        &mut self,
+        mut context: Context<'_>,
+        phase: Phase,
+        stimuli: &Stimuli<'_>,
+        work: impl FnOnce(&Shared<'_>, &mut Tiling, &mut Lanes),
+    ) {
+        let (env, output) = context.open(phase, self.mind);
+        self.routes.fill(env.frame.view, stimuli);
+        let shared = Shared {
+            env: &env,
+            blueprint: self.minds.blueprint(env.setup.program),
+            graph: &self.minds.graph,
+            words: &self.minds.records.words,
+            stimuli,
+            routes: &self.routes,
+            mind: self.mind,
+            controller: self.controller,
+            rows_per_tile: self.tiling.rows_per_tile() as usize,
+            counts_steps: self.counts_steps,
+        };
+        work(&shared, &mut self.tiling, &mut self.lanes);
+        for lane in self.lanes.iter_mut() {
+            lane.caller.flush(output);
+            self.serial.append(&mut lane.serial);
+        }
+        let caller = &mut self.lanes.first().caller;
+        self.serial.run(&shared, caller, &mut self.tiling);
+        caller.flush(output);
+    }
+}
+
+/// One fork and join.
+fn for_each_tile(
+    shared: &Shared<'_>,
+    tiling: &mut Tiling,
+    lanes: &mut Lanes,
+    work: fn(&Shared<'_>, &mut Lane, &mut Tile),
+) {
+    let tiles = tiling.tiles(shared.env.frame.view, shared.mind);
+    if !shared.env.setup.parallel || tiles.len() < 2 {
+        let lane = lanes.first();
+        return tiles.iter_mut().for_each(|tile| work(shared, lane, tile));
+    }
+    lanes.reserve(rayon::current_num_threads());
+    let spare = Mutex::default();
+    tiles.par_iter_mut().with_max_len(4).for_each(|tile| lanes.with(|lane| work(shared, lane, tile), &spare));
+    lanes.adopt(spare);
+}
+
+impl Engine for Executor {
+    fn furnisher(&self) -> fn(&mut EntityBuilderClone) {
+        |bundle| _ = bundle.add(Mind::BLANK)
+    }
+
+    fn loaded(&mut self, program: &Program, registry: &Registry) {
+        self.minds.lay_out(program, registry);
+        let random = program.sites.iter().filter(|site| site.needs.contains(Needs::RANDOM));
+        let per_tick = [Phase::Update, Phase::LateUpdate, Phase::Draw];
+        self.counts_steps = random.into_iter().any(|site| {
+            !per_tick.iter().any(|&phase| program.node(site.node).list(phase).contains(&site.id))
+        });
+        for phase in per_tick {
+            self.has_calls[phase as usize] = program.nodes.iter().any(|node| !node.list(phase).is_empty());
+        }
+    }
+
+    fn attach(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]) {
+        self.moving(world, entity, false);
+        self.minds.attach(world, program, entity, maps);
+    }
+
+    fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>) {
+        if let Ok(mind) = world.get::<&Mind>(entity) {
+            out.extend(self.minds.graph.config(mind.config).state.maps.iter().map(|attached| attached.map));
+        }
+    }
+
+    fn state(&self, world: &World, program: &Program, entity: Entity, tick: u64) -> Option<MindState> {
+        Some(self.minds.export(program, *world.get::<&Mind>(entity).ok()?, clock_time(tick)))
+    }
+
+    fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {
+        self.tiling.grown();
+        let Some(row) = Row::of(world, entity) else { return };
+        // hecs fills the gap with the archetype's last row.
+        let len = world.archetypes().nth(row.archetype as usize).map_or(1, hecs::Archetype::len);
+        self.tiling.touch(row);
+        self.tiling.touch(Row { index: len - 1, ..row });
+        if despawned {
+            self.minds.forget(world, entity);
+        }
+    }
+
+    fn disturbed(&mut self) {
+        self.tiling.touch_all();
+        self.minds.disturbed = true;
+    }
+
+    fn decide(&mut self, context: Context<'_>, stimuli: &Stimuli<'_>) {
+        self.phase(context, Phase::Decide, stimuli, |shared, tiling, lanes| {
+            for_each_tile(shared, tiling, lanes, decide::decide_tile)
+        });
+    }
+
+    fn run(&mut self, context: Context<'_>, phase: Phase) {
+        if self.has_calls[phase as usize] {
+            self.phase(context, phase, &NO_STIMULI, |shared, tiling, lanes| {
+                for_each_tile(shared, tiling, lanes, schedule::run_tile)
+            });
+        }
+    }
+
+    fn leave(&mut self, mut context: Context<'_>, maps: &[(Entity, MapId)], entities: &[Entity]) {
+        let mut leaving = std::mem::take(&mut self.leaving);
+        self.phase(context.reborrow(), Phase::Commit, &NO_STIMULI, |shared, _, lanes| {
+            let singles = maps.iter().map(|(entity, map)| (std::slice::from_ref(entity), Some(*map)));
+            for (entities, map) in singles.chain([(entities, None)]) {
+                leave_together(shared, lanes.first(), entities, map, &mut leaving);
+            }
+        });
+        self.leaving = leaving;
+        for &(entity, map) in maps {
+            self.moving(context.world, entity, false);
+            self.minds.detach(context.world, context.setup.program, entity, map);
+            context.tables.invalidate();
+        }
+    }
+
+    fn end_tick(&mut self, world: &mut World, program: &Program, output: &mut Output) -> bool {
+        self.lanes.iter_mut().for_each(|lane| lane.caller.flush_usage(&mut output.usage));
+        let touched = self.minds.tidy(world, program, &mut output.vanished);
+        if touched {
+            self.tiling.touch_all();
+        }
+        touched
+    }
+}
+
+fn leave_together(
+    shared: &Shared<'_>,
+    lane: &mut Lane,
+    entities: &[Entity],
+    map: Option<MapId>,
+    rows: &mut Vec<(u32, u32, ConfigId, u16)>,
+) {
+    let (view, size) = (shared.env.frame.view, shared.rows_per_tile as u32);
+    rows.clear();
+    rows.extend(entities.iter().filter_map(|&entity| {
+        let Row { archetype, index } = view.locate(entity)?;
+        let config = view.live(archetype).column::<Mind>(shared.mind)?.get(index).config;
+        Some((archetype, index - index % size, config, (index % size) as u16))
+    }));
+    rows.sort_unstable();
+    for alike in rows.chunk_by(|one, other| (one.0, one.1, one.2) == (other.0, other.1, other.2)) {
+        let (archetype, index, config, _) = alike[0];
+        let mut offsets = lane.pools.offsets.filled(alike.iter().map(|&(.., offset)| offset));
+        decide::leave(
+            shared,
+            lane,
+            Span { first: Row { archetype, index }, len: size },
+            &mut offsets,
+            config,
+            map,
+        );
+        lane.pools.offsets.give(offsets);
+    }
+}

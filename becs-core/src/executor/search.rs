@@ -1,0 +1,211 @@
+//! Conditions and finders over many rows. Each stage runs only on the rows that the last left undecided.
+
+use hecs::Entity;
+
+use super::Mind;
+use super::lane::Pools;
+use super::runner::{Runner, Targets};
+use super::step::{Check, Search};
+use crate::behavior::{Cause, Mark, Want};
+use crate::engine::Why;
+use crate::symbol::Symbol;
+
+/// How many rows list all their candidates at once. It bounds the memory that a crowd can take.
+pub const SEARCHERS: usize = 128;
+
+/// Rows paired with targets. A row can appear several times.
+pub struct Pairs {
+    /// Each pair's position in the list that it was picked from.
+    pub positions: Vec<u32>,
+    pub offsets: Vec<u16>,
+    pub targets: Vec<Option<Entity>>,
+}
+
+impl Pairs {
+    pub fn new(pools: &mut Pools) -> Self {
+        Self { positions: pools.indices.take(), offsets: pools.offsets.take(), targets: pools.targets.take() }
+    }
+
+    pub fn recycle(self, pools: &mut Pools) {
+        pools.indices.give(self.positions);
+        pools.offsets.give(self.offsets);
+        pools.targets.give(self.targets);
+    }
+
+    #[inline]
+    pub fn push(&mut self, position: usize, offset: u16, target: Option<Entity>) {
+        self.positions.push(position as u32);
+        self.offsets.push(offset);
+        self.targets.push(target);
+    }
+
+    pub fn len(&self) -> usize {
+        self.offsets.len()
+    }
+
+    /// Keeps the pairs for which `keep`, given the pair's index and the pairs, is true.
+    #[inline]
+    pub fn retain(&mut self, mut keep: impl FnMut(usize, &mut Self) -> bool) {
+        let mut kept = 0;
+        for index in 0..self.len() {
+            let stays = keep(index, self);
+            self.positions[kept] = self.positions[index];
+            self.offsets[kept] = self.offsets[index];
+            self.targets[kept] = self.targets[index];
+            kept += usize::from(stays);
+        }
+        self.positions.truncate(kept);
+        self.offsets.truncate(kept);
+        self.targets.truncate(kept);
+    }
+}
+
+impl Runner<'_> {
+    /// Every row, with its target.
+    pub fn pairs(&mut self, offsets: &[u16], targets: Targets<'_>) -> Pairs {
+        let mut pairs = Pairs::new(&mut self.lane.pools);
+        pairs.positions.extend(0..offsets.len() as u32);
+        pairs.offsets.extend_from_slice(offsets);
+        pairs.targets.extend(
+            offsets.iter().enumerate().map(|(position, &offset)| self.target(targets, position, offset)),
+        );
+        pairs
+    }
+
+    pub fn holds(&mut self, check: &Check, offsets: &[u16], targets: Targets<'_>, cause: Cause) -> Vec<Mark> {
+        let mut marks = self.lane.pools.marks.take();
+        match *check {
+            _ if offsets.is_empty() => {}
+            Check::Call(site) => {
+                self.invoke(site, offsets, targets, None, Why::new(cause));
+                marks.extend_from_slice(&self.lane.caller.results.marks);
+            }
+            Check::Not(ref check) => {
+                let inner = self.holds(check, offsets, targets, cause);
+                marks.extend(inner.iter().map(|&mark| Mark::from(mark == Mark::No)));
+                self.lane.pools.marks.give(inner);
+            }
+            Check::Until(decisive, ref checks) => {
+                marks.resize(offsets.len(), decisive.into());
+                let mut open = self.pairs(offsets, targets);
+                checks.iter().for_each(|check| self.keep_where(&mut open, check, !decisive, cause));
+                open.positions.iter().for_each(|&position| marks[position as usize] = (!decisive).into());
+                open.recycle(&mut self.lane.pools);
+            }
+            Check::InState { node, asker, known } => {
+                for (position, &offset) in offsets.iter().enumerate() {
+                    let target = known.is_none().then(|| self.target(targets, position, offset)).flatten();
+                    let (row, answer) =
+                        (self.row(offset), known.unwrap_or_else(|| self.was_in(target, node)));
+                    self.lane.caller.note_in_state(self.shared.env, row, asker, node, target, answer);
+                    marks.push(answer.into());
+                }
+            }
+        }
+        marks
+    }
+
+    /// Whether an entity had a node of this name active when the phase began.
+    fn was_in(&self, entity: Option<Entity>, node: Symbol) -> bool {
+        let view = self.shared.env.frame.view;
+        let row = entity.and_then(|entity| view.locate(entity));
+        let mind = row.and_then(|row| {
+            Some(view.before(row.archetype).column::<Mind>(self.shared.mind)?.get(row.index))
+        });
+        mind.is_some_and(|mind| self.shared.graph.config(mind.config).summary.names.contains(&node))
+    }
+
+    pub fn keep_where(&mut self, pairs: &mut Pairs, check: &Check, answer: bool, cause: Cause) {
+        let marks = self.holds(check, &pairs.offsets, Targets::Listed(&pairs.targets), cause);
+        pairs.retain(|index, _| marks[index] == answer.into());
+        self.lane.pools.marks.give(marks);
+    }
+
+    /// Each row's candidates, in order, with the row's position.
+    fn candidates(
+        &mut self,
+        search: &Search,
+        offsets: &[u16],
+        want: Want,
+        cause: Cause,
+    ) -> Vec<(u32, Entity)> {
+        self.invoke(
+            search.finder,
+            offsets,
+            Targets::Aimed(search.outer),
+            None,
+            Why { want, ..Why::new(cause) },
+        );
+        self.lane.pools.found.filled(self.lane.caller.outbox().found.drain(..))
+    }
+
+    /// The wanted candidates that pass the check.
+    pub fn passing(&mut self, search: &Search, offsets: &[u16], want: Want, cause: Cause) -> Pairs {
+        let (found, mut pairs) =
+            (self.candidates(search, offsets, want, cause), Pairs::new(&mut self.lane.pools));
+        for &(position, entity) in &found {
+            pairs.push(position as usize, offsets[position as usize], Some(entity));
+        }
+        self.lane.pools.found.give(found);
+        if let Some(check) = &search.check {
+            self.keep_where(&mut pairs, check, true, cause);
+        }
+        pairs
+    }
+
+    pub fn for_passing(
+        &mut self,
+        search: &Search,
+        offsets: &[u16],
+        cause: Cause,
+        mut work: impl FnMut(&mut Self, &Pairs),
+    ) {
+        for offsets in offsets.chunks(SEARCHERS) {
+            let pairs = self.passing(search, offsets, Want::All, cause);
+            if pairs.len() > 0 {
+                work(self, &pairs);
+            }
+            pairs.recycle(&mut self.lane.pools);
+        }
+    }
+
+    /// Each row's first candidate that passes.
+    pub fn first_passing(&mut self, search: &Search, offsets: &[u16], cause: Cause) -> Vec<Option<Entity>> {
+        let mut first = self.lane.pools.targets.filled(offsets.iter().map(|_| None));
+        let Some(check) = &search.check else {
+            let found = self.candidates(search, offsets, Want::First, cause);
+            found.iter().for_each(|&(position, entity)| first[position as usize] = Some(entity));
+            self.lane.pools.found.give(found);
+            return first;
+        };
+        for (offsets, first) in offsets.chunks(SEARCHERS).zip(first.chunks_mut(SEARCHERS)) {
+            let found = self.candidates(search, offsets, Want::All, cause);
+            // Each row tries one candidate a round. Positions are those in `found`.
+            let mut trying = Pairs::new(&mut self.lane.pools);
+            for (index, &(position, entity)) in found.iter().enumerate() {
+                if index == 0 || found[index - 1].0 != position {
+                    trying.push(index, offsets[position as usize], Some(entity));
+                }
+            }
+            while trying.len() > 0 {
+                let marks = self.holds(check, &trying.offsets, Targets::Listed(&trying.targets), cause);
+                trying.retain(|index, trying| {
+                    let tried = trying.positions[index] as usize;
+                    let (position, entity) = found[tried];
+                    if marks[index] == Mark::Yes {
+                        first[position as usize] = Some(entity);
+                        return false;
+                    }
+                    let next = found.get(tried + 1).filter(|next| next.0 == position);
+                    trying.positions[index] += 1;
+                    trying.targets[index] = next.map(|next| next.1);
+                    next.is_some()
+                });
+                self.lane.pools.marks.give(marks);
+            }
+            trying.recycle(&mut self.lane.pools);
+            self.lane.pools.found.give(found);
+        }
+        first
+    }
+}

@@ -1,0 +1,258 @@
+//! What a handle's `Deserialize` consults while a scene is being loaded.
+//!
+//! serde passes no context down to a user's nested argument types, so the loader lends its names to this
+//! thread for the length of one parse. Outside a load, names are taken on trust and fields stay unbound.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use hecs::Entity;
+use serde::de;
+
+use crate::behavior::{Binding, FieldKind, Needs};
+use crate::data::{Data, Name, Span};
+use crate::error::LoadError;
+use crate::input::{Action, Actions};
+use crate::raw::Payload;
+use crate::registry::{Owner, Registry};
+use crate::symbol::Symbol;
+
+pub const DEFAULT_TICK_RATE: u32 = 60;
+/// The slot of a handle that was made outside a load.
+pub const UNBOUND: usize = usize::MAX;
+
+/// The names that the loaded scenes define.
+#[derive(Clone, Default)]
+pub struct Vocabulary {
+    pub tick_rate: u32,
+    pub prefabs: BTreeSet<String>,
+    pub maps: BTreeSet<String>,
+    pub nodes: BTreeSet<String>,
+    /// Those without a payload.
+    pub events: BTreeSet<String>,
+    pub entities: BTreeMap<String, Entity>,
+    pub actions: Actions,
+}
+
+/// What the handles in one parsed value asked for.
+#[derive(Default)]
+pub struct Links {
+    pub bindings: Vec<Binding>,
+    pub needs: Needs,
+    pub maps: Vec<Name>,
+    salt: u64,
+}
+
+#[derive(Clone, Copy)]
+pub enum Noun {
+    Prefab,
+    Map,
+    Node,
+    Field,
+}
+
+/// A field's place among its call's bindings.
+#[derive(Clone, Copy, Debug)]
+pub struct Bound {
+    pub slot: usize,
+    pub kind: FieldKind,
+}
+
+impl Default for Bound {
+    fn default() -> Self {
+        Self { slot: UNBOUND, kind: FieldKind::Number }
+    }
+}
+
+struct Scope {
+    registry: Arc<Registry>,
+    vocabulary: Arc<Vocabulary>,
+    links: Links,
+    /// The last error in full; serde carries only its message.
+    raised: Option<LoadError>,
+    /// An error in a `Default`, which has no way to return one.
+    broken_default: Option<LoadError>,
+}
+
+thread_local! {
+    static SCOPE: RefCell<Option<Scope>> = const { RefCell::new(None) };
+}
+
+/// Runs `parse` with handles resolving against these names.
+pub fn linked<T>(
+    registry: &Arc<Registry>,
+    vocabulary: &Arc<Vocabulary>,
+    parse: impl FnOnce() -> Result<T, LoadError>,
+) -> Result<(T, Links), LoadError> {
+    struct Restore(Option<Scope>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            SCOPE.set(self.0.take());
+        }
+    }
+
+    let (registry, vocabulary) = (registry.clone(), vocabulary.clone());
+    let scope = Scope { registry, vocabulary, links: Links::default(), raised: None, broken_default: None };
+    let _outer = Restore(SCOPE.replace(Some(scope)));
+    let parsed = parse();
+    let Scope { links, raised, broken_default, .. } = SCOPE.take().expect("the scope was set above");
+    match (parsed, raised, broken_default) {
+        (Err(error), Some(raised), _) if error.message().contains(raised.message()) => Err(raised),
+        (Err(error), ..) => Err(error),
+        (Ok(_), _, Some(error)) => Err(error.context("in a default")),
+        (Ok(value), ..) => Ok((value, links)),
+    }
+}
+
+fn with<T>(work: impl FnOnce(&mut Scope) -> T) -> Option<T> {
+    SCOPE.with_borrow_mut(|scope| scope.as_mut().map(work))
+}
+
+fn outside_a_load(what: &str, name: &str) -> LoadError {
+    LoadError::new(format!("the {what} `{name}` can be resolved only while a scene is being loaded"))
+}
+
+/// Passes an error through serde without losing its position or its suggestion.
+pub fn raise<E: de::Error>(error: LoadError) -> E {
+    let passed = E::custom(error.message());
+    with(|scope| scope.raised = Some(error.at(&Span::current())));
+    passed
+}
+
+/// Keeps an error for the end of the parse, where there is no way to return it.
+pub fn in_default<T>(result: Result<T, LoadError>) -> Option<T> {
+    result.map_err(|error| with(|scope| scope.broken_default = Some(error))).ok()
+}
+
+pub fn tick_rate() -> u32 {
+    with(|scope| scope.vocabulary.tick_rate).unwrap_or(DEFAULT_TICK_RATE)
+}
+
+pub fn need(needs: Needs) {
+    with(|scope| scope.links.needs |= needs);
+}
+
+/// A number for a random range that no other range of the call has.
+pub fn salt() -> u64 {
+    need(Needs::RANDOM);
+    with(|scope| {
+        scope.links.salt += 1;
+        scope.links.salt
+    })
+    .unwrap_or(0)
+}
+
+pub fn mention(noun: Noun, name: &str) -> Result<(), LoadError> {
+    let checked = with(|scope| {
+        let (what, known) = match noun {
+            Noun::Prefab => ("prefab", &scope.vocabulary.prefabs),
+            Noun::Node => ("node", &scope.vocabulary.nodes),
+            Noun::Map => {
+                scope.links.maps.push(Name { value: name.to_owned(), span: Span::current() });
+                ("map", &scope.vocabulary.maps)
+            }
+            Noun::Field => return scope.registry.component_field(name).map(|_| ()),
+        };
+        if known.contains(name) { Ok(()) } else { Err(LoadError::unknown(what, name, known)) }
+    });
+    checked.unwrap_or(Ok(()))
+}
+
+pub fn entity(name: &str) -> Result<Entity, LoadError> {
+    let found = with(|scope| {
+        let entities = &scope.vocabulary.entities;
+        entities.get(name).copied().ok_or_else(|| LoadError::unknown("entity", name, entities.keys()))
+    });
+    found.unwrap_or_else(|| Err(outside_a_load("entity", name)))
+}
+
+pub fn entity_bits(name: &str) -> Result<u64, LoadError> {
+    entity(name).map(|entity| entity.to_bits().get())
+}
+
+pub fn action(name: &str) -> Result<Action, LoadError> {
+    let found = with(|scope| {
+        let actions = &scope.vocabulary.actions;
+        actions
+            .get(name)
+            .ok_or_else(|| LoadError::unknown("action", name, actions.iter().map(|a| a.name().as_str())))
+    });
+    found.unwrap_or_else(|| Err(outside_a_load("action", name)))
+}
+
+pub fn event(name: &Name, payload: &Data) -> Result<Payload, LoadError> {
+    // The payload may hold handles, so the scope is not borrowed while it is parsed.
+    let (registry, vocabulary) = with(|scope| (scope.registry.clone(), scope.vocabulary.clone()))
+        .ok_or_else(|| outside_a_load("event", name))?;
+    match registry.event_named(name) {
+        Some(event) => (event.parse)(payload),
+        None if vocabulary.events.contains(name.as_str()) => payload.parse().map(|()| Payload::new(())),
+        None => Err(LoadError::unknown("event", name, vocabulary.event_names(&registry)).at(&name.span)),
+    }
+}
+
+impl Vocabulary {
+    pub fn event_names<'a>(&'a self, registry: &'a Registry) -> impl Iterator<Item = &'a str> {
+        let typed = registry.event_types().map(|event| event.about.name.as_str());
+        self.events.iter().map(String::as_str).chain(typed)
+    }
+}
+
+pub fn component(name: &str) -> Result<usize, LoadError> {
+    let bound = with(|scope| {
+        let component = scope.registry.component_named(name)?;
+        Ok(scope.bind(Binding::Component(component)))
+    });
+    bound.unwrap_or(Ok(UNBOUND))
+}
+
+pub fn field(path: &str, write: bool) -> Result<Bound, LoadError> {
+    with(|scope| scope.bind_field(path, write)).unwrap_or(Ok(Bound::default()))
+}
+
+pub fn field_kind(path: Symbol) -> Option<FieldKind> {
+    with(|scope| scope.registry.field(path.as_str()).ok().map(|field| field.place.kind()))?
+}
+
+pub fn variants(path: Symbol) -> Option<Vec<Symbol>> {
+    let path = path.as_str().strip_prefix("target.").unwrap_or(path.as_str());
+    with(|scope| scope.registry.field(path).ok()?.place.variants())?
+}
+
+impl Scope {
+    fn bind(&mut self, binding: Binding) -> usize {
+        self.links.bindings.push(binding);
+        self.links.bindings.len() - 1
+    }
+
+    fn bind_field(&mut self, path: &str, write: bool) -> Result<Bound, LoadError> {
+        let (binding, kind) = if let Some(member) = path.strip_prefix("target.") {
+            let (component, place) = self.registry.component_field(member)?;
+            self.links.needs |= Needs::TARGET | Needs::LIVE_TARGET;
+            (Binding::Target { component, place: place.clone(), write }, place.kind())
+        } else if path == "event" || path.starts_with("event.") {
+            if write {
+                return Err(LoadError::new(format!("`{path}` cannot be written: an event is read-only")));
+            }
+            let fields = || self.registry.event_types().flat_map(|event| &event.fields);
+            let places: Vec<_> =
+                fields().filter(|(name, _)| name == path).map(|(_, place)| place.clone()).collect();
+            let first = places
+                .first()
+                .ok_or_else(|| LoadError::unknown("field", path, fields().map(|(name, _)| name)))?;
+            let kind = first.kind();
+            self.links.needs |= Needs::EVENT;
+            (Binding::Event(places), kind)
+        } else {
+            let field = self.registry.field(path)?;
+            let place = field.place.clone();
+            let binding = match field.owner {
+                Owner::Component(component) => Binding::Own { component, place, write },
+                Owner::Resource(resource) => Binding::Resource { resource, place, write },
+            };
+            (binding, field.place.kind())
+        };
+        Ok(Bound { slot: self.bind(binding), kind })
+    }
+}

@@ -1,0 +1,180 @@
+//! Making maps in Rust. Whatever has no method here is a public field.
+
+use std::str::FromStr;
+
+use super::{Call, Consideration, Curve, Handler, Node, Rule};
+use crate::data::{Data, Kind, Located, Name};
+use crate::error::LoadError;
+use crate::input::Edge;
+
+impl Call {
+    /// A call of the function of this name, with its default arguments.
+    pub fn named(function: &str) -> Self {
+        Self { function: function.into(), args: Data::default() }
+    }
+
+    /// The condition that all of these hold.
+    pub fn all(conditions: impl IntoIterator<Item = Self>) -> Self {
+        Self::combining("all", conditions)
+    }
+
+    /// The condition that at least one of these holds.
+    pub fn any(conditions: impl IntoIterator<Item = Self>) -> Self {
+        Self::combining("any", conditions)
+    }
+
+    fn combining(function: &str, conditions: impl IntoIterator<Item = Self>) -> Self {
+        let kind = Kind::List(conditions.into_iter().map(Self::into_data).collect());
+        Self { function: function.into(), args: Data { kind, span: Default::default() } }
+    }
+
+    pub(crate) fn into_data(self) -> Data {
+        Data { span: self.function.span.clone(), kind: Kind::Tagged(self.function, Box::new(self.args)) }
+    }
+
+    /// The conditions inside `all`, `any` or `not`, and `None` for any other function.
+    pub(crate) fn operands(&self) -> Option<Result<Vec<Self>, LoadError>> {
+        ["all", "any", "not"].contains(&self.function.as_str()).then(|| match &self.args.kind {
+            Kind::List(_) => self.args.parse(),
+            Kind::Record(entries) if entries.is_empty() => Ok(Vec::new()),
+            _ => self.args.parse().map(|only| vec![only]),
+        })
+    }
+}
+
+/// The condition that this one does not hold.
+impl std::ops::Not for Call {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self { function: "not".into(), args: self.into_data() }
+    }
+}
+
+/// Reads a call as RON writes it: `approach(speed: 4)`.
+impl FromStr for Call {
+    type Err = LoadError;
+
+    fn from_str(text: &str) -> Result<Self, LoadError> {
+        Data::from_ron(text)?.parse()
+    }
+}
+
+macro_rules! lists {
+    ($($list:ident),*) => {$(
+        #[doc = concat!("Adds a call to [`", stringify!($list), "`](field@Self::", stringify!($list), ").")]
+        pub fn $list(mut self, call: Call) -> Self {
+            self.$list.push(call);
+            self
+        }
+    )*};
+}
+
+impl Node {
+    /// An empty node without a name.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An empty node with a name.
+    pub fn named(name: &str) -> Self {
+        Self { name: Some(name.into()), ..Self::default() }
+    }
+
+    lists!(enter, update, late_update, exit, draw);
+
+    /// Sets the finder.
+    pub fn target(self, finder: Call) -> Self {
+        Self { target: Some(finder), ..self }
+    }
+
+    /// Sets the condition for entering.
+    pub fn when(self, condition: Call) -> Self {
+        Self { when: Some(condition), ..self }
+    }
+
+    /// Has the node start again when it is done.
+    pub fn repeat(self) -> Self {
+        Self { repeat: true, ..self }
+    }
+
+    /// Adds a handler.
+    pub fn on(mut self, handler: Handler) -> Self {
+        self.on.push(handler.into());
+        self
+    }
+
+    /// Adds a consideration: a scorer, the inputs that become 0 and 1, and a curve.
+    pub fn consider(mut self, input: Call, range: (f32, f32), curve: Curve) -> Self {
+        self.consider.push(Consideration { input, range: Some(range), curve }.into());
+        self
+    }
+
+    /// Merges in the root of another map.
+    pub fn include(mut self, map: &str) -> Self {
+        self.include.push(map.into());
+        self
+    }
+
+    /// Sets the rule and the children.
+    pub fn rule(mut self, rule: Rule, children: impl IntoIterator<Item = Self>) -> Self {
+        *self.slot(rule) = Some(children.into_iter().map(Located::from).collect::<Vec<_>>().into());
+        self
+    }
+}
+
+impl Handler {
+    /// A handler whose trigger is a condition alone.
+    pub fn condition(condition: Call) -> Self {
+        Self::default().when(condition)
+    }
+
+    /// A handler of an event.
+    pub fn event(name: &str) -> Self {
+        Self { event: [Name::from(name)].into_iter().collect(), ..Self::default() }
+    }
+
+    /// A handler of an input edge.
+    pub fn input(action: &str, edge: Edge) -> Self {
+        let mut handler = Self::default();
+        *match edge {
+            Edge::Started => &mut handler.started,
+            Edge::Held => &mut handler.held,
+            Edge::Ended => &mut handler.ended,
+            Edge::Changed => &mut handler.changed,
+        } = Some(action.into());
+        handler
+    }
+
+    /// A handler that fires when its node has been active for this long.
+    pub fn after(seconds: f64) -> Self {
+        Self { after: Some(seconds.into()), ..Self::default() }
+    }
+
+    /// A handler that fires when a node is done; `"self"` is its own.
+    pub fn done(node: &str) -> Self {
+        Self { done: Some(node.into()), ..Self::default() }
+    }
+
+    /// A handler that fires when a node fails; `"self"` is its own.
+    pub fn failed(node: &str) -> Self {
+        Self { failed: Some(node.into()), ..Self::default() }
+    }
+
+    /// Sets the condition for firing.
+    pub fn when(self, condition: Call) -> Self {
+        Self { when: Some(condition), ..self }
+    }
+
+    /// Adds a call.
+    pub fn call(mut self, call: Call) -> Self {
+        self.calls.push(call);
+        self
+    }
+
+    /// Makes it a transition to this node.
+    pub fn to(mut self, node: &str) -> Self {
+        self.to.push(node.into());
+        self
+    }
+}

@@ -1,0 +1,273 @@
+//! Includes and overrides: from maps that refer to each other to one plain tree.
+
+use std::collections::HashMap;
+
+use super::{Call, Node, Rule};
+use crate::data::{Data, Kind, Located, Name, Span};
+use crate::error::LoadError;
+use crate::limits::Limits;
+use crate::registry::Registry;
+
+/// Whether `pattern`, such as `alive/chase`, is the end of a path of names.
+fn path_matches<'a>(pattern: &str, path: impl DoubleEndedIterator<Item = &'a str>) -> bool {
+    let mut path = path.rev();
+    pattern.rsplit('/').all(|name| path.next() == Some(name))
+}
+
+pub struct Expander<'a> {
+    maps: &'a HashMap<&'a str, &'a Node>,
+    registry: &'a Registry,
+    limits: &'a Limits,
+    /// The maps being expanded, outermost first.
+    including: Vec<&'a str>,
+    nodes: usize,
+    /// What is left of the scene's size. It is spent before anything is copied.
+    pub budget: usize,
+}
+
+impl<'a> Expander<'a> {
+    pub fn new(maps: &'a HashMap<&'a str, &'a Node>, registry: &'a Registry, limits: &'a Limits) -> Self {
+        Self { maps, registry, limits, including: Vec::new(), nodes: 0, budget: limits.scene_size }
+    }
+
+    /// The map of this name, with nothing left to include or override.
+    pub fn expand(&mut self, name: &Name) -> Result<Node, LoadError> {
+        self.nodes = 1;
+        self.including.clear();
+        self.included(name, 1, Some(name))
+    }
+
+    pub fn spend(&mut self, size: usize, span: &Span) -> Result<(), LoadError> {
+        self.budget = self.budget.checked_sub(size).ok_or_else(|| {
+            let limit = self.limits.scene_size;
+            LoadError::new(format!(
+                "the maps hold more than {limit} nodes and calls (the limit `scene_size`)"
+            ))
+            .at(span)
+        })?;
+        Ok(())
+    }
+
+    fn included(&mut self, name: &Name, depth: usize, rename: Option<&Name>) -> Result<Node, LoadError> {
+        let Some((&known, &root)) = self.maps.get_key_value(name.as_str()) else {
+            let mut names: Vec<_> = self.maps.keys().collect();
+            names.sort_unstable();
+            return Err(LoadError::unknown("map", name, names).at(&name.span));
+        };
+        if let Some(start) = self.including.iter().position(|&outer| outer == known) {
+            let cycle = self.including[start..].join(" -> ");
+            return Err(LoadError::new(format!("maps include each other: {cycle} -> {known}")).at(&name.span));
+        }
+        self.including.push(known);
+        let node = self.node(root, depth, &name.span, rename)?;
+        self.including.pop();
+        Ok(node)
+    }
+
+    fn node(
+        &mut self,
+        written: &Node,
+        depth: usize,
+        span: &Span,
+        rename: Option<&Name>,
+    ) -> Result<Node, LoadError> {
+        if depth.max(self.including.len()) > self.limits.nesting {
+            let limit = self.limits.nesting;
+            return Err(LoadError::new(format!(
+                "nodes are nested more than {limit} deep (the limit `nesting`)"
+            ))
+            .at(span));
+        }
+        self.spend(written.own_size(), span)?;
+        let mut node = Node::default();
+        for name in written.include.iter() {
+            node.absorb(&self.included(name, depth, None)?, |children| Ok(children.to_vec()))?;
+        }
+        node.absorb(written, |children| {
+            let expand = |child: &Located<Node>| {
+                self.nodes += 1;
+                if self.nodes > self.limits.nodes_per_map {
+                    let limit = self.limits.nodes_per_map;
+                    let cause = format!("the map has more than {limit} nodes (the limit `nodes_per_map`)");
+                    return Err(LoadError::new(cause).at(&child.span));
+                }
+                let value = self.node(child, depth + 1, &child.span, None)?;
+                Ok(Located { value, span: child.span.clone() })
+            };
+            children.iter().map(expand).collect()
+        })?;
+        // A node that is just an include is known by the included map's name.
+        let only_include = if let [only] = written.include.as_slice() { Some(only) } else { None };
+        node.name = rename.or(written.name.as_ref()).or(only_include).cloned();
+        for (path, calls) in written.with.iter() {
+            for call in calls {
+                if !apply_override(&mut node, path, call, self.registry)? {
+                    return Err(node.unmatched(path, call));
+                }
+            }
+        }
+        Ok(node)
+    }
+}
+
+type Nodes = Vec<Located<Node>>;
+
+impl Node {
+    /// The node and its calls, without its children.
+    fn own_size(&self) -> usize {
+        let lists = [&self.enter, &self.update, &self.late_update, &self.exit, &self.draw];
+        let handlers: usize = self.on.iter().map(|handler| 1 + handler.calls.len()).sum();
+        1 + lists.iter().map(|list| list.len()).sum::<usize>() + handlers + self.consider.len()
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        let below = self.rules().flat_map(|(_, children)| children.iter()).map(|child| child.size());
+        self.own_size() + below.sum::<usize>()
+    }
+
+    /// Merges another node into this one: its lists are appended, and its settings win.
+    fn absorb(
+        &mut self,
+        other: &Self,
+        mut children_of: impl FnMut(&[Located<Self>]) -> Result<Nodes, LoadError>,
+    ) -> Result<(), LoadError> {
+        macro_rules! merge {
+            (options: $($option:ident)*; flags: $($flag:ident)*; lists: $($list:ident)*) => {
+                $(if other.$option.is_some() { self.$option.clone_from(&other.$option); })*
+                $(self.$flag |= other.$flag;)*
+                $(self.$list.extend_from_slice(&other.$list);)*
+            };
+        }
+        merge! {
+            options: group target when interruptible hold_for cooldown weight history every inertia;
+            flags: each repeat is_final any;
+            lists: consider enter update late_update exit draw on
+        }
+        if !other.initial.is_empty() {
+            self.initial.clone_from(&other.initial);
+        }
+        for (rule, children) in other.rules() {
+            if let Some((earlier, _)) = self.rules().find(|(earlier, _)| *earlier != rule) {
+                let cause = format!(
+                    "a node has one rule, and this has both `{}` and `{}`",
+                    earlier.name(),
+                    rule.name()
+                );
+                return Err(LoadError::new(cause).at(&children.span));
+            }
+            let slot = self.slot(rule).get_or_insert_default();
+            slot.span = children.span.clone();
+            slot.extend(children_of(children)?);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn children_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        let rule = self.children().map_or(Rule::States, |(rule, _)| rule);
+        self.slot(rule).iter_mut().flat_map(|children| children.iter_mut()).map(|child| &mut child.value)
+    }
+
+    fn calls_mut(&mut self) -> impl Iterator<Item = &mut Call> {
+        let Self { target, when, consider, enter, update, late_update, exit, draw, on, .. } = self;
+        let handlers =
+            on.iter_mut().flat_map(|handler| handler.value.when.iter_mut().chain(&mut handler.value.calls));
+        let inputs = consider.iter_mut().map(|consideration| &mut consideration.input);
+        let lists = [enter, update, late_update, exit, draw].into_iter().flatten();
+        target.iter_mut().chain(when).chain(inputs).chain(lists).chain(handlers)
+    }
+
+    /// Calls `visit` with the path of names to each named node.
+    pub(crate) fn visit_paths<'a>(&'a self, path: &mut Vec<&'a str>, visit: &mut impl FnMut(&[&'a str])) {
+        let depth = path.len();
+        if let Some(name) = &self.name {
+            path.push(name);
+            visit(path);
+        }
+        for child in self.rules().flat_map(|(_, children)| children.iter()) {
+            child.visit_paths(path, visit);
+        }
+        path.truncate(depth);
+    }
+
+    /// Why an override changed nothing.
+    pub(crate) fn unmatched(&self, pattern: &Name, call: &Call) -> LoadError {
+        let (mut valid, mut found) = (Vec::new(), pattern.is_empty());
+        self.visit_paths(&mut Vec::new(), &mut |path| {
+            found |= path_matches(pattern, path.iter().copied());
+            valid.extend((0..path.len()).map(|start| path[start..].join("/")));
+        });
+        if found {
+            let cause = format!("`{pattern}` has no call of `{}` to override", call.function);
+            LoadError::new(cause).at(&call.function.span)
+        } else {
+            LoadError::unknown("node", pattern, valid).at(&pattern.span)
+        }
+    }
+}
+
+/// Changes the written arguments in every call of `over`'s function in the nodes that `pattern` names, and in
+/// their unnamed descendants. The empty pattern names `root`. Returns whether there was such a call.
+pub fn apply_override(
+    root: &mut Node,
+    pattern: &str,
+    over: &Call,
+    registry: &Registry,
+) -> Result<bool, LoadError> {
+    let change =
+        Override { pattern, over, first_argument: registry.arguments_of(&over.function).first().copied() };
+    change.node(root, &mut Vec::new(), pattern.is_empty())
+}
+
+struct Override<'a> {
+    pattern: &'a str,
+    over: &'a Call,
+    first_argument: Option<&'static str>,
+}
+
+impl Override<'_> {
+    fn node(&self, node: &mut Node, path: &mut Vec<String>, inherited: bool) -> Result<bool, LoadError> {
+        let depth = path.len();
+        path.extend(node.name.as_deref().cloned());
+        let here =
+            inherited || (path.len() > depth && path_matches(self.pattern, path.iter().map(String::as_str)));
+        let mut applied = false;
+        if here {
+            for call in node.calls_mut() {
+                applied |= self.call(call)?;
+            }
+        }
+        for child in node.children_mut() {
+            let inherits = here && child.name.is_none();
+            applied |= self.node(child, path, inherits)?;
+        }
+        path.truncate(depth);
+        Ok(applied)
+    }
+
+    fn call(&self, call: &mut Call) -> Result<bool, LoadError> {
+        if let Some(operands) = call.operands() {
+            let (mut operands, mut applied) = (operands?, false);
+            for operand in &mut operands {
+                applied |= self.call(operand)?;
+            }
+            call.args.kind = Kind::List(operands.into_iter().map(Call::into_data).collect());
+            return Ok(applied);
+        }
+        let matches = call.function == self.over.function;
+        if matches {
+            call.args = self.keyed(&call.args);
+            call.args.merge(&self.keyed(&self.over.args));
+        }
+        Ok(matches)
+    }
+
+    /// Names an argument that was written without its name.
+    fn keyed(&self, args: &Data) -> Data {
+        match self.first_argument {
+            Some(first) if !matches!(args.kind, Kind::Record(_)) => {
+                Data { kind: Kind::Record(vec![(first.into(), args.clone())]), span: args.span.clone() }
+            }
+            _ => args.clone(),
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Behavior maps as data: their written form, the builder, includes and overrides, and diagrams.
+
+mod builder;
+mod call;
+mod expand;
+mod graph;
+mod node;
+mod utility;
+
+pub(crate) use expand::{Expander, apply_override};
+pub use graph::Diagram;
+pub use node::{Call, Children, Handler, History, Node, Overrides, Rule};
+pub(crate) use utility::Response;
+pub use utility::{Consideration, Curve, CurveShape};

@@ -1,0 +1,165 @@
+//! Warnings about what loads but is unlikely to be meant.
+
+use super::calls::Borrows;
+use super::{Loader, NodeDef, PrefabDef};
+use crate::behavior::{Access, Needs};
+use crate::ids::{NodeId, SiteId};
+use crate::map::{Node, Rule};
+
+impl Loader<'_> {
+    pub(super) fn lint_map(&mut self, root: NodeId, written: &[&Node]) {
+        let mut findings = Vec::new();
+        let reachable = self.reachable(root);
+        for (id, written) in self.program.subtree(root).zip(written) {
+            let node = self.program.node(id);
+            let is_reachable = |id: NodeId| reachable[id.index() - root.index()];
+            if !node.is_history_node && !is_reachable(id) && node.parent.is_some_and(is_reachable) {
+                findings.push((format!("`{}` can never be entered", node.path), node.span.clone()));
+            }
+            for key in
+                idle_settings(written, node, node.parent.and_then(|parent| self.program.node(parent).rule))
+            {
+                findings.push((format!("`{key}` has no effect on `{}`", node.path), node.span.clone()));
+            }
+            let mut at_call = |site: SiteId, message: String| {
+                let function = &self.program.site(site).written.function;
+                findings.push((format!("`{function}` {message}"), function.span.clone()));
+            };
+            for site in all_calls(node) {
+                if node.scope.is_none() && self.program.site(site).needs.contains(Needs::LIVE_TARGET) {
+                    at_call(site, "needs a target, and neither its node nor one above has a `target`".into());
+                }
+            }
+            let handlers = node.handlers.iter().map(|handler| &handler.calls);
+            for list in [&node.enter, &node.update, &node.late_update, &node.exit].into_iter().chain(handlers)
+            {
+                self.stale_reads(list, &mut at_call);
+            }
+        }
+        findings.into_iter().for_each(|(message, span)| self.warn(message, &span));
+    }
+
+    /// Which nodes can become active, by their position in the map.
+    fn reachable(&self, root: NodeId) -> Vec<bool> {
+        let program = &self.program;
+        let mut reached = vec![false; program.subtree(root).count()];
+        let mut queue = vec![root];
+        while let Some(id) = queue.pop() {
+            if std::mem::replace(&mut reached[id.index() - root.index()], true) {
+                continue;
+            }
+            let node = program.node(id);
+            queue.extend(node.parent);
+            queue.extend(node.initial.iter().chain(node.handlers.iter().flat_map(|handler| &handler.to)));
+            if node.rule != Some(Rule::States) {
+                queue.extend(&node.children);
+            }
+        }
+        reached
+    }
+
+    /// Finds calls that read what an earlier call of the list writes only at the end of the phase.
+    fn stale_reads(&self, list: &[SiteId], report: &mut impl FnMut(SiteId, String)) {
+        let mut queued: Vec<(SiteId, Borrows)> = Vec::new();
+        for &id in list {
+            let site = self.program.site(id);
+            if !site.serial && queued.is_empty() {
+                continue;
+            }
+            let borrows = Borrows::of(site, self.registry);
+            if site.serial {
+                // One example of each function is enough, and keeps long lists linear.
+                if queued.iter().all(|(earlier, _)| self.program.site(*earlier).function != site.function) {
+                    queued.push((id, borrows));
+                }
+                continue;
+            }
+            let overlap = |writes: &[Access], reads: &[Access]| {
+                writes
+                    .iter()
+                    .find(|write| write.write && reads.iter().any(|read| read.id == write.id))
+                    .map(|write| write.id)
+            };
+            for (earlier, written) in &queued {
+                if let Some(component) =
+                    overlap(&written.own, &borrows.own).or(overlap(&written.target, &borrows.target))
+                {
+                    let (earlier, name) = (
+                        &self.program.site(*earlier).written.function,
+                        self.registry.component_type(component).name(),
+                    );
+                    report(
+                        id,
+                        format!(
+                            "will not see what `{earlier}` writes to `{name}`: that call runs at the end of the phase"
+                        ),
+                    );
+                }
+            }
+        }
+    }
+
+    /// Warns of calls that would be skipped on a fresh spawn of the prefab.
+    pub(super) fn lint_prefab(
+        &mut self,
+        what: &str,
+        prefab: &PrefabDef,
+        has: impl Fn(crate::ids::ComponentId) -> bool,
+    ) {
+        let mut findings = Vec::new();
+        for &map in &prefab.maps {
+            for id in self.program.subtree(self.program.map(map).root) {
+                let node = self.program.node(id);
+                for site in all_calls(node).chain(node.finder).map(|site| self.program.site(site)) {
+                    let borrows = Borrows::of(site, self.registry);
+                    if let Some(missing) =
+                        borrows.own.iter().find(|access| access.required && !has(access.id))
+                    {
+                        let (function, name) =
+                            (&site.written.function, self.registry.component_type(missing.id).name());
+                        findings.push((
+                            format!("`{function}` needs `{name}`, which {what} lacks"),
+                            function.span.clone(),
+                        ));
+                    }
+                }
+            }
+        }
+        findings.into_iter().for_each(|(message, span)| self.warn(message, &span));
+    }
+}
+
+/// Every call that runs in the node's own scope.
+pub(super) fn all_calls(node: &NodeDef) -> impl Iterator<Item = SiteId> {
+    let mut tests = Vec::from_iter(node.factors.iter().filter_map(|factor| factor.scorer));
+    for test in node.when.iter().chain(node.handlers.iter().filter_map(|handler| handler.when.as_ref())) {
+        test.collect_calls(&mut tests);
+    }
+    let per_tick = node.update.iter().chain(&node.late_update).chain(&node.draw).copied();
+    node.one_shot_calls().chain(per_tick).chain(tests)
+}
+
+fn idle_settings(
+    written: &Node,
+    node: &NodeDef,
+    parent_rule: Option<Rule>,
+) -> impl Iterator<Item = &'static str> {
+    let is_choice = matches!(parent_rule, Some(Rule::Reflexes | Rule::Utility));
+    let is_scored = parent_rule == Some(Rule::Utility);
+    let settings = [
+        ("interruptible", written.interruptible.is_some(), is_choice),
+        ("hold_for", written.hold_for.is_some(), is_choice),
+        ("cooldown", written.cooldown.is_some(), is_choice),
+        ("weight", written.weight.is_some(), is_scored),
+        ("consider", !written.consider.is_empty(), is_scored),
+        ("final", written.is_final, parent_rule == Some(Rule::States)),
+        ("any", written.any, node.rule == Some(Rule::Parallel)),
+        ("inertia", written.inertia.is_some(), node.rule == Some(Rule::Utility)),
+        (
+            "every",
+            written.every.is_some(),
+            matches!(node.rule, Some(Rule::Reflexes | Rule::Utility | Rule::Parallel)),
+        ),
+    ];
+    settings.into_iter().filter(|&(_, is_set, applies)| is_set && !applies).map(|(key, ..)| key)
+}

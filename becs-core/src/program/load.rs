@@ -1,0 +1,292 @@
+//! From a scene to a program. Nothing here touches the world, so a failed load leaves it as it was.
+
+use std::any::Any;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use hecs::{Entity, EntityBuilderClone, World};
+
+use super::{PrefabDef, Program};
+use crate::data::{Name, Span, Table};
+use crate::error::{LoadError, Warning};
+use crate::ids::{MapId, PrefabId};
+use crate::input::{Actions, Input};
+use crate::limits::Limits;
+use crate::link::{self, Links};
+use crate::map::{Expander, Node};
+use crate::registry::Registry;
+use crate::scene::Scene;
+use crate::symbol::Symbol;
+
+/// A scene that has passed every check, ready to be put into the world.
+pub(crate) struct Loaded {
+    pub program: Program,
+    pub input: Input,
+    pub resources: Vec<Box<dyn Any + Send + Sync>>,
+    pub spawns: Vec<(PrefabDef, u64)>,
+    pub warnings: Vec<Warning>,
+}
+
+pub(crate) struct Loader<'a> {
+    pub(super) registry: &'a Arc<Registry>,
+    pub(super) limits: &'a Limits,
+    pub(super) program: Program,
+    pub(super) warnings: Vec<Warning>,
+    pub(super) expander: Expander<'a>,
+    /// Maps that work only as part of another, and why.
+    pub(super) fragments: HashMap<String, LoadError>,
+    pub(super) variants: HashMap<u64, MapId>,
+    pub(super) prefabs: HashMap<&'a str, &'a crate::scene::Template>,
+    /// Adds what the executor keeps on each entity that has maps.
+    pub(super) furnish: fn(&mut EntityBuilderClone),
+    mentioned_maps: Vec<Name>,
+    warned: HashSet<String>,
+}
+
+impl Loader<'_> {
+    /// Adds `scene` to a copy of `earlier`.
+    pub fn load(
+        scene: &Scene,
+        earlier: &Program,
+        registry: &Arc<Registry>,
+        limits: &Limits,
+        world: &World,
+        furnish: fn(&mut EntityBuilderClone),
+    ) -> Result<Loaded, LoadError> {
+        let mut program = earlier.clone();
+        let mut written = std::mem::take(&mut program.written);
+        add_definitions(&mut written, scene)?;
+        let maps = written.maps.iter().map(|(name, node)| (name.as_str(), node)).collect();
+        let mut expander = Expander::new(&maps, registry, limits);
+        let expanded = scene.maps.iter().map(|(name, _)| Ok((name, expander.expand(name)?)));
+        let expanded: Vec<_> = expanded.collect::<Result<_, LoadError>>()?;
+
+        let vocabulary = Arc::make_mut(&mut program.vocabulary);
+        vocabulary.tick_rate = tick_rate(scene, vocabulary.tick_rate)?;
+        vocabulary.actions = Actions::new(&written.actions)?;
+        vocabulary.prefabs.extend(scene.prefabs.iter().map(|(name, _)| name.to_string()));
+        for event in scene.events.iter() {
+            vocabulary.events.insert(event.to_string());
+        }
+        for (name, root) in &expanded {
+            vocabulary.maps.insert(name.to_string());
+            root.visit_paths(&mut Vec::new(), &mut |path| {
+                vocabulary.nodes.extend((0..path.len()).map(|start| path[start..].join("/")));
+            });
+        }
+        name_entities(scene, world, limits, vocabulary)?;
+        let input = Input::new(&vocabulary.actions, &written.bindings)?;
+
+        let mut loader = Loader {
+            registry,
+            limits,
+            variants: program
+                .maps
+                .iter()
+                .enumerate()
+                .map(|(index, map)| (map.key, MapId::new(index)))
+                .collect(),
+            program,
+            warnings: Vec::new(),
+            expander,
+            fragments: HashMap::new(),
+            prefabs: written.prefabs.iter().map(|(name, prefab)| (name.as_str(), prefab)).collect(),
+            furnish,
+            mentioned_maps: Vec::new(),
+            warned: HashSet::new(),
+        };
+        loader.add_maps(expanded, &written.maps)?;
+        for (name, template) in scene.prefabs.iter() {
+            let prefab = loader.prefab(name, template)?;
+            loader.program.prefab_ids.insert(Symbol::new(name), PrefabId::new(loader.program.prefabs.len()));
+            loader.program.prefabs.push(prefab);
+        }
+        let spawns = scene.entities.iter().map(|entities| Ok((loader.entities(entities)?, entities.count())));
+        let spawns = spawns.collect::<Result<_, LoadError>>()?;
+        let resources = scene
+            .resources
+            .iter()
+            .map(|(name, data)| loader.resource(name, data))
+            .collect::<Result<_, _>>()?;
+        for name in &loader.mentioned_maps {
+            loader.map_named(name)?;
+        }
+        loader.plan_copies()?;
+
+        let Loader { mut program, warnings, .. } = loader;
+        program.written = written;
+        Ok(Loaded { program, input, resources, spawns, warnings })
+    }
+
+    fn add_maps(&mut self, expanded: Vec<(&Name, Node)>, written: &Table<Node>) -> Result<(), LoadError> {
+        let mut included = HashSet::new();
+        written.iter().for_each(|(_, root)| collect_includes(root, &mut included));
+        for (name, root) in expanded {
+            let (nodes, sites, warnings) =
+                (self.program.nodes.len(), self.program.sites.len(), self.warnings.len());
+            let added = self.add_map(name, root, "");
+            // A map that others include may rely on their nodes and targets, and is judged as part of them.
+            let is_part = included.contains(name.as_str());
+            if is_part {
+                for warning in self.warnings.drain(warnings..) {
+                    self.warned.remove(&warning.to_string());
+                }
+            }
+            match added {
+                Ok(id) => self.program.map_ids.insert(Symbol::new(name), id),
+                Err(error) if is_part => {
+                    self.program.nodes.truncate(nodes);
+                    self.program.sites.truncate(sites);
+                    self.fragments.insert(name.to_string(), error);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn map_named(&self, name: &Name) -> Result<MapId, LoadError> {
+        self.program.map_ids.get(Symbol::new(name)).ok_or_else(|| match self.fragments.get(name.as_str()) {
+            Some(error) => error.clone().context(format!("`{name}` cannot be attached by itself")),
+            None => LoadError::unknown("map", name, &self.program.vocabulary.maps).at(&name.span),
+        })
+    }
+
+    fn resource(
+        &mut self,
+        name: &Name,
+        data: &crate::data::Data,
+    ) -> Result<Box<dyn Any + Send + Sync>, LoadError> {
+        let resource = self.registry.resource_named(name).map_err(|error| error.at(&name.span))?;
+        let (about, codec) = resource.about.as_ref().zip(resource.codec.as_ref()).expect("it has a name");
+        self.linked_data(&data.span, || (codec.parse)(about, data))
+    }
+
+    /// Parses something that may hold handles.
+    pub(super) fn linked<T>(
+        &mut self,
+        span: &Span,
+        parse: impl FnOnce() -> Result<T, LoadError>,
+    ) -> Result<(T, Links), LoadError> {
+        let (value, mut links) =
+            link::linked(self.registry, &self.program.vocabulary, parse).map_err(|e| e.at(span))?;
+        self.mentioned_maps.append(&mut links.maps);
+        Ok((value, links))
+    }
+
+    /// Parses a component or a resource, where there is no call for a field to be bound to.
+    pub(super) fn linked_data<T>(
+        &mut self,
+        span: &Span,
+        parse: impl FnOnce() -> Result<T, LoadError>,
+    ) -> Result<T, LoadError> {
+        match self.linked(span, parse)? {
+            (value, links) if links.bindings.is_empty() => Ok(value),
+            _ => Err(LoadError::new("a field can be named only in a call's arguments").at(span)),
+        }
+    }
+
+    /// Warns once, however many maps include the place.
+    pub(super) fn warn(&mut self, message: String, span: &Span) {
+        let warning = Warning::new(message, span);
+        if self.warned.insert(warning.to_string()) {
+            self.warnings.push(warning);
+        }
+    }
+}
+
+fn add_definitions(written: &mut Scene, scene: &Scene) -> Result<(), LoadError> {
+    fn add<T: Clone>(what: &str, known: &mut Table<T>, new: &Table<T>) -> Result<(), LoadError> {
+        let taken: HashSet<_> = known.iter().map(|(name, _)| name.as_str()).collect();
+        if let Some((name, _)) = new.iter().find(|(name, _)| taken.contains(name.as_str())) {
+            return Err(LoadError::new(format!("the {what} `{name}` is already loaded")).at(&name.span));
+        }
+        known.0.extend_from_slice(&new.0);
+        Ok(())
+    }
+
+    if scene.version > Scene::VERSION {
+        return Err(LoadError::new(format!(
+            "the scene has format {}, and the newest known is {}",
+            scene.version,
+            Scene::VERSION
+        )));
+    }
+    if let Some(file) = scene.include.first() {
+        return Err(
+            LoadError::new("a scene that includes files must be read with `Scene::open`").at(&file.span)
+        );
+    }
+    written.events.extend_from_slice(&scene.events);
+    written.bindings.merge(scene.bindings.clone());
+    add("action", &mut written.actions, &scene.actions)?;
+    add("map", &mut written.maps, &scene.maps)?;
+    add("prefab", &mut written.prefabs, &scene.prefabs)
+}
+
+/// `earlier` is 0 before the first load.
+fn tick_rate(scene: &Scene, earlier: u32) -> Result<u32, LoadError> {
+    let Some(rate) = &scene.tick_rate else {
+        return Ok(if earlier == 0 { link::DEFAULT_TICK_RATE } else { earlier });
+    };
+    match rate.value {
+        0 => Err(LoadError::new("`tick_rate` must be at least 1").at(&rate.span)),
+        value if earlier == 0 || value == earlier => Ok(value),
+        _ => {
+            Err(LoadError::new(format!("the simulation already runs at {earlier} ticks a second"))
+                .at(&rate.span))
+        }
+    }
+}
+
+fn collect_includes<'a>(node: &'a Node, included: &mut HashSet<&'a str>) {
+    included.extend(node.include.iter().map(|name| name.as_str()));
+    for child in node.rules().flat_map(|(_, children)| children.iter()) {
+        collect_includes(child, included);
+    }
+}
+
+/// Works out the ids that the named entities are going to get, so that anything can refer to them.
+fn name_entities(
+    scene: &Scene,
+    world: &World,
+    limits: &Limits,
+    vocabulary: &mut link::Vocabulary,
+) -> Result<(), LoadError> {
+    // hecs hands out its free ids from the back, and then new ones.
+    let free: Vec<Entity> = world.freelist().collect();
+    let nth = |index: u64| {
+        let reused = free.iter().rev().nth(index as usize).copied();
+        reused.or(Entity::from_bits(1 << 32 | (u64::from(world.len()) + index))).expect("the generation is 1")
+    };
+    let mut spawned = 0_u64;
+    for entities in &scene.entities {
+        let total = spawned.saturating_add(entities.count());
+        if total.saturating_add(world.len().into()) > limits.entities.into() {
+            let cause =
+                format!("there would be more than {} entities (the limit `entities`)", limits.entities);
+            return Err(
+                LoadError::new(cause).at(entities.count.as_ref().map_or(&entities.span, |count| &count.span))
+            );
+        }
+        if let Some(name) = &entities.name {
+            let refuse = |cause: String| Err(LoadError::new(cause).at(&name.span));
+            if entities.count() != 1 {
+                return refuse(format!(
+                    "`{name}` names {} entities, and a name is for one",
+                    entities.count()
+                ));
+            }
+            if ["self", "target", "sender", "everyone", "host"].contains(&name.as_str()) {
+                return refuse(format!(
+                    "`{name}` has a meaning of its own in arguments, and cannot name an entity"
+                ));
+            }
+            if vocabulary.entities.insert(name.to_string(), nth(spawned)).is_some() {
+                return refuse(format!("two entities are named `{name}`"));
+            }
+        }
+        spawned = total;
+    }
+    Ok(())
+}

@@ -1,0 +1,246 @@
+//! Loading the nodes of a map.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::calls::Spot;
+use super::{Factor, Loader, MapDef, NodeDef};
+use crate::behavior::{Needs, ticks_in};
+use crate::data::{Located, Name, Span};
+use crate::digest::Digest;
+use crate::error::LoadError;
+use crate::ids::{MapId, NodeId, SiteId};
+use crate::map::{History, Node, Response, Rule};
+use crate::registry::Role;
+use crate::symbol::Symbol;
+
+const DEFAULT_INERTIA: f32 = 1.25;
+
+/// A node's place in the map being loaded.
+struct Position<'a> {
+    parent: Option<NodeId>,
+    path: String,
+    span: &'a Span,
+}
+
+impl Loader<'_> {
+    pub(super) fn variant_key(name: &str, overrides: &str) -> u64 {
+        Digest::of(&(name, overrides))
+    }
+
+    /// Adds an expanded map. `overrides` describes how it differs from the map of that name.
+    pub(super) fn add_map(
+        &mut self,
+        name: &Name,
+        expanded: Node,
+        overrides: &str,
+    ) -> Result<MapId, LoadError> {
+        let (id, root) = (MapId::new(self.program.maps.len()), NodeId::new(self.program.nodes.len()));
+        let mut written = Vec::new();
+        self.add_node(
+            &expanded,
+            Position { parent: None, path: name.to_string(), span: &name.span },
+            &mut written,
+        )?;
+        // Handlers and `initial` name other nodes, so they wait until all have their ids.
+        for (node, written) in self.program.subtree(root).zip(&written) {
+            self.add_destinations(node, written)?;
+            self.finish_node(node)?;
+        }
+        self.lint_map(root, &written);
+
+        let key = Self::variant_key(name, overrides);
+        self.variants.insert(key, id);
+        let group = expanded.group.as_ref().map(|group| Symbol::new(group));
+        self.program.maps.push(MapDef {
+            name: Symbol::new(name),
+            key,
+            root,
+            group,
+            expanded: Arc::new(expanded),
+        });
+        Ok(id)
+    }
+
+    fn add_node<'n>(
+        &mut self,
+        node: &'n Node,
+        at: Position<'_>,
+        written: &mut Vec<&'n Node>,
+    ) -> Result<NodeId, LoadError> {
+        let id = NodeId::new(self.program.nodes.len());
+        let definition = self.define(node, id, &at)?;
+        self.program.nodes.push(definition);
+        written.push(node);
+
+        let mut names = HashSet::new();
+        for (index, child) in node.children().iter().flat_map(|(_, children)| children.iter()).enumerate() {
+            if let Some(name) = child.name.as_ref().filter(|name| !names.insert(name.as_str())) {
+                return Err(
+                    LoadError::new(format!("two children of one node are named `{name}`")).at(&name.span)
+                );
+            }
+            let step = child.name.as_ref().map_or_else(|| format!("#{index}"), ToString::to_string);
+            let position =
+                Position { parent: Some(id), path: format!("{}/{step}", at.path), span: &child.span };
+            let child = self.add_node(child, position, written)?;
+            let (is_history_node, history) =
+                (self.program.node(child).is_history_node, self.program.node(child).history);
+            let parent = &mut self.program.nodes[id.index()];
+            if !is_history_node {
+                parent.children.push(child);
+            } else if parent.remembers != Some(History::Deep) {
+                parent.remembers = history;
+            }
+        }
+        let end = NodeId::new(self.program.nodes.len());
+        self.program.nodes[id.index()].end = end;
+        match node.children() {
+            Some((rule, children)) if self.program.node(id).children.is_empty() => {
+                Err(LoadError::new(format!("`{}` needs at least one child", rule.name())).at(&children.span))
+            }
+            _ => Ok(id),
+        }
+    }
+
+    fn define(&mut self, node: &Node, id: NodeId, at: &Position<'_>) -> Result<NodeDef, LoadError> {
+        let spot = Spot::new(id, &at.path);
+        let rule = node.children().map(|(rule, _)| rule);
+        let parent = at.parent.map(|parent| self.program.node(parent));
+        let inherited_scope = parent.and_then(|parent| parent.scope);
+        check_shape(node, rule, parent.and_then(|parent| parent.rule), at.span)?;
+        Ok(NodeDef {
+            map: MapId::new(self.program.maps.len()),
+            parent: at.parent,
+            end: id,
+            children: Vec::new(),
+            name: node.name.as_ref().map(|name| Symbol::new(name)),
+            path: Symbol::new(&at.path),
+            aliases: self.aliases(node, at.parent),
+            span: at.span.clone(),
+            rule,
+            finder: node
+                .target
+                .as_ref()
+                .map(|call| self.call(call, Role::Finder, spot.within("target", 0)))
+                .transpose()?,
+            when: node.when.as_ref().map(|call| self.test(call, spot.within("when", 0))).transpose()?,
+            each: node.each,
+            scope: if node.target.is_some() { Some(id) } else { inherited_scope },
+            repeat: node.repeat,
+            is_final: node.is_final,
+            any: node.any,
+            every: self.ticks(&node.every)?.max(1),
+            inertia: multiplier("inertia", &node.inertia)?.unwrap_or(DEFAULT_INERTIA),
+            interruptible: node.interruptible.unwrap_or(true),
+            hold_for: self.ticks(&node.hold_for)?,
+            cooldown: self.ticks(&node.cooldown)?,
+            weight: multiplier("weight", &node.weight)?.unwrap_or(1.0),
+            factors: self.factors(node, spot)?,
+            initial: Vec::new(),
+            history: node.history,
+            is_history_node: node.history.is_some() && rule.is_none(),
+            remembers: node.history.filter(|_| rule.is_some()),
+            enter: self.calls(&node.enter, spot, "enter")?,
+            update: self.calls(&node.update, spot, "update")?,
+            late_update: self.calls(&node.late_update, spot, "late_update")?,
+            exit: self.calls(&node.exit, spot, "exit")?,
+            draw: self.calls(&node.draw, spot, "draw")?,
+            handlers: Vec::new(),
+            waits: Vec::new(),
+            memories: Vec::new(),
+            may_own: false,
+        })
+    }
+
+    fn aliases(&self, node: &Node, parent: Option<NodeId>) -> Vec<Symbol> {
+        let Some(name) = &node.name else { return Vec::new() };
+        let mut above = parent
+            .into_iter()
+            .flat_map(|parent| self.program.lineage(parent))
+            .map(|id| self.program.node(id));
+        let outer = above.find(|node| node.name.is_some()).map_or(&[][..], |node| &node.aliases);
+        let longer = outer.iter().map(|alias| Symbol::new(&format!("{alias}/{name}")));
+        std::iter::once(Symbol::new(name)).chain(longer).collect()
+    }
+
+    fn factors(&mut self, node: &Node, spot: Spot) -> Result<Vec<Factor>, LoadError> {
+        let mut factors = Vec::new();
+        for (index, consideration) in node.consider.iter().enumerate() {
+            if consideration.range.is_some_and(|(low, high)| low == high) {
+                return Err(LoadError::new("the two ends of `range` must differ").at(&consideration.span));
+            }
+            let input = &consideration.input;
+            let scorer = match input.function.as_str() {
+                "since_last_run" => input.args.parse().map(|()| None)?,
+                _ => Some(self.call(input, Role::Scorer, spot.within("consider", index))?),
+            };
+            factors.push(Factor { scorer, response: Response::new(consideration, node.consider.len()) });
+        }
+        Ok(factors)
+    }
+
+    pub(super) fn ticks(&self, seconds: &Option<Located<f64>>) -> Result<u32, LoadError> {
+        let Some(seconds) = seconds else { return Ok(0) };
+        ticks_in(seconds.value, self.program.vocabulary.tick_rate)
+            .map_err(|cause| LoadError::new(cause).at(&seconds.span))
+    }
+
+    /// Works out what follows from a node's calls.
+    fn finish_node(&mut self, id: NodeId) -> Result<(), LoadError> {
+        let (node, sites) = (&mut self.program.nodes[id.index()], &self.program.sites);
+        let needing = |needs: Needs| move |site: &SiteId| sites[site.index()].needs.contains(needs);
+        let per_tick = node.update.iter().chain(&node.late_update).copied();
+        let in_handlers = node.handlers.iter().flat_map(|handler| &handler.calls).copied();
+        node.waits = per_tick.clone().filter(needing(Needs::STATUS)).collect();
+        node.memories = per_tick.clone().chain(in_handlers).filter(needing(Needs::MEMORY)).collect();
+        let may_own = per_tick.chain(node.one_shot_calls()).any(|site| needing(Needs::COMMANDS)(&site));
+        node.may_own = may_own;
+        self.check_lists(id)
+    }
+}
+
+fn check_shape(
+    node: &Node,
+    rule: Option<Rule>,
+    parent_rule: Option<Rule>,
+    span: &Span,
+) -> Result<(), LoadError> {
+    let refuse = |cause: &str| Err(LoadError::new(cause).at(span));
+    if let Some(name) =
+        node.name.as_ref().filter(|name| name.is_empty() || name.contains('/') || name.starts_with('#'))
+    {
+        return Err(
+            LoadError::new("a node's name cannot be empty, contain `/` or start with `#`").at(&name.span)
+        );
+    }
+    if node.each && node.target.is_none() {
+        return refuse("`each` needs a `target`");
+    }
+    if node.history.is_some() {
+        if !matches!(rule.or(parent_rule), Some(Rule::States | Rule::Parallel)) {
+            return refuse("only `states` and `parallel` have a history");
+        }
+        let bare = Node {
+            name: node.name.clone(),
+            history: node.history,
+            initial: node.initial.clone(),
+            ..Node::default()
+        };
+        if rule.is_none() && *node != bare {
+            return refuse(
+                "a history node is never active, so it can have only `name`, `history` and `initial`",
+            );
+        }
+    }
+    Ok(())
+}
+
+fn multiplier(key: &str, written: &Option<Located<f64>>) -> Result<Option<f32>, LoadError> {
+    match written {
+        Some(number) if !(0.0..=1e18).contains(&number.value) => {
+            Err(LoadError::new(format!("`{key}` must be between 0 and 1e18")).at(&number.span))
+        }
+        _ => Ok(written.as_ref().map(|number| number.value as f32)),
+    }
+}

@@ -1,0 +1,208 @@
+//! Loading prefabs and entities.
+
+use hecs::EntityBuilderClone;
+
+use super::{Loader, PrefabDef, Setting};
+use crate::behavior::Source;
+use crate::data::{Data, Located, Name};
+use crate::digest::Digest;
+use crate::error::LoadError;
+use crate::ids::{ComponentId, MapId};
+use crate::link::Bound;
+use crate::map::{Call, Node, apply_override};
+use crate::scene::Template;
+use crate::symbol::Symbol;
+
+/// A template together with the prefabs that it is based on.
+#[derive(Default)]
+struct Flattened<'t> {
+    components: Vec<(&'t Name, Data)>,
+    settings: Vec<(&'t Name, &'t Data)>,
+    maps: Vec<&'t Name>,
+    overrides: Vec<(&'t Name, &'t Call)>,
+}
+
+impl Template {
+    pub(crate) fn count(&self) -> u64 {
+        self.count.as_deref().copied().unwrap_or(1)
+    }
+}
+
+impl<'a> Loader<'a> {
+    pub(super) fn prefab(&mut self, name: &Name, template: &Template) -> Result<PrefabDef, LoadError> {
+        let for_entities = template
+            .name
+            .as_ref()
+            .map(|name| &name.span)
+            .or(template.count.as_ref().map(|count| &count.span));
+        if let Some(span) = for_entities {
+            return Err(LoadError::new("`name` and `count` belong to `entities`, not to a prefab").at(span));
+        }
+        self.template(template, Some(&format!("the prefab `{name}`")))
+    }
+
+    pub(super) fn entities(&mut self, template: &Located<Template>) -> Result<PrefabDef, LoadError> {
+        let what = template.name.as_ref().map_or_else(|| "an entity".to_owned(), |name| format!("`{name}`"));
+        // What only the prefab lacks has been said of the prefab.
+        self.template(template, (!template.maps.is_empty()).then_some(&what))
+    }
+
+    fn template(&mut self, template: &Template, lint_as: Option<&str>) -> Result<PrefabDef, LoadError> {
+        let flat = self.flatten(template)?;
+        let mut bundle = EntityBuilderClone::new();
+        let mut present = Vec::new();
+        for (name, data) in &flat.components {
+            let id = self.registry.component_named(name).map_err(|error| error.at(&name.span))?;
+            let component = self.registry.component_type(id);
+            let Some((about, codec)) = component.about.as_ref().zip(component.codec.as_ref()) else {
+                return Err(
+                    LoadError::new(format!("`{name}` is opaque, so a file cannot give it")).at(&name.span)
+                );
+            };
+            self.linked_data(&data.span, || (codec.add)(about, data, &mut bundle))?;
+            present.push(id);
+        }
+        let settings = flat
+            .settings
+            .iter()
+            .map(|(path, data)| self.setting(path, data, &present))
+            .collect::<Result<_, _>>()?;
+        let maps = self.variants(&flat)?;
+        if !maps.is_empty() {
+            (self.furnish)(&mut bundle);
+        }
+        let prefab = PrefabDef { bundle: bundle.build(), settings, maps };
+        if let Some(what) = lint_as {
+            self.lint_prefab(what, &prefab, |id| present.contains(&id));
+        }
+        Ok(prefab)
+    }
+
+    fn flatten<'t>(&self, template: &'t Template) -> Result<Flattened<'t>, LoadError>
+    where
+        'a: 't,
+    {
+        let (mut chain, mut names) = (vec![template], Vec::<&str>::new());
+        while let Some(name) = chain.last().and_then(|last| last.prefab.as_ref()) {
+            let refuse = |cause: String| Err(LoadError::new(cause).at(&name.span));
+            if let Some(start) = names.iter().position(|earlier| earlier == &name.as_str()) {
+                return refuse(format!(
+                    "prefabs are based on each other: {} -> {name}",
+                    names[start..].join(" -> ")
+                ));
+            }
+            if names.len() == self.limits.nesting {
+                return refuse(format!(
+                    "prefabs are nested more than {} deep (the limit `nesting`)",
+                    self.limits.nesting
+                ));
+            }
+            let unknown =
+                || LoadError::unknown("prefab", name, &self.program.vocabulary.prefabs).at(&name.span);
+            chain.push(self.prefabs.get(name.as_str()).ok_or_else(unknown)?);
+            names.push(name);
+        }
+
+        let mut flat = Flattened::default();
+        for layer in chain.into_iter().rev() {
+            for (name, data) in layer.components.iter() {
+                // A component that is written out is not then overwritten by the prefab's random values.
+                flat.settings.retain(|(path, _)| !is_given(path, name, data));
+                match flat.components.iter_mut().find(|(earlier, _)| *earlier == name) {
+                    Some((_, base)) => base.merge(data),
+                    None => flat.components.push((name, data.clone())),
+                }
+            }
+            flat.settings.extend(layer.set.iter());
+            for name in layer.maps.iter() {
+                if flat.maps.len() == self.limits.maps_per_entity {
+                    let cause = format!(
+                        "more than {} maps on one entity (the limit `maps_per_entity`)",
+                        flat.maps.len()
+                    );
+                    return Err(LoadError::new(cause).at(&name.span));
+                }
+                if flat.maps.contains(&name) {
+                    return Err(LoadError::new(format!("the map `{name}` is attached twice")).at(&name.span));
+                }
+                flat.maps.push(name);
+            }
+            flat.overrides.extend(
+                layer.with.iter().flat_map(|(path, calls)| calls.iter().map(move |call| (path, call))),
+            );
+        }
+        Ok(flat)
+    }
+
+    fn setting(&mut self, path: &Name, data: &Data, present: &[ComponentId]) -> Result<Setting, LoadError> {
+        let (component, place) = self.registry.component_field(path).map_err(|error| error.at(&path.span))?;
+        if !present.contains(&component) {
+            let name = self.registry.component_type(component).name();
+            return Err(LoadError::new(format!(
+                "`{name}` is not among the components, so `{path}` cannot be set"
+            ))
+            .at(&path.span));
+        }
+        let (field, bound) = (Symbol::new(path), Bound { kind: place.kind(), ..Bound::default() });
+        let (source, _) = self.linked(&data.span, || {
+            let source = Source::parse(data)?;
+            source.fits(field, bound).map(|()| source).map_err(LoadError::new)
+        })?;
+        let (low, high) = match source {
+            Source::Literal(value) => (value, None),
+            Source::Random { low, high, .. } => (low, Some(high)),
+            _ => {
+                return Err(
+                    LoadError::new("`set` takes a literal, `random(..)` or a named entity").at(&data.span)
+                );
+            }
+        };
+        Ok(Setting { field, key: Digest::of(&field), low, high })
+    }
+
+    /// The template's maps, as variants where its overrides change them. Equal overrides share one variant.
+    fn variants(&mut self, flat: &Flattened<'_>) -> Result<Vec<MapId>, LoadError> {
+        let mut maps = flat.maps.iter().map(|name| self.map_named(name)).collect::<Result<Vec<_>, _>>()?;
+        if flat.overrides.is_empty() {
+            return Ok(maps);
+        }
+        let mut applied = vec![false; flat.overrides.len()];
+        for (map, name) in maps.iter_mut().zip(&flat.maps) {
+            let mut variant = Node::clone(&self.program.map(*map).expanded);
+            let mut changes = String::new();
+            for ((path, call), applied) in flat.overrides.iter().zip(&mut applied) {
+                if apply_override(&mut variant, path, call, self.registry)? {
+                    *applied = true;
+                    // As JSON, so that the key does not depend on the format that the scene came in.
+                    changes += &Data::of(&(path, call))?.to_json();
+                }
+            }
+            *map = match self.variants.get(&Self::variant_key(name, &changes)) {
+                Some(&known) => known,
+                None => {
+                    self.expander.spend(variant.size(), &name.span)?;
+                    self.add_map(name, variant, &changes)?
+                }
+            };
+        }
+        match applied.iter().position(|applied| !applied).map(|index| flat.overrides[index]) {
+            None => Ok(maps),
+            Some((path, call)) => {
+                let roots = maps.iter().map(|&map| Node::clone(&self.program.map(map).expanded));
+                Err(Node::new().rule(crate::map::Rule::Parallel, roots).unmatched(path, call))
+            }
+        }
+    }
+}
+
+/// Whether `data`, written for the component `name`, covers the field at `path`.
+fn is_given(path: &str, name: &str, data: &Data) -> bool {
+    let mut steps = path.split('.');
+    steps.next() == Some(name)
+        && match (&data.kind, steps.next()) {
+            (crate::data::Kind::Record(members), Some(member)) => {
+                members.iter().any(|(key, _)| key.as_str() == member)
+            }
+            _ => true,
+        }
+}

@@ -1,0 +1,110 @@
+//! Storage for `Copy` values of types that only kernels know.
+
+use std::any::TypeId;
+use std::cell::UnsafeCell;
+use std::mem::MaybeUninit;
+use std::ptr::NonNull;
+
+use super::{Place, Pointer};
+use crate::behavior::Datum;
+
+/// An array of 8-byte words that threads write through a shared reference, each in its own records.
+#[derive(Default)]
+pub struct Words(Vec<UnsafeCell<MaybeUninit<u64>>>);
+
+// SAFETY: only `Send` values are stored, and promise 1 gives each record one user.
+unsafe impl Sync for Words {}
+
+impl Words {
+    /// The words that a `T` takes.
+    pub const fn count<T>() -> u32 {
+        size_of::<T>().div_ceil(8) as u32
+    }
+
+    pub fn zeroed(len: u32) -> Self {
+        let mut words = Self::default();
+        words.grow(len);
+        words
+    }
+
+    pub fn len(&self) -> u32 {
+        self.0.len() as u32
+    }
+
+    /// Adds `count` zeroes and returns the position of the first.
+    pub fn grow(&mut self, count: u32) -> u32 {
+        let first = self.len();
+        let len = first.checked_add(count).expect("entity state fits in 32 GiB");
+        self.0.resize_with(len as usize, || UnsafeCell::new(MaybeUninit::new(0)));
+        first
+    }
+
+    #[inline(always)]
+    fn address(&self, at: u32, count: u32) -> *mut MaybeUninit<u64> {
+        UnsafeCell::raw_get(self.0[at as usize..][..count as usize].as_ptr())
+    }
+
+    #[inline(always)]
+    pub fn read<T: Copy + Send>(&self, at: u32) -> T {
+        // SAFETY: `address` checks the bounds, and a `T` was written here last (promise 3).
+        unsafe { self.address(at, Self::count::<T>()).cast::<T>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    pub fn write<T: Copy + Send>(&self, at: u32, value: T) {
+        // SAFETY: `address` checks the bounds, and no other thread uses this record (promise 1).
+        unsafe { self.address(at, Self::count::<T>()).cast::<T>().write_unaligned(value) }
+    }
+
+    /// Copies `count` words from `source`, which may be this array.
+    #[inline]
+    pub fn copy_from(&self, at: u32, source: &Self, from: u32, count: u32) {
+        // SAFETY: `address` checks both bounds, `copy` allows overlap, and the record has one user.
+        unsafe { std::ptr::copy(source.address(from, count), self.address(at, count), count as usize) }
+    }
+
+    pub fn extract(&self, from: u32, count: u32) -> Self {
+        let words = Self::zeroed(count);
+        words.copy_from(0, self, from, count);
+        words
+    }
+}
+
+impl Clone for Words {
+    fn clone(&self) -> Self {
+        self.extract(0, self.len())
+    }
+}
+
+/// An event's value, stored inline so that sending never allocates.
+#[derive(Clone, Copy)]
+pub struct Payload {
+    type_id: TypeId,
+    words: [MaybeUninit<u64>; 6],
+}
+
+impl Payload {
+    #[inline]
+    pub fn new<T: Copy + Send + Sync + 'static>(value: T) -> Self {
+        const { assert!(size_of::<T>() <= 48, "an event is at most 48 bytes: keep the rest in a component") };
+        let mut words = [MaybeUninit::new(0); 6];
+        // SAFETY: the assertion shows that it fits.
+        unsafe { words.as_mut_ptr().cast::<T>().write_unaligned(value) };
+        Self { type_id: TypeId::of::<T>(), words }
+    }
+
+    #[inline]
+    pub fn get<T: Copy + 'static>(&self) -> Option<T> {
+        // SAFETY: `new` wrote a value of this very type.
+        (self.type_id == TypeId::of::<T>())
+            .then(|| unsafe { self.words.as_ptr().cast::<T>().read_unaligned() })
+    }
+
+    /// The field at `place`, if that lies in the payload's type.
+    #[inline]
+    pub fn read(&self, place: &Place) -> Option<Datum> {
+        let pointer = Pointer(NonNull::from(&self.words).cast());
+        // SAFETY: the place was made for the type that `new` wrote.
+        (self.type_id == place.owner()).then(|| unsafe { place.read(pointer, 0) })
+    }
+}

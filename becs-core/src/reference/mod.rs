@@ -1,0 +1,152 @@
+//! The reference interpreter: the rules of the tick, written to be read.
+//!
+//! It takes one entity at a time, on one thread, and walks its nodes. It remembers nothing between ticks
+//! but each entity's [`MindState`], and shares no scheduling or node logic with the executor, which has to
+//! match its world hash.
+
+mod calls;
+mod choices;
+mod completion;
+mod decide;
+mod nodes;
+mod transitions;
+
+use hecs::{Entity, EntityBuilderClone, World};
+
+use self::calls::{Interpreter, SerialCall};
+use crate::behavior::{Cause, Phase};
+use crate::engine::{AttachedMap, Caller, Context, Engine, MindState, Output, Stimuli};
+use crate::ids::{ComponentId, MapId};
+use crate::input::Controller;
+use crate::program::Program;
+use crate::registry::Registry;
+
+pub(crate) struct Reference {
+    mind: ComponentId,
+    controller: ComponentId,
+    /// How many entities have maps, as far as we have been told.
+    count: u64,
+}
+
+impl Reference {
+    pub fn new(registry: &mut Registry) -> Self {
+        let (mind, controller) =
+            (registry.copyable_component::<MindState>(), registry.mention_component::<Controller>());
+        Self { mind, controller, count: 0 }
+    }
+
+    /// Runs a phase: `visit` for each of `subjects` in turn, and then the calls that had to wait.
+    fn phase<T>(
+        &self,
+        mut context: Context<'_>,
+        phase: Phase,
+        subjects: Vec<(Entity, T)>,
+        mut visit: impl FnMut(&mut Interpreter<'_>, T),
+    ) {
+        let (env, output) = context.open(phase, self.mind);
+        let (mut caller, mut serial) = (Caller::default(), Vec::<SerialCall>::new());
+        for (entity, subject) in subjects {
+            if let Some(mut interpreter) = Interpreter::new(self, &env, &mut caller, entity, &mut serial) {
+                visit(&mut interpreter, subject);
+            }
+        }
+        serial.sort_by_key(|call| call.source);
+        for call in serial {
+            if let Some(mut interpreter) =
+                Interpreter::new(self, &env, &mut caller, call.source, &mut Vec::new())
+            {
+                interpreter.run_serial(call);
+            }
+        }
+        caller.flush(output);
+        caller.flush_usage(&mut output.usage);
+    }
+}
+
+fn everyone(world: &mut World) -> Vec<(Entity, ())> {
+    let mut entities: Vec<_> =
+        world.query_mut::<(Entity, &MindState)>().into_iter().map(|(entity, _)| (entity, ())).collect();
+    entities.sort();
+    entities
+}
+
+impl Engine for Reference {
+    fn furnisher(&self) -> fn(&mut EntityBuilderClone) {
+        |bundle| _ = bundle.add(MindState::default())
+    }
+
+    fn loaded(&mut self, _: &Program, _: &Registry) {}
+
+    fn attach(&mut self, world: &mut World, _: &Program, entity: Entity, maps: &[MapId]) {
+        if !world.satisfies::<&MindState>(entity) {
+            _ = world.insert_one(entity, MindState::default());
+        }
+        if let Ok(mind) = world.query_one_mut::<&mut MindState>(entity) {
+            self.count += u64::from(mind.maps.is_empty() && !maps.is_empty());
+            mind.maps.extend(maps.iter().map(|&map| AttachedMap { map, held: false }));
+        }
+    }
+
+    fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>) {
+        if let Ok(mind) = world.get::<&MindState>(entity) {
+            out.extend(mind.maps.iter().map(|attached| attached.map));
+        }
+    }
+
+    fn state(&self, world: &World, _: &Program, entity: Entity, _: u64) -> Option<MindState> {
+        world.get::<&MindState>(entity).ok().map(|mind| MindState::clone(&mind))
+    }
+
+    fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {
+        self.count -=
+            u64::from(despawned && world.get::<&MindState>(entity).is_ok_and(|mind| !mind.maps.is_empty()));
+    }
+
+    fn disturbed(&mut self) {}
+
+    fn decide(&mut self, context: Context<'_>, stimuli: &Stimuli<'_>) {
+        let (subjects, inboxes) = (everyone(context.world), decide::Inboxes::new(stimuli));
+        context.tables.invalidate();
+        self.phase(context, Phase::Decide, subjects, |interpreter, ()| interpreter.decide(stimuli, &inboxes));
+    }
+
+    fn run(&mut self, context: Context<'_>, phase: Phase) {
+        let subjects = everyone(context.world);
+        context.tables.invalidate();
+        self.phase(context, phase, subjects, |interpreter, ()| interpreter.run_lists(phase));
+    }
+
+    fn leave(&mut self, mut context: Context<'_>, maps: &[(Entity, MapId)], entities: &[Entity]) {
+        let removals = maps.iter().map(|&(entity, map)| (entity, Some(map)));
+        let subjects = removals.chain(entities.iter().map(|&entity| (entity, None))).collect();
+        self.phase(context.reborrow(), Phase::Commit, subjects, |interpreter, map| {
+            interpreter.cause = if map.is_some() { Cause::Removed } else { Cause::Despawned };
+            for root in interpreter.roots().into_iter().rev() {
+                if map.is_none_or(|map| interpreter.node(root).map == map) {
+                    interpreter.exit(root);
+                }
+            }
+        });
+
+        let program = context.setup.program;
+        for &(entity, map) in maps {
+            let Ok(mind) = context.world.query_one_mut::<&mut MindState>(entity) else { continue };
+            mind.maps.retain(|attached| attached.map != map);
+            mind.history.retain(|&node, _| program.node(node).map != map);
+            mind.off.retain(|&node, _| program.node(node).map != map);
+            mind.rests.retain(|&node, _| program.node(node).map != map);
+            self.count -= u64::from(mind.maps.is_empty());
+        }
+        context.tables.invalidate();
+    }
+
+    fn end_tick(&mut self, world: &mut World, program: &Program, output: &mut Output) -> bool {
+        let mut count = 0;
+        for mind in world.query_mut::<&mut MindState>() {
+            nodes::pass_time(mind, program);
+            count += u64::from(!mind.maps.is_empty());
+        }
+        output.vanished += std::mem::replace(&mut self.count, count).saturating_sub(count);
+        true
+    }
+}

@@ -1,0 +1,177 @@
+//! Registering functions.
+
+use std::any::{Any, TypeId, type_name};
+use std::sync::Arc;
+
+use super::{About, INTRINSICS, Registered, Registry, RegistryError, Role};
+use crate::behavior::{
+    Access, BehaviorOutput, FinderOutput, Function, Kernel, Needs, Output, Signature, conflict, kernel,
+};
+use crate::data::{Data, Name, field_names};
+use crate::error::LoadError;
+use crate::ids::FunctionId;
+use crate::map::Call;
+use crate::symbol::Symbol;
+
+type ErasedArgs = Arc<dyn Any + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct FunctionInfo {
+    pub about: About,
+    pub role: Role,
+    pub signature: Signature,
+    pub kernel: Kernel,
+    pub arguments: &'static [&'static str],
+    pub parse: fn(&Data) -> Result<ErasedArgs, LoadError>,
+    type_id: TypeId,
+}
+
+type Outcome<'r, A> = Result<Registered<'r, A>, RegistryError>;
+
+impl Registry {
+    /// Registers a function that acts, for `enter`, `update` and the other lists.
+    pub fn behavior<F, M: 'static>(&mut self, name: &str, function: F) -> Outcome<'_, F::Args>
+    where
+        F: Function<M, Output: BehaviorOutput>,
+    {
+        self.function(name, Role::Behavior, function)
+    }
+
+    /// Registers a read-only function that returns `bool`, for `when`.
+    pub fn condition<F: Function<M, Output = bool>, M: 'static>(
+        &mut self,
+        name: &str,
+        function: F,
+    ) -> Outcome<'_, F::Args> {
+        self.function(name, Role::Condition, function)
+    }
+
+    /// Registers a read-only function that returns `f32`, for considerations.
+    pub fn scorer<F: Function<M, Output = f32>, M: 'static>(
+        &mut self,
+        name: &str,
+        function: F,
+    ) -> Outcome<'_, F::Args> {
+        self.function(name, Role::Scorer, function)
+    }
+
+    /// Registers a read-only function for `target`. It returns `Option<Entity>`, or takes
+    /// [`Candidates`](crate::Candidates).
+    pub fn finder<F, M: 'static>(&mut self, name: &str, function: F) -> Outcome<'_, F::Args>
+    where
+        F: Function<M, Output: FinderOutput>,
+    {
+        self.function(name, Role::Finder, function)
+    }
+
+    /// A call of a registered function, for building a map in Rust.
+    pub fn call<F: Function<M>, M>(&self, _function: F, args: F::Args) -> Result<Call, LoadError> {
+        let info = self.functions.iter().find(|info| info.type_id == TypeId::of::<F>());
+        let info = info.ok_or_else(|| LoadError::new(format!("`{}` is not registered", type_name::<F>())))?;
+        Ok(Call { function: info.about.name.as_str().into(), args: Data::of(&args)? })
+    }
+
+    fn function<F: Function<M>, M: 'static>(
+        &mut self,
+        name: &str,
+        role: Role,
+        function: F,
+    ) -> Outcome<'_, F::Args> {
+        const {
+            assert!(
+                size_of::<F>() == 0,
+                "register a plain function, not a capturing closure or a function pointer: put its settings in `&Args`"
+            );
+        }
+        let about = About::new(name)?;
+        if self.function_ids.get(about.name).is_some() || INTRINSICS.iter().any(|(taken, ..)| *taken == name)
+        {
+            return Err(RegistryError::new(name, "another function has that name"));
+        }
+        let mut signature = Signature { needs: F::Output::NEEDS, ..Signature::default() };
+        let state = F::declare(self, &mut signature);
+        let takes_args = TypeId::of::<F::Args>() != TypeId::of::<()>();
+        self.validate(&signature, role, takes_args).map_err(|cause| RegistryError::new(name, cause))?;
+
+        self.function_ids.insert(about.name, FunctionId::new(self.functions.len()));
+        let info = self.functions.push_mut(FunctionInfo {
+            about,
+            role,
+            signature,
+            kernel: kernel(function, state),
+            arguments: field_names::<F::Args>(),
+            parse: |data| Ok(Arc::new(data.parse_args::<F::Args>()?)),
+            type_id: TypeId::of::<F>(),
+        });
+        Ok(info.about.registered())
+    }
+
+    fn validate(&self, signature: &Signature, role: Role, takes_args: bool) -> Result<(), String> {
+        if let Some(problem) = &signature.problem {
+            return Err(problem.clone());
+        }
+        if signature.args > usize::from(takes_args) {
+            return Err(
+                "only the second parameter can be `&Args`; components go in the first, as a tuple".into()
+            );
+        }
+        let component = self_conflict(&signature.own).or(self_conflict(&signature.target));
+        let twice = (component.map(|id| self.component_type(id).name()))
+            .or(self_conflict(&signature.resources).map(|id| self.resource_type(id).name()));
+        if let Some(name) = twice {
+            return Err(format!("it borrows `{name}` twice, once mutably; borrow it once"));
+        }
+        let writes = signature.own.iter().chain(&signature.target).any(|access| access.write)
+            || signature.resources.iter().any(|access| access.write)
+            || signature.needs.intersects(Needs::MEMORY | Needs::COMMANDS | Needs::EMIT);
+        if role != Role::Behavior && writes {
+            return Err(format!(
+                "a {role} only reads: it cannot take `&mut`, `ResMut`, `Memory`, `Commands` or `Emit`"
+            ));
+        }
+        match (role == Role::Finder, signature.needs.contains(Needs::CANDIDATES)) {
+            (true, false) => Err("a finder returns `Option<Entity>` or takes `Candidates`".into()),
+            (false, true) => Err("only a finder can take `Candidates`".into()),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn function_info(&self, id: FunctionId) -> &FunctionInfo {
+        &self.functions[id.index()]
+    }
+
+    pub(crate) fn function_count(&self) -> usize {
+        self.functions.len()
+    }
+
+    /// The names of a function's arguments, the first of which can be written without its name.
+    pub(crate) fn arguments_of(&self, name: &str) -> &'static [&'static str] {
+        let intrinsic =
+            || INTRINSICS.iter().find(|intrinsic| intrinsic.0 == name).map_or(&[][..], |found| found.2);
+        self.function_ids.get(Symbol::new(name)).map_or_else(intrinsic, |id| self.function_info(id).arguments)
+    }
+
+    pub(crate) fn function_named(&self, name: &Name, role: Role) -> Result<FunctionId, LoadError> {
+        let intrinsics = INTRINSICS.iter().map(|&(name, role, ..)| (name, role));
+        let all = self.functions.iter().map(|info| (info.about.name.as_str(), info.role)).chain(intrinsics);
+        let found =
+            self.function_ids.get(Symbol::new(name)).filter(|&id| self.function_info(id).role == role);
+        found.ok_or_else(|| {
+            let error = match all.clone().find(|(other, _)| *other == name.as_str()) {
+                Some((_, other)) => {
+                    LoadError::new(format!("`{name}` is a {other}, and a {role} is needed here"))
+                }
+                None => {
+                    let valid = all.filter(|(_, other)| *other == role).map(|(name, _)| name);
+                    LoadError::unknown(&role.to_string(), name, valid)
+                }
+            };
+            error.at(&name.span)
+        })
+    }
+}
+
+fn self_conflict<Id: Copy + Eq>(accesses: &[Access<Id>]) -> Option<Id> {
+    (1..accesses.len()).find_map(|split| conflict(&accesses[..split], &accesses[split..]))
+}

@@ -1,0 +1,314 @@
+//! Registering components, resources and events.
+
+use std::any::{Any, TypeId, type_name};
+
+use hecs::{Archetype, Component, Entity, EntityBuilderClone, EntityRef, World};
+
+use super::{About, Registered, Registry, RegistryError};
+use crate::behavior::{Args, Resources};
+use crate::data::Data;
+use crate::digest::Digest;
+use crate::error::LoadError;
+use crate::ids::{ComponentId, ResourceId};
+use crate::raw::{self, Fields, Payload, Place, Pointer, Table, Tables};
+use crate::symbol::Symbol;
+
+type Erased = Box<dyn Any + Send + Sync>;
+type Written = Option<Result<Data, LoadError>>;
+
+/// A component type. One that a function mentions, and nobody registered, has no `about`.
+#[derive(Clone)]
+pub(crate) struct ComponentType {
+    pub type_id: TypeId,
+    type_name: &'static str,
+    pub about: Option<About>,
+    pub column: fn(&Archetype) -> Option<Pointer>,
+    pub find: fn(&mut World, Entity) -> Option<Pointer>,
+    pub remove: fn(&mut World, Entity),
+    pub copy: Option<fn(&mut Tables, ComponentId)>,
+    pub codec: Option<ComponentCodec>,
+}
+
+#[derive(Clone)]
+pub(crate) struct ComponentCodec {
+    pub add: fn(&About, &Data, &mut EntityBuilderClone) -> Result<(), LoadError>,
+    pub write: fn(EntityRef<'_>) -> Written,
+    pub write_row: fn(Table<'_>, ComponentId, u32) -> Written,
+    /// Appends the hash of each row's value.
+    pub digest_column: fn(&Archetype, &mut Vec<u64>),
+    /// Appends the hashes at some offsets from a row, if the component is there.
+    pub digest_rows: fn(Table<'_>, ComponentId, u32, &[u16], &mut Vec<u64>),
+}
+
+/// A resource type. One that a function mentions, and nobody registered, has no `about`.
+#[derive(Clone)]
+pub(crate) struct ResourceType {
+    pub type_id: TypeId,
+    type_name: &'static str,
+    pub about: Option<About>,
+    pub find: fn(&mut Resources) -> Option<Pointer>,
+    pub codec: Option<ResourceCodec>,
+}
+
+#[derive(Clone)]
+pub(crate) struct ResourceCodec {
+    pub fresh: fn() -> Erased,
+    pub parse: fn(&About, &Data) -> Result<Erased, LoadError>,
+    pub digest: fn(&dyn Any) -> u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct EventType {
+    type_id: TypeId,
+    pub about: About,
+    pub fields: Vec<(String, Place)>,
+    pub parse: fn(&Data) -> Result<Payload, LoadError>,
+    pub write: fn(&Payload) -> Written,
+    pub digest: fn(&Payload) -> u64,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Owner {
+    Component(ComponentId),
+    Resource(ResourceId),
+}
+
+#[derive(Clone)]
+pub(crate) struct FieldInfo {
+    pub path: Symbol,
+    pub owner: Owner,
+    pub place: Place,
+}
+
+impl ComponentType {
+    pub fn name(&self) -> &'static str {
+        self.about.as_ref().map_or(self.type_name, |about| about.name.as_str())
+    }
+}
+
+impl ResourceType {
+    pub fn name(&self) -> &'static str {
+        self.about.as_ref().map_or(self.type_name, |about| about.name.as_str())
+    }
+}
+
+fn parse_checked<T: Args>(about: &About, data: &Data) -> Result<T, LoadError> {
+    let value: T = data.parse()?;
+    about.check(&value).map_err(|cause| LoadError::new(cause).context(about.name).at(&data.span))?;
+    Ok(value)
+}
+
+impl Registry {
+    /// Registers a component, so that files can give it, name its fields, and hash and save it.
+    pub fn component<T: Args + Clone + Fields>(
+        &mut self,
+        name: &str,
+    ) -> Result<Registered<'_, T>, RegistryError> {
+        self.opaque_component::<T>(name)?;
+        let id = self.copyable_component::<T>();
+        self.add_fields::<T>(name, Owner::Component(id));
+        let component = &mut self.components[id.index()];
+        component.codec = Some(ComponentCodec {
+            add: |about, data, bundle| parse_checked::<T>(about, data).map(|value| _ = bundle.add(value)),
+            write: |entity| entity.get::<&T>().map(|value| Data::of(&*value)),
+            write_row: |table, id, row| table.column::<T>(id).map(|column| Data::of(column.get(row))),
+            digest_column: |archetype, out| {
+                if let Some(column) = archetype.get::<&T>() {
+                    out.extend(column.iter().map(Digest::of));
+                }
+            },
+            digest_rows: |table, id, base, offsets, out| {
+                if let Some(column) = table.column::<T>(id) {
+                    out.extend(
+                        offsets.iter().map(|&offset| Digest::of(column.get(base + u32::from(offset)))),
+                    );
+                }
+            },
+        });
+        Ok(component.about.as_mut().expect("it was named above").registered())
+    }
+
+    /// Names a component that has no serde or `Clone`, for `has` and for messages.
+    ///
+    /// Behaviors can use any component without registering it, unless a phase both writes it and reads it on
+    /// other entities: that takes a copy, so the component must be registered in full.
+    pub fn opaque_component<T: Component>(&mut self, name: &str) -> Result<Registered<'_, T>, RegistryError> {
+        let id = self.mention_component::<T>();
+        let about = self.claim(name, self.components[id.index()].about.as_ref())?;
+        self.owners.insert(about.name, Owner::Component(id));
+        Ok(self.components[id.index()].about.insert(about).registered())
+    }
+
+    /// Registers a resource. Every simulation starts with its default, which a scene can replace.
+    ///
+    /// Behaviors can use any resource without registering it. Such a one is neither hashed nor saved, which
+    /// suits a draw list or an index that is rebuilt every tick.
+    pub fn resource<T>(&mut self, name: &str) -> Result<Registered<'_, T>, RegistryError>
+    where
+        T: Args + Clone + Default + Fields,
+    {
+        let id = self.mention_resource::<T>();
+        let about = self.claim(name, self.resources[id.index()].about.as_ref())?;
+        self.owners.insert(about.name, Owner::Resource(id));
+        self.add_fields::<T>(name, Owner::Resource(id));
+        let resource = &mut self.resources[id.index()];
+        resource.codec = Some(ResourceCodec {
+            fresh: || Box::new(T::default()),
+            parse: |about, data| Ok(Box::new(parse_checked::<T>(about, data)?)),
+            digest: |value| Digest::of(&value.downcast_ref::<T>()),
+        });
+        Ok(resource.about.insert(about).registered())
+    }
+
+    /// Registers an event with a payload of at most 48 bytes. Data reads its fields as `event.amount`.
+    pub fn event<T: Args + Copy + Fields>(&mut self, name: &str) -> Result<Registered<'_, T>, RegistryError> {
+        let about = About::new(name)?;
+        if let Some(taken) =
+            self.events.iter().find(|e| e.about.name == about.name || e.type_id == TypeId::of::<T>())
+        {
+            return Err(RegistryError::new(
+                name,
+                format!("the event `{}` has that name or type", taken.about.name),
+            ));
+        }
+        let event = self.events.push_mut(EventType {
+            type_id: TypeId::of::<T>(),
+            about,
+            fields: Place::all::<T>("event"),
+            parse: |data| data.parse_args::<T>().map(Payload::new),
+            write: |payload| payload.get::<T>().map(|event| Data::of(&event)),
+            digest: |payload| Digest::of(&payload.get::<T>()),
+        });
+        Ok(event.about.registered())
+    }
+
+    fn claim(&self, name: &str, earlier: Option<&About>) -> Result<About, RegistryError> {
+        let about = About::new(name)?;
+        if let Some(earlier) = earlier {
+            Err(RegistryError::new(name, format!("its type is already registered as `{}`", earlier.name)))
+        } else if self.owners.get(about.name).is_some() || ["target", "event"].contains(&name) {
+            Err(RegistryError::new(name, "that name is taken"))
+        } else {
+            Ok(about)
+        }
+    }
+
+    fn add_fields<T: Fields>(&mut self, name: &str, owner: Owner) {
+        for (path, place) in Place::all::<T>(name) {
+            let path = Symbol::new(&path);
+            self.field_ids.insert(path, self.fields.len() as u32);
+            self.fields.push(FieldInfo { path, owner, place });
+        }
+    }
+
+    pub(crate) fn mention_component<T: Component>(&mut self) -> ComponentId {
+        *self.component_ids.entry(TypeId::of::<T>()).or_insert_with(|| {
+            self.components.push(ComponentType {
+                type_id: TypeId::of::<T>(),
+                type_name: type_name::<T>(),
+                about: None,
+                column: raw::column_of::<T>,
+                find: raw::component_of::<T>,
+                remove: |world, entity| _ = world.remove_one::<T>(entity),
+                copy: None,
+                codec: None,
+            });
+            ComponentId::new(self.components.len() - 1)
+        })
+    }
+
+    pub(crate) fn copyable_component<T: Component + Clone>(&mut self) -> ComponentId {
+        let id = self.mention_component::<T>();
+        self.components[id.index()].copy = Some(Tables::copy::<T>);
+        id
+    }
+
+    pub(crate) fn mention_resource<T: Component>(&mut self) -> ResourceId {
+        let type_id = TypeId::of::<T>();
+        ResourceId::new(self.resources.iter().position(|known| known.type_id == type_id).unwrap_or_else(
+            || {
+                let find = raw::resource_of::<T>;
+                self.resources.push(ResourceType {
+                    type_id,
+                    type_name: type_name::<T>(),
+                    about: None,
+                    find,
+                    codec: None,
+                });
+                self.resources.len() - 1
+            },
+        ))
+    }
+
+    pub(crate) fn component_count(&self) -> usize {
+        self.components.len()
+    }
+
+    pub(crate) fn component_id(&self, type_id: TypeId) -> Option<ComponentId> {
+        self.component_ids.get(&type_id).copied()
+    }
+
+    pub(crate) fn component_type(&self, id: ComponentId) -> &ComponentType {
+        &self.components[id.index()]
+    }
+
+    pub(crate) fn resource_type(&self, id: ResourceId) -> &ResourceType {
+        &self.resources[id.index()]
+    }
+
+    pub(crate) fn resource_types(&self) -> impl Iterator<Item = &ResourceType> {
+        self.resources.iter()
+    }
+
+    pub(crate) fn event_types(&self) -> impl Iterator<Item = &EventType> {
+        self.events.iter()
+    }
+
+    pub(crate) fn event_name(&self, type_id: TypeId) -> Option<Symbol> {
+        self.events.iter().find(|event| event.type_id == type_id).map(|event| event.about.name)
+    }
+
+    pub(crate) fn event_named(&self, name: &str) -> Option<&EventType> {
+        self.events.iter().find(|event| event.about.name.as_str() == name)
+    }
+
+    pub(crate) fn owner(&self, name: Symbol) -> Option<Owner> {
+        self.owners.get(name)
+    }
+
+    pub(crate) fn component_named(&self, name: &str) -> Result<ComponentId, LoadError> {
+        if let Some(Owner::Component(id)) = self.owner(Symbol::new(name)) {
+            return Ok(id);
+        }
+        let named = self.components.iter().filter(|component| component.about.is_some());
+        Err(LoadError::unknown("component", name, named.map(ComponentType::name)))
+    }
+
+    pub(crate) fn resource_named(&self, name: &str) -> Result<&ResourceType, LoadError> {
+        if let Some(Owner::Resource(id)) = self.owner(Symbol::new(name)) {
+            return Ok(self.resource_type(id));
+        }
+        let named = self.resources.iter().filter(|resource| resource.about.is_some());
+        Err(LoadError::unknown("resource", name, named.map(ResourceType::name)))
+    }
+
+    #[inline]
+    pub(crate) fn field_at(&self, path: Symbol) -> Option<&FieldInfo> {
+        self.field_ids.get(path).map(|index| &self.fields[index as usize])
+    }
+
+    pub(crate) fn field(&self, path: &str) -> Result<&FieldInfo, LoadError> {
+        let unknown =
+            || LoadError::unknown("field", path, self.fields.iter().map(|field| field.path.as_str()));
+        self.field_at(Symbol::new(path)).ok_or_else(unknown)
+    }
+
+    pub(crate) fn component_field(&self, path: &str) -> Result<(ComponentId, &Place), LoadError> {
+        match self.field(path)? {
+            FieldInfo { owner: Owner::Component(id), place, .. } => Ok((*id, place)),
+            _ => Err(LoadError::new(format!(
+                "`{path}` is a field of a resource, and one of a component is needed"
+            ))),
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! `commit`: exits in waves, then inserts and removals, then despawns, then spawns.
+
+use hecs::{Entity, World};
+
+use super::{Simulation, TickError};
+use crate::behavior::{Command, Datum, Order, Random, Source};
+use crate::digest::Digest;
+use crate::ids::{MapId, NodeId};
+use crate::program::PrefabDef;
+use crate::registry::{Owner, Registry};
+use crate::symbol::Symbol;
+
+/// Buffers that `commit` reuses.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// Positions of commands, by source and then as they were given.
+    order: Vec<(Option<Entity>, usize)>,
+    leaving_maps: Vec<(Entity, MapId)>,
+    leaving: Vec<Entity>,
+    maps: Vec<MapId>,
+    postponed: Vec<Command>,
+    released: Vec<NodeId>,
+}
+
+impl Scratch {
+    fn sort(&mut self, commands: &[Command], range: std::ops::Range<usize>) {
+        self.order.clear();
+        self.order.extend(range.map(|index| (commands[index].source, index)));
+        self.order.sort_unstable();
+    }
+}
+
+impl Simulation {
+    pub(super) fn commit(&mut self) -> Result<(), TickError> {
+        if std::mem::take(&mut self.may_have_orphans) {
+            let commands = &mut self.output.outbox.commands;
+            self.ownership.release_orphans(&self.world, |owned| {
+                commands.push(Command { source: None, order: Order::Despawn(owned) })
+            });
+        }
+        if !self.output.outbox.commands.is_empty() {
+            let mut scratch = std::mem::take(&mut self.scratch);
+            self.run_exits(&mut scratch);
+            self.tables.invalidate();
+            scratch.sort(&self.output.outbox.commands, 0..self.output.outbox.commands.len());
+            self.apply_changes(&mut scratch)?;
+            self.apply_despawns(&scratch);
+            self.apply_spawns(&mut scratch)?;
+            self.output.outbox.clear_commands();
+            self.output.outbox.commands.append(&mut scratch.postponed);
+            self.scratch = scratch;
+        }
+        if self.engine.end_tick(&mut self.world, &self.program, &mut self.output) {
+            self.tables.invalidate();
+        }
+        self.tick += 1;
+        self.tally.totals.undrained_events +=
+            self.mail.hand_to_host(&mut self.output.outbox.events, self.tick) as u64;
+        Ok(())
+    }
+
+    /// Exits may despawn more entities, whose exits make the next wave.
+    fn run_exits(&mut self, scratch: &mut Scratch) {
+        let mut seen = 0;
+        for wave in 0.. {
+            self.despawn_released(seen);
+            let commands = &mut self.output.outbox.commands;
+            let new = std::mem::replace(&mut seen, commands.len())..commands.len();
+            let is_exit =
+                |command: &Command| matches!(command.order, Order::Despawn(_) | Order::RemoveMap(..));
+            if !commands[new.clone()].iter().any(is_exit) {
+                return;
+            }
+            if wave == self.options.limits.steps_per_stimulus.max(1) {
+                scratch.postponed.extend(commands.extract_if(new, |command| is_exit(command)));
+                self.tally.totals.postponed_commits += 1;
+                return;
+            }
+            scratch.sort(commands, new);
+            self.list_leaving(scratch);
+            let (engine, context) = self.context();
+            engine.leave(context, &scratch.leaving_maps, &scratch.leaving);
+            // Whatever a leaving entity still owns goes in the next wave.
+            for &owner in &scratch.leaving {
+                let commands = &mut self.output.outbox.commands;
+                self.ownership.release(owner, None, |owned| {
+                    commands.push(Command { source: Some(owner), order: Order::Despawn(owned) })
+                });
+            }
+        }
+    }
+
+    fn despawn_released(&mut self, from: usize) {
+        let commands = &mut self.output.outbox.commands;
+        for index in from..commands.len() {
+            if let Command { source: source @ Some(owner), order: Order::Release(node) } = commands[index] {
+                self.ownership.release(owner, Some(node), |owned| {
+                    commands.push(Command { source, order: Order::Despawn(owned) })
+                });
+            }
+        }
+    }
+
+    fn list_leaving(&mut self, scratch: &mut Scratch) {
+        let Scratch { order, leaving_maps, leaving, maps, .. } = scratch;
+        leaving_maps.clear();
+        leaving.clear();
+        for &(_, index) in order.iter() {
+            match self.output.outbox.commands[index].order {
+                Order::Despawn(entity) => leaving.push(entity),
+                Order::RemoveMap(entity, name) => {
+                    leaving_maps.extend(self.attached(entity, name, maps).map(|map| (entity, map)))
+                }
+                _ => {}
+            }
+        }
+        leaving.sort_unstable();
+        leaving.dedup();
+        leaving_maps.sort_unstable_by_key(|&(entity, map)| (entity, self.program.map(map).name));
+        leaving_maps.dedup();
+    }
+
+    /// The entity's map of this name, or its variant of it. `maps` is left holding all that it has.
+    fn attached(&self, entity: Entity, name: Symbol, maps: &mut Vec<MapId>) -> Option<MapId> {
+        maps.clear();
+        self.engine.maps(&self.world, entity, maps);
+        maps.iter().copied().find(|&map| self.program.map(map).name == name)
+    }
+
+    fn apply_changes(&mut self, scratch: &mut Scratch) -> Result<(), TickError> {
+        for &(_, index) in &scratch.order {
+            let order = self.output.outbox.commands[index].order;
+            if let Order::Insert(entity, _) | Order::Remove(entity, _) | Order::RemoveNamed(entity, _) = order
+            {
+                self.engine.moving(&mut self.world, entity, false);
+            }
+            match order {
+                Order::Insert(entity, bundle) => {
+                    _ = self.world.insert(entity, self.output.outbox.bundles[bundle].build())
+                }
+                Order::Remove(entity, remove) => remove(&mut self.world, entity),
+                Order::RemoveNamed(entity, name) => {
+                    if let Some(Owner::Component(component)) = self.registry.owner(name) {
+                        (self.registry.component_type(component).remove)(&mut self.world, entity);
+                    }
+                }
+                Order::AddMap(entity, name) => self.add_map(entity, name, &mut scratch.maps)?,
+                Order::Control(entity, control, node) => self.controls.push((entity, control, node)),
+                Order::PauseGroup(group, pause) => self.count_group_pause(group, pause),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_map(
+        &mut self,
+        entity: Entity,
+        name: Symbol,
+        maps: &mut Vec<MapId>,
+    ) -> Result<(), TickError> {
+        let Some(map) = self.program.map_ids.get(name) else { return Ok(()) };
+        if self.world.contains(entity) && self.attached(entity, name, maps).is_none() {
+            within("maps_per_entity", maps.len() + 1, self.options.limits.maps_per_entity)?;
+            self.engine.attach(&mut self.world, &self.program, entity, &[map]);
+        }
+        Ok(())
+    }
+
+    pub(super) fn count_group_pause(&mut self, group: Symbol, pause: bool) {
+        let groups = &mut self.paused_groups;
+        match (groups.binary_search_by_key(&group, |&(name, _)| name), pause) {
+            (Ok(index), true) => groups[index].1 = groups[index].1.saturating_add(1),
+            (Ok(index), false) if groups[index].1 > 1 => groups[index].1 -= 1,
+            (Ok(index), false) => _ = groups.remove(index),
+            (Err(index), true) => groups.insert(index, (group, 1)),
+            (Err(_), false) => {}
+        }
+    }
+
+    fn apply_despawns(&mut self, scratch: &Scratch) {
+        for &(_, index) in &scratch.order {
+            if let Order::Despawn(entity) = self.output.outbox.commands[index].order {
+                self.engine.moving(&mut self.world, entity, true);
+                self.ownership.forget(entity);
+                self.tally.totals.despawned += u64::from(self.world.despawn(entity).is_ok());
+            }
+        }
+    }
+
+    fn apply_spawns(&mut self, scratch: &mut Scratch) -> Result<(), TickError> {
+        self.cancel_released_spawns(scratch);
+        let commands = &self.output.outbox.commands;
+        let spawns = scratch
+            .order
+            .iter()
+            .filter(|&&(_, index)| matches!(commands[index].order, Order::Spawn(_)))
+            .count();
+        within("spawns_per_tick", spawns, self.options.limits.spawns_per_tick)?;
+        within("entities", self.world.len() as usize + spawns, self.options.limits.entities as usize)?;
+
+        let (program, mut last) = (self.program.clone(), None);
+        for &(source, index) in &scratch.order {
+            match (self.output.outbox.commands[index].order, last) {
+                (Order::Spawn(name), _) => {
+                    last = program
+                        .prefab_ids
+                        .get(name)
+                        .map(|prefab| self.instantiate(&program.prefabs[prefab.index()]));
+                    self.tally.totals.spawned += u64::from(last.is_some());
+                }
+                (Order::SetOnSpawn(field, value), Some(entity)) => {
+                    set_field(&self.registry, &mut self.world, entity, field, value)
+                }
+                (Order::AddToSpawn(bundle), Some(entity)) => {
+                    _ = self.world.insert(entity, self.output.outbox.bundles[bundle].build())
+                }
+                (Order::OwnSpawn(node), Some(entity)) => {
+                    source.into_iter().for_each(|owner| self.ownership.add(owner, node, entity))
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops the spawns whose owning node has exited since it asked for them.
+    fn cancel_released_spawns(&mut self, Scratch { order, released, .. }: &mut Scratch) {
+        const DROPPED: usize = usize::MAX;
+        for given in order.chunk_by_mut(|one, other| one.0 == other.0) {
+            released.clear();
+            let (mut end, mut is_cancelled) = (given.len(), false);
+            for position in (0..given.len()).rev() {
+                let (source, index) = given[position];
+                match self.output.outbox.commands[index].order {
+                    Order::Release(node) if !released.contains(&node) => released.push(node),
+                    Order::OwnSpawn(node) => {
+                        is_cancelled |= released.contains(&node)
+                            || source.is_some_and(|owner| !self.world.contains(owner));
+                    }
+                    Order::Spawn(_) => {
+                        if std::mem::take(&mut is_cancelled) {
+                            given[position..end].iter_mut().for_each(|entry| entry.1 = DROPPED);
+                        }
+                        end = position;
+                    }
+                    _ => {}
+                }
+            }
+        }
+        order.retain(|&(_, index)| index != DROPPED);
+    }
+
+    /// Spawns a prefab now. Its maps are entered in the next `decide`.
+    pub(super) fn instantiate(&mut self, prefab: &PrefabDef) -> Entity {
+        let entity = self.world.spawn(&prefab.bundle);
+        for setting in &prefab.settings {
+            let random = || {
+                Random::new(
+                    Digest::default().word(self.seed).word(setting.key).word(entity.to_bits().get()).finish(),
+                )
+            };
+            let value = setting.high.map_or(setting.low, |high| Source::draw(setting.low, high, random()));
+            set_field(&self.registry, &mut self.world, entity, setting.field, value);
+        }
+        if !prefab.maps.is_empty() {
+            self.engine.attach(&mut self.world, &self.program, entity, &prefab.maps);
+        }
+        entity
+    }
+}
+
+fn set_field(registry: &Registry, world: &mut World, entity: Entity, path: Symbol, value: Datum) {
+    if let Some(field) = registry.field_at(path)
+        && let Owner::Component(component) = field.owner
+    {
+        field.place.write_to(world, entity, registry.component_type(component).find, value);
+    }
+}
+
+pub(super) fn within(name: &'static str, asked: usize, limit: usize) -> Result<(), TickError> {
+    if asked <= limit { Ok(()) } else { Err(TickError::Limit { name, value: limit as u64 }) }
+}

@@ -1,0 +1,69 @@
+//! The world hash.
+
+use hecs::Entity;
+
+use super::Simulation;
+use super::mail::Mail;
+use crate::behavior::Order;
+use crate::digest::Digest;
+
+impl Simulation {
+    /// A hash of everything that the next ticks depend on: the tick and the seed, the entities and their
+    /// registered components, their nodes, registered resources, and what is queued.
+    ///
+    /// It is the same on any number of threads, on any platform and in any build. Unregistered components
+    /// and resources are not in it.
+    pub fn hash(&self) -> u64 {
+        let mut digest = Digest::default();
+        digest.value(&(self.tick, self.seed, self.entities_hash(), self.resources_hash()));
+        self.world().freelist().for_each(|free| _ = digest.value(&free));
+        digest.value(&(&self.controls, &self.paused_groups));
+        for (owned, owner, node) in self.ownership.iter() {
+            digest.value(&(owned, owner, self.program.node(node).path));
+        }
+        for event in Mail::sorted(&mut Vec::new(), &self.output.outbox.events, |_| true) {
+            let payload =
+                self.registry.event_named(event.name.as_str()).map(|known| (known.digest)(&event.payload));
+            digest.value(&(event.name, payload, event.sender, event.to, event.due));
+        }
+        let queued = self.output.outbox.commands.iter().map(|command| match command.order {
+            Order::Despawn(entity) => Digest::of(&entity),
+            Order::RemoveMap(entity, map) => Digest::of(&(entity, map)),
+            _ => 0,
+        });
+        digest.word(queued.fold(0, u64::wrapping_add)).finish()
+    }
+
+    /// A sum, so that the order of rows, archetypes and types does not matter.
+    fn entities_hash(&self) -> u64 {
+        let world = self.world();
+        let (mut sum, mut values, mut by_id) = (0_u64, Vec::new(), Vec::new());
+        for entity in world.iter().map(|entity| entity.entity()) {
+            by_id.resize(by_id.len().max(entity.id() as usize + 1), Entity::DANGLING);
+            by_id[entity.id() as usize] = entity;
+            let state = self.engine.state(world, &self.program, entity, self.tick).unwrap_or_default();
+            sum = sum.wrapping_add(Digest::of(&(entity, state.digest(&self.program, &self.registry))));
+        }
+        for archetype in world.archetypes() {
+            for id in archetype.component_types().filter_map(|type_id| self.registry.component_id(type_id)) {
+                let component = self.registry.component_type(id);
+                let (Some(codec), name) = (&component.codec, Digest::of(component.name())) else { continue };
+                (codec.digest_column)(archetype, &mut values);
+                for (&id, value) in archetype.ids().iter().zip(values.drain(..)) {
+                    sum = sum.wrapping_add(Digest::of(&(by_id[id as usize], name, value)));
+                }
+            }
+        }
+        sum
+    }
+
+    /// A resource that has its default value adds nothing, so registering a new one changes no hash.
+    fn resources_hash(&self) -> u64 {
+        let hashes = self.registry.resource_types().filter_map(|resource| {
+            let codec = resource.codec.as_ref()?;
+            let value = (codec.digest)(self.resources.get_any(resource.type_id)?);
+            (value != (codec.digest)(&*(codec.fresh)())).then(|| Digest::of(&(resource.name(), value)))
+        });
+        hashes.fold(0, u64::wrapping_add)
+    }
+}

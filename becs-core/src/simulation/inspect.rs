@@ -1,0 +1,119 @@
+//! Looking inside a simulation, for tools and tests.
+
+use hecs::Entity;
+
+use super::Simulation;
+use crate::behavior::Status;
+use crate::data::{Data, Name, Table};
+use crate::engine::{TraceFilter, TraceRecord};
+use crate::error::LoadError;
+use crate::map::Node;
+use crate::symbol::Symbol;
+
+/// One node of one entity's maps, and how it stands.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NodeState {
+    /// Its path, starting with its map. A node without a name appears as `#` and its position.
+    pub path: Symbol,
+    /// Its name; for a root, its map's.
+    pub name: Option<Symbol>,
+    /// How many nodes are above it.
+    pub depth: usize,
+    /// How it stands, if it is active.
+    pub status: Option<Status>,
+    /// Whether it is active and none of its children is.
+    pub is_active_leaf: bool,
+    /// Whether it is paused, by itself, with a node above it or with its group.
+    pub is_paused: bool,
+    /// Whether it is switched off.
+    pub is_off: bool,
+    /// The target that it holds.
+    pub target: Option<Entity>,
+}
+
+impl Simulation {
+    /// The entity that a scene gave this name, if it is still alive.
+    pub fn entity(&self, name: &str) -> Option<Entity> {
+        self.program.vocabulary.entities.get(name).copied().filter(|&entity| self.world.contains(entity))
+    }
+
+    /// The living entities that scenes gave names, by name.
+    pub fn named_entities(&self) -> impl Iterator<Item = (&str, Entity)> {
+        let named = self.program.vocabulary.entities.iter().map(|(name, &entity)| (name.as_str(), entity));
+        named.filter(|&(_, entity)| self.world.contains(entity))
+    }
+
+    /// The names of the events that scenes declare or the registry knows.
+    pub fn event_names(&self) -> impl Iterator<Item = &str> {
+        self.program.vocabulary.event_names(&self.registry)
+    }
+
+    /// An entity's registered components, by name.
+    pub fn components(&self, entity: Entity) -> Result<Table<Data>, LoadError> {
+        let Ok(entity) = self.world().entity(entity) else { return Ok(Table::default()) };
+        let mut components = Vec::new();
+        for id in entity.component_types().filter_map(|type_id| self.registry.component_id(type_id)) {
+            let component = self.registry.component_type(id);
+            if let Some(data) = component.codec.as_ref().and_then(|codec| (codec.write)(entity)) {
+                components.push((Name::from(component.name()), data?));
+            }
+        }
+        components.sort_by(|(one, _), (other, _)| one.as_str().cmp(other));
+        Ok(Table(components))
+    }
+
+    /// Every node of an entity's maps, active or not, in written order.
+    pub fn nodes(&self, entity: Entity) -> Vec<NodeState> {
+        let (program, mut nodes) = (&self.program, Vec::new());
+        let mind = self.engine.state(self.world(), program, entity, self.tick).unwrap_or_default();
+        for attached in &mind.maps {
+            for id in program
+                .subtree(program.map(attached.map).root)
+                .filter(|&id| !program.node(id).is_history_node)
+            {
+                let (node, stay) = (program.node(id), mind.active.get(&id));
+                nodes.push(NodeState {
+                    path: node.path,
+                    name: node.name,
+                    depth: program.lineage(id).count() - 1,
+                    status: stay.map(|stay| stay.status),
+                    is_active_leaf: stay.is_some()
+                        && !node.children.iter().any(|child| mind.active.contains_key(child)),
+                    is_paused: attached.held
+                        || program
+                            .lineage(id)
+                            .any(|id| mind.active.get(&id).is_some_and(|stay| stay.pauses > 0)),
+                    is_off: mind.off.contains_key(&id),
+                    target: stay.and_then(|stay| stay.target),
+                });
+            }
+        }
+        nodes
+    }
+
+    /// The names of an entity's active leaves. A leaf without one goes by the nearest name above it.
+    pub fn active_leaves(&self, entity: Entity) -> Vec<&'static str> {
+        let leaves = self.nodes(entity).into_iter().filter(|node| node.is_active_leaf);
+        let mut names: Vec<_> = leaves
+            .filter_map(|leaf| leaf.path.as_str().rsplit('/').find(|step| !step.starts_with('#')))
+            .collect();
+        names.dedup();
+        names
+    }
+
+    /// A loaded map with its includes merged in, and every `to` and `initial` as a full path from its root.
+    pub fn map(&self, name: &str) -> Result<Node, LoadError> {
+        self.map_id(name).map(|map| self.program.resolved(map))
+    }
+
+    /// Starts tracing, or with `None` stops it. While it is off it costs nothing.
+    pub fn set_trace(&mut self, filter: Option<TraceFilter>) {
+        self.trace = filter;
+    }
+
+    /// Takes what has been traced, by phase, then by entity, then as it happened.
+    pub fn take_trace(&mut self) -> Vec<TraceRecord> {
+        std::mem::take(&mut self.output.trace)
+    }
+}

@@ -1,0 +1,88 @@
+//! Events between one `decide` and the next.
+
+use std::collections::VecDeque;
+
+use hecs::{Component, Entity};
+
+use crate::behavior::{Envelope, Recipient};
+use crate::symbol::Symbol;
+
+/// How many events wait for a host that never drains them.
+const HOST_BACKLOG: usize = 1 << 16;
+
+/// An event that reached the host.
+#[derive(Clone, Copy)]
+pub struct Message(Envelope);
+
+impl Message {
+    /// The event's name.
+    pub fn name(&self) -> Symbol {
+        self.0.name
+    }
+
+    /// The entity that sent it, if one did.
+    pub fn sender(&self) -> Option<Entity> {
+        self.0.sender
+    }
+
+    /// Its payload, if it is a `T`.
+    pub fn get<T: Component + Copy>(&self) -> Option<T> {
+        self.0.payload.get()
+    }
+}
+
+impl std::fmt::Debug for Message {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Message")
+            .field("name", &self.0.name)
+            .field("sender", &self.0.sender)
+            .finish_non_exhaustive()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Mail {
+    /// The events of the present `decide`, in the order of delivery.
+    pub due: Vec<Envelope>,
+    pub for_host: VecDeque<Message>,
+    order: Vec<(Option<Entity>, u32)>,
+}
+
+impl Mail {
+    /// Some of `waiting`, by sender with the host first, and then in the order sent.
+    pub fn sorted<'a>(
+        order: &'a mut Vec<(Option<Entity>, u32)>,
+        waiting: &'a [Envelope],
+        wanted: impl Fn(&Envelope) -> bool,
+    ) -> impl Iterator<Item = Envelope> + 'a {
+        order.clear();
+        order.extend(
+            waiting
+                .iter()
+                .zip(0..)
+                .filter(|(event, _)| wanted(event))
+                .map(|(event, index)| (event.sender, index)),
+        );
+        order.sort_unstable();
+        order.iter().map(|&(_, index)| waiting[index as usize])
+    }
+
+    /// Takes out the events that `tick` handles.
+    pub fn collect(&mut self, waiting: &mut Vec<Envelope>, tick: u64) {
+        self.due.clear();
+        self.due.extend(Self::sorted(&mut self.order, waiting, |event| {
+            event.due <= tick && event.to != Recipient::Host
+        }));
+        waiting.retain(|event| event.due > tick);
+    }
+
+    /// Gives the host its events as soon as the tick before theirs ends. Returns how many old ones it lost.
+    pub fn hand_to_host(&mut self, waiting: &mut Vec<Envelope>, next_tick: u64) -> usize {
+        let is_ready = |event: &Envelope| {
+            event.due == next_tick && matches!(event.to, Recipient::Host | Recipient::Everyone)
+        };
+        self.for_host.extend(Self::sorted(&mut self.order, waiting, is_ready).map(Message));
+        waiting.retain(|event| !(is_ready(event) && event.to == Recipient::Host));
+        self.for_host.drain(..self.for_host.len().saturating_sub(HOST_BACKLOG)).count()
+    }
+}

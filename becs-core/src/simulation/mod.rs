@@ -1,0 +1,215 @@
+//! A world, the maps that run on it, and the tick.
+
+mod commit;
+mod hash;
+mod host;
+mod inspect;
+mod mail;
+mod options;
+mod ownership;
+mod report;
+mod tick;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hecs::{Entity, World};
+
+pub use self::inspect::NodeState;
+use self::mail::Mail;
+pub use self::mail::Message;
+pub use self::options::{Options, Threads};
+use self::ownership::Ownership;
+use self::report::Tally;
+pub use self::report::{FunctionReport, Report, SkipReport, TickError};
+pub(crate) use self::tick::System;
+use crate::behavior::{Control, Delta, Phase, Resources};
+use crate::engine::{Engine, Output, TraceFilter};
+use crate::error::{LoadError, Warning};
+use crate::executor::Executor;
+use crate::input::Input;
+use crate::link::DEFAULT_TICK_RATE;
+use crate::program::{Loaded, Loader, Program};
+use crate::raw::{Avx2, Tables};
+use crate::reference::Reference;
+use crate::registry::Registry;
+use crate::scene::Scene;
+use crate::symbol::Symbol;
+
+/// A `hecs::World` and the behavior maps that run on it.
+pub struct Simulation {
+    registry: Arc<Registry>,
+    program: Arc<Program>,
+    options: Options,
+    avx2: Option<Avx2>,
+    engine: Box<dyn Engine>,
+
+    // The state of the game.
+    world: World,
+    resources: Resources,
+    seed: u64,
+    tick: u64,
+    /// Its outbox holds the events and commands that are waiting.
+    output: Output,
+    controls: Vec<(Entity, Control, Symbol)>,
+    /// By name, each with its count.
+    paused_groups: Vec<(Symbol, u32)>,
+    ownership: Ownership,
+
+    // Where the host has got to.
+    input: Input,
+    next_phase: Phase,
+    /// Nanoseconds times the tick rate that `advance` has not run yet.
+    owed: u128,
+    fraction: f32,
+    is_running: bool,
+    is_parallel: bool,
+    stopped: Option<TickError>,
+    trace: Option<TraceFilter>,
+    tally: Tally,
+
+    // Caches and buffers.
+    tables: Tables,
+    /// The host has borrowed the world since the tables' addresses were taken.
+    is_world_lent: AtomicBool,
+    may_have_orphans: bool,
+    mail: Mail,
+    scratch: commit::Scratch,
+}
+
+impl Simulation {
+    /// A simulation with an empty world and no maps. To bring your own world, assign it to
+    /// [`world_mut`](Self::world_mut).
+    pub fn new(mut registry: Registry, options: Options) -> Self {
+        let engine: Box<dyn Engine> = match options.reference {
+            true => Box::new(Reference::new(&mut registry)),
+            false => Box::new(Executor::new(&mut registry, options.tile_rows)),
+        };
+        let mut resources = Resources::default();
+        for codec in registry.resource_types().filter_map(|resource| resource.codec.as_ref()) {
+            resources.insert_any((codec.fresh)());
+        }
+        Self {
+            registry: Arc::new(registry),
+            program: Arc::default(),
+            avx2: Avx2::detect().filter(|_| options.simd),
+            engine,
+            world: World::new(),
+            resources,
+            seed: options.seed.unwrap_or(0),
+            tick: 0,
+            output: Output::default(),
+            controls: Vec::new(),
+            paused_groups: Vec::new(),
+            ownership: Ownership::default(),
+            input: Input::default(),
+            next_phase: Phase::Input,
+            owed: 0,
+            fraction: 1.0,
+            is_running: false,
+            is_parallel: false,
+            stopped: None,
+            trace: None,
+            tally: Tally::default(),
+            tables: Tables::default(),
+            is_world_lent: AtomicBool::new(false),
+            may_have_orphans: false,
+            mail: Mail::default(),
+            scratch: commit::Scratch::default(),
+            options,
+        }
+    }
+
+    /// Adds a scene's maps and prefabs, sets its resources and spawns its entities. It may build on the
+    /// scenes loaded before it. If it fails, nothing has changed.
+    pub fn load(&mut self, scene: &Scene) -> Result<Vec<Warning>, LoadError> {
+        self.world.flush();
+        let Loaded { program, input, resources, spawns, warnings } = Loader::load(
+            scene,
+            &self.program,
+            &self.registry,
+            &self.options.limits,
+            &self.world,
+            self.engine.furnisher(),
+        )?;
+        self.program = Arc::new(program);
+        self.engine.loaded(&self.program, &self.registry);
+        self.seed = self.options.seed.or(scene.seed).unwrap_or(self.seed);
+        if !scene.actions.is_empty() || scene.bindings != Default::default() {
+            self.input = input;
+        }
+        resources.into_iter().for_each(|resource| self.resources.insert_any(resource));
+        self.tables.invalidate();
+        for (prefab, count) in &spawns {
+            (0..*count).for_each(|_| _ = self.instantiate(prefab));
+        }
+        Ok(warnings)
+    }
+
+    /// The world. Its components can be changed through hecs's own borrows.
+    pub fn world(&self) -> &World {
+        self.is_world_lent.store(true, Ordering::Relaxed);
+        &self.world
+    }
+
+    /// The world, to change in any way. An entity despawned here does not run its exits.
+    ///
+    /// The next phase looks over every entity again, so prefer [`world`](Self::world) where that will do.
+    pub fn world_mut(&mut self) -> &mut World {
+        self.tables.invalidate();
+        self.engine.disturbed();
+        self.may_have_orphans = true;
+        &mut self.world
+    }
+
+    /// The resources.
+    pub fn resources(&self) -> &Resources {
+        &self.resources
+    }
+
+    /// The resources, to change.
+    pub fn resources_mut(&mut self) -> &mut Resources {
+        &mut self.resources
+    }
+
+    /// The world and the resources at once, for a system that fills one from the other.
+    pub fn world_and_resources(&mut self) -> (&World, &mut Resources) {
+        *self.is_world_lent.get_mut() = true;
+        (&self.world, &mut self.resources)
+    }
+
+    /// The actions, their bindings, and the players' frames.
+    pub fn input(&self) -> &Input {
+        &self.input
+    }
+
+    /// Where the host reports its devices.
+    pub fn input_mut(&mut self) -> &mut Input {
+        &mut self.input
+    }
+
+    /// The registry that it was made with.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// The number of the tick that is under way or next, which is also how many are done.
+    pub fn ticks(&self) -> u64 {
+        self.tick
+    }
+
+    /// Ticks a second.
+    pub fn tick_rate(&self) -> u32 {
+        Some(self.program.vocabulary.tick_rate).filter(|&rate| rate > 0).unwrap_or(DEFAULT_TICK_RATE)
+    }
+
+    /// What behaviors get as their [`Delta`] just now.
+    pub fn delta(&self) -> Delta {
+        Delta::new(self.tick_rate(), self.tick).drawn_at(self.fraction)
+    }
+
+    /// What every random value derives from.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+}

@@ -1,0 +1,155 @@
+//! What a simulation has done, and what went wrong on the way.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::time::Duration;
+
+use super::Simulation;
+use crate::behavior::{Phase, Skip};
+use crate::error::Location;
+use crate::ids::{FunctionId, NodeId, SiteId};
+use crate::symbol::Symbol;
+
+/// A tick could not be run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TickError {
+    /// A function or a system panicked. The tick is half done, so the simulation refuses to go on.
+    #[non_exhaustive]
+    Panic {
+        /// Its registered name.
+        function: Symbol,
+        /// The panic's message.
+        message: String,
+    },
+    /// The game went past one of the [`Limits`](crate::Limits). The simulation refuses to go on.
+    #[non_exhaustive]
+    Limit {
+        /// The limit's field.
+        name: &'static str,
+        /// Its value.
+        value: u64,
+    },
+    /// Phases were called out of turn. Nothing has run.
+    #[non_exhaustive]
+    OutOfTurn {
+        /// The phase that is next.
+        next: Phase,
+    },
+}
+
+impl fmt::Display for TickError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Panic { function, message } => write!(f, "`{function}` panicked: {message}"),
+            Self::Limit { name, value } => {
+                write!(f, "the game went past the limit `{name}`, which is {value}")
+            }
+            Self::OutOfTurn { next } => write!(f, "the next phase is {next:?}"),
+        }
+    }
+}
+
+impl std::error::Error for TickError {}
+
+/// Totals since the simulation began, up to the last whole tick.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The functions that have run, by name.
+    pub functions: Vec<FunctionReport>,
+    /// The calls that were skipped.
+    pub skips: Vec<SkipReport>,
+    /// The paths of the nodes at which a loop was cut, and how often.
+    pub loops: Vec<(Symbol, u64)>,
+    /// Entities spawned by behaviors.
+    pub spawned: u64,
+    /// Entities despawned in `commit`.
+    pub despawned: u64,
+    /// Entities with maps that the host despawned directly, so that their exits did not run.
+    pub despawned_directly: u64,
+    /// Commits that left exits for the next tick, having run as many waves as the limit allows.
+    pub postponed_commits: u64,
+    /// Events for the host that were dropped because it did not drain them.
+    pub undrained_events: u64,
+}
+
+/// How much one function has run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FunctionReport {
+    /// Its name.
+    pub name: Symbol,
+    /// Its calls, one for each entity, counting skipped ones.
+    pub calls: u64,
+    /// The batches that those came in.
+    pub batches: u64,
+    /// The time of all threads in it, if [`Options::profile`](crate::Options::profile) is on.
+    pub time: Duration,
+}
+
+/// One call of a map that was skipped for one reason.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SkipReport {
+    /// The path of its node.
+    pub node: Symbol,
+    /// Its function.
+    pub function: Symbol,
+    /// Where it is written.
+    pub location: Option<Location>,
+    /// Why.
+    pub reason: Skip,
+    /// How many times.
+    pub count: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Tally {
+    pub totals: Report,
+    skips: BTreeMap<(SiteId, Skip), u64>,
+    loops: BTreeMap<NodeId, u64>,
+}
+
+impl Simulation {
+    pub(super) fn tally_phase(&mut self) {
+        for (site, skip, count) in self.output.outbox.skips.drain(..) {
+            *self.tally.skips.entry((site, skip)).or_default() += count;
+        }
+        for (node, count) in self.output.loops.drain(..) {
+            *self.tally.loops.entry(node).or_default() += count;
+        }
+    }
+
+    /// What has run, and what was skipped or cut short.
+    pub fn report(&self) -> Report {
+        let name = |function: FunctionId| self.registry.function_info(function).about.name;
+        let used = self.output.usage.iter().enumerate().filter(|(_, usage)| usage.batches > 0);
+        let mut functions: Vec<_> = used
+            .map(|(index, usage)| FunctionReport {
+                name: name(FunctionId::new(index)),
+                calls: usage.calls,
+                batches: usage.batches,
+                time: usage.time,
+            })
+            .collect();
+        functions.sort_by_key(|function| function.name);
+        let skips = self.tally.skips.iter().map(|(&(site, reason), &count)| {
+            let site = self.program.site(site);
+            let (node, location) = (self.program.node(site.node).path, site.written.function.span.location());
+            SkipReport { node, function: name(site.function), location, reason, count }
+        });
+        Report {
+            functions,
+            skips: skips.collect(),
+            loops: self
+                .tally
+                .loops
+                .iter()
+                .map(|(&node, &count)| (self.program.node(node).path, count))
+                .collect(),
+            despawned_directly: self.output.vanished,
+            ..self.tally.totals.clone()
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! The phases, in order.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use super::commit::within;
+use super::{Simulation, TickError};
+use crate::behavior::{Envelope, Phase, Recipient};
+use crate::engine::{Context, Engine, Fault, Setup, Stimuli};
+use crate::input::Controller;
+use crate::registry::Registry;
+use crate::symbol::Symbol;
+
+const TICK: [Phase; 5] = [Phase::Input, Phase::Decide, Phase::Update, Phase::LateUpdate, Phase::Commit];
+
+#[derive(Clone)]
+pub(crate) struct System {
+    name: Symbol,
+    before: Phase,
+    run: fn(&mut Simulation),
+}
+
+impl Registry {
+    /// Registers an ordinary system, for work that is no behavior: physics, a spatial index.
+    ///
+    /// It runs before `phase` on every tick or frame, after the systems that were registered earlier. It is
+    /// as deterministic as it is written: rows come in no particular order.
+    pub fn system(&mut self, name: &str, before: Phase, system: fn(&mut Simulation)) {
+        self.systems.push(System { name: Symbol::new(name), before, run: system });
+    }
+}
+
+impl Simulation {
+    /// Runs one tick, or the rest of one that was begun with [`run_phase`](Self::run_phase).
+    pub fn tick(&mut self) -> Result<(), TickError> {
+        self.guarded(|this| TICK[this.next_phase as usize..].iter().try_for_each(|&phase| this.phase(phase)))
+    }
+
+    /// Runs one phase of the tick. They must be called in order, from `Input` to `Commit`.
+    pub fn run_phase(&mut self, phase: Phase) -> Result<(), TickError> {
+        if phase != self.next_phase {
+            return Err(self.stopped.clone().unwrap_or(TickError::OutOfTurn { next: self.next_phase }));
+        }
+        self.guarded(|this| this.phase(phase))
+    }
+
+    /// Runs the ticks that fit into the time since the last call, and returns the fraction of a tick that is
+    /// left over, for [`draw`](Self::draw).
+    ///
+    /// After a stall it runs at most [`catch_up_ticks`](crate::Limits::catch_up_ticks). The rest of the time
+    /// is dropped; input is not.
+    pub fn advance(&mut self, elapsed: Duration) -> Result<f32, TickError> {
+        const SECOND: u128 = 1_000_000_000;
+        let owed = self.owed + elapsed.as_nanos() * u128::from(self.tick_rate());
+        self.owed = owed % SECOND;
+        for _ in 0..(owed / SECOND).min(self.options.limits.catch_up_ticks.into()) {
+            self.tick()?;
+        }
+        Ok(self.owed as f32 / SECOND as f32)
+    }
+
+    /// Runs the `draw` calls, for a frame that lies `fraction` of the way from the last tick but one to the
+    /// last. They fill whatever resource they ask for, and change nothing that is hashed.
+    pub fn draw(&mut self, fraction: f32) -> Result<(), TickError> {
+        self.fraction = if fraction > 0.0 { fraction.min(1.0) } else { 0.0 };
+        let drawn = self.guarded(|this| this.phase(Phase::Draw));
+        self.fraction = 1.0;
+        drawn
+    }
+
+    /// Whether the present tick is using several threads. A system should do as it does.
+    pub fn is_parallel(&self) -> bool {
+        self.is_parallel
+    }
+
+    /// Runs `work` on the simulation's threads, and stops the simulation if it fails.
+    fn guarded(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<(), TickError> + Send,
+    ) -> Result<(), TickError> {
+        if let Some(error) = &self.stopped {
+            return Err(error.clone());
+        }
+        if std::mem::replace(&mut self.is_running, true) {
+            return Err(TickError::OutOfTurn { next: self.next_phase });
+        }
+        let threads = self.options.threads.clone();
+        self.is_parallel = !self.options.reference
+            && self.world.len() >= self.options.parallel_from
+            && threads.are_several();
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            if self.is_parallel { threads.enter(|| work(self)) } else { work(self) }
+        }));
+        let outcome = outcome.unwrap_or_else(|panic| {
+            let Fault { function, message } = match panic.downcast::<Fault>() {
+                Ok(fault) => *fault,
+                Err(other) => Fault { function: Symbol::new("becs"), message: Fault::message(&*other) },
+            };
+            Err(TickError::Panic { function, message })
+        });
+        (self.is_running, self.stopped) = (false, outcome.clone().err());
+        outcome
+    }
+
+    fn phase(&mut self, phase: Phase) -> Result<(), TickError> {
+        for index in 0..self.registry.systems.len() {
+            let System { name, before, run } = self.registry.systems[index];
+            if before == phase {
+                Fault::blame(name, || run(self));
+            }
+        }
+        let traced = self.output.trace.len();
+        match phase {
+            Phase::Input => self.read_input(),
+            Phase::Decide => self.decide()?,
+            Phase::Commit => self.commit()?,
+            Phase::Update | Phase::LateUpdate | Phase::Draw => {
+                let (engine, context) = self.context();
+                engine.run(context, phase);
+            }
+        }
+        self.output.trace[traced..].sort_by_key(|record| record.entity);
+        self.tally_phase();
+        if phase != Phase::Draw {
+            self.next_phase = TICK[(phase as usize + 1) % TICK.len()];
+        }
+        Ok(())
+    }
+
+    fn read_input(&mut self) {
+        self.input.latch();
+        if self.input.actions().iter().next().is_some() {
+            self.tables.invalidate();
+            for controller in self.world.query_mut::<&mut Controller>() {
+                controller.advance(self.input.actions(), &self.input);
+            }
+        }
+    }
+
+    fn decide(&mut self) -> Result<(), TickError> {
+        self.mail.collect(&mut self.output.outbox.events, self.tick);
+        let reach =
+            |event: &Envelope| if event.to == Recipient::Everyone { self.world.len() as usize } else { 1 };
+        within(
+            "deliveries_per_tick",
+            self.mail.due.iter().map(reach).sum(),
+            self.options.limits.deliveries_per_tick,
+        )?;
+
+        let (events, mut controls) = (std::mem::take(&mut self.mail.due), std::mem::take(&mut self.controls));
+        let paused_groups = std::mem::take(&mut self.paused_groups);
+        let (engine, context) = self.context();
+        engine.decide(
+            context,
+            &Stimuli { paused_groups: &paused_groups, controls: &controls, events: &events },
+        );
+        controls.clear();
+        (self.mail.due, self.controls, self.paused_groups) = (events, controls, paused_groups);
+        Ok(())
+    }
+
+    pub(super) fn context(&mut self) -> (&mut dyn Engine, Context<'_>) {
+        if std::mem::take(self.is_world_lent.get_mut()) {
+            self.tables.invalidate();
+        }
+        let setup = Setup {
+            registry: &self.registry,
+            program: &self.program,
+            limits: &self.options.limits,
+            delta: self.delta(),
+            seed: self.seed,
+            avx2: self.avx2,
+            parallel: self.is_parallel,
+            profile: self.options.profile,
+            trace: self.trace.as_ref(),
+        };
+        let Self { world, resources, tables, output, .. } = self;
+        (&mut *self.engine, Context { setup, world, resources, tables, output })
+    }
+}
