@@ -6,6 +6,7 @@
 //! To add an engine, implement [`Engine`](harness::Engine) in a file beside the workload and add a line to
 //! the workload's entrants. To add a workload, add a line to [`workloads`].
 
+mod becs_world;
 #[cfg(feature = "peers")]
 mod bevy_world;
 pub mod body;

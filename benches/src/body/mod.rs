@@ -9,7 +9,7 @@ use glam::Vec3;
 macro_rules! components {
     ($($(#[$doc:meta])* $name:ident($inner:ty);)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize, becs_core::Fields)]
         #[cfg_attr(feature = "peers", derive(bevy_ecs::prelude::Component, flecs_ecs::prelude::Component))]
         pub struct $name(pub $inner);
     )*};

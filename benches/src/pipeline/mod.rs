@@ -3,6 +3,7 @@
 //! The order is gravity, drag, integrate, bounce, spin, age, fade, regenerate. Entities start as
 //! [`body`](crate::body::body) says.
 
+mod becs;
 #[cfg(feature = "peers")]
 mod bevy;
 #[cfg(feature = "peers")]
@@ -17,6 +18,7 @@ use crate::harness::{Entrant, OnRayon, Workload};
 /// The workload and its engines.
 pub fn workload() -> Workload {
     let entrants = vec![
+        Entrant::new("becs", |s| OnRayon::new(s.threads, becs::new(s))),
         Entrant::new("hecs", hecs_loops::HecsLoops::new).serial(),
         Entrant::new("hecs-rayon", |s| OnRayon::new(s.threads, hecs_loops::HecsLoops::new(s))).parallel(),
         #[cfg(feature = "peers")]

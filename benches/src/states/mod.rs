@@ -12,6 +12,7 @@
 //!
 //! Entities start with a [`body`](crate::body::body) and a [`key`], in their [`initial_state`].
 
+mod becs;
 #[cfg(feature = "peers")]
 mod bevy_markers;
 mod guard;
@@ -26,6 +27,7 @@ pub fn workload(percent: u32) -> Workload {
     let threshold = threshold(percent);
     let hecs_match = move |setup| hecs_match::HecsMatch::new(setup, threshold);
     let entrants = vec![
+        Entrant::new("becs", move |s| OnRayon::new(s.threads, becs::new(s, threshold))),
         Entrant::new("hecs-match", hecs_match).serial(),
         Entrant::new("hecs-match-rayon", move |s| OnRayon::new(s.threads, hecs_match(s))).parallel(),
         #[cfg(feature = "peers")]

@@ -1,0 +1,96 @@
+//! BECS as an entrant: the shared behaviors in a registry, and logic that comes from a map.
+
+use becs_core::{Call, Delta, Node, Options, Registry, RegistryError, Scene, Simulation};
+use hecs::DynamicBundle;
+
+use crate::body::behaviors::{self as shared, Aging, Bounce, Drag, Fade, Gravity, Regenerate, Spin};
+use crate::body::{Age, Angle, Health, Opacity, Position, Velocity};
+use crate::harness::Engine;
+use crate::hecs_world;
+
+fn gravity(velocity: &mut Velocity, args: &Gravity, delta: Delta) {
+    shared::gravity(velocity, args, delta.seconds());
+}
+
+fn drag(velocity: &mut Velocity, args: &Drag, delta: Delta) {
+    shared::drag(velocity, args, delta.seconds());
+}
+
+fn integrate((position, velocity): (&mut Position, &Velocity), delta: Delta) {
+    shared::integrate(position, velocity, delta.seconds());
+}
+
+fn bounce((position, velocity): (&mut Position, &mut Velocity), args: &Bounce) {
+    shared::bounce(position, velocity, args);
+}
+
+fn spin(angle: &mut Angle, args: &Spin, delta: Delta) {
+    shared::spin(angle, args, delta.seconds());
+}
+
+fn age(age: &mut Age, args: &Aging, delta: Delta) {
+    shared::age(age, args, delta.seconds());
+}
+
+fn fade((opacity, age): (&mut Opacity, &Age), args: &Fade) {
+    shared::fade(opacity, age, args);
+}
+
+fn regenerate(health: &mut Health, args: &Regenerate, delta: Delta) {
+    shared::regenerate(health, args, delta.seconds());
+}
+
+/// A registry of the eight behaviors, and a call of each in the pipeline's order.
+pub(crate) fn behaviors() -> (Registry, [Call; 8]) {
+    macro_rules! register {
+        ($($function:ident($args:expr)),*) => {{
+            let mut registry = Registry::new();
+            let mut add = || -> Result<(), RegistryError> {
+                $(registry.behavior(stringify!($function), $function)?;)*
+                Ok(())
+            };
+            add().expect("the behaviors are valid");
+            let calls = [$(registry.call($function, $args).expect("it is registered")),*];
+            (registry, calls)
+        }};
+    }
+    register!(
+        gravity(shared::GRAVITY),
+        drag(shared::DRAG),
+        integrate(()),
+        bounce(shared::BOUNCE),
+        spin(shared::SPIN),
+        age(shared::AGING),
+        fade(shared::FADE),
+        regenerate(shared::REGENERATE)
+    )
+}
+
+/// A simulation on whichever rayon pool it is ticked in.
+pub(crate) struct Becs(Simulation);
+
+impl Becs {
+    /// Spawns each bundle, and attaches `map` to it.
+    pub fn new(registry: Registry, map: Node, bundles: impl Iterator<Item = impl DynamicBundle>) -> Self {
+        let mut scene = Scene::default();
+        scene.maps.insert("map".into(), map);
+        let mut simulation = Simulation::new(registry, Options::default());
+        simulation.load(&scene).expect("the map is valid");
+        let world = simulation.world_mut();
+        let entities: Vec<_> = bundles.map(|bundle| world.spawn(bundle)).collect();
+        for entity in entities {
+            simulation.attach(entity, "map").expect("the map is loaded");
+        }
+        Self(simulation)
+    }
+}
+
+impl Engine for Becs {
+    fn tick(&mut self) {
+        self.0.tick().expect("no behavior panics");
+    }
+
+    fn values(&self) -> Option<Vec<f32>> {
+        Some(hecs_world::values(self.0.world()))
+    }
+}
