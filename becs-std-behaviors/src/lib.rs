@@ -1,1 +1,28 @@
-//! BECS.
+//! Standard components and behaviors for BECS, built on the public API of `becs-core` alone.
+//!
+//! y is up, and a 2-D game lies in the XY plane. Angles are radians, and rates are per second.
+//! Start with [`registry`], or [`register`] them beside your own.
+
+use becs_core::{Registry, RegistryError};
+
+mod check;
+pub mod data;
+pub mod life;
+pub mod space;
+pub mod tags;
+
+/// Adds every standard component, event, function and system.
+pub fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+    space::register(registry)?;
+    tags::register(registry)?;
+    life::register(registry)?;
+    data::register(registry)?;
+    Ok(())
+}
+
+/// A registry of the standard behaviors.
+pub fn registry() -> Registry {
+    let mut registry = Registry::new();
+    register(&mut registry).expect("the standard behaviors are valid");
+    registry
+}

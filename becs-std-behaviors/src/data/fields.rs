@@ -1,0 +1,209 @@
+//! Reading and writing any component's fields.
+
+use std::cmp::Ordering;
+
+use becs_core::{Datum, Delta, Field, FieldKind, FieldMut, Registry, RegistryError, Value, Values};
+use glam::Vec4;
+use serde::{Deserialize, Serialize};
+
+use crate::check::{self, Checked};
+
+/// Arguments of [`set`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Set {
+    /// What to write.
+    pub field: FieldMut,
+    /// Its new value.
+    pub to: Value,
+}
+
+/// Gives a field a value.
+pub fn set(mut values: Values, args: &Set) {
+    values.write(&args.field, values.get(&args.to));
+}
+
+/// Arguments of [`add`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Add {
+    /// A number, a whole number or a vector.
+    pub field: FieldMut,
+    /// What to add; 1 by default.
+    #[serde(default = "one")]
+    pub amount: Value,
+    /// A factor on the amount, such as -1 to subtract a field.
+    #[serde(default = "one")]
+    pub times: Value,
+    /// Whether the amount is for a second, and not for a call.
+    #[serde(default)]
+    pub per_second: bool,
+    /// The least result.
+    #[serde(default)]
+    pub min: Option<Value>,
+    /// The greatest result.
+    #[serde(default)]
+    pub max: Option<Value>,
+}
+
+fn one() -> Value {
+    1.into()
+}
+
+/// Adds to a field, within limits. Whole numbers saturate, and vectors are limited lane by lane.
+pub fn add(mut values: Values, args: &Add, delta: Delta) {
+    let (amount, times) = (values.get(&args.amount), values.get(&args.times));
+    let limit = |limit: &Option<Value>| limit.as_ref().map(|limit| values.get(limit));
+    let (min, max) = (limit(&args.min), limit(&args.max));
+    let factor = times.number().unwrap_or(1.0) * if args.per_second { delta.seconds().into() } else { 1.0 };
+    let step = amount.number().unwrap_or(0.0) * factor;
+    let sum = match values.current(&args.field) {
+        Datum::Integer(old) => {
+            let step = match (amount, times) {
+                (Datum::Integer(amount), Datum::Integer(times)) => amount.saturating_mul(times),
+                _ => step.round() as i64,
+            };
+            let (min, max) = (min.and_then(Datum::integer), max.and_then(Datum::integer));
+            Datum::Integer(limited(old.saturating_add(step), min, max))
+        }
+        Datum::Vector(old) => {
+            let sum = Vec4::from(old) + amount.vector().unwrap_or_default() * factor as f32;
+            let lane = |limit: Option<Datum>, lane: usize| Some(limit?.vector()?[lane]);
+            Datum::Vector([0, 1, 2, 3].map(|n| limited(sum[n], lane(min, n), lane(max, n))))
+        }
+        old => {
+            let (min, max) = (min.and_then(Datum::number), max.and_then(Datum::number));
+            Datum::Number(limited(old.number().unwrap_or(0.0) + step, min, max))
+        }
+    };
+    values.write(&args.field, sum);
+}
+
+#[inline]
+fn limited<T: PartialOrd + Copy>(value: T, min: Option<T>, max: Option<T>) -> T {
+    let value = max.filter(|max| value > *max).unwrap_or(value);
+    min.filter(|min| value < *min).unwrap_or(value)
+}
+
+impl Add {
+    fn check(&self) -> Checked {
+        match self.field.kind() {
+            FieldKind::Integer if self.per_second => {
+                return Err(
+                    "a whole number cannot grow by a part each tick; use a handler with `every`".into()
+                );
+            }
+            FieldKind::Number | FieldKind::Integer | FieldKind::Vector => {}
+            other => return Err(format!("the field holds {other}, which cannot be added to")),
+        }
+        if !FieldKind::Number.accepts(self.times.kind()) {
+            return Err(format!("`times` is a number, not {}", self.times.kind()));
+        }
+        [&self.amount].into_iter().chain(&self.min).chain(&self.max).try_for_each(|v| self.field.check(v))?;
+        let literal = |limit: &Option<Value>| limit.as_ref()?.literal()?.vector();
+        let Some((min, max)) = literal(&self.min).zip(literal(&self.max)) else { return Ok(()) };
+        (0..3).try_for_each(|lane| check::ordered(("min", min[lane]), ("max", max[lane])))
+    }
+}
+
+/// Arguments of [`compare`]. Every test that is given must hold.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Compare {
+    /// What to test. With no test given, it is a bool that must be true.
+    pub field: Field,
+    /// `==`
+    pub equals: Option<Value>,
+    /// `!=`
+    pub not_equals: Option<Value>,
+    /// `>=`
+    pub at_least: Option<Value>,
+    /// `<=`
+    pub at_most: Option<Value>,
+    /// `>`
+    pub above: Option<Value>,
+    /// `<`
+    pub below: Option<Value>,
+}
+
+/// Tests a field against values.
+pub fn compare(values: Values, args: &Compare) -> bool {
+    let field = values.read(&args.field);
+    let holds = |bound: &Option<Value>, test: fn(Option<Ordering>) -> bool| {
+        bound.as_ref().is_none_or(|bound| test(order(field, values.get(bound))))
+    };
+    holds(&args.at_most, |order| order.is_some_and(Ordering::is_le))
+        && holds(&args.at_least, |order| order.is_some_and(Ordering::is_ge))
+        && holds(&args.below, |order| order == Some(Ordering::Less))
+        && holds(&args.above, |order| order == Some(Ordering::Greater))
+        && holds(&args.equals, |order| order == Some(Ordering::Equal))
+        && holds(&args.not_equals, |order| order != Some(Ordering::Equal))
+        && (field != Datum::Bool(false) || args.equals.is_some() || args.not_equals.is_some())
+}
+
+#[inline]
+fn order(field: Datum, bound: Datum) -> Option<Ordering> {
+    match (field, bound) {
+        (Datum::Integer(field), Datum::Integer(bound)) => Some(field.cmp(&bound)),
+        // An `f32` that was set to 0.1 must equal 0.1.
+        (Datum::Number(field), Datum::Number(bound)) if field == f64::from(bound as f32) => {
+            Some(Ordering::Equal)
+        }
+        (Datum::Number(_) | Datum::Integer(_), _) => field.number()?.partial_cmp(&bound.number()?),
+        _ => (field == bound).then_some(Ordering::Equal),
+    }
+}
+
+impl Compare {
+    fn check(&self) -> Checked {
+        let kind = self.field.kind();
+        let ranks = || [&self.at_least, &self.at_most, &self.above, &self.below].into_iter().flatten();
+        let mut tests = ranks().chain(&self.equals).chain(&self.not_equals).peekable();
+        if tests.peek().is_none() && kind != FieldKind::Bool {
+            return Err("give `equals`, `not_equals`, `at_least`, `at_most`, `above` or `below`".into());
+        }
+        if ranks().next().is_some() && !FieldKind::Number.accepts(kind) {
+            return Err(format!("the field holds {kind}, which only `equals` and `not_equals` can test"));
+        }
+        tests.try_for_each(|bound| match (kind, bound.kind()) {
+            (FieldKind::Vector, other) if other != kind => {
+                Err(format!("the field holds a vector, not {other}"))
+            }
+            _ => self.field.check(bound),
+        })
+    }
+}
+
+/// Arguments of [`value`].
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Read {
+    /// A number, a bool or a vector.
+    pub field: Field,
+}
+
+/// A field as a score: a number itself, 1 or 0 for a bool, and a vector's length.
+pub fn value(values: Values, args: &Read) -> f32 {
+    match values.read(&args.field) {
+        Datum::Bool(value) => value.into(),
+        Datum::Vector(lanes) => lanes.iter().map(|lane| lane * lane).sum::<f32>().sqrt(),
+        other => other.number().unwrap_or(0.0) as f32,
+    }
+}
+
+pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+    registry.behavior("set", set)?.doc("Gives a field a value").check(|args| args.field.check(&args.to));
+    registry
+        .behavior("add", add)?
+        .doc("Adds to a field, once or per second, between `min` and `max`")
+        .check(Add::check);
+    registry
+        .condition("compare", compare)?
+        .doc("Whether a field passes every test given; with none, whether it is true")
+        .check(Compare::check);
+    registry.scorer("value", value)?.doc("A field as a score: a number, 1 or 0, or a vector's length").check(
+        |args| match args.field.kind() {
+            kind @ (FieldKind::Name | FieldKind::Entity) => {
+                Err(format!("the field holds {kind}, not a number"))
+            }
+            _ => Ok(()),
+        },
+    );
+    Ok(())
+}

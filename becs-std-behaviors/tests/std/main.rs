@@ -1,0 +1,4 @@
+//! The standard behaviors, driven through scenes as a game would drive them.
+
+mod data;
+mod support;
