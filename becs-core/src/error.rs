@@ -46,12 +46,13 @@ struct Report {
 }
 
 impl LoadError {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    /// An error with no position. [`Located::blame`](crate::Located::blame) gives it one.
+    pub fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Report { message: message.into(), suggestion: None, span: Span::default() }))
     }
 
     /// Says that `name` is no `what`, and suggests the nearest valid name or lists a few.
-    pub(crate) fn unknown(what: &str, name: &str, valid: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+    pub fn unknown(what: &str, name: &str, valid: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let valid: Vec<_> = valid.into_iter().collect();
         let mut error = Self::new(format!("unknown {what} `{}`", shortened(name)));
         error.0.suggestion = nearest(name, &valid);
@@ -117,6 +118,12 @@ impl Warning {
     /// The name that was probably meant.
     pub fn suggestion(&self) -> Option<&str> {
         self.0.suggestion.as_deref()
+    }
+}
+
+impl From<LoadError> for Warning {
+    fn from(error: LoadError) -> Self {
+        Self(*error.0)
     }
 }
 

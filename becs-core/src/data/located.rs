@@ -8,6 +8,7 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Span;
+use crate::error::LoadError;
 
 /// A value and its place in a file, for errors that are found after parsing.
 ///
@@ -20,6 +21,14 @@ pub struct Located<T> {
 
 /// A name as it was written.
 pub type Name = Located<String>;
+
+impl<T> Located<T> {
+    /// Points an error at this value, unless it has a position already.
+    #[must_use]
+    pub fn blame(&self, error: LoadError) -> LoadError {
+        error.at(&self.span)
+    }
+}
 
 impl<T> Deref for Located<T> {
     type Target = T;

@@ -74,6 +74,11 @@ impl Data {
         Self::read_json(UNNAMED_FILE, text)
     }
 
+    /// Reads JSON Lines: one value for each line that is not blank. Errors, now or later, give `file`.
+    pub fn from_json_lines(file: &str, text: &str) -> Result<Vec<Self>, LoadError> {
+        read::read_lines(file, text)
+    }
+
     /// The written form of a Rust value. Numbers that are not finite are kept, though nothing parses them.
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, LoadError> {
         value.serialize(ser::Builder)

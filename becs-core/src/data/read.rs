@@ -22,11 +22,25 @@ pub(super) fn read(file: &str, text: &str, syntax: Syntax) -> Result<Data, LoadE
     let source = Source::new(file, text);
     match syntax {
         Syntax::Ron => check_ron(&source)?,
-        Syntax::Json => check_json(&source)?,
+        Syntax::Json => check_json(&source, 0, source.text())?,
     }
     let mut walk = Walk { source: &source, rest: source.text(), syntax, depth: 0 };
     walk.advance(0);
     walk.value()
+}
+
+pub(super) fn read_lines(file: &str, text: &str) -> Result<Vec<Data>, LoadError> {
+    let source = Source::new(file, text);
+    let (mut values, mut start) = (Vec::new(), 0);
+    for line in source.text().split_inclusive('\n') {
+        if !line.trim_ascii().is_empty() {
+            check_json(&source, start, line.trim_ascii_end())?;
+            let rest = source.text()[start..].trim_ascii_start();
+            values.push(Walk { source: &source, rest, syntax: Syntax::Json, depth: 0 }.value()?);
+        }
+        start += line.len();
+    }
+    Ok(values)
 }
 
 fn check_ron(source: &Arc<Source>) -> Result<(), LoadError> {
@@ -53,9 +67,10 @@ fn ron_error(error: &ron::Error) -> LoadError {
     }
 }
 
-fn check_json(source: &Arc<Source>) -> Result<(), LoadError> {
-    serde_json::from_str(source.text()).map(|IgnoredAny| ()).map_err(|error| {
-        let offset = source.line_start(error.line()) + error.column().saturating_sub(1);
+/// Checks `text`, which is the whole source or one line of it, and lies at `start`.
+fn check_json(source: &Arc<Source>, start: usize, text: &str) -> Result<(), LoadError> {
+    serde_json::from_str(text).map(|IgnoredAny| ()).map_err(|error| {
+        let offset = start + source.line_start(error.line()) + error.column().saturating_sub(1);
         json_error(&error).at(&source.span(offset))
     })
 }

@@ -212,3 +212,13 @@ fn no_cut_or_stray_character_causes_a_panic() {
         }
     }
 }
+
+#[test]
+fn json_lines_keep_their_positions() {
+    let place = |error: LoadError| error.location().unwrap().to_string();
+    let lines = Data::from_json_lines("log", "\u{feff}[1]\r\n\r\n  [2, true]\n3").unwrap();
+    assert_eq!(lines.iter().map(Data::to_json).collect::<Vec<_>>(), ["[1]", "[2, true]", "3"]);
+    assert_eq!(place(lines[1].parse::<Vec<u8>>().unwrap_err()), "log:3:7");
+    assert_eq!(place(Data::from_json_lines("log", "1\n[2] [3]\n").unwrap_err()), "log:2:5");
+    assert_eq!(place(Data::from_json_lines("log", "1\n[2,\n3]\n").unwrap_err()), "log:2:3");
+}
