@@ -1,1 +1,21 @@
-//! BECS.
+//! The `becs` command line, as a library, so that it can run scenes that name your own behaviors.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     let mut registry = becs_std_behaviors::registry();
+//!     // Register your components and functions here.
+//!     becs_demo::main(registry)
+//! }
+//! ```
+
+mod bundled;
+mod commands;
+mod console;
+mod dump;
+mod input_log;
+mod labels;
+mod source;
+
+pub use crate::bundled::BundledScene;
+pub use crate::commands::main;
+pub use crate::input_log::{InputLog, Recorder};

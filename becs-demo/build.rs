@@ -1,0 +1,5 @@
+//! Has the crate rebuilt when a bundled scene is added, changed or removed.
+
+fn main() {
+    println!("cargo::rerun-if-changed=scenes");
+}

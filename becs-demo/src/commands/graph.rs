@@ -1,0 +1,39 @@
+//! `becs graph`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use becs_core::{Diagram, Options, Registry};
+
+use crate::source;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A file, or the name of a bundled scene
+    scene: PathBuf,
+    /// The map to draw
+    #[arg(long, value_name = "NAME")]
+    map: String,
+    /// The diagram's language
+    #[arg(long, value_enum, default_value_t = Format::Dot)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// For Graphviz
+    Dot,
+    /// For Markdown
+    Mermaid,
+}
+
+pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl Write) -> Result<()> {
+    let simulation = source::start(&arguments.scene, registry, Options::default())?;
+    let language = match arguments.format {
+        Format::Dot => Diagram::Dot,
+        Format::Mermaid => Diagram::Mermaid,
+    };
+    let diagram = simulation.map(&arguments.map)?.diagram(&arguments.map, language);
+    Ok(writeln!(out, "{}", diagram.trim_end())?)
+}

@@ -1,0 +1,61 @@
+//! `becs list`.
+
+use std::io::Write;
+
+use anyhow::Result;
+use becs_core::{Entry, Registry, Role};
+
+use crate::bundled::BundledScene;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// What to list
+    #[arg(value_enum, default_value_t = Subject::Scenes)]
+    subject: Subject,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Subject {
+    /// The bundled scenes
+    Scenes,
+    /// Behaviors, conditions, scorers and finders, with their arguments
+    Behaviors,
+    /// Components, with their fields
+    Components,
+    /// Resources, with their fields
+    Resources,
+    /// Events that have a payload, with their fields
+    Events,
+}
+
+pub(super) fn execute(arguments: &Arguments, registry: &Registry, out: &mut impl Write) -> Result<()> {
+    let rows: Vec<_> = match arguments.subject {
+        Subject::Scenes => {
+            BundledScene::all().iter().map(|scene| (scene.name(), scene.summary().to_owned())).collect()
+        }
+        subject => {
+            let wanted = registry.entries().into_iter().filter(|entry| subject_of(entry.role) == subject);
+            wanted.map(|entry| (entry.name, describe(&entry))).collect()
+        }
+    };
+    let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+    for (name, description) in rows {
+        writeln!(out, "{}", format!("{name:width$}  {description}").trim_end())?;
+    }
+    Ok(())
+}
+
+fn subject_of(role: Role) -> Subject {
+    match role {
+        Role::Component => Subject::Components,
+        Role::Resource => Subject::Resources,
+        Role::Event => Subject::Events,
+        _ => Subject::Behaviors,
+    }
+}
+
+fn describe(Entry { role, doc, members, .. }: &Entry) -> String {
+    let role = if subject_of(*role) == Subject::Behaviors { format!("{role:9}  ") } else { String::new() };
+    let members = if members.is_empty() { String::new() } else { format!("({})", members.join(", ")) };
+    format!("{role}{}", format!("{doc} {members}").trim())
+}

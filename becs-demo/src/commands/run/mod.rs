@@ -1,0 +1,120 @@
+//! `becs run`.
+
+mod summary;
+
+use std::io::Write;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use becs_core::{Options, Registry, Simulation, Threads};
+use clap::value_parser;
+
+use self::summary::Summary;
+use crate::dump::dump;
+use crate::input_log::{InputLog, Recorder};
+use crate::{console, source};
+
+/// More than any machine has cores, and few enough for any to start.
+const MAX_THREADS: i64 = 1024;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A file, or the name of a bundled scene
+    #[arg(default_value = "swarm")]
+    scene: PathBuf,
+    /// Open no window (at present no run does)
+    #[arg(long)]
+    headless: bool,
+    /// How many ticks to run
+    #[arg(long, value_name = "N", default_value_t = 300)]
+    ticks: u64,
+    /// Replace the scene's seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Play an input log (JSON Lines)
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// Write the run's input as a log that --input can play
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Write the entities as JSON after the last tick
+    #[arg(long, value_name = "FILE")]
+    dump: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+    /// Use the reference interpreter, which is slow
+    #[arg(long)]
+    reference: bool,
+    /// Do not use AVX2
+    #[arg(long)]
+    no_simd: bool,
+    /// Rows in a unit of parallel work
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    #[arg(default_value_t = Options::default().tile_rows)]
+    tile_rows: u16,
+}
+
+impl Arguments {
+    fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        if self.reference { 1 } else { self.threads.map_or_else(cores, usize::from) }
+    }
+
+    fn options(&self) -> Result<Options> {
+        let (mut options, threads) = (Options::default(), self.threads());
+        options.threads =
+            Threads::count(threads).with_context(|| format!("cannot start {threads} threads"))?;
+        options.seed = self.seed;
+        options.reference = self.reference;
+        options.simd = !self.no_simd;
+        options.tile_rows = self.tile_rows;
+        options.profile = true;
+        Ok(options)
+    }
+}
+
+pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl Write) -> Result<()> {
+    let mut simulation = source::start(&arguments.scene, registry, arguments.options()?)?;
+    let mut input = InputLog::for_command(arguments.input.as_deref(), &simulation)?;
+    let mut recorder = arguments.record.as_ref().map(|_| Recorder::default());
+    let mut summary = Summary::begin(&simulation);
+
+    let progress = console::progress(arguments.ticks);
+    let ran = (0..arguments.ticks).try_for_each(|_| {
+        progress.inc(1);
+        tick(&mut simulation, &mut input, recorder.as_mut(), &mut summary)
+    });
+    drop(progress);
+
+    // The recording of a run that failed is the way to make it fail again.
+    if let Some((path, recorder)) = arguments.record.as_ref().zip(recorder) {
+        console::write_file(path, recorder.text())?;
+    }
+    ran?;
+    // Files come first, so that a closed pipe loses none of them.
+    if let Some(path) = &arguments.dump {
+        console::write_file(path, dump(&simulation)?)?;
+    }
+    summary.print(arguments, &simulation, out)?;
+    Ok(writeln!(out, "hash: {:016x}", simulation.hash())?)
+}
+
+fn tick(
+    simulation: &mut Simulation,
+    input: &mut InputLog,
+    recorder: Option<&mut Recorder>,
+    summary: &mut Summary,
+) -> Result<()> {
+    let number = simulation.ticks();
+    input.feed(simulation);
+    let start = Instant::now();
+    let ticked = simulation.tick();
+    summary.add_tick(start.elapsed(), simulation);
+    if let Some(recorder) = recorder {
+        recorder.record(number, input, simulation);
+    }
+    ticked.with_context(|| format!("in tick {number}"))
+}

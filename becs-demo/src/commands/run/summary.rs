@@ -1,0 +1,101 @@
+//! What a run did, for people.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use becs_core::{FunctionReport, Report, Simulation, Symbol};
+use indicatif::HumanCount;
+
+use super::Arguments;
+use crate::console::counted;
+
+/// What the simulation's own report does not keep.
+pub(super) struct Summary {
+    entities_at_start: u32,
+    ticks: u64,
+    time: Duration,
+    slowest: Duration,
+    /// Those that reached the host, by name.
+    events: BTreeMap<Symbol, u64>,
+}
+
+impl Summary {
+    pub fn begin(simulation: &Simulation) -> Self {
+        let (time, slowest) = Default::default();
+        Self { entities_at_start: simulation.world().len(), ticks: 0, time, slowest, events: BTreeMap::new() }
+    }
+
+    pub fn add_tick(&mut self, time: Duration, simulation: &mut Simulation) {
+        self.ticks += 1;
+        self.time += time;
+        self.slowest = self.slowest.max(time);
+        for event in simulation.drain_events() {
+            *self.events.entry(event.name()).or_default() += 1;
+        }
+    }
+
+    pub fn print(&self, run: &Arguments, simulation: &Simulation, out: &mut impl Write) -> io::Result<()> {
+        let report = simulation.report();
+        let engine = match run.reference {
+            true => "the reference interpreter".to_owned(),
+            false => format!("up to {}", counted(run.threads() as u64, "thread", "threads")),
+        };
+        let ticks = counted(self.ticks, "tick", "ticks");
+        writeln!(out, "{}: {ticks} on {engine}, seed {}", run.scene.display(), simulation.seed())?;
+        writeln!(
+            out,
+            "entities: {} at the start, {} spawned, {} despawned, {} at the end",
+            HumanCount(self.entities_at_start.into()),
+            HumanCount(report.spawned),
+            HumanCount(report.despawned),
+            HumanCount(simulation.world().len().into()),
+        )?;
+        if self.ticks > 0 {
+            let mean = self.time.div_f64(self.ticks as f64);
+            writeln!(out, "time: {mean:.2?} a tick, {:.2?} at most, {:.2?} in all", self.slowest, self.time)?;
+        }
+        if !self.events.is_empty() {
+            let events = self.events.iter().map(|(name, &count)| format!("{} {name}", HumanCount(count)));
+            writeln!(out, "events: {}", events.collect::<Vec<_>>().join(", "))?;
+        }
+        print_troubles(&report, out)?;
+        print_functions(report.functions, out)
+    }
+}
+
+fn print_troubles(report: &Report, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "skipped calls: {}", HumanCount(report.skips.iter().map(|skip| skip.count).sum()))?;
+    for skip in &report.skips {
+        let place = skip.location.as_ref().map(|location| format!(" ({location})")).unwrap_or_default();
+        let count = HumanCount(skip.count);
+        writeln!(out, "  {count} of `{}` in {}{place}: {}", skip.function, skip.node, skip.reason)?;
+    }
+    writeln!(out, "cut loops: {}", HumanCount(report.loops.iter().map(|(_, count)| count).sum()))?;
+    for &(node, count) in &report.loops {
+        writeln!(out, "  {} in {node}", HumanCount(count))?;
+    }
+    if report.postponed_commits > 0 {
+        writeln!(out, "commits that left exits for the next tick: {}", HumanCount(report.postponed_commits))?;
+    }
+    Ok(())
+}
+
+/// The costliest comes first.
+fn print_functions(mut functions: Vec<FunctionReport>, out: &mut impl Write) -> io::Result<()> {
+    let Some(width) = functions.iter().map(|function| function.name.as_str().chars().count()).max() else {
+        return Ok(());
+    };
+    let width = width.max("function".len());
+    let mut row = |name: &str, [calls, batches, time, each]: [String; 4]| {
+        writeln!(out, "{name:width$}  {calls:>14}  {batches:>11}  {time:>10}  {each:>9}")
+    };
+    row("function", ["calls", "batches", "ms", "ns a call"].map(String::from))?;
+    functions.sort_by_key(|function| std::cmp::Reverse(function.time));
+    for FunctionReport { name, calls, batches, time, .. } in functions {
+        let (milliseconds, each) = (time.as_secs_f64() * 1e3, time.as_nanos() as f64 / calls.max(1) as f64);
+        let [calls, batches] = [calls, batches].map(|count| HumanCount(count).to_string());
+        row(name.as_str(), [calls, batches, format!("{milliseconds:.2}"), format!("{each:.1}")])?;
+    }
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! Writing down what the ticks saw.
+
+use std::collections::BTreeMap;
+
+use becs_core::Simulation;
+use becs_core::input::{Action, ActionKind, InputFrame};
+use serde::Serialize;
+
+use super::InputLog;
+
+/// Writes an [`InputLog`] of events and action values. It holds no device events, so it still plays the
+/// same after the bindings have changed.
+#[derive(Clone, Debug, Default)]
+pub struct Recorder {
+    text: String,
+    /// The last frame of each player that has ever held anything.
+    frames: BTreeMap<u8, InputFrame>,
+}
+
+impl Recorder {
+    /// Call this after each tick, with its number and the log that was fed to it.
+    pub fn record(&mut self, tick: u64, fed: &InputLog, simulation: &Simulation) {
+        for event in fed.events_at(tick) {
+            let to = event.to.as_ref().map(|to| format!(", \"to\": {}", json(to))).unwrap_or_default();
+            self.text += &format!("{{\"tick\": {tick}, \"event\": {}{to}}}\n", json(&event.name));
+        }
+        for player in 0..=u8::MAX {
+            let now = simulation.input().frame(player);
+            let before = self.frames.get(&player).copied().unwrap_or_default();
+            if now == before {
+                continue;
+            }
+            let changes: Vec<_> = (simulation.input().actions().iter())
+                .filter(|&action| value(&now, action) != value(&before, action))
+                .map(|action| format!("{}: {}", json(&action.name()), value(&now, action)))
+                .collect();
+            let changes = changes.join(", ");
+            self.text += &format!("{{\"tick\": {tick}, \"player\": {player}, \"actions\": {{{changes}}}}}\n");
+            self.frames.insert(player, now);
+        }
+    }
+
+    /// The log so far.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+fn value(frame: &InputFrame, action: Action) -> String {
+    match action.kind() {
+        ActionKind::Button => json(&frame.held(action)),
+        ActionKind::Axis => json(&frame.value(action)),
+        ActionKind::Vector => json(&frame.vector(action)),
+        ActionKind::Pointer => json(&frame.held(action).then(|| frame.vector(action))),
+    }
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("text and numbers always have a JSON form")
+}

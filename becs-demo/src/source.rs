@@ -1,0 +1,31 @@
+//! From a name on the command line to a simulation.
+
+use std::path::Path;
+
+use anyhow::Result;
+use becs_core::{Limits, LoadError, Options, Registry, Scene, Simulation};
+
+use crate::bundled::BundledScene;
+use crate::console;
+
+/// Reads a bundled scene or a file. A file that has a bundled scene's name is reached as `./NAME`.
+pub(crate) fn open(source: &Path, limits: &Limits) -> Result<Scene, LoadError> {
+    let bare_name = source.to_str().filter(|name| !name.contains(['.', '/', '\\']));
+    match bare_name.map(BundledScene::named) {
+        Some(Ok(bundled)) => bundled.open(limits),
+        Some(Err(unknown)) if !source.exists() => Err(unknown),
+        _ => Scene::open(source, limits),
+    }
+}
+
+/// Loads a scene into a new simulation, and prints its warnings.
+pub(crate) fn load(scene: &Scene, registry: Registry, options: Options) -> Result<Simulation> {
+    let mut simulation = Simulation::new(registry, options);
+    simulation.load(scene)?.iter().for_each(console::warn);
+    Ok(simulation)
+}
+
+/// The simulation that a command's `SCENE` argument stands for.
+pub(crate) fn start(source: &Path, registry: Registry, options: Options) -> Result<Simulation> {
+    load(&open(source, &options.limits)?, registry, options)
+}

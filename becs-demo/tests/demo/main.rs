@@ -1,0 +1,4 @@
+//! The bundled scenes and the `becs` binary.
+
+mod bundled;
+mod support;
