@@ -286,7 +286,7 @@ fn visible_values(
         )),
         Binding::Event(_) | Binding::Component(_) => None,
     }));
-    if let Some(event) = batch.sides.events.get(batch.first) {
+    if let Some(event) = batch.sides.events.get(batch.first).filter(|_| site.needs.contains(Needs::EVENT)) {
         let payload =
             registry.event_named(event.name.as_str()).and_then(|known| (known.write)(&event.payload)?.ok());
         saw.extend(payload.map(|payload| ("event".to_owned(), payload)));

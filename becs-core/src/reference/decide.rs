@@ -54,7 +54,9 @@ impl Interpreter<'_> {
         }
         for &(entity, control, name) in stimuli.controls {
             if entity == self.entity {
+                let earlier = self.culprit.take();
                 self.control(control, name);
+                self.culprit = self.culprit.or(earlier);
             }
         }
         self.settle();
