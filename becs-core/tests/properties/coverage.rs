@@ -1,0 +1,80 @@
+//! Proof that the random scenes reach what they are meant to test.
+
+use std::collections::BTreeSet;
+use std::fmt::Debug;
+
+use becs_core::{Cause, Outcome, Report, Role, TraceEvent, TraceRecord};
+
+use crate::functions::registry;
+
+const KEYS: &str = "states: parallel: sequence: fallback: reflexes: utility: each: repeat: final: any: every: \
+    initial: history: interruptible: hold_for: cooldown: weight: inertia: group: include: with: reenter: \
+    since_last_run( in_state( all( any( not(";
+const CAUSES: &str = "Condition Timer Changed Input Event Finished Choice Repeat Restarted";
+const OTHERS: &str = "Entered.Attached Exited.SwitchedOff Exited.Removed Exited.Despawned \
+    Edge.Started Edge.Held Edge.Ended Edge.Changed Finished.Done Finished.Failed \
+    Barred.SwitchedOff Barred.CoolingDown Barred.SittingOut Barred.Holding Barred.NotItsTurn \
+    Skip.MissingComponent Skip.TargetLacksComponent Skip.NoTarget Skip.Aliased Skip.MissingResource \
+    Skip.OtherEvent Phase.Decide Phase.Update Phase.LateUpdate Phase.Commit Phase.Draw \
+    Scored Loop Spawn Despawn DirectDespawn PostponedCommit SecondScene";
+
+#[derive(Default)]
+pub struct Coverage {
+    seen: BTreeSet<String>,
+    /// The trials that ran to their last tick.
+    pub completed: u64,
+}
+
+impl Coverage {
+    /// Notes an enum's variant, without its data.
+    fn note(&mut self, kind: &str, variant: impl Debug) {
+        self.seen.insert(format!("{kind}.{}", format!("{variant:?}").split('(').next().unwrap()));
+    }
+
+    pub fn note_scene(&mut self, text: &str) {
+        self.seen.extend(KEYS.split(' ').filter(|key| text.contains(key)).map(String::from));
+        self.seen.extend((!text.contains("tick_rate")).then(|| "SecondScene".into()));
+    }
+
+    pub fn note_record(&mut self, record: &TraceRecord) {
+        match &record.event {
+            TraceEvent::Entered(cause) => self.note("Entered", cause),
+            TraceEvent::Exited(cause) => self.note("Exited", cause),
+            TraceEvent::Fired(Cause::Input(_, edge)) => self.note("Edge", edge),
+            TraceEvent::Finished(status) => self.note("Finished", status),
+            TraceEvent::Barred(bar) => self.note("Barred", bar),
+            TraceEvent::Scored { .. } => _ = self.seen.insert("Scored".into()),
+            TraceEvent::Call { outcome: Outcome::Skipped(skip), .. } => self.note("Skip", skip),
+            TraceEvent::Call { call, .. } => {
+                self.note("Phase", record.phase);
+                self.seen.extend(call.split('(').next().map(String::from));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn note_report(&mut self, report: &Report) {
+        self.completed += 1;
+        let counts = [
+            ("Loop", report.loops.len() as u64),
+            ("Spawn", report.spawned),
+            ("Despawn", report.despawned),
+            ("DirectDespawn", report.despawned_directly),
+            ("PostponedCommit", report.postponed_commits),
+        ];
+        self.seen.extend(counts.iter().filter(|(_, count)| *count > 0).map(|(name, _)| name.to_string()));
+        report.skips.iter().for_each(|skip| self.note("Skip", skip.reason));
+    }
+
+    /// The features that no trial reached. A function counts only if it ran without being skipped.
+    pub fn gaps(&self) -> Vec<String> {
+        let is_function =
+            |role| matches!(role, Role::Behavior | Role::Condition | Role::Scorer | Role::Finder);
+        let entries = registry().entries().into_iter().filter(|entry| is_function(entry.role));
+        let functions = entries.map(|entry| entry.name).filter(|name| !KEYS.contains(&format!(" {name}(")));
+        let moves =
+            CAUSES.split(' ').flat_map(|cause| [format!("Entered.{cause}"), format!("Exited.{cause}")]);
+        let wanted = KEYS.split(' ').chain(OTHERS.split(' ')).chain(functions).map(String::from).chain(moves);
+        wanted.filter(|feature| !self.seen.contains(feature)).collect()
+    }
+}
