@@ -14,8 +14,10 @@ mod console;
 mod dump;
 mod input_log;
 mod labels;
+mod picture;
 mod source;
 
 pub use crate::bundled::BundledScene;
 pub use crate::commands::main;
 pub use crate::input_log::{InputLog, Recorder};
+pub use crate::picture::png;

@@ -7,6 +7,7 @@ use becs_core::{Registry, RegistryError};
 
 mod check;
 pub mod data;
+pub mod draw;
 pub mod life;
 pub mod space;
 pub mod tags;
@@ -17,6 +18,7 @@ pub fn register(registry: &mut Registry) -> Result<(), RegistryError> {
     tags::register(registry)?;
     life::register(registry)?;
     data::register(registry)?;
+    draw::register(registry)?;
     Ok(())
 }
 

@@ -9,11 +9,13 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use becs_core::{Options, Registry, Simulation, Threads};
+use becs_std_behaviors::draw::DrawList;
 use clap::value_parser;
 
 use self::summary::Summary;
 use crate::dump::dump;
 use crate::input_log::{InputLog, Recorder};
+use crate::picture::png;
 use crate::{console, source};
 
 /// More than any machine has cores, and few enough for any to start.
@@ -42,6 +44,9 @@ pub(super) struct Arguments {
     /// Write the entities as JSON after the last tick
     #[arg(long, value_name = "FILE")]
     dump: Option<PathBuf>,
+    /// Draw the scene after the last tick, as a PNG
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
@@ -97,6 +102,9 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl 
     // Files come first, so that a closed pipe loses none of them.
     if let Some(path) = &arguments.dump {
         console::write_file(path, dump(&simulation)?)?;
+    }
+    if let Some(path) = &arguments.png {
+        console::write_file(path, png(DrawList::of(&mut simulation, 1.0)?)?)?;
     }
     summary.print(arguments, &simulation, out)?;
     Ok(writeln!(out, "hash: {:016x}", simulation.hash())?)
