@@ -10,10 +10,15 @@ pub(super) fn finite(v: Vec2) -> Vec2 {
     v.map(|x| if x.is_finite() { x } else { 0.0 })
 }
 
-/// `v`, shortened to length 1 if it is longer.
+/// `v`, shortened to length 1 if it is longer. The result passes unchanged, so a replay gives the same bits.
 #[inline]
 pub(super) fn at_most_unit(v: Vec2) -> Vec2 {
-    if v.length_squared() <= 1.0 { v } else { with_length(v, 1.0) }
+    let mut v = if v.length_squared() <= 1.0 { v } else { with_length(v, 1.0) };
+    // Rounding can leave it a hair too long.
+    while v.length_squared() > 1.0 {
+        v *= 1.0_f32.next_down();
+    }
+    v
 }
 
 /// Scaled radial: zero up to `radius`, then rising smoothly to length 1, in the direction of `v`.
@@ -52,5 +57,19 @@ impl Compass {
         use Direction::{Down, Left, Right, Up};
         let toward = |direction: Direction| f32::from(self.0[direction as usize] & actions != 0);
         at_most_unit(Vec2::new(toward(Right) - toward(Left), toward(Up) - toward(Down)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shortened_vector_is_not_shortened_again() {
+        for (x, y) in (1..200_u8).flat_map(|x| (1..200_u8).map(move |y| (x, y))) {
+            let unit = at_most_unit(Vec2::new(x.into(), y.into()));
+            assert!((0.999_999..=1.0).contains(&unit.length_squared()), "{x}, {y}");
+            assert_eq!(at_most_unit(unit), unit);
+        }
     }
 }
