@@ -18,10 +18,12 @@ mod tests;
 mod transfer;
 mod write;
 
+use std::any::type_name;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
+use hecs::Entity;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -81,7 +83,27 @@ impl Data {
 
     /// The written form of a Rust value. Numbers that are not finite are kept, though nothing parses them.
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, LoadError> {
-        value.serialize(ser::Builder)
+        let mut data = value.serialize(ser::Builder)?;
+        // To serde an entity is a plain number, and `T` need not be `'static`, which rules out `TypeId`.
+        if type_name::<T>().trim_start_matches('&') == type_name::<Entity>() {
+            data.span.notation = Notation::Entity;
+        }
+        Ok(data)
+    }
+
+    /// Replaces each entity in a value that [`of`](Self::of) made with the text that `name` gives it.
+    pub fn name_entities(&mut self, name: &impl Fn(Entity) -> String) {
+        match &mut self.kind {
+            Kind::Int(bits) if self.span.notation == Notation::Entity => {
+                if let Some(entity) = u64::try_from(*bits).ok().and_then(Entity::from_bits) {
+                    *self = Kind::Text(name(entity)).into();
+                }
+            }
+            Kind::List(items) => items.iter_mut().for_each(|item| item.name_entities(name)),
+            Kind::Record(members) => members.iter_mut().for_each(|(_, value)| value.name_entities(name)),
+            Kind::Tagged(_, inner) => inner.name_entities(name),
+            _ => {}
+        }
     }
 
     /// Gives the value a type. Unknown keys and numbers that are not finite are errors, whatever the

@@ -84,7 +84,7 @@ impl Serializer for Builder {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Built {
-        value.serialize(self)
+        Data::of(value)
     }
 
     fn serialize_unit(self) -> Built {
@@ -100,14 +100,14 @@ impl Serializer for Builder {
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Built {
-        value.serialize(self)
+        Data::of(value)
     }
 
     fn serialize_newtype_variant<T>(self, _: &'static str, _: u32, variant: &'static str, value: &T) -> Built
     where
         T: Serialize + ?Sized,
     {
-        Ok(tagged(Some(variant), value.serialize(self)?))
+        Ok(tagged(Some(variant), Data::of(value)?))
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<List, LoadError> {

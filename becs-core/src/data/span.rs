@@ -71,6 +71,8 @@ pub(super) enum Notation {
     Braces,
     /// Text without quotes.
     Bare,
+    /// A number that is an entity's bits.
+    Entity,
 }
 
 thread_local! {

@@ -222,3 +222,14 @@ fn json_lines_keep_their_positions() {
     assert_eq!(place(Data::from_json_lines("log", "1\n[2] [3]\n").unwrap_err()), "log:2:5");
     assert_eq!(place(Data::from_json_lines("log", "1\n[2,\n3]\n").unwrap_err()), "log:2:3");
 }
+
+#[test]
+fn entities_can_be_named_and_numbers_with_the_same_bits_are_left() {
+    #[derive(Serialize)]
+    struct Owner(hecs::Entity);
+
+    let entity = hecs::World::new().spawn(());
+    let mut data = Data::of(&(Owner(entity), Some(entity), vec![entity], entity.to_bits())).unwrap();
+    data.name_entities(&|entity| format!("#{}", entity.id()));
+    assert_eq!(data.to_json(), r##"["#0", "#0", ["#0"], 4294967296]"##);
+}
