@@ -33,7 +33,7 @@ impl Call {
     }
 
     /// The conditions inside `all`, `any` or `not`, and `None` for any other function.
-    pub(crate) fn operands(&self) -> Option<Result<Vec<Self>, LoadError>> {
+    pub fn operands(&self) -> Option<Result<Vec<Self>, LoadError>> {
         ["all", "any", "not"].contains(&self.function.as_str()).then(|| match &self.args.kind {
             Kind::List(_) => self.args.parse(),
             Kind::Record(entries) if entries.is_empty() => Ok(Vec::new()),

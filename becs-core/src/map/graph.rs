@@ -221,6 +221,13 @@ fn describe_handler(handler: &Handler) -> String {
     if label.is_empty() { "always".to_owned() } else { label }
 }
 
+/// A handler as a diagram labels it: `trigger [condition] / calls`.
+impl Display for Handler {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&describe_handler(self))
+    }
+}
+
 fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }

@@ -6,8 +6,10 @@ use hecs::{Component, Entity};
 
 use super::{Message, Simulation};
 use crate::behavior::{Command, Control, Envelope, NodeName, Order, Phase, Recipient};
-use crate::error::LoadError;
+use crate::data::Data;
+use crate::error::{LoadError, shortened};
 use crate::ids::MapId;
+use crate::link;
 use crate::raw::Payload;
 use crate::symbol::Symbol;
 
@@ -96,6 +98,26 @@ impl Simulation {
     /// Sends an event that is only a name. It need not be declared, since a handler can match a prefix.
     pub fn signal(&mut self, to: impl Into<Recipient>, name: Symbol) {
         self.post(None, to.into(), name, Payload::new(()));
+    }
+
+    /// Makes an event from its written form, for [`forward`](Self::forward).
+    ///
+    /// A registered event's payload is checked as in a scene. Any other name takes no payload, and need not
+    /// be declared.
+    pub fn message(&self, name: &str, payload: &Data) -> Result<Message, LoadError> {
+        let parse = || match self.registry.event_named(name) {
+            Some(event) => (event.parse)(payload),
+            None => payload.parse().map(Payload::new::<()>).map_err(|_| {
+                LoadError::new(format!("the event `{}` has no payload", shortened(name))).at(&payload.span)
+            }),
+        };
+        let (payload, _) = link::linked(&self.registry, &self.program.vocabulary, parse)?;
+        Ok(Message(Envelope { name: Symbol::new(name), payload, sender: None, to: Recipient::Host, due: 0 }))
+    }
+
+    /// Sends an event that [`message`](Self::message) made or that was drained, as the host's own.
+    pub fn forward(&mut self, to: impl Into<Recipient>, Message(event): Message) {
+        self.post(None, to.into(), event.name, event.payload);
     }
 
     fn post(&mut self, sender: Option<Entity>, to: Recipient, name: Symbol, payload: Payload) {

@@ -107,6 +107,12 @@ impl Simulation {
         self.map_id(name).map(|map| self.program.resolved(map))
     }
 
+    /// Like [`map`](Self::map), for each of an entity's maps and with its overrides.
+    pub fn maps_of(&self, entity: Entity) -> Vec<Node> {
+        let mind = self.engine.state(self.world(), &self.program, entity, self.tick).unwrap_or_default();
+        mind.maps.iter().map(|attached| self.program.resolved(attached.map)).collect()
+    }
+
     /// Starts tracing, or with `None` stops it. While it is off it costs nothing.
     pub fn set_trace(&mut self, filter: Option<TraceFilter>) {
         self.trace = filter;

@@ -12,7 +12,7 @@ const HOST_BACKLOG: usize = 1 << 16;
 
 /// An event that reached the host.
 #[derive(Clone, Copy)]
-pub struct Message(Envelope);
+pub struct Message(pub(super) Envelope);
 
 impl Message {
     /// The event's name.
