@@ -1,6 +1,7 @@
 //! What every command prints alike. Nothing here panics on a closed pipe, as `println!` does.
 
 use std::fmt::Display;
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -23,9 +24,13 @@ pub(crate) fn progress(ticks: u64) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
-/// Writes a file whole or not at all.
+/// Writes a file whole or not at all. A pipe or a terminal, which cannot be replaced, is written into.
 pub(crate) fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    becs_core::write_atomically(path, bytes).with_context(|| format!("cannot write `{}`", path.display()))
+    let written = match fs::metadata(path) {
+        Ok(found) if !found.is_file() => fs::write(path, bytes),
+        _ => becs_core::write_atomically(path, bytes),
+    };
+    written.with_context(|| format!("cannot write `{}`", path.display()))
 }
 
 /// `1 tick`, `2 ticks`.

@@ -23,10 +23,12 @@ pub(crate) fn dump(simulation: &Simulation) -> Result<String> {
     let mut json = format!("{{\"tick\": {}, \"entities\": [", simulation.ticks());
     for (index, &entity) in entities.iter().enumerate() {
         json += if index == 0 { "\n" } else { ",\n" };
+        let mut components = simulation.components(entity)?;
+        components.0.iter_mut().for_each(|(_, value)| value.name_entities(&|other| labels.label(other)));
         json += &serde_json::to_string(&Dumped {
             id: entity.id(),
             name: labels.name(entity),
-            components: simulation.components(entity)?,
+            components,
             active: simulation.active_leaves(entity),
         })?;
     }

@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod explain;
 mod graph;
 mod list;
 mod run;
@@ -34,6 +35,8 @@ enum Command {
     Convert(convert::Arguments),
     /// List the bundled scenes, or the names that a scene can use
     List(list::Arguments),
+    /// Show what ran for one entity in one tick, and why the rest did not
+    Explain(explain::Arguments),
     /// Draw a map as a diagram
     Graph(graph::Arguments),
 }
@@ -56,6 +59,7 @@ pub fn main(registry: Registry) -> ExitCode {
         Command::Check(arguments) => check::execute(&arguments, &registry, out),
         Command::Convert(arguments) => convert::execute(&arguments, registry),
         Command::List(arguments) => list::execute(&arguments, &registry, out),
+        Command::Explain(arguments) => explain::execute(&arguments, registry, out),
         Command::Graph(arguments) => graph::execute(&arguments, registry, out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {

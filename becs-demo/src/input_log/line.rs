@@ -2,7 +2,7 @@
 
 use becs_core::glam::Vec2;
 use becs_core::input::{Action, ActionKind, Actions, Button, Key, MouseButton, PadButton, Side};
-use becs_core::{Data, LoadError, Located, Name, Recipient, Simulation, Symbol, Table};
+use becs_core::{Data, LoadError, Located, Message, Name, Recipient, Simulation, Table};
 use serde::{Deserialize, Deserializer};
 
 /// What happens before one tick.
@@ -15,7 +15,7 @@ pub(super) struct Line {
 
 #[derive(Clone, Debug)]
 pub(super) enum Stimulus {
-    Event(Event),
+    Event(Box<Event>),
     /// Down, up, or with `None` a tap.
     Button(Button, Option<bool>),
     Stick(Side, Vec2),
@@ -27,10 +27,12 @@ pub(super) enum Stimulus {
     Actions(Vec<(Action, Option<Vec2>)>),
 }
 
+/// What is sent, and how it was written, for recording.
 #[derive(Clone, Debug)]
 pub(super) struct Event {
     pub name: Name,
-    pub symbol: Symbol,
+    pub payload: Option<Data>,
+    pub message: Message,
     pub to: Option<Name>,
     pub recipient: Recipient,
 }
@@ -53,6 +55,7 @@ struct Written {
     actions: Option<Table<Data>>,
     // Details, each of which suits only some of those.
     to: Option<Name>,
+    payload: Option<Located<Data>>,
     down: Option<Located<bool>>,
     value: Option<Located<Data>>,
     player: Option<Located<u8>>,
@@ -76,7 +79,7 @@ impl Written {
         let button = |button| Ok(Stimulus::Button(button, self.down.as_deref().copied()));
         let value = || self.value.as_ref().ok_or_else(|| LoadError::new("missing key `value`"));
         let stimuli = [
-            self.event.as_ref().map(|name| event(name, self.to.as_ref(), simulation)),
+            self.event.as_ref().map(|name| self.event(name, simulation)),
             self.key.map(Button::Key).map(button),
             self.mouse.map(Button::Mouse).map(button),
             self.pad.map(Button::Pad).map(button),
@@ -97,6 +100,24 @@ impl Written {
         }
     }
 
+    fn event(&self, name: &Name, simulation: &Simulation) -> Result<Stimulus, LoadError> {
+        let entity = |to: &Name| {
+            let names = simulation.named_entities().map(|(name, _)| name);
+            simulation.entity(to).ok_or_else(|| to.blame(LoadError::unknown("entity", to, names)))
+        };
+        let recipient =
+            self.to.as_ref().map(entity).transpose()?.map_or(Recipient::Everyone, Recipient::Entity);
+        let payload = self.payload.as_deref().cloned();
+        let message = simulation.message(name, &payload.clone().unwrap_or_default())?;
+        Ok(Stimulus::Event(Box::new(Event {
+            name: name.clone(),
+            payload,
+            message,
+            to: self.to.clone(),
+            recipient,
+        })))
+    }
+
     fn check_details(&self, stimulus: &Stimulus) -> Result<(), LoadError> {
         fn only_if<T>(suits: bool, detail: &Option<Located<T>>, rule: &str) -> Result<(), LoadError> {
             detail.as_ref().filter(|_| !suits).map_or(Ok(()), |stray| Err(stray.blame(LoadError::new(rule))))
@@ -105,19 +126,11 @@ impl Written {
         let is_personal = is_analog || self.pad.is_some() || self.actions.is_some();
         let is_button = matches!(stimulus, Stimulus::Button(..));
         only_if(self.event.is_some(), &self.to, "`to` goes with `event`")?;
+        only_if(self.event.is_some(), &self.payload, "`payload` goes with `event`")?;
         only_if(is_button, &self.down, "`down` goes with `key`, `mouse` or `pad`")?;
         only_if(is_analog, &self.value, "`value` goes with `stick` or `trigger`")?;
         only_if(is_personal, &self.player, "`player` goes with `actions`, `pad`, `stick` or `trigger`")
     }
-}
-
-fn event(name: &Name, to: Option<&Name>, simulation: &Simulation) -> Result<Stimulus, LoadError> {
-    let entity = |to: &Name| {
-        let names = simulation.named_entities().map(|(name, _)| name);
-        simulation.entity(to).ok_or_else(|| to.blame(LoadError::unknown("entity", to, names)))
-    };
-    let recipient = to.map(entity).transpose()?.map_or(Recipient::Everyone, Recipient::Entity);
-    Ok(Stimulus::Event(Event { name: name.clone(), symbol: Symbol::new(name), to: to.cloned(), recipient }))
 }
 
 fn actions(values: &Table<Data>, declared: &Actions) -> Result<Stimulus, LoadError> {

@@ -76,7 +76,7 @@ impl InputLog {
         };
         let mut seen = HashSet::new();
         events(&self.lines)
-            .filter(|event| seen.insert(event.symbol) && !is_known(&event.name))
+            .filter(|event| seen.insert(event.name.as_str()) && !is_known(&event.name))
             .map(|event| event.name.blame(LoadError::unknown("event", &event.name, &known)).into())
             .collect()
     }
@@ -99,7 +99,7 @@ impl InputLog {
             self.played += 1;
             match &line.stimulus {
                 Stimulus::Event(event) if line.tick == now => {
-                    simulation.signal(event.recipient, event.symbol)
+                    simulation.forward(event.recipient, event.message)
                 }
                 _ => operate(line, &mut self.frames, simulation.input_mut()),
             }
@@ -118,7 +118,7 @@ impl InputLog {
 
 fn events(lines: &[Line]) -> impl Iterator<Item = &Event> {
     lines.iter().filter_map(|line| match &line.stimulus {
-        Stimulus::Event(event) => Some(event),
+        Stimulus::Event(event) => Some(&**event),
         _ => None,
     })
 }

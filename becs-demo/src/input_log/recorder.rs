@@ -21,8 +21,8 @@ impl Recorder {
     /// Call this after each tick, with its number and the log that was fed to it.
     pub fn record(&mut self, tick: u64, fed: &InputLog, simulation: &Simulation) {
         for event in fed.events_at(tick) {
-            let to = event.to.as_ref().map(|to| format!(", \"to\": {}", json(to))).unwrap_or_default();
-            self.text += &format!("{{\"tick\": {tick}, \"event\": {}{to}}}\n", json(&event.name));
+            let (to, payload) = (member("to", event.to.as_ref()), member("payload", event.payload.as_ref()));
+            self.text += &format!("{{\"tick\": {tick}, \"event\": {}{to}{payload}}}\n", json(&event.name));
         }
         for player in 0..=u8::MAX {
             let now = simulation.input().frame(player);
@@ -53,6 +53,10 @@ fn value(frame: &InputFrame, action: Action) -> String {
         ActionKind::Vector => json(&frame.vector(action)),
         ActionKind::Pointer => json(&frame.held(action).then(|| frame.vector(action))),
     }
+}
+
+fn member(key: &str, value: Option<&impl Serialize>) -> String {
+    value.map(|value| format!(", \"{key}\": {}", json(value))).unwrap_or_default()
 }
 
 fn json(value: &impl Serialize) -> String {

@@ -1,4 +1,8 @@
 //! The bundled scenes and the `becs` binary.
 
 mod bundled;
+mod commands;
+mod explain;
+mod input_log;
+mod statecharts;
 mod support;

@@ -1,0 +1,175 @@
+//! `becs explain`.
+
+mod reasons;
+mod steps;
+mod tree;
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use becs_core::{
+    Cause, Entity, LoadError, Options, Phase, Registry, Simulation, Status, Symbol, TraceEvent, TraceFilter,
+    TraceRecord,
+};
+
+use self::steps::Step;
+use self::tree::Branch;
+use crate::input_log::InputLog;
+use crate::labels::Labels;
+use crate::{console, source};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A file, or the name of a bundled scene
+    scene: PathBuf,
+    /// The entity's name, or its id as --dump gives it
+    #[arg(long, value_name = "NAME")]
+    entity: String,
+    /// The tick, counted from 0
+    #[arg(long, value_name = "N")]
+    tick: u64,
+    /// Play an input log (JSON Lines)
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// Replace the scene's seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Use the reference interpreter, which is slow
+    #[arg(long)]
+    reference: bool,
+}
+
+/// The tick and the cause of each node's last entry or exit, by path.
+type Moves = HashMap<Symbol, (u64, Cause)>;
+
+pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl Write) -> Result<()> {
+    let mut options = Options::default();
+    (options.seed, options.reference) = (arguments.seed, arguments.reference);
+    let mut simulation = source::start(&arguments.scene, registry, options)?;
+    let mut input = InputLog::for_command(arguments.input.as_deref(), &simulation)?;
+    let (entity, mut moves) = follow(arguments, &mut simulation, &mut input)?;
+
+    // `commit` may take the entity away, so it is looked at before, and told of after.
+    input.feed(&mut simulation);
+    let failure = || format!("in tick {}", arguments.tick);
+    for phase in [Phase::Input, Phase::Decide, Phase::Update, Phase::LateUpdate] {
+        simulation.run_phase(phase).with_context(failure)?;
+    }
+    let (maps, nodes) = (simulation.maps_of(entity), simulation.nodes(entity));
+    let mut steps = take_steps(&mut simulation, &mut moves);
+    let labels = Labels::of(&simulation);
+    let label = labels.label(entity);
+    let targets: HashMap<_, _> =
+        nodes.iter().filter_map(|node| Some((node.path, labels.label(node.target?)))).collect();
+    simulation.tick().with_context(failure)?;
+    steps.extend(take_steps(&mut simulation, &mut Moves::new()));
+
+    writeln!(out, "{label} in tick {}", arguments.tick)?;
+    if maps.is_empty() {
+        writeln!(out, "It has no maps, so nothing runs for it.")?;
+    }
+    let printer = Printer { moves, targets };
+    for root in tree::grow(&maps, nodes, &steps) {
+        writeln!(out)?;
+        printer.print(&root, None, &root, out)?;
+    }
+    if !simulation.world().contains(entity) {
+        writeln!(out, "\nIt was despawned at the end of this tick.")?;
+    }
+    Ok(())
+}
+
+/// Runs up to the tick in question, tracing the entity from its first tick on.
+fn follow(
+    arguments: &Arguments,
+    simulation: &mut Simulation,
+    input: &mut InputLog,
+) -> Result<(Entity, Moves)> {
+    let Arguments { entity: name, tick, .. } = arguments;
+    let named = simulation.entity(name);
+    let id = name.strip_prefix('#').unwrap_or(name).parse::<u32>().ok().filter(|_| named.is_none());
+    if named.is_none() && id.is_none() {
+        bail!(LoadError::unknown("entity", name, simulation.named_entities().map(|(name, _)| name)));
+    }
+    if *tick < simulation.ticks() {
+        bail!("the scene starts at tick {}, after tick {tick}", simulation.ticks());
+    }
+
+    let (mut subject, mut moves, progress) = (named, Moves::new(), console::progress(*tick));
+    loop {
+        let (world, now) = (simulation.world(), simulation.ticks());
+        if subject.is_none_or(|entity| !world.contains(entity)) {
+            let Some(id) = id else { bail!("`{name}` was despawned in tick {}", now - 1) };
+            subject = world.iter().map(|entity| entity.entity()).find(|entity| entity.id() == id);
+            moves.clear();
+        }
+        simulation.set_trace(subject.map(TraceFilter::entity));
+        if now == *tick {
+            let entity = subject.with_context(|| format!("no entity has the id {name} in tick {tick}"))?;
+            return Ok((entity, moves));
+        }
+        input.play(simulation, 1).with_context(|| format!("in tick {now}"))?;
+        simulation.take_trace().iter().for_each(|record| note_move(record, &mut moves));
+        progress.set_position(now);
+    }
+}
+
+fn take_steps(simulation: &mut Simulation, moves: &mut Moves) -> Vec<Step> {
+    let records = simulation.take_trace();
+    records.iter().for_each(|record| note_move(record, moves));
+    let labels = Labels::of(simulation);
+    records.into_iter().map(|record| Step::new(record, &labels)).collect()
+}
+
+fn note_move(record: &TraceRecord, moves: &mut Moves) {
+    if let TraceEvent::Entered(cause) | TraceEvent::Exited(cause) = record.event {
+        moves.insert(record.node, (record.tick, cause));
+    }
+}
+
+struct Printer {
+    moves: Moves,
+    /// The label of each node's target, by path.
+    targets: HashMap<Symbol, String>,
+}
+
+impl Printer {
+    fn print(
+        &self,
+        node: &Branch,
+        parent: Option<&Branch>,
+        root: &Branch,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let indent = "    ".repeat(node.state.depth);
+        let rule = node.rule().map(|rule| format!(" ({})", rule.name())).unwrap_or_default();
+        let last_move = self.moves.get(&node.state.path);
+        if let Some(status) = node.state.status {
+            let standing = match status {
+                _ if node.state.is_paused => "paused",
+                Status::Running => "running",
+                Status::Done => "done",
+                Status::Failed => "failed",
+            };
+            write!(out, "{indent}+ {}{rule}: {standing}", node.name())?;
+            if let Some(target) = self.targets.get(&node.state.path) {
+                write!(out, ", with target {target}")?;
+            }
+            if let Some((tick, cause)) = last_move {
+                write!(out, "; entered in tick {tick} on {cause}")?;
+            }
+        } else {
+            write!(out, "{indent}- {}{rule}: {}", node.name(), reasons::why_not(node, parent, root))?;
+            if let Some((tick, cause)) = last_move {
+                write!(out, "; exited in tick {tick} on {cause}")?;
+            }
+        }
+        writeln!(out)?;
+        for (number, step) in &node.steps {
+            writeln!(out, "{indent}  {number:>3}. {step}")?;
+        }
+        node.children.iter().try_for_each(|child| self.print(child, Some(node), root, out))
+    }
+}

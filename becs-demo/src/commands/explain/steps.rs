@@ -1,0 +1,84 @@
+//! Trace records in words.
+
+use std::fmt;
+
+use becs_core::{Data, Entity, Outcome, Phase, Status, TraceEvent, TraceRecord};
+
+use crate::labels::Labels;
+
+/// How many of a finder's candidates are listed.
+const CANDIDATES_SHOWN: usize = 8;
+
+/// A record, put into words while the entities in it still have their names.
+pub(super) struct Step {
+    pub record: TraceRecord,
+    words: String,
+}
+
+impl Step {
+    pub fn new(record: TraceRecord, labels: &Labels) -> Self {
+        let about = |word: &str, target: &Option<Entity>| {
+            target.map(|target| format!(" {word} {}", labels.label(target))).unwrap_or_default()
+        };
+        let words = match &record.event {
+            TraceEvent::Entered(cause) => format!("entered on {cause}"),
+            TraceEvent::Exited(cause) => format!("exited on {cause}"),
+            TraceEvent::Fired(cause) => format!("a handler fired on {cause}"),
+            TraceEvent::Finished(status) => format!("reported that it {}", standing(*status)),
+            TraceEvent::Barred(bar) => bar.to_string(),
+            TraceEvent::Scored { target, score, .. } => format!("utility {score}{}", about("for", target)),
+            TraceEvent::Call { call, target, outcome, saw, .. } => {
+                format!("{call}{} {}{}", about("on", target), result(outcome, labels), values(saw, labels))
+            }
+            other => format!("{other:?}"),
+        };
+        Self { record, words }
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let phase = match self.record.phase {
+            Phase::LateUpdate => "late_update".to_owned(),
+            phase => format!("{phase:?}").to_lowercase(),
+        };
+        write!(f, "{phase}: {}", self.words)
+    }
+}
+
+fn standing(status: Status) -> &'static str {
+    match status {
+        Status::Running => "is still running",
+        Status::Done => "is done",
+        Status::Failed => "has failed",
+    }
+}
+
+fn result(outcome: &Outcome, labels: &Labels) -> String {
+    match outcome {
+        Outcome::Ran => "ran".to_owned(),
+        Outcome::Status(status) => format!("ran and {}", standing(*status)),
+        Outcome::Answer(answer) => format!("is {answer}"),
+        Outcome::Score(score) => format!("gave {score}"),
+        Outcome::Skipped(skip) => format!("was skipped: {skip}"),
+        Outcome::Found(found) if found.is_empty() => "found nothing".to_owned(),
+        Outcome::Found(found) => {
+            let shown: Vec<_> = found.iter().take(CANDIDATES_SHOWN).map(|&one| labels.label(one)).collect();
+            match found.len() - shown.len() {
+                0 => format!("found {}", shown.join(", ")),
+                more => format!("found {} and {more} more", shown.join(", ")),
+            }
+        }
+        other => format!("{other:?}"),
+    }
+}
+
+fn values(saw: &[(String, Data)], labels: &Labels) -> String {
+    let value = |(name, value): &(String, Data)| {
+        let mut value = value.clone();
+        value.name_entities(&|entity| labels.label(entity));
+        format!("{name} = {value}")
+    };
+    let values: Vec<_> = saw.iter().map(value).collect();
+    if values.is_empty() { String::new() } else { format!("; it saw {}", values.join(", ")) }
+}

@@ -1,0 +1,64 @@
+//! An entity's maps, with each node's state and its part of the trace.
+
+use std::collections::HashMap;
+
+use becs_core::{Node, NodeState, Rule, Symbol, TraceEvent};
+
+use super::steps::Step;
+
+pub(super) struct Branch<'a> {
+    pub written: &'a Node,
+    pub state: NodeState,
+    /// Each with its place among all the entity's steps in the tick, from 1.
+    pub steps: Vec<(usize, &'a Step)>,
+    pub children: Vec<Self>,
+}
+
+/// `states` lists the nodes of `maps` in written order.
+pub(super) fn grow<'a>(maps: &'a [Node], states: Vec<NodeState>, steps: &'a [Step]) -> Vec<Branch<'a>> {
+    let mut by_node: HashMap<_, Vec<_>> = HashMap::new();
+    for (number, step) in (1..).zip(steps) {
+        by_node.entry(step.record.node).or_default().push((number, step));
+    }
+    let mut states = states.into_iter();
+    maps.iter().filter_map(|root| branch(root, &mut states, &mut by_node)).collect()
+}
+
+fn branch<'a>(
+    written: &'a Node,
+    states: &mut impl Iterator<Item = NodeState>,
+    steps: &mut HashMap<Symbol, Vec<(usize, &'a Step)>>,
+) -> Option<Branch<'a>> {
+    let state = states.next()?;
+    let is_history_node = |node: &Node| node.history.is_some() && node.children().is_none();
+    let children = written.children().into_iter().flat_map(|(_, children)| children.iter());
+    let children = children.filter(|child| !is_history_node(child));
+    let children = children.filter_map(|child| branch(child, states, steps)).collect();
+    Some(Branch { written, steps: steps.remove(&state.path).unwrap_or_default(), state, children })
+}
+
+impl Branch<'_> {
+    /// The last part of its path.
+    pub fn name(&self) -> &'static str {
+        self.state.path.as_str().rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn rule(&self) -> Option<Rule> {
+        self.written.children().map(|(rule, _)| rule)
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.state.status.is_some()
+    }
+
+    /// What happened to it in the tick, the latest first.
+    pub fn events(&self) -> impl Iterator<Item = &TraceEvent> {
+        self.steps.iter().rev().map(|(_, step)| &step.record.event)
+    }
+
+    /// Itself and the nodes below it that are active, parents first.
+    pub fn active_nodes(&self) -> Vec<&Self> {
+        let below = self.children.iter().filter(|child| child.is_active()).flat_map(Self::active_nodes);
+        std::iter::once(self).chain(below).collect()
+    }
+}

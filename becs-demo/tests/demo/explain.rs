@@ -1,0 +1,93 @@
+//! `becs explain`.
+
+use crate::support::Sandbox;
+
+const YARD: &str = r#"(
+    events: ["hurt", "die"],
+    maps: {
+        "dog": (states: [
+            (name: "alive", on: [(event: "die", to: "dead"), (event: "hurt", do: [set(field: "Health.current", to: 5)])],
+             reflexes: [
+                (name: "flee", when: all([not(in_state(node: "dead")), compare(field: "Health.current", below: 10)]), update: [idle()]),
+                (name: "bite", target: named("cat"), when: has(component: "Health", of: target), update: [idle()]),
+                (name: "stare", target: named("cat"), update: [age()],
+                 sequence: [(name: "crouch", update: [wait(1)]), (name: "leap")]),
+                (name: "sleep"),
+            ]),
+            (name: "dead", enter: [despawn()], exit: [sound("thud")], parallel: [(name: "rot")]),
+        ]),
+        "mood": (utility: [
+            (name: "glad", consider: [(input: value("Health.current"), range: (0, 100))], update: [idle()]),
+            (name: "calm", weight: 0.5, update: [idle()]),
+        ]),
+    },
+    entities: [(name: "rex", components: {"Health": (current: 80)}, maps: ["dog", "mood"]), (name: "cat"), (maps: "mood")],
+)"#;
+
+fn yard() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("yard.ron", YARD);
+    sandbox.write("log", "{\"tick\": 3, \"event\": \"hurt\"}\n{\"tick\": 6, \"event\": \"die\"}");
+    sandbox
+}
+
+#[track_caller]
+fn assert_says(entity: &str, tick: u64, lines: &[&str]) {
+    let sandbox = yard();
+    for engine in ["", "--reference"] {
+        let output =
+            sandbox.becs(&format!("explain yard.ron --input log --entity {entity} --tick {tick} {engine}"));
+        for line in lines {
+            assert!(output.contains(line), "`{line}` is not in {engine}\n{output}");
+        }
+    }
+}
+
+#[test]
+fn every_idle_node_has_its_reason() {
+    let lines = [
+        "rex in tick 2",
+        "+ stare (sequence): running, with target cat; entered in tick 0 on a choice",
+        r#"- flee: its condition all([not(in_state(node: "dead")), compare(field: "Health.current", below: 10)]) is false"#,
+        "below: 10) is false; it saw Health = (current: 80.0, max: 100.0)",
+        "- bite: every candidate was rejected by has(",
+        "of: target) on cat is false",
+        "update: age() was skipped: the entity lacks a component",
+        "update: wait(1) ran and is still running",
+        "- leap: it waits until `crouch` is done",
+        "- sleep: an earlier reflex, `stare`, won",
+        "- dead (parallel): `alive` is the active state, and this one waits for `die`",
+        "- rot: its parent is not active",
+        // 0.8 with an inertia of 1.25.
+        "- calm: it scored 0.5, and `glad` scored 1",
+    ];
+    assert_says("rex", 2, &lines);
+}
+
+#[test]
+fn entries_and_exits_have_their_causes() {
+    let lines = [
+        "a handler fired on event `hurt`",
+        "+ flee: running; entered in tick 3 on a choice",
+        "- stare (sequence): an earlier reflex, `flee`, won; exited in tick 3 on a choice",
+        "- glad: it scored 0.0625, and `calm` scored 0.5",
+    ];
+    assert_says("rex", 3, &lines);
+}
+
+#[test]
+fn the_last_tick_of_an_entity_can_be_explained() {
+    let lines =
+        ["entered on event `die`", "commit: exited on a despawn", "despawned at the end of this tick"];
+    assert_says("rex", 6, &lines);
+    let error = yard().stderr(1, "explain yard.ron --input log --entity rex --tick 50");
+    assert!(error.contains("`rex` was despawned in tick 6"), "{error}");
+}
+
+#[test]
+fn an_entity_goes_by_name_or_id() {
+    assert_says("2", 1, &["#2 in tick 1", "was skipped", "- glad: it scored 0, and `calm` scored 0.625"]);
+    assert_says("#1", 0, &["cat in tick 0", "no maps"]);
+    assert!(yard().stderr(1, "explain yard.ron --entity rez --tick 1").contains("did you mean `rex`"));
+    assert!(yard().stderr(1, "explain yard.ron --entity 9 --tick 1").contains("no entity has the id 9"));
+}
