@@ -7,7 +7,7 @@ use hecs::Entity;
 use super::{Cause, Delta, Envelope, Outbox, Site, Status, Want};
 use crate::digest::Digest;
 use crate::ids::SiteId;
-use crate::raw::{Avx2, Row, Table, View, Words};
+use crate::raw::{Avx2, Lookahead, Row, Table, View, Words};
 
 /// A stage of the tick, or drawing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -157,6 +157,7 @@ pub struct Batch<'a> {
     pub sides: &'a Sides,
     pub words: &'a Words,
     pub outbox: &'a RefCell<Outbox>,
+    pub lookahead: &'a Lookahead,
     pub cause: Cause,
     /// The status of the calls' node.
     pub status: Status,

@@ -273,31 +273,48 @@ fn run_job<F: Function<M>, M>(
     let offsets = job.listed.map(|start| &batch.offsets[start as usize..][..job.len as usize]);
 
     macro_rules! run {
-        ($args:expr, $rows:expr) => {
-            for (index, (cell, offset)) in cells.iter_mut().zip($rows).enumerate() {
-                let seat = Seat { scope, row: base + offset, position: first + index };
-                match function.call(fetch, $args, seat) {
-                    Ok(output) => output.store(cell, seat),
-                    Err(skip) => {
-                        F::Output::store_skip(skip, cell);
-                        seat.outbox().skip(site.id, skip, 1);
+        ($args:expr, |$range:ident| $offsets:expr) => {{
+            let mut done = 0;
+            for cells in cells.chunks_mut(batch.lookahead.interval()) {
+                batch.lookahead.pull();
+                let $range = done..done + cells.len();
+                for ((cell, offset), index) in cells.iter_mut().zip($offsets).zip(done..) {
+                    let seat = Seat { scope, row: base + offset, position: first + index };
+                    match function.call(fetch, $args, seat) {
+                        Ok(output) => output.store(cell, seat),
+                        Err(skip) => {
+                            F::Output::store_skip(skip, cell);
+                            seat.outbox().skip(site.id, skip, 1);
+                        }
                     }
                 }
+                done += cells.len();
             }
-        };
+        }};
     }
-    let len = job.len as usize;
+    let is_worth_tuning = F::PLAIN && job.len >= 8;
     match (offsets, batch.frame.avx2) {
-        // One loop will do for a function that cannot be vectorised.
-        _ if !F::PLAIN => {
-            run!(args, (0..len).map(|index| offsets.map_or(index, |offsets| offsets[index].into())))
-        }
-        (Some(offsets), _) => run!(args, offsets.iter().map(|&offset| usize::from(offset))),
-        (None, Some(avx2)) if len >= 8 => avx2.run(
+        (Some(offsets), _) if is_worth_tuning => apart(
             args,
             #[inline(always)]
-            move |args| run!(args, 0..len),
+            move |args| run!(args, |range| offsets[range].iter().map(|&offset| usize::from(offset))),
         ),
-        (None, _) => run!(args, 0..len),
+        (None, Some(avx2)) if is_worth_tuning => avx2.run(
+            args,
+            #[inline(always)]
+            move |args| run!(args, |range| range),
+        ),
+        (None, None) if is_worth_tuning => apart(
+            args,
+            #[inline(always)]
+            move |args| run!(args, |range| range),
+        ),
+        _ => run!(args, |range| range.map(|index| offsets.map_or(index, |offsets| offsets[index].into()))),
     }
+}
+
+/// As a parameter of a function of its own, `args` is known not to change, and is kept in registers.
+#[inline(never)]
+fn apart<'a, A>(args: &'a A, body: impl FnOnce(&'a A)) {
+    body(args);
 }

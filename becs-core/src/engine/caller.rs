@@ -13,7 +13,7 @@ use crate::data::Data;
 use crate::digest::Digest;
 use crate::ids::{ComponentId, NodeId};
 use crate::program::Watched;
-use crate::raw::{Row, Table, Words};
+use crate::raw::{Lookahead, Row, Table, Words};
 use crate::registry::{FunctionInfo, Role};
 use crate::symbol::Symbol;
 
@@ -68,6 +68,7 @@ pub(crate) struct Caller {
     /// What the last call returned.
     pub results: Results,
     pub loops: Vec<(NodeId, u64)>,
+    pub lookahead: Lookahead,
     outbox: RefCell<Outbox>,
     usage: Vec<Usage>,
     trace: Vec<TraceRecord>,
@@ -84,14 +85,25 @@ impl Caller {
         let Some(first) = jobs.first() else { return };
         let function = env.setup.program.site(first.site).function;
         let info = env.setup.registry.function_info(function);
-        let Self { sides, results, outbox, trace, .. } = self;
+        let Self { sides, results, outbox, trace, lookahead, .. } = self;
         results.marks.clear();
         results.scores.clear();
         outbox.get_mut().found.clear();
 
         let Why { cause, status, want } = why;
-        let batch =
-            Batch { frame: &env.frame, jobs, offsets, first: 0, sides, words, outbox, cause, status, want };
+        let batch = Batch {
+            frame: &env.frame,
+            jobs,
+            offsets,
+            first: 0,
+            sides,
+            words,
+            outbox,
+            lookahead,
+            cause,
+            status,
+            want,
+        };
         let started = env.setup.profile.then(Instant::now);
         Fault::blame(info.about.name, || match env.setup.trace {
             None => (info.kernel)(&batch, results),

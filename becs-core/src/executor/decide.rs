@@ -66,12 +66,18 @@ struct Walk<'a> {
 pub fn decide_tile(shared: &Shared<'_>, lane: &mut Lane, tile: &mut Tile) {
     tile.refresh(shared.env.frame.view, shared.mind, &mut lane.sorter);
     lane.sorter.pieces.clear();
+    let guards = |group: &Group| {
+        let rows = group.end - group.start;
+        shared.graph.config(group.config).summary.guards.iter().map(move |&site| (site, rows))
+    };
+    tile.look_ahead(shared, lane, tile.groups.iter().flat_map(guards));
     let mut regroup = false;
     for groups in tile.groups.chunk_by(|one, other| one.span == other.span) {
         let mut walk = Walk::new(shared, lane, tile.spans[groups[0].span as usize], &mut tile.offsets);
         groups.iter().for_each(|&group| walk.finish(Work::new(group, Task::NextPass)));
         regroup |= walk.regroup;
     }
+    lane.caller.lookahead.stop();
     if regroup {
         tile.regroup(&mut lane.sorter, shared.env.frame.delta.tick());
     }
@@ -375,13 +381,27 @@ impl<'a> Walk<'a> {
 /// Returns how many rows are unmarked. It takes time only for the marked ones, which are usually few.
 fn move_marked_to_end(offsets: &mut [u16], marks: &[Mark]) -> usize {
     let mut end = offsets.len();
-    for (index, marks) in marks.chunks(32).enumerate().rev().filter(|(_, marks)| any_marked(marks)) {
-        let mut bits = marks.iter().rev().fold(0_u32, |bits, &mark| bits << 1 | mark as u32);
+    if !any_marked(marks) {
+        return end;
+    }
+    let mut move_to_end = |first: usize, mut bits: u64| {
         while let Some(highest) = bits.checked_ilog2() {
             bits ^= 1 << highest;
             end -= 1;
-            offsets.swap(index * 32 + highest as usize, end);
+            offsets.swap(first + highest as usize, end);
         }
+    };
+    let (blocks, rest) = marks.as_chunks::<64>();
+    move_to_end(blocks.len() * 64, rest.iter().rev().fold(0, |bits, &mark| bits << 1 | mark as u64));
+    for (index, block) in blocks.iter().enumerate().rev() {
+        // The multiplication gathers the low bit of each of eight bytes into the top one.
+        let pack = |marks: &[Mark; 8]| {
+            u64::from_le_bytes(marks.map(|mark| mark as u8)).wrapping_mul(0x0102_0408_1020_4080) >> 56
+        };
+        move_to_end(
+            index * 64,
+            block.as_chunks().0.iter().rev().fold(0, |bits, marks| bits << 8 | pack(marks)),
+        );
     }
     end
 }

@@ -6,7 +6,7 @@
 //!
 //! - [`config`], [`summary`]: what a configuration is, and the flat call lists that follow from it.
 //! - [`planner`], [`step`], [`graph`]: what a stimulus does to a configuration, worked out once and kept.
-//! - [`tile`], [`schedule`], [`decide`]: rows grouped by configuration, and the phases over those groups.
+//! - [`tiling`], [`tile`], [`schedule`], [`decide`]: rows grouped by configuration, and the phases over those groups.
 //! - [`runner`], [`search`], [`contest`], [`queues`], [`serial`]: a plan's ops and questions, in batches.
 //! - [`minds`], [`layout`], [`records`]: the per-entity part.
 
@@ -27,6 +27,7 @@ mod serial;
 mod step;
 mod summary;
 mod tile;
+mod tiling;
 
 use std::sync::Mutex;
 
@@ -38,7 +39,8 @@ use self::graph::{ConfigId, Graph};
 use self::lane::{Lane, Lanes};
 use self::minds::{Mind, Minds};
 use self::queues::Routes;
-use self::tile::{Span, Tile, Tiling};
+use self::tile::{Span, Tile};
+use self::tiling::Tiling;
 use crate::behavior::{Needs, Phase};
 use crate::engine::{Context, Engine, Env, MindState, NEVER, Output, Stimuli};
 use crate::ids::{ComponentId, MapId};
@@ -128,7 +130,7 @@ impl Executor {
             routes: &self.routes,
             mind: self.mind,
             controller: self.controller,
-            rows_per_tile: self.tiling.rows_per_tile() as usize,
+            rows_per_tile: self.tiling.largest() as usize,
             counts_steps: self.counts_steps,
         };
         work(&shared, &mut self.tiling, &mut self.lanes);
@@ -149,12 +151,13 @@ fn for_each_tile(
     lanes: &mut Lanes,
     work: fn(&Shared<'_>, &mut Lane, &mut Tile),
 ) {
-    let tiles = tiling.tiles(shared.env.frame.view, shared.mind);
-    if !shared.env.setup.parallel || tiles.len() < 2 {
+    let threads = if shared.env.setup.parallel { rayon::current_num_threads() } else { 1 };
+    let tiles = tiling.tiles(shared.env.frame.view, shared.mind, threads as u32);
+    if threads < 2 || tiles.len() < 2 {
         let lane = lanes.first();
         return tiles.iter_mut().for_each(|tile| work(shared, lane, tile));
     }
-    lanes.reserve(rayon::current_num_threads());
+    lanes.reserve(threads);
     let spare = Mutex::default();
     tiles.par_iter_mut().with_max_len(4).for_each(|tile| lanes.with(|lane| work(shared, lane, tile), &spare));
     lanes.adopt(spare);

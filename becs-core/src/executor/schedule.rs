@@ -13,9 +13,6 @@ use crate::engine::Why;
 use crate::ids::FunctionId;
 use crate::raw::Row;
 
-/// Rows whose components stay in the first-level cache while every function passes over them.
-const STRIP: u32 = 512;
-
 /// What one phase does in one tile. It is kept until the tile's groups change.
 #[derive(Default)]
 pub struct Schedule {
@@ -34,7 +31,8 @@ struct Batch {
 
 /// A job, and where it belongs in the order.
 pub struct Entry {
-    order: (u32, u32, FunctionId, bool),
+    /// Round, function, and whether it is plain.
+    order: (u32, FunctionId, bool),
     config: ConfigId,
     job: Job,
 }
@@ -65,6 +63,7 @@ pub fn run_tile(shared: &Shared<'_>, lane: &mut Lane, tile: &mut Tile) {
     }
 
     let Schedule { jobs, batches, .. } = &tile.schedules[slot];
+    tile.look_ahead(shared, lane, jobs.iter().map(|job| (job.site, job.len)));
     for batch in batches {
         let jobs = &jobs[batch.first as usize..batch.end as usize];
         let Some((config, position)) = batch.special else {
@@ -76,6 +75,7 @@ pub fn run_tile(shared: &Shared<'_>, lane: &mut Lane, tile: &mut Tile) {
         let invocation = &shared.graph.config(config).summary.calls(phase)[position as usize];
         tile.stale |= Runner::new(shared, lane, Row { archetype, index: base }).update(invocation, offsets);
     }
+    lane.caller.lookahead.stop();
 }
 
 fn list_jobs(shared: &Shared<'_>, tile: &Tile, entries: &mut Vec<Entry>) {
@@ -95,20 +95,14 @@ fn list_jobs(shared: &Shared<'_>, tile: &Tile, entries: &mut Vec<Entry>) {
             }
             _ => None,
         };
-        let sites = calls.iter().map(|call| shared.env.setup.program.site(call.site));
-        let strip = if consecutive_from.is_some() && sites.clone().all(is_plain) { STRIP } else { len };
-        for from in (0..len).step_by(strip as usize) {
-            // Each strip of a long run goes through all its rounds by itself.
-            let turn = if strip < len { start + from + 1 } else { 0 };
-            for (round, site) in (0..).zip(sites.clone()) {
-                let Row { archetype, index } = span.first;
-                let (base, listed) = match consecutive_from.filter(|_| is_plain(site)) {
-                    Some(first) => (index + first + from, None),
-                    None => (index, Some(start)),
-                };
-                let job = Job { site: site.id, archetype, base, len: strip.min(len - from), listed };
-                entries.push(Entry { order: (turn, round, site.function, is_plain(site)), config, job });
-            }
+        for (round, call) in (0..).zip(calls) {
+            let (site, Row { archetype, index }) = (shared.env.setup.program.site(call.site), span.first);
+            let (base, listed) = match consecutive_from.filter(|_| is_plain(site)) {
+                Some(first) => (index + first, None),
+                None => (index, Some(start)),
+            };
+            let job = Job { site: site.id, archetype, base, len, listed };
+            entries.push(Entry { order: (round, site.function, is_plain(site)), config, job });
         }
     }
     entries.sort_unstable_by_key(|entry| (entry.order, entry.job.archetype, entry.job.site));
@@ -118,9 +112,8 @@ impl Schedule {
     fn fill(&mut self, entries: &[Entry]) {
         self.jobs.clear();
         self.batches.clear();
-        for batch in entries.chunk_by(|one, other| one.order == other.order && one.order.3) {
-            let (first, Entry { order: (_, round, _, plain), config, .. }) =
-                (self.jobs.len() as u32, &batch[0]);
+        for batch in entries.chunk_by(|one, other| one.order == other.order && one.order.2) {
+            let (first, Entry { order: (round, _, plain), config, .. }) = (self.jobs.len() as u32, &batch[0]);
             self.jobs.extend(batch.iter().map(|entry| entry.job));
             self.batches.push(Batch {
                 first,

@@ -4,7 +4,7 @@ use hecs::Entity;
 
 use super::runner::{Runner, Targets};
 use super::step::Invocation;
-use super::tile::Tiling;
+use super::tiling::Tiling;
 use super::{Mind, Shared};
 use crate::behavior::{Cause, Envelope, Job, Mark, Needs, Step};
 use crate::engine::{Caller, Why};

@@ -4,9 +4,9 @@ use super::config::Situation;
 use super::planner::next_completion;
 use super::step::{Invocation, Reading};
 use crate::behavior::{Cause, Phase, Status};
-use crate::ids::NodeId;
+use crate::ids::{NodeId, SiteId};
 use crate::map::Rule;
-use crate::program::On;
+use crate::program::{On, Test};
 use crate::symbol::Symbol;
 
 bitflags::bitflags! {
@@ -42,6 +42,8 @@ pub struct Summary {
     initials: u128,
     /// Every name that an active node answers to.
     pub names: Vec<Symbol>,
+    /// The first call of each condition-only transition, which runs on every tick.
+    pub guards: Vec<SiteId>,
     pub record_words: u32,
 }
 
@@ -63,6 +65,7 @@ impl Summary {
             timers: Vec::new(),
             actions: [0; 4],
             initials: 0,
+            guards: Vec::new(),
             names: situation
                 .state
                 .active
@@ -108,7 +111,12 @@ impl Summary {
         for handler in &situation.node(id).handlers {
             match handler.on {
                 On::Condition if handler.to.is_empty() => self.passes |= Passes::POLLS,
-                On::Condition => self.has_conditions = true,
+                On::Condition => {
+                    self.has_conditions = true;
+                    if let Some(Test::Call(site)) = handler.when {
+                        self.guards.push(site);
+                    }
+                }
                 On::Event(ref patterns) => {
                     self.passes |= Passes::EVENTS;
                     for &pattern in patterns {

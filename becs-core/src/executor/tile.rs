@@ -6,8 +6,11 @@
 use std::ops::Range;
 
 use super::graph::ConfigId;
-use super::{Mind, schedule::Schedule};
-use crate::ids::ComponentId;
+use super::lane::Lane;
+use super::schedule::Schedule;
+use super::{Mind, Shared};
+use crate::engine::Setup;
+use crate::ids::{ComponentId, SiteId};
 use crate::raw::{Row, View};
 
 /// Consecutive rows of one archetype.
@@ -54,12 +57,16 @@ pub struct Sorter {
     /// By configuration: zero between uses.
     counts: Vec<u32>,
     offsets: Vec<u16>,
+    columns: Vec<ComponentId>,
     /// What `decide` has split a tile's groups into.
     pub pieces: Vec<Group>,
 }
 
 /// Rows whose timers are due within this many ticks are kept apart, so that the others need no look.
 pub const HORIZON: u64 = 32;
+
+/// A shorter archetype is likely to stay in the second-level cache from one tick to the next.
+const UNCACHED_ROWS: u32 = 1 << 15;
 
 impl Tile {
     /// Groups the rows afresh, if they need it.
@@ -108,6 +115,35 @@ impl Tile {
         }
     }
 
+    /// Has these calls, each on so many rows, load their columns for the tile that is likely to come next.
+    pub fn look_ahead(
+        &self,
+        shared: &Shared<'_>,
+        lane: &mut Lane,
+        calls: impl Iterator<Item = (SiteId, u32)>,
+    ) {
+        let [Span { first, len }] = self.spans[..] else { return };
+        let (table, Setup { registry, program, .. }) =
+            (shared.env.frame.view.live(first.archetype), shared.env.setup);
+        if table.len() < UNCACHED_ROWS {
+            return;
+        }
+        let (columns, mut total) = (&mut lane.sorter.columns, 0);
+        columns.clear();
+        for (site, rows) in calls {
+            total += rows as usize;
+            for access in &registry.function_info(program.site(site).function).signature.own {
+                if !columns.contains(&access.id) {
+                    columns.push(access.id);
+                }
+            }
+        }
+        let next = first.index + len..first.index + 2 * len;
+        let addresses =
+            |&id: &ComponentId| table.addresses(id, registry.component_type(id).size, next.clone());
+        lane.caller.lookahead.start(columns.iter().filter_map(addresses), total);
+    }
+
     /// Makes groups of the pieces that `decide` left.
     pub fn regroup(&mut self, sorter: &mut Sorter, tick: u64) {
         let key = |group: &Group| (group.span, group.config, group.wake > tick + HORIZON);
@@ -126,121 +162,5 @@ impl Tile {
             self.groups.push(Group { end: next, ..group });
         }
         self.schedules.iter_mut().for_each(Schedule::clear);
-    }
-}
-
-/// The tiles that cover every entity with maps.
-pub struct Tiling {
-    rows_per_tile: u32,
-    /// Those beyond `used` are kept for their buffers.
-    tiles: Vec<Tile>,
-    used: usize,
-    /// By archetype.
-    cover: Vec<Cover>,
-    spans: Vec<Span>,
-    /// Whether any archetype's length may have changed.
-    outdated: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Cover {
-    len: u32,
-    first_full: usize,
-    /// The tile of the rows that fill no tile of their own.
-    leftover: usize,
-}
-
-impl Tiling {
-    pub fn new(rows_per_tile: u32) -> Self {
-        Self {
-            rows_per_tile,
-            tiles: Vec::new(),
-            used: 0,
-            cover: Vec::new(),
-            spans: Vec::new(),
-            outdated: true,
-        }
-    }
-
-    pub fn rows_per_tile(&self) -> u32 {
-        self.rows_per_tile
-    }
-
-    /// Some rows have been added.
-    pub fn grown(&mut self) {
-        self.outdated = true;
-    }
-
-    /// A row now holds another entity, or another configuration.
-    pub fn touch(&mut self, row: Row) {
-        self.outdated = true;
-        let Some(cover) = self.cover.get(row.archetype as usize).filter(|cover| row.index < cover.len) else {
-            return;
-        };
-        let chunk = row.index / self.rows_per_tile;
-        let tile = if chunk < cover.len / self.rows_per_tile {
-            cover.first_full + chunk as usize
-        } else {
-            cover.leftover
-        };
-        self.tiles[tile].stale = true;
-    }
-
-    pub fn touch_all(&mut self) {
-        self.outdated = true;
-        self.tiles.iter_mut().for_each(|tile| tile.stale = true);
-    }
-
-    pub fn tiles(&mut self, view: View<'_>, mind: ComponentId) -> &mut [Tile] {
-        if std::mem::take(&mut self.outdated) {
-            self.lay_out(view, mind);
-        }
-        &mut self.tiles[..self.used]
-    }
-
-    fn lay_out(&mut self, view: View<'_>, mind: ComponentId) {
-        let size = self.rows_per_tile;
-        self.used = 0;
-        self.cover.clear();
-        for archetype in 0..view.archetype_count() {
-            let table = view.live(archetype);
-            let len = if table.has(mind) { table.len() } else { 0 };
-            self.cover.push(Cover { len, first_full: self.used, leftover: 0 });
-            for chunk in 0..len / size {
-                self.spans.push(Span { first: Row { archetype, index: chunk * size }, len: size });
-                self.close_tile();
-            }
-        }
-        let mut filled = 0;
-        for archetype in 0..view.archetype_count() {
-            let len = self.cover[archetype as usize].len;
-            if filled + len % size > size {
-                self.close_tile();
-                filled = 0;
-            }
-            if !len.is_multiple_of(size) {
-                self.spans.push(Span { first: Row { archetype, index: len - len % size }, len: len % size });
-                self.cover[archetype as usize].leftover = self.used;
-                filled += len % size;
-            }
-        }
-        if filled > 0 {
-            self.close_tile();
-        }
-        self.tiles[self.used..].iter_mut().for_each(|spare| spare.stale = true);
-    }
-
-    fn close_tile(&mut self) {
-        if self.used == self.tiles.len() {
-            self.tiles
-                .push(Tile { offsets: Vec::with_capacity(self.rows_per_tile as usize), ..Tile::default() });
-        }
-        let tile = &mut self.tiles[self.used];
-        if tile.spans != self.spans {
-            tile.spans.clone_from(&self.spans);
-            tile.stale = true;
-        }
-        self.spans.clear();
-        self.used += 1;
     }
 }

@@ -17,12 +17,14 @@
 
 mod field;
 mod locate;
+mod lookahead;
 mod view;
 mod words;
 
 pub(crate) use field::Place;
 pub use field::{Fields, Repr};
 pub(crate) use locate::Row;
+pub(crate) use lookahead::Lookahead;
 pub(crate) use view::{Column, Pointer, Table, Tables, View, column_of, component_of, resource_of};
 pub(crate) use words::{Payload, Words};
 

@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::ptr::NonNull;
 
 use hecs::{Archetype, Component, Entity, World};
@@ -225,6 +226,13 @@ impl<'a> Table<'a> {
     #[inline]
     pub fn column<T>(self, component: ComponentId) -> Option<Column<'a, T>> {
         self.columns[component.index()].map(|pointer| Column::new(pointer, self.shape.len))
+    }
+
+    /// The addresses of some rows of a column whose values are `size` bytes long.
+    pub fn addresses(self, component: ComponentId, size: usize, rows: Range<u32>) -> Option<Range<usize>> {
+        let first = self.columns[component.index()]?.0.addr().get();
+        let address = |row: u32| first + row.min(self.shape.len) as usize * size;
+        Some(address(rows.start)..address(rows.end))
     }
 
     #[inline]

@@ -20,7 +20,7 @@ pub struct Options {
     pub simd: bool,
     /// Time each batch, for [`Report::functions`](crate::Report::functions).
     pub profile: bool,
-    /// Rows in a unit of parallel work.
+    /// The most rows in a unit of parallel work. Small worlds use fewer, so that every thread has work.
     pub tile_rows: u16,
     /// Worlds with fewer entities run on the calling thread.
     pub parallel_from: u32,
@@ -36,7 +36,7 @@ impl Default for Options {
             reference: false,
             simd: true,
             profile: false,
-            tile_rows: 2048,
+            tile_rows: 8192,
             parallel_from: 4096,
             limits: Limits::default(),
         }

@@ -1,0 +1,141 @@
+//! Cutting the world into tiles.
+
+use super::tile::{Span, Tile};
+use crate::ids::ComponentId;
+use crate::raw::{Row, View};
+
+/// Below this, the cost of a batch outweighs that of its rows.
+const SMALLEST: u32 = 512;
+/// So that a thread that is held up does not hold up the others.
+const TILES_PER_THREAD: u32 = 4;
+
+/// The tiles that cover every entity with maps.
+pub struct Tiling {
+    largest: u32,
+    rows_per_tile: u32,
+    /// Those beyond `used` are kept for their buffers.
+    tiles: Vec<Tile>,
+    used: usize,
+    /// By archetype.
+    cover: Vec<Cover>,
+    spans: Vec<Span>,
+    /// Whether any archetype's length may have changed.
+    outdated: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cover {
+    len: u32,
+    first_full: usize,
+    /// The tile of the rows that fill no tile of their own.
+    leftover: usize,
+}
+
+impl Tiling {
+    pub fn new(largest: u32) -> Self {
+        Self {
+            largest,
+            rows_per_tile: largest,
+            tiles: Vec::new(),
+            used: 0,
+            cover: Vec::new(),
+            spans: Vec::new(),
+            outdated: true,
+        }
+    }
+
+    /// The most rows that a tile can have.
+    pub fn largest(&self) -> u32 {
+        self.largest
+    }
+
+    /// Some rows have been added.
+    pub fn grown(&mut self) {
+        self.outdated = true;
+    }
+
+    /// A row now holds another entity, or another configuration.
+    pub fn touch(&mut self, row: Row) {
+        self.outdated = true;
+        let Some(cover) = self.cover.get(row.archetype as usize).filter(|cover| row.index < cover.len) else {
+            return;
+        };
+        let chunk = row.index / self.rows_per_tile;
+        let tile = if chunk < cover.len / self.rows_per_tile {
+            cover.first_full + chunk as usize
+        } else {
+            cover.leftover
+        };
+        self.tiles[tile].stale = true;
+    }
+
+    pub fn touch_all(&mut self) {
+        self.outdated = true;
+        self.tiles.iter_mut().for_each(|tile| tile.stale = true);
+    }
+
+    pub fn tiles(&mut self, view: View<'_>, mind: ComponentId, threads: u32) -> &mut [Tile] {
+        if std::mem::take(&mut self.outdated) {
+            self.fit_size(view, mind, threads);
+            self.lay_out(view, mind);
+        }
+        &mut self.tiles[..self.used]
+    }
+
+    /// The size stays put over a range of worlds, because changing it groups every row again.
+    fn fit_size(&mut self, view: View<'_>, mind: ComponentId, threads: u32) {
+        let tables = (0..view.archetype_count()).map(|archetype| view.live(archetype));
+        let rows: u32 = tables.filter(|table| table.has(mind)).map(|table| table.len()).sum();
+        let share = if threads > 1 { rows / (threads * TILES_PER_THREAD) } else { self.largest };
+        let ideal = share.max(SMALLEST).min(self.largest);
+        if !(ideal * 3 / 4..ideal * 3 / 2).contains(&self.rows_per_tile) {
+            self.rows_per_tile = ideal;
+        }
+    }
+
+    fn lay_out(&mut self, view: View<'_>, mind: ComponentId) {
+        let size = self.rows_per_tile;
+        self.used = 0;
+        self.cover.clear();
+        for archetype in 0..view.archetype_count() {
+            let table = view.live(archetype);
+            let len = if table.has(mind) { table.len() } else { 0 };
+            self.cover.push(Cover { len, first_full: self.used, leftover: 0 });
+            for chunk in 0..len / size {
+                self.spans.push(Span { first: Row { archetype, index: chunk * size }, len: size });
+                self.close_tile();
+            }
+        }
+        let mut filled = 0;
+        for archetype in 0..view.archetype_count() {
+            let len = self.cover[archetype as usize].len;
+            if filled + len % size > size {
+                self.close_tile();
+                filled = 0;
+            }
+            if !len.is_multiple_of(size) {
+                self.spans.push(Span { first: Row { archetype, index: len - len % size }, len: len % size });
+                self.cover[archetype as usize].leftover = self.used;
+                filled += len % size;
+            }
+        }
+        if filled > 0 {
+            self.close_tile();
+        }
+        self.tiles[self.used..].iter_mut().for_each(|spare| spare.stale = true);
+    }
+
+    fn close_tile(&mut self) {
+        if self.used == self.tiles.len() {
+            self.tiles
+                .push(Tile { offsets: Vec::with_capacity(self.rows_per_tile as usize), ..Tile::default() });
+        }
+        let tile = &mut self.tiles[self.used];
+        if tile.spans != self.spans {
+            tile.spans.clone_from(&self.spans);
+            tile.stale = true;
+        }
+        self.spans.clear();
+        self.used += 1;
+    }
+}

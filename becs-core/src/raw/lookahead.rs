@@ -1,0 +1,76 @@
+//! Loading the next tile while this one is being worked on.
+//!
+//! Only the first function to touch a column waits for memory; the others find it in the cache and leave the
+//! memory bus idle. So every kernel asks for a few lines of the next tile as it goes. They must be few at a
+//! time: a burst fills the processor's miss queue and stalls it.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+
+const LINE: usize = 64;
+/// The calls that a kernel makes between two pulls.
+const CALLS: usize = 256;
+
+/// Address ranges that are still to be asked for.
+#[derive(Default)]
+pub struct Lookahead {
+    next: Cell<usize>,
+    end: Cell<usize>,
+    later: RefCell<Vec<Range<usize>>>,
+    /// How much to ask for at each pull; 0 while there is nothing to load.
+    step: usize,
+}
+
+impl Lookahead {
+    /// Spreads the loading of `ranges` over this many calls.
+    pub fn start(&mut self, ranges: impl Iterator<Item = Range<usize>>, calls: usize) {
+        self.stop();
+        let later = self.later.get_mut();
+        later.extend(ranges);
+        later.reverse();
+        let bytes: usize = later.iter().map(ExactSizeIterator::len).sum();
+        self.step = (bytes * CALLS).div_ceil(calls.max(CALLS)).next_multiple_of(LINE).min(32 * LINE);
+    }
+
+    pub fn stop(&mut self) {
+        self.later.get_mut().clear();
+        (*self.next.get_mut(), *self.end.get_mut(), self.step) = (0, 0, 0);
+    }
+
+    /// How many calls to make before the next pull.
+    #[inline(always)]
+    pub fn interval(&self) -> usize {
+        if self.step == 0 { usize::MAX } else { CALLS }
+    }
+
+    #[inline(always)]
+    pub fn pull(&self) {
+        if self.next.get() >= self.end.get() && !self.next_range() {
+            return;
+        }
+        let (mut address, end) = (self.next.get(), self.end.get().min(self.next.get() + self.step));
+        while address < end {
+            prefetch(address);
+            address += LINE;
+        }
+        self.next.set(address);
+    }
+
+    #[inline(never)]
+    fn next_range(&self) -> bool {
+        let Some(range) = self.later.borrow_mut().pop() else { return false };
+        self.next.set(range.start);
+        self.end.set(range.end);
+        true
+    }
+}
+
+#[inline(always)]
+fn prefetch(_address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch cannot fault or change anything.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(std::ptr::without_provenance(_address));
+    }
+}
