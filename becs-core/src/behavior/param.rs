@@ -26,7 +26,7 @@ impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Args for T {}
 /// [`Signals`](crate::Signals), [`Event`](crate::Event), [`Trigger`](crate::Trigger),
 /// [`Random`](crate::Random), [`Res`](crate::Res), [`ResMut`](crate::ResMut), [`Lookup`](crate::Lookup),
 /// [`Values`] or [`Candidates`](crate::Candidates). In an `Option`, one that cannot be had is `None`
-/// instead of skipping the call.
+/// instead of skipping the call. A tuple of up to four counts as one.
 ///
 /// This trait is sealed.
 #[diagnostic::on_unimplemented(
@@ -178,4 +178,36 @@ impl<P: Param> Param for Option<P> {
     fn get<'a, A: Any>(fetch: Self::Fetch<'a>, args: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
         Ok(fetch.and_then(|fetch| P::get(fetch, args, seat).ok()))
     }
+}
+
+macro_rules! tuples {
+    ($(($($P:ident $n:tt),*))*) => {$(
+        impl<$($P: Param),*> Param for ($($P,)*) {
+            type Item<'a> = ($($P::Item<'a>,)*);
+            type Args = ();
+            type State = ($($P::State,)*);
+            type Fetch<'a> = ($($P::Fetch<'a>,)*);
+            const PLAIN: bool = true $(&& $P::PLAIN)*;
+
+            fn declare(registry: &mut Registry, signature: &mut Signature) -> Self::State {
+                ($($P::declare(registry, signature),)*)
+            }
+
+            #[inline(always)]
+            fn fetch<'a>(state: Self::State, scope: &'a Scope<'a>) -> Result<Self::Fetch<'a>, Skip> {
+                Ok(($($P::fetch(state.$n, scope)?,)*))
+            }
+
+            #[inline(always)]
+            fn get<'a, A: Any>(fetch: Self::Fetch<'a>, args: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
+                Ok(($($P::get(fetch.$n, args, seat)?,)*))
+            }
+        }
+    )*};
+}
+
+tuples! {
+    (P 0, Q 1)
+    (P 0, Q 1, R 2)
+    (P 0, Q 1, R 2, S 3)
 }
