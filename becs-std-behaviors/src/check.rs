@@ -1,6 +1,7 @@
 //! Checks on arguments, so that the same fault is worded the same way everywhere.
 
-use becs_core::{Datum, FieldKind, Value};
+use becs_core::{Datum, FieldKind, Seconds, Value};
+use glam::Vec3;
 
 pub(crate) type Checked = Result<(), String>;
 
@@ -37,4 +38,15 @@ pub(crate) fn number(name: &str, value: &Value, check: fn(&str, f32) -> Checked)
 /// Checks that a value could be written to a field of this kind.
 pub(crate) fn holds(name: &str, kind: FieldKind, value: &Value) -> Checked {
     if kind.accepts(value.kind()) { Ok(()) } else { Err(format!("`{name}` is {kind}, not {}", value.kind())) }
+}
+
+/// The arguments `min` and `max`, as the corners of a box.
+pub(crate) fn corners(min: Vec3, max: Vec3) -> Checked {
+    ordered(("min.x", min.x), ("max.x", max.x))?;
+    ordered(("min.y", min.y), ("max.y", max.y))?;
+    ordered(("min.z", min.z), ("max.z", max.z))
+}
+
+pub(crate) fn lasts(name: &str, time: Seconds) -> Checked {
+    if time.ticks() > 0 { Ok(()) } else { Err(format!("`{name}` must be more than 0 seconds")) }
 }

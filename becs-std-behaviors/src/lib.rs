@@ -6,11 +6,15 @@
 use becs_core::{Registry, RegistryError};
 
 mod check;
+pub mod collision;
 pub mod data;
 pub mod draw;
+pub mod hierarchy;
 pub mod life;
+pub mod motion;
 pub mod space;
 pub mod tags;
+pub mod tween;
 
 /// Adds every standard component, event, function and system.
 pub fn register(registry: &mut Registry) -> Result<(), RegistryError> {
@@ -19,6 +23,10 @@ pub fn register(registry: &mut Registry) -> Result<(), RegistryError> {
     life::register(registry)?;
     data::register(registry)?;
     draw::register(registry)?;
+    motion::register(registry)?;
+    collision::register(registry)?;
+    hierarchy::register(registry)?;
+    tween::register(registry)?;
     Ok(())
 }
 

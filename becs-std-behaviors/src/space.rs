@@ -1,7 +1,7 @@
 //! Where things are. y is up, and a 2-D game lies in the XY plane.
 
 use becs_core::{Fields, Registry, RegistryError};
-use glam::{Quat, Vec3};
+use glam::{DQuat, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// The centre of an entity, in the world.
@@ -19,6 +19,14 @@ pub struct Angle(pub f32);
 /// An orientation in 3-D.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
 pub struct Rotation(pub Quat);
+
+impl Rotation {
+    /// As a unit quaternion to compute with. glam's `f32` ones round differently on each kind of processor.
+    pub(crate) fn precise(self) -> DQuat {
+        let quaternion = self.0.as_dquat();
+        if quaternion.length_squared().is_normal() { quaternion.normalize() } else { DQuat::IDENTITY }
+    }
+}
 
 /// How much an entity is stretched along each of its axes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]

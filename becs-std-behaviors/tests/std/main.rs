@@ -1,5 +1,10 @@
 //! The standard behaviors, driven through scenes as a game would drive them.
 
+mod bounce;
+mod collision;
 mod data;
 mod draw;
+mod hierarchy;
+mod motion;
 mod support;
+mod tween;

@@ -2,6 +2,8 @@
 
 use becs_core::hecs::Component;
 use becs_core::{LoadError, Options, Scene, Simulation, Warning};
+use becs_std_behaviors::data::Sound;
+use glam::Vec3;
 
 fn try_load(ron: &str, options: Options) -> Result<(Simulation, Vec<Warning>), LoadError> {
     let mut game = Simulation::new(becs_std_behaviors::registry(), options);
@@ -65,4 +67,36 @@ pub fn get<T: Component + Clone>(game: &Simulation, name: &str) -> T {
 #[track_caller]
 pub fn leaves(game: &Simulation, name: &str) -> Vec<&'static str> {
     game.active_leaves(game.entity(name).unwrap_or_else(|| panic!("`{name}` is not alive")))
+}
+
+/// Runs ticks, and returns each sound that they asked for, with its tick.
+#[track_caller]
+pub fn listen(game: &mut Simulation, ticks: u32) -> Vec<(u64, Sound)> {
+    let mut heard = Vec::new();
+    for _ in 0..ticks {
+        let tick = game.ticks();
+        game.tick().unwrap();
+        heard.extend(game.drain_events().filter_map(|event| Some((tick, event.get::<Sound>()?))));
+    }
+    heard
+}
+
+/// The names in what [`listen`] heard.
+pub fn names(heard: &[(u64, Sound)]) -> Vec<&'static str> {
+    heard.iter().map(|(_, sound)| sound.name.as_str()).collect()
+}
+
+#[track_caller]
+pub fn assert_near(found: Vec3, expected: impl Into<Vec3>, within: f32) {
+    let expected = expected.into();
+    assert!(found.abs_diff_eq(expected, within), "{found} is not within {within} of {expected}");
+}
+
+/// Checks that each map is refused, and why.
+#[track_caller]
+pub fn assert_refused(components: &str, cases: &[(&str, &str)]) {
+    for (map, cause) in cases {
+        let error = error(&solo(components, map));
+        assert!(error.contains(cause), "{map}: {error}");
+    }
 }

@@ -1,0 +1,243 @@
+//! A ball in a box.
+//!
+//! Flight is worked out in closed form, and a tick is split at the moment of impact. Stepping instead would
+//! gain or lose a little height at every bounce, whatever the restitution.
+
+use becs_core::{
+    Delta, Emit, FieldKind, Fields, Memory, Random, Recipient, Registry, RegistryError, Seconds, Value,
+    Values,
+};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::forces::EARTH;
+use crate::check::{self, Checked};
+use crate::collision::Collider;
+use crate::space::{Position, Scale, Velocity};
+
+/// Arguments of [`bounce`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Bounce {
+    /// The box's least corner; (-10, 0) by default.
+    pub min: Vec3,
+    /// Its greatest; (10, 10) by default. A box with no depth leaves z alone.
+    pub max: Vec3,
+    /// Downward acceleration; 9.81 by default. With 0 the box is a table seen from above.
+    pub gravity: f32,
+    /// The share of its speed into a wall that comes back; 0.7 by default.
+    pub restitution: f32,
+    /// The speed that it loses in a second of rolling; 2 by default.
+    pub friction: f32,
+    /// The least speed at which it leaves the floor again; 0.5 by default.
+    pub rest_speed: f32,
+    /// Whether it starts at a random place in the box.
+    pub random_start: bool,
+    /// Its velocity at the start and at each relaunch, such as `random((-4, 6), (4, 12))`.
+    pub launch: Option<Value>,
+    /// How long it lies still before it is launched again. By default it stays.
+    pub relaunch: Option<Seconds>,
+}
+
+impl Default for Bounce {
+    fn default() -> Self {
+        Self {
+            min: Vec3::new(-10.0, 0.0, 0.0),
+            max: Vec3::new(10.0, 10.0, 0.0),
+            gravity: EARTH,
+            restitution: 0.7,
+            friction: 2.0,
+            rest_speed: 0.5,
+            random_start: false,
+            launch: None,
+            relaunch: None,
+        }
+    }
+}
+
+/// A side of a box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Fields)]
+#[serde(rename_all = "snake_case")]
+pub enum Wall {
+    /// The least x.
+    Left,
+    /// The greatest x.
+    Right,
+    /// The least y.
+    Floor,
+    /// The greatest y.
+    Ceiling,
+    /// The least z.
+    Back,
+    /// The greatest z.
+    Front,
+}
+
+const WALLS: [[Wall; 2]; 3] =
+    [[Wall::Left, Wall::Right], [Wall::Floor, Wall::Ceiling], [Wall::Back, Wall::Front]];
+
+/// The event `bounced`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
+pub struct Bounced {
+    /// What it hit.
+    pub wall: Wall,
+    /// Its speed into the wall.
+    pub speed: f32,
+}
+
+/// The event `launched`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, Fields)]
+pub struct Launched;
+
+/// The event `rolling`: it has stopped leaving the floor.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, Fields)]
+pub struct Rolling;
+
+/// The event `stopped`: it has come to rest.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, Fields)]
+pub struct Stopped;
+
+/// What a [`bounce`] is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Bouncing {
+    /// It has not run yet.
+    #[default]
+    New,
+    /// It is off the floor.
+    Flying,
+    /// It is moving along the floor.
+    Rolling,
+    /// It has lain still for this many ticks.
+    Still(u32),
+}
+
+/// One axis of the ball's motion.
+#[derive(Clone, Copy)]
+struct Line {
+    at: f32,
+    speed: f32,
+}
+
+impl Line {
+    fn after(self, time: f32, pull: f32) -> Self {
+        Self { at: self.at + (self.speed + 0.5 * pull * time) * time, speed: self.speed + pull * time }
+    }
+
+    /// Flies between two walls. Returns which of them it hit, if either, and how fast.
+    fn fly(&mut self, walls: [f32; 2], pull: f32, time: f32, args: &Bounce) -> Option<(usize, f32)> {
+        let start = Self { at: self.at.max(walls[0]).min(walls[1]), ..*self };
+        *self = start.after(time, pull);
+        let side = [self.at < walls[0], self.at > walls[1]].iter().position(|&is_past| is_past)?;
+        let (way, outwards) = (walls[side] - start.at, [-1.0, 1.0][side]);
+        let impact = (start.speed * start.speed + 2.0 * pull * way).max(0.0).sqrt().min(f32::MAX);
+        let mean_speed = (start.speed + impact * outwards) / 2.0;
+        let left = time - if mean_speed == 0.0 { 0.0 } else { (way / mean_speed).clamp(0.0, time) };
+
+        let rebound = impact * args.restitution;
+        // A hop that would end within a tick cannot be shown.
+        let settles = pull * outwards > 0.0 && rebound < args.rest_speed.max(pull.abs() * time);
+        *self = match settles {
+            true => Self { at: walls[side], speed: 0.0 },
+            false => Self { at: walls[side], speed: -outwards * rebound }.after(left, pull),
+        };
+        self.at = self.at.max(walls[0]).min(walls[1]);
+        (impact > 0.0).then_some((side, impact))
+    }
+}
+
+impl Bounce {
+    fn axes(&self) -> std::ops::Range<usize> {
+        0..if self.min.z < self.max.z { 3 } else { 2 }
+    }
+
+    /// The corners between which the body's position must stay. Where it does not fit, it is centred.
+    fn room(&self, collider: Option<&Collider>, scale: Option<&Scale>) -> [Vec3; 2] {
+        let body = collider.map(|collider| collider.placed(&Position::default(), scale));
+        let (centre, half) = body.map_or((Vec3::ZERO, Vec3::ZERO), |body| (body.centre(), body.half_size()));
+        let middle = self.min / 2.0 + self.max / 2.0;
+        [(self.min + half).min(middle) - centre, (self.max - half).max(middle) - centre]
+    }
+
+    fn check(&self) -> Checked {
+        check::corners(self.min, self.max)?;
+        check::not_negative("gravity", self.gravity)?;
+        check::fraction("restitution", self.restitution)?;
+        check::not_negative("friction", self.friction)?;
+        check::not_negative("rest_speed", self.rest_speed)?;
+        match (&self.launch, self.relaunch) {
+            (Some(launch), _) => check::holds("launch", FieldKind::Vector, launch),
+            (None, Some(_)) => Err("`relaunch` needs a `launch` velocity".into()),
+            (None, None) => Ok(()),
+        }
+    }
+}
+
+type Reports<'a> = (Emit<'a, Launched>, Emit<'a, Bounced>, Emit<'a, Rolling>, Emit<'a, Stopped>);
+
+/// Flies, bounces, rolls and stops in a box. It does its own gravity and integration.
+pub fn bounce(
+    (position, velocity, collider, scale): (&mut Position, &mut Velocity, Option<&Collider>, Option<&Scale>),
+    args: &Bounce,
+    delta: Delta,
+    mut state: Memory<Bouncing>,
+    values: Values,
+    mut random: Random,
+    (mut launched, mut bounced, mut rolling, mut stopped): Reports,
+) {
+    let [low, high] = args.room(collider, scale);
+    let is_due = match *state {
+        Bouncing::New => true,
+        Bouncing::Still(ticks) => args.relaunch.is_some_and(|pause| ticks >= pause.ticks()),
+        _ => false,
+    };
+    if *state == Bouncing::New && args.random_start {
+        args.axes().for_each(|axis| position.0[axis] = random.between(low[axis], high[axis]));
+    }
+    if let Some(launch) = args.launch.as_ref().filter(|_| is_due) {
+        velocity.0 = values.get(launch).vector().unwrap_or_default().truncate();
+        *state = Bouncing::Flying;
+        launched.send(Recipient::Myself, Launched);
+    }
+
+    for axis in args.axes() {
+        let mut line = Line { at: position.0[axis], speed: velocity.0[axis] };
+        let pull = if axis == 1 { -args.gravity } else { 0.0 };
+        if low[axis] >= high[axis] {
+            line = Line { at: low[axis], speed: 0.0 };
+        } else if let Some((side, speed)) = line.fly([low[axis], high[axis]], pull, delta.seconds(), args) {
+            bounced.send(Recipient::Myself, Bounced { wall: WALLS[axis][side], speed });
+        }
+        (position.0[axis], velocity.0[axis]) = (line.at, line.speed);
+    }
+
+    if args.gravity > 0.0 && (position.0.y > low.y || velocity.0.y != 0.0) {
+        *state = Bouncing::Flying;
+        return;
+    }
+    let (speed, loss) = (velocity.0.length(), args.friction * delta.seconds());
+    velocity.0 *= if speed > loss { 1.0 - loss / speed } else { 0.0 };
+    let now = match *state {
+        _ if speed > loss => Bouncing::Rolling,
+        Bouncing::Still(ticks) => Bouncing::Still(ticks.saturating_add(1)),
+        _ => Bouncing::Still(0),
+    };
+    match now {
+        Bouncing::Rolling if *state != now => rolling.send(Recipient::Myself, Rolling),
+        Bouncing::Still(0) => stopped.send(Recipient::Myself, Stopped),
+        _ => {}
+    }
+    *state = now;
+}
+
+pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+    registry.event::<Bounced>("bounced")?.doc("From `bounce`: it hit a wall");
+    registry.event::<Launched>("launched")?.doc("From `bounce`: it was launched");
+    registry.event::<Rolling>("rolling")?.doc("From `bounce`: it has stopped leaving the floor");
+    registry.event::<Stopped>("stopped")?.doc("From `bounce`: it has come to rest");
+    registry
+        .behavior("bounce", bounce)?
+        .doc("Flies, bounces, rolls and stops in a box, with its own gravity and integration")
+        .check(Bounce::check);
+    Ok(())
+}
