@@ -5,8 +5,14 @@ use crate::error::LoadError;
 
 /// The text of a file saved as UTF-8 or UTF-16, with or without a byte-order mark.
 ///
-/// `file` is the name that errors give.
+/// If its lines all end in a bare carriage return, those become line feeds. `file` is the name that errors
+/// give.
 pub fn decode_text(file: &str, bytes: &[u8]) -> Result<String, LoadError> {
+    let text = decode(file, bytes)?;
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
+}
+
+fn decode(file: &str, bytes: &[u8]) -> Result<String, LoadError> {
     match bytes {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err(fault(file, "", "the file is UTF-32")),
         [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(file, rest),
@@ -59,6 +65,12 @@ mod tests {
                 assert_eq!(decode_text("f", bytes).unwrap(), text);
             }
         }
+    }
+
+    #[test]
+    fn bare_carriage_returns_end_lines_if_nothing_else_does() {
+        assert_eq!(decode_text("f", b"// a\r()\r").unwrap(), "// a\n()\n");
+        assert_eq!(decode_text("f", b"\"\r\"\r\n").unwrap(), "\"\r\"\r\n");
     }
 
     #[test]

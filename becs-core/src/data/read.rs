@@ -34,7 +34,8 @@ pub(super) fn read_lines(file: &str, text: &str) -> Result<Vec<Data>, LoadError>
     let (mut values, mut start) = (Vec::new(), 0);
     for line in source.text().split_inclusive('\n') {
         if !line.trim_ascii().is_empty() {
-            check_json(&source, start, line.trim_ascii_end())?;
+            check_json(&source, start, line.trim_ascii_end())
+                .map_err(|error| error.context("each line must be one JSON value"))?;
             let rest = source.text()[start..].trim_ascii_start();
             values.push(Walk { source: &source, rest, syntax: Syntax::Json, depth: 0 }.value()?);
         }
@@ -71,8 +72,27 @@ fn ron_error(error: &ron::Error) -> LoadError {
 fn check_json(source: &Arc<Source>, start: usize, text: &str) -> Result<(), LoadError> {
     serde_json::from_str(text).map(|IgnoredAny| ()).map_err(|error| {
         let offset = start + source.line_start(error.line()) + error.column().saturating_sub(1);
-        json_error(&error).at(&source.span(offset))
+        let (before, after) = source.text().split_at(source.text().floor_char_boundary(offset));
+        json_slip(before, after).map_or_else(|| json_error(&error), LoadError::new).at(&source.span(offset))
     })
+}
+
+/// Names what other languages allow and JSON does not, for which serde_json says only "expected value".
+fn json_slip(before: &str, after: &str) -> Option<&'static str> {
+    let starts_with = |prefixes: &[&str]| prefixes.iter().any(|prefix| after.starts_with(prefix));
+    if starts_with(&["}", "]"]) && before.trim_end().ends_with(',') {
+        Some("JSON allows no comma before a closing bracket")
+    } else if starts_with(&["//", "/*", "#"]) {
+        Some("JSON allows no comments")
+    } else if starts_with(&["```"]) {
+        Some("a Markdown code fence is not part of JSON; remove it")
+    } else if starts_with(&["'", "“", "‘"]) {
+        Some("JSON puts text in straight double quotes")
+    } else if starts_with(&["NaN", "Infinity"]) {
+        Some("numbers must be finite")
+    } else {
+        None
+    }
 }
 
 fn json_error(error: &serde_json::Error) -> LoadError {

@@ -233,3 +233,20 @@ fn entities_can_be_named_and_numbers_with_the_same_bits_are_left() {
     data.name_entities(&|entity| format!("#{}", entity.id()));
     assert_eq!(data.to_json(), r##"["#0", "#0", ["#0"], 4294967296]"##);
 }
+
+#[test]
+fn what_json_lacks_is_named() {
+    for (text, cause) in [
+        ("{\"a\": 1,\n}", "no comma"),
+        ("[1, ]", "no comma"),
+        ("[1, // one\n2]", "no comments"),
+        ("```json\n1\n```", "code fence"),
+        ("{'a': 1}", "double quotes"),
+        ("[“a”]", "double quotes"),
+        ("[NaN]", "finite"),
+        ("[1 2]", "expected `,` or `]`"),
+    ] {
+        let error = Data::from_json(text).unwrap_err();
+        assert!(error.message().contains(cause), "{error}");
+    }
+}
