@@ -34,3 +34,33 @@ pub(crate) fn dump(simulation: &Simulation) -> Result<String> {
     }
     Ok(json + "\n]}\n")
 }
+
+#[cfg(test)]
+mod tests {
+    use becs_core::{Entity, Fields, Options, Registry, Scene};
+    use serde::Deserialize;
+
+    use super::*;
+
+    #[derive(Clone, Default, Serialize, Deserialize, Fields)]
+    struct Friend(Option<Entity>);
+
+    #[test]
+    fn entities_in_components_go_by_name_or_id() {
+        let mut registry = Registry::new();
+        registry.component::<Friend>("Friend").unwrap();
+        let mut simulation = Simulation::new(registry, Options::default());
+        let scene = r#"(entities: [(name: "rex", components: {"Friend": "rex"})])"#;
+        simulation.load(&Scene::from_ron(scene).unwrap()).unwrap();
+        let world = simulation.world_mut();
+        let (stray, late) = (world.spawn((Friend(None),)), world.spawn(()));
+        world.despawn(late).unwrap();
+        // The first of these takes the id of the dead one.
+        world.spawn((Friend(Some(late)),));
+        world.spawn((Friend(Some(stray)),));
+
+        let dump: serde_json::Value = serde_json::from_str(&dump(&simulation).unwrap()).unwrap();
+        let friends = [0, 1, 2, 3].map(|id| dump["entities"][id]["components"]["Friend"].as_str());
+        assert_eq!(friends, [Some("rex"), None, Some("#2 (gone)"), Some("#1")]);
+    }
+}

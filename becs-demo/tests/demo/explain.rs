@@ -91,3 +91,41 @@ fn an_entity_goes_by_name_or_id() {
     assert!(yard().stderr(1, "explain yard.ron --entity rez --tick 1").contains("did you mean `rex`"));
     assert!(yard().stderr(1, "explain yard.ron --entity 9 --tick 1").contains("no entity has the id 9"));
 }
+
+#[test]
+fn time_and_switches_can_bar_a_choice() {
+    let sandbox = Sandbox::new();
+    let scene = r#"(
+        maps: {"m": (parallel: [
+            (reflexes: [(name: "zap", cooldown: 9, repeat: true), (name: "rest", update: [idle()])]),
+            (reflexes: [(name: "dodge", when: in_state("rest")), (name: "swing", interruptible: false, update: [idle()])]),
+            (fallback: [(name: "beg", update: [fail()]), (name: "steal", update: [idle()]), (name: "starve")]),
+            (name: "lamp", enter: [switch_off("lamp")]),
+            (name: "hunt", target: sender()),
+        ])},
+        entities: [(name: "imp", maps: "m")],
+    )"#;
+    sandbox.write("imp.ron", scene);
+    for engine in ["", "--reference"] {
+        let output = sandbox.becs(&format!("explain imp.ron --entity imp --tick 5 {engine}"));
+        for line in [
+            "- zap: it is cooling down; exited in tick 1",
+            "- dodge: `swing` cannot be interrupted yet",
+            "- beg: its turn is over, and `steal` has it",
+            "- starve: it is tried only if `steal` fails",
+            "- lamp: it is switched off",
+            "- hunt: sender() ",
+        ] {
+            assert!(output.contains(line), "`{line}` is not in {engine}\n{output}");
+        }
+    }
+}
+
+#[test]
+fn the_manual_shows_what_is_printed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pay.jsonl", r#"{"tick": 2, "key": "space"}"#);
+    let command = "explain turnstile --entity gate --tick 2 --input pay.jsonl";
+    let session = format!("$ becs {command}\n{}```", sandbox.becs(command));
+    assert!(include_str!("../../../docs/command-line.md").contains(&session), "{session}");
+}
