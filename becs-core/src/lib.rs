@@ -25,6 +25,7 @@ mod raw;
 mod reference;
 mod registry;
 mod scene;
+mod schema;
 mod simulation;
 mod symbol;
 

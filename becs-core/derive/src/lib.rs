@@ -3,12 +3,36 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Attribute, Data, DataEnum, DataStruct, DeriveInput, Error, Member, parse_macro_input};
+use syn::{
+    Attribute, Data, DataEnum, DataStruct, DeriveInput, Error, Expr, ExprLit, Lit, Member, parse_macro_input,
+};
 
 /// Exposes a type's members to data files.
 #[proc_macro_derive(Fields, attributes(fields))]
 pub fn derive_fields(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(&parse_macro_input!(input)).unwrap_or_else(Error::into_compile_error).into()
+}
+
+/// For core's own structs: each member's documentation as `MEMBER_DOCS`, for the schema of scenes.
+#[doc(hidden)]
+#[proc_macro_derive(MemberDocs)]
+pub fn derive_member_docs(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let DeriveInput { ident, data, .. } = parse_macro_input!(input);
+    let Data::Struct(data) = data else {
+        return Error::new_spanned(ident, "only a struct has members").into_compile_error().into();
+    };
+    let docs = data.fields.iter().map(|field| documentation(&field.attrs));
+    quote!(impl #ident { pub(crate) const MEMBER_DOCS: &[&str] = &[#(#docs),*]; }).into()
+}
+
+/// Doc comments as one line, with links as plain code.
+fn documentation(attributes: &[Attribute]) -> String {
+    let lines = attributes.iter().filter(|attribute| attribute.path().is_ident("doc"));
+    let text = lines.filter_map(|line| match &line.meta.require_name_value().ok()?.value {
+        Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
+        _ => None,
+    });
+    text.collect::<String>().trim().replace("[`", "`").replace("`]", "`")
 }
 
 fn expand(input: &DeriveInput) -> Result<TokenStream, Error> {

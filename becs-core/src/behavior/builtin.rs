@@ -5,9 +5,10 @@ use hecs::Entity;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{
-    ComponentName, Field, FieldKind, Needs, Recipient, Seconds, Signal, Signals, Trigger, Values, Who,
+    ComponentName, Field, FieldKind, Needs, NodeName, Recipient, Seconds, Signal, Signals, Trigger, Values,
+    Who,
 };
-use crate::data::{Data, Kind};
+use crate::data::{Data, Handle, Kind};
 use crate::input::{Action, Controller};
 use crate::link;
 use crate::registry::{Registry, RegistryError};
@@ -54,6 +55,7 @@ impl Default for Audience {
 
 impl<'de> Deserialize<'de> for Audience {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Handle::Who.announce();
         let written = Data::deserialize(deserializer)?;
         match &written.kind {
             Kind::Text(text) if text == "everyone" => Ok(Self::Everyone),
@@ -82,6 +84,13 @@ pub enum Subject {
     #[serde(rename = "self")]
     Myself,
     Target,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct InState {
+    pub node: NodeName,
+    #[serde(default)]
+    pub of: Subject,
 }
 
 #[derive(Serialize, Deserialize)]

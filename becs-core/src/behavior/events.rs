@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::batch::{Scope, Seat};
 use super::param::seat_param;
 use super::{Needs, Param, Phase, Seconds, Signature, Skip};
-use crate::data::{Data, Kind};
+use crate::data::{Data, Handle, Kind};
 use crate::link;
 use crate::raw::Payload;
 use crate::registry::Registry;
@@ -144,6 +144,7 @@ impl Serialize for Signal {
 
 impl<'de> Deserialize<'de> for Signal {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Handle::Signal.announce();
         let written = Data::deserialize(deserializer)?;
         let expected = || de::Error::custom("expected an event, such as `\"opened\"` or `hit(amount: 3)`");
         let (name, payload) = written.as_tagged().ok_or_else(expected)?;

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::FieldKind;
+use crate::data::Handle;
 use crate::link::{self, Noun};
 use crate::symbol::Symbol;
 
 macro_rules! handles {
-    ($($(#[$doc:meta])* $name:ident => $noun:ident;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident => $noun:ident, $handle:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
         #[serde(transparent)]
@@ -28,6 +29,7 @@ macro_rules! handles {
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Handle::$handle.announce();
                 let name = String::deserialize(deserializer)?;
                 link::mention(Noun::$noun, &name).map(|()| Self::new(&name)).map_err(link::raise)
             }
@@ -37,13 +39,13 @@ macro_rules! handles {
 
 handles! {
     /// A prefab of the scene.
-    PrefabName => Prefab;
+    PrefabName => Prefab, Prefab;
     /// A map of the scene.
-    MapName => Map;
+    MapName => Map, Map;
     /// A node, by its name or by the end of its path, as in `alive/chase`. A map's root has the map's name.
-    NodeName => Node;
+    NodeName => Node, Node;
     /// A field of an entity that is about to be spawned.
-    SpawnField => Field;
+    SpawnField => Field, SpawnField;
 }
 
 impl SpawnField {
@@ -79,6 +81,7 @@ impl ComponentName {
 
 impl<'de> Deserialize<'de> for ComponentName {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Handle::Component.announce();
         let name = String::deserialize(deserializer)?;
         Ok(Self { slot: link::component(&name).map_err(link::raise)?, name: Symbol::new(&name) })
     }

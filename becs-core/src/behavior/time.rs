@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::batch::{Scope, Seat};
 use super::{Param, Signature, Skip};
+use crate::data::Handle;
 use crate::link;
 use crate::registry::Registry;
 
@@ -105,6 +106,7 @@ impl Serialize for Seconds {
 
 impl<'de> Deserialize<'de> for Seconds {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Handle::Seconds.announce();
         let seconds = f64::deserialize(deserializer)?;
         Ok(Self { seconds, ticks: ticks_in(seconds, link::tick_rate()).map_err(de::Error::custom)? })
     }

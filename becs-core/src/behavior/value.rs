@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Datum, FieldKind, Needs, Random};
-use crate::data::{Data, Kind};
+use crate::data::{Data, Handle, Kind};
 use crate::error::LoadError;
 use crate::link::{self, Bound};
 use crate::symbol::Symbol;
@@ -42,6 +42,7 @@ macro_rules! fields {
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Handle::$name.announce();
                 let path = String::deserialize(deserializer)?;
                 Ok(Self { bound: link::field(&path, $write).map_err(link::raise)?, path: Symbol::new(&path) })
             }
@@ -263,6 +264,7 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Handle::Value.announce();
         let written = Data::deserialize(deserializer)?;
         Ok(Self { source: Source::parse(&written).map_err(link::raise)?, written })
     }
@@ -301,6 +303,7 @@ impl Default for Who {
 
 impl<'de> Deserialize<'de> for Who {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Handle::Who.announce();
         Self::parse(Data::deserialize(deserializer)?).map_err(link::raise)
     }
 }

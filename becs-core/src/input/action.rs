@@ -1,14 +1,15 @@
 //! Actions: what a game's input means, whichever device or behavior it comes from.
 
+use becs_derive::MemberDocs;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::rules::Rules;
-use crate::data::{Name, Names, Table, is_default};
+use crate::data::{Handle, Name, Names, Table, is_default};
 use crate::error::LoadError;
 use crate::symbol::Symbol;
 
 /// An action as a scene declares it. `()` is a plain button.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, MemberDocs)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ActionSpec {
@@ -127,6 +128,7 @@ impl Serialize for Action {
 
 impl<'de> Deserialize<'de> for Action {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Handle::Action.announce();
         crate::link::action(&String::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }

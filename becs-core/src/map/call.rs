@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Call;
-use crate::data::{Data, Kind};
+use crate::data::{Data, Handle, Kind};
 use crate::error::shortened;
 
 impl Call {
@@ -30,6 +30,7 @@ impl Serialize for Call {
 
 impl<'de> Deserialize<'de> for Call {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Handle::Call.announce();
         let data = Data::deserialize(deserializer)?;
         let (function, args) = data.as_tagged().ok_or_else(|| {
             let found = shortened(&data.to_string());

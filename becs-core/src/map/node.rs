@@ -1,5 +1,6 @@
 //! Behavior maps as they are written.
 
+use becs_derive::MemberDocs;
 use serde::{Deserialize, Serialize};
 
 use super::utility::Consideration;
@@ -23,7 +24,7 @@ pub type Overrides = Table<Vec<Call>>;
 /// A node of a behavior map. A map is its root node.
 ///
 /// At most one of the six child rules may be set.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, MemberDocs)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Node {
@@ -163,7 +164,7 @@ pub enum History {
 /// A reaction of a node: a trigger, a condition, calls, and where to go.
 ///
 /// At most one trigger may be set. With none, the condition alone is the trigger.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, MemberDocs)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Handler {

@@ -2,13 +2,14 @@
 
 use std::f32::consts::TAU;
 
+use becs_derive::MemberDocs;
 use serde::{Deserialize, Serialize};
 
 use super::Call;
 use crate::data::is_default;
 
 /// One factor of a utility score: a scorer's result, scaled to 0..=1 and passed through a curve.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, MemberDocs)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Consideration {
@@ -42,7 +43,7 @@ pub enum Curve {
 }
 
 /// The four numbers that shape a [`Curve`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, MemberDocs)]
 #[serde(default, deny_unknown_fields)]
 pub struct CurveShape {
     /// `m`; 1 by default.

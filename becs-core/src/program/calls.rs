@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
-
 use super::{Loader, Test};
-use crate::behavior::builtin::Subject;
-use crate::behavior::{Access, Binding, Needs, NodeName, Signature, Site, conflict};
+use crate::behavior::builtin::{InState, Subject};
+use crate::behavior::{Access, Binding, Needs, Signature, Site, conflict};
 use crate::digest::Digest;
 use crate::error::LoadError;
 use crate::ids::{NodeId, ResourceId, SiteId};
@@ -134,13 +132,6 @@ impl Loader<'_> {
     }
 
     pub(super) fn test(&mut self, call: &Call, spot: Spot) -> Result<Test, LoadError> {
-        #[derive(Deserialize)]
-        struct InState {
-            node: NodeName,
-            #[serde(default)]
-            of: Subject,
-        }
-
         let span = &call.function.span;
         if call.function.as_str() == "in_state" {
             let (InState { node, of }, _) = self.linked(span, || call.args.parse_args())?;

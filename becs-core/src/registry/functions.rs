@@ -103,7 +103,7 @@ impl Registry {
             parse: |data| Ok(Arc::new(data.parse_args::<F::Args>()?)),
             type_id: TypeId::of::<F>(),
         });
-        Ok(info.about.registered())
+        Ok(info.about.written_as())
     }
 
     fn validate(&self, signature: &Signature, role: Role, takes_args: bool) -> Result<(), String> {

@@ -12,7 +12,9 @@ use hecs::TypeIdMap;
 
 pub(crate) use self::functions::FunctionInfo;
 pub(crate) use self::types::{ComponentType, EventType, FieldInfo, Owner, ResourceType};
-use crate::behavior::builtin;
+use crate::behavior::{Args, builtin};
+use crate::data::{Data, Prober};
+use crate::error::LoadError;
 use crate::ids::{ComponentId, FunctionId};
 use crate::symbol::{Symbol, SymbolTable};
 
@@ -73,6 +75,21 @@ pub struct Entry {
     pub doc: &'static str,
     /// A function's arguments, or a type's fields.
     pub members: Vec<String>,
+    pub(crate) form: Option<Form>,
+}
+
+/// What tools can ask about the type that files write for an entry.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Form {
+    pub prober: Prober,
+    /// Parses a value and writes it out again, with its defaults filled in.
+    pub rewrite: fn(&Data) -> Result<Data, LoadError>,
+}
+
+impl Form {
+    fn of<T: Args>() -> Option<Self> {
+        Some(Self { prober: Prober::of::<T>(), rewrite: |data| Data::of(&data.parse::<T>()?) })
+    }
 }
 
 /// The functions that take other calls or look at nodes, which the executors work out themselves.
@@ -92,6 +109,7 @@ pub(crate) struct About {
     pub name: Symbol,
     doc: &'static str,
     check: Option<Check>,
+    form: Option<Form>,
 }
 
 impl About {
@@ -101,7 +119,7 @@ impl About {
         if !starts_well || !letters.all(|letter| letter.is_alphanumeric() || letter == '_') {
             return Err(RegistryError::new(name, "a name is made of letters, digits and underscores"));
         }
-        Ok(Self { name: Symbol::new(name), doc: "", check: None })
+        Ok(Self { name: Symbol::new(name), doc: "", check: None, form: None })
     }
 
     pub fn check(&self, value: &dyn Any) -> Result<(), String> {
@@ -112,9 +130,15 @@ impl About {
         Registered { about: self, value: PhantomData }
     }
 
+    /// For something that files write as a `T`.
+    fn written_as<T: Args>(&mut self) -> Registered<'_, T> {
+        self.form = Form::of::<T>();
+        self.registered()
+    }
+
     fn entry(&self, role: Role, members: impl IntoIterator<Item = impl ToString>) -> Entry {
         let members = members.into_iter().map(|member| member.to_string()).collect();
-        Entry { name: self.name.as_str(), role, doc: self.doc, members }
+        Entry { name: self.name.as_str(), role, doc: self.doc, members, form: self.form }
     }
 }
 
@@ -190,7 +214,8 @@ impl Registry {
             self.fields.iter().filter(move |field| field.place.owner() == type_id).map(|field| field.path)
         };
         let intrinsics = INTRINSICS.iter().map(|&(name, role, members, doc)| {
-            About { name: Symbol::new(name), doc, check: None }.entry(role, members)
+            let form = if name == "in_state" { Form::of::<builtin::InState>() } else { Form::of::<()>() };
+            About { name: Symbol::new(name), doc, check: None, form }.entry(role, members)
         });
         let functions =
             self.functions.iter().map(|function| function.about.entry(function.role, function.arguments));

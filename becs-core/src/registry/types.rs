@@ -4,7 +4,7 @@ use std::any::{Any, TypeId, type_name};
 
 use hecs::{Archetype, Component, Entity, EntityBuilderClone, EntityRef, World};
 
-use super::{About, Registered, Registry, RegistryError};
+use super::{About, Registered, Registry, RegistryError, Role};
 use crate::behavior::{Args, Resources};
 use crate::data::Data;
 use crate::digest::Digest;
@@ -126,7 +126,7 @@ impl Registry {
                 }
             },
         });
-        Ok(component.about.as_mut().expect("it was named above").registered())
+        Ok(component.about.as_mut().expect("it was named above").written_as())
     }
 
     /// Names a component that has no serde or `Clone`, for `has` and for messages.
@@ -158,7 +158,7 @@ impl Registry {
             parse: |about, data| Ok(Box::new(parse_checked::<T>(about, data)?)),
             digest: |value| Digest::of(&value.downcast_ref::<T>()),
         });
-        Ok(resource.about.insert(about).registered())
+        Ok(resource.about.insert(about).written_as())
     }
 
     /// Registers an event with a payload of at most 48 bytes. Data reads its fields as `event.amount`.
@@ -180,7 +180,7 @@ impl Registry {
             write: |payload| payload.get::<T>().map(|event| Data::of(&event)),
             digest: |payload| Digest::of(&payload.get::<T>()),
         });
-        Ok(event.about.registered())
+        Ok(event.about.written_as())
     }
 
     fn claim(&self, name: &str, earlier: Option<&About>) -> Result<About, RegistryError> {
@@ -297,6 +297,15 @@ impl Registry {
     #[inline]
     pub(crate) fn field_at(&self, path: Symbol) -> Option<&FieldInfo> {
         self.field_ids.get(path).map(|index| &self.fields[index as usize])
+    }
+
+    /// The fields of every component, or of every resource.
+    pub(crate) fn field_paths(&self, role: Role) -> impl Iterator<Item = &'static str> {
+        let of_components = role == Role::Component;
+        let fields = self.fields.iter();
+        fields
+            .filter(move |field| matches!(field.owner, Owner::Component(_)) == of_components)
+            .map(|field| field.path.as_str())
     }
 
     pub(crate) fn field(&self, path: &str) -> Result<&FieldInfo, LoadError> {

@@ -65,12 +65,16 @@ impl Scene {
         if text.len() as u64 > limits.file_bytes {
             return Err(too_many_bytes(file_name, limits));
         }
-        let data = match format {
+        let mut data = match format {
             Format::Ron => Data::read_ron(file_name, text)?,
             Format::Json => Data::read_json(file_name, text)?,
             Format::Scxml => return scxml::import(file_name, text, limits),
         };
         check_version(&data)?;
+        if let Kind::Record(members) = &mut data.kind {
+            // It is for editors.
+            members.retain(|(key, _)| key.as_str() != "$schema");
+        }
         data.parse()
     }
 

@@ -1,5 +1,6 @@
 //! A scene as it is written.
 
+use becs_derive::MemberDocs;
 use serde::{Deserialize, Serialize};
 
 use crate::data::{Data, Located, Name, Names, Table, is_default};
@@ -7,7 +8,7 @@ use crate::input::{ActionSpec, Bindings};
 use crate::map::{Node, Overrides};
 
 /// Everything that describes a game: one model for every file format, and for scenes built in Rust.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, MemberDocs)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Scene {
@@ -46,7 +47,7 @@ pub struct Scene {
 }
 
 /// A prefab, or entities of a scene.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, MemberDocs)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Template {

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use becs_core::{Entry, Registry, Role};
+use becs_core::{Entry, Registry, Role, Table};
 
 use crate::bundled::BundledScene;
 
@@ -18,7 +18,7 @@ pub(super) struct Arguments {
 enum Subject {
     /// The bundled scenes
     Scenes,
-    /// Behaviors, conditions, scorers and finders, with their arguments
+    /// Behaviors, conditions, scorers and finders, with their arguments and defaults
     Behaviors,
     /// Components, with their fields
     Components,
@@ -35,7 +35,7 @@ pub(super) fn execute(arguments: &Arguments, registry: &Registry, out: &mut impl
         }
         subject => {
             let wanted = registry.entries().into_iter().filter(|entry| subject_of(entry.role) == subject);
-            wanted.map(|entry| (entry.name, describe(&entry))).collect()
+            wanted.map(|entry| (entry.name, describe(&entry, registry))).collect()
         }
     };
     let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
@@ -54,8 +54,13 @@ fn subject_of(role: Role) -> Subject {
     }
 }
 
-fn describe(Entry { role, doc, members, .. }: &Entry) -> String {
-    let role = if subject_of(*role) == Subject::Behaviors { format!("{role:9}  ") } else { String::new() };
+fn describe(entry @ Entry { role, doc, members, .. }: &Entry, registry: &Registry) -> String {
+    let is_function = subject_of(*role) == Subject::Behaviors;
+    let defaults = if is_function { registry.defaults(entry) } else { Table::default() };
+    let with_default =
+        |name: &String| defaults.get(name).map_or(name.clone(), |value| format!("{name}: {value}"));
+    let members: Vec<_> = members.iter().map(with_default).collect();
+    let role = if is_function { format!("{role:9}  ") } else { String::new() };
     let members = if members.is_empty() { String::new() } else { format!("({})", members.join(", ")) };
     format!("{role}{}", format!("{doc} {members}").trim())
 }

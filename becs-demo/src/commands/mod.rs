@@ -37,6 +37,8 @@ enum Command {
     List(list::Arguments),
     /// Show what ran for one entity in one tick, and why the rest did not
     Explain(explain::Arguments),
+    /// Print a JSON Schema for scenes, with which editors complete and check them
+    Schema,
     /// Draw a map as a diagram
     Graph(graph::Arguments),
 }
@@ -60,6 +62,7 @@ pub fn main(registry: Registry) -> ExitCode {
         Command::Convert(arguments) => convert::execute(&arguments, registry),
         Command::List(arguments) => list::execute(&arguments, &registry, out),
         Command::Explain(arguments) => explain::execute(&arguments, registry, out),
+        Command::Schema => out.write_all(registry.schema().as_bytes()).map_err(Into::into),
         Command::Graph(arguments) => graph::execute(&arguments, registry, out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {

@@ -4,5 +4,6 @@ mod bundled;
 mod commands;
 mod explain;
 mod input_log;
+mod schema;
 mod statecharts;
 mod support;

@@ -1,0 +1,276 @@
+//! The shape of a type, pieced together from probes.
+
+use std::collections::HashMap;
+
+use crate::data::{Answer, Data, Handle, Kind, Prober, Request, Step};
+
+/// What a scene may call anything that a probe has to name.
+pub(super) const SAMPLE_NAME: &str = "sample";
+
+/// Cuts off recursion that passes through no named type.
+const MAX_DEPTH: usize = 48;
+
+/// What a type is read from.
+#[derive(Clone)]
+pub(super) enum Shape {
+    /// Also a type that serde buffers, such as an untagged enum, which shows nothing of itself.
+    Any,
+    Null,
+    Bool,
+    Integer {
+        min: i128,
+        max: i128,
+    },
+    Number,
+    Text,
+    Handle(Handle),
+    List(Box<Self>),
+    Tuple(Vec<Self>),
+    Table {
+        key: Box<Self>,
+        value: Box<Self>,
+    },
+    Struct(Vec<Member>),
+    OpenStruct,
+    Enum(Vec<(&'static str, Self)>),
+    Either(Vec<Self>),
+    /// An index into [`Tracer::types`].
+    Named(usize),
+}
+
+#[derive(Clone)]
+pub(super) struct Member {
+    pub key: &'static str,
+    pub shape: Shape,
+    /// If it has no default: its key, which an alias shares, and a value that it accepts.
+    pub required: Option<(&'static str, Option<Data>)>,
+}
+
+pub(super) struct NamedType {
+    /// What serde calls it, and so what a file may write around it. Empty for some.
+    pub name: &'static str,
+    pub shape: Shape,
+    sample: Option<Data>,
+}
+
+/// Traces types, each once. It must run where [`SAMPLE_NAME`] and its sample field resolve.
+pub(super) struct Tracer {
+    pub types: Vec<NamedType>,
+    by_visitor: HashMap<(&'static str, &'static str), usize>,
+    sample_field: &'static str,
+}
+
+/// A place within a type.
+#[derive(Clone)]
+struct Spot {
+    prober: Prober,
+    path: Vec<Step>,
+}
+
+impl Spot {
+    fn then(&self, step: Step) -> Self {
+        Self { path: self.path.iter().cloned().chain([step]).collect(), ..*self }
+    }
+
+    fn ask(&self) -> Answer {
+        self.prober.ask(&self.path)
+    }
+}
+
+pub(super) fn text(text: &str) -> Data {
+    Kind::Text(text.to_owned()).into()
+}
+
+impl Tracer {
+    pub fn new(sample_field: &'static str) -> Self {
+        Self { types: Vec::new(), by_visitor: HashMap::new(), sample_field }
+    }
+
+    pub fn trace(&mut self, prober: Prober) -> Shape {
+        self.shape(&Spot { prober, path: Vec::new() })
+    }
+
+    /// Looks through type names.
+    pub fn plain<'a>(&'a self, mut shape: &'a Shape) -> &'a Shape {
+        for _ in 0..MAX_DEPTH {
+            let Shape::Named(index) = shape else { break };
+            shape = &self.types[*index].shape;
+        }
+        shape
+    }
+
+    fn shape(&mut self, spot: &Spot) -> Shape {
+        let Answer::Asked { request, visitor } = spot.ask() else { return Shape::Any };
+        let name = match request {
+            _ if spot.path.len() > MAX_DEPTH => return Shape::Any,
+            Request::Any => "",
+            Request::Unit(name)
+            | Request::Newtype(name)
+            | Request::Tuple(name, _)
+            | Request::Struct(name, _)
+            | Request::Enum(name, _)
+                if !name.is_empty() =>
+            {
+                name
+            }
+            _ => return self.contents(request, spot),
+        };
+        if let Some(&index) = self.by_visitor.get(&(visitor, name)) {
+            return Shape::Named(index);
+        }
+        let index = self.types.len();
+        self.by_visitor.insert((visitor, name), index);
+        self.types.push(NamedType { name, shape: Shape::Any, sample: None });
+        // Twice: what follows a type within itself can be reached only once there is a sample of it.
+        for _ in 0..2 {
+            let shape = self.contents(request, spot);
+            self.types[index] = NamedType { name, sample: self.sample(&shape), shape };
+        }
+        Shape::Named(index)
+    }
+
+    fn contents(&mut self, request: Request, spot: &Spot) -> Shape {
+        match request {
+            Request::Any => self.self_describing(spot),
+            Request::Bool => Shape::Bool,
+            // An `Entity` asks for its bits, of which the upper half is never zero.
+            Request::Integer { max, .. }
+                if max == u64::MAX.into()
+                    && matches!(spot.then(Step::TryInteger).ask(), Answer::WrongValue) =>
+            {
+                Shape::Handle(Handle::Entity)
+            }
+            Request::Integer { min, max } => Shape::Integer { min, max },
+            Request::Number => Shape::Number,
+            Request::Text => Shape::Text,
+            Request::Handle(handle) => Shape::Handle(handle),
+            Request::Option => Shape::Either(vec![self.shape(&spot.then(Step::IntoOption)), Shape::Null]),
+            Request::Unit(_) => Shape::Struct(Vec::new()),
+            Request::Newtype(_) => self.shape(&spot.then(Step::IntoNewtype)),
+            Request::List => Shape::List(Box::new(self.shape(&spot.then(Step::IntoItem(Vec::new()))))),
+            Request::Tuple(_, length) => self.tuple(length, spot),
+            Request::Table => {
+                let key = self.shape(&spot.then(Step::IntoKey));
+                let sample = self.sample(&key).unwrap_or_else(|| text(SAMPLE_NAME));
+                Shape::Table {
+                    key: Box::new(key),
+                    value: Box::new(self.shape(&spot.then(Step::IntoValue(sample)))),
+                }
+            }
+            Request::OpenStruct => Shape::OpenStruct,
+            Request::Struct(_, keys) => Shape::Struct(self.members(keys, spot)),
+            Request::Enum(_, variants) => Shape::Enum(
+                variants
+                    .iter()
+                    .map(|&name| (name, self.shape(&spot.then(Step::IntoVariant(name)))))
+                    .collect(),
+            ),
+        }
+    }
+
+    /// A type that looks at what it is given: offers it each kind of value.
+    fn self_describing(&mut self, spot: &Spot) -> Shape {
+        let accepts = |step| !matches!(spot.then(step).ask(), Answer::WrongType);
+        let whole = Shape::Integer { min: i64::MIN.into(), max: u64::MAX.into() };
+        let scalars = [
+            (Step::TryNull, Shape::Null),
+            (Step::TryBool, Shape::Bool),
+            (Step::TryInteger, whole),
+            (Step::TryNumber, Shape::Number),
+            (Step::TryText, Shape::Text),
+        ];
+        if scalars.iter().all(|(step, _)| accepts(step.clone())) {
+            return Shape::Any;
+        }
+        let mut shapes: Vec<_> =
+            scalars.into_iter().filter_map(|(step, shape)| accepts(step).then_some(shape)).collect();
+        for (step, request) in [(Step::IntoItem(Vec::new()), Request::List), (Step::IntoKey, Request::Table)]
+        {
+            if accepts(step) {
+                shapes.push(self.contents(request, spot));
+            }
+        }
+        Shape::Either(shapes)
+    }
+
+    fn tuple(&mut self, length: usize, spot: &Spot) -> Shape {
+        let (mut shapes, mut before) = (Vec::new(), Vec::new());
+        for _ in 0..length {
+            let shape = self.shape(&spot.then(Step::IntoItem(before.clone())));
+            before.push(self.sample(&shape).unwrap_or_default());
+            shapes.push(shape);
+        }
+        Shape::Tuple(shapes)
+    }
+
+    fn members(&mut self, keys: &[&'static str], spot: &Spot) -> Vec<Member> {
+        let member =
+            |&key| Member { key, shape: self.shape(&spot.then(Step::IntoValue(text(key)))), required: None };
+        let mut members: Vec<_> = keys.iter().map(member).collect();
+
+        // Serde names the first missing key, so each must be supplied before the next shows.
+        let mut given = Vec::new();
+        let ask_with = |given: &[(Data, Data)], key: &str, value: &Data| {
+            spot.then(Step::TryMembers([given, &[(text(key), value.clone())]].concat())).ask()
+        };
+        while let Answer::Missing(missing) = spot.then(Step::TryMembers(given.clone())).ask() {
+            let Some(index) = members.iter().position(|m| m.key == missing && m.required.is_none()) else {
+                break;
+            };
+            let sample = (self.sample(&members[index].shape).into_iter().chain(guesses()))
+                .find(|sample| !matches!(ask_with(&given, missing, sample), Answer::BadSample));
+            members[index].required = Some((missing, sample.clone()));
+            let Some(sample) = sample else { break };
+            for member in members.iter_mut().filter(|member| member.required.is_none()) {
+                match ask_with(&given, member.key, &sample) {
+                    Answer::BadSample => {}
+                    Answer::Missing(key) if key == missing => {}
+                    _ => member.required = Some((missing, None)),
+                }
+            }
+            given.push((text(missing), sample));
+        }
+        members
+    }
+
+    /// A value that has this shape and as little as possible in it.
+    pub fn sample(&self, shape: &Shape) -> Option<Data> {
+        let kind = match shape {
+            Shape::Null => Kind::Null,
+            Shape::Bool => Kind::Bool(true),
+            Shape::Any
+            | Shape::Integer { .. }
+            | Shape::Number
+            | Shape::Handle(Handle::Seconds | Handle::Value) => Kind::Int(1),
+            Shape::Handle(Handle::Field | Handle::FieldMut | Handle::SpawnField) => {
+                return Some(text(self.sample_field));
+            }
+            Shape::Handle(Handle::Component) => return Some(text("Controller")),
+            Shape::Text | Shape::Handle(_) => return Some(text(SAMPLE_NAME)),
+            Shape::List(_) => Kind::List(Vec::new()),
+            Shape::Tuple(items) => {
+                Kind::List(items.iter().map(|item| self.sample(item)).collect::<Option<_>>()?)
+            }
+            Shape::Table { .. } | Shape::OpenStruct => Kind::Record(Vec::new()),
+            Shape::Struct(members) => {
+                let required =
+                    members.iter().filter_map(|m| m.required.clone().filter(|(key, _)| *key == m.key));
+                Kind::Record(
+                    required.map(|(key, sample)| Some((key.into(), sample?))).collect::<Option<_>>()?,
+                )
+            }
+            Shape::Enum(variants) => variants.iter().find_map(|(name, shape)| {
+                Some(Kind::Tagged((*name).into(), Box::new(self.sample(shape)?)))
+            })?,
+            Shape::Either(shapes) => return shapes.iter().find_map(|shape| self.sample(shape)),
+            Shape::Named(index) => return self.types[*index].sample.clone(),
+        };
+        Some(kind.into())
+    }
+}
+
+/// Values to try on a type that refuses the sample of its shape.
+fn guesses() -> impl Iterator<Item = Data> {
+    let empty = [Kind::List(Vec::new()), Kind::Record(Vec::new())];
+    [Kind::Int(0), Kind::Text(SAMPLE_NAME.into()), Kind::Bool(true)].into_iter().chain(empty).map(Data::from)
+}
