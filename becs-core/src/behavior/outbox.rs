@@ -1,6 +1,6 @@
 //! What calls leave behind for later.
 
-use hecs::{Component, Entity, EntityBuilder};
+use hecs::{Component, Entity, EntityBuilder, World};
 
 use super::{Command, Envelope, Order, Skip};
 use crate::ids::SiteId;
@@ -15,9 +15,16 @@ pub struct Outbox {
     pub found: Vec<(u32, Entity)>,
     pub commands: Vec<Command>,
     pub skips: Vec<(SiteId, Skip, u64)>,
-    /// Builders keep their memory, so components are queued without allocating.
-    pub bundles: Vec<EntityBuilder>,
+    bundles: Vec<Bundle>,
     bundles_used: usize,
+}
+
+/// One queued component. The builder is only a box for any type that keeps its memory: hecs allocates to
+/// insert a built entity, and not to insert a component whose type it knows.
+#[derive(Default)]
+struct Bundle {
+    holder: EntityBuilder,
+    insert: Option<fn(&mut EntityBuilder, &mut World, Entity)>,
 }
 
 impl Outbox {
@@ -31,15 +38,28 @@ impl Outbox {
         }
     }
 
-    pub fn bundle(&mut self, component: impl Component) -> usize {
+    pub fn bundle<T: Component>(&mut self, component: T) -> usize {
         let index = self.spare_bundle();
-        self.bundles[index].add(component);
+        let bundle = &mut self.bundles[index];
+        bundle.holder.add(Some(component));
+        bundle.insert = Some(|holder, world, entity| {
+            if let Some(component) = holder.get_mut::<&mut Option<T>>().and_then(Option::take) {
+                _ = world.insert_one(entity, component);
+            }
+        });
         index
+    }
+
+    /// Moves a queued component onto an entity, if that is alive.
+    pub fn insert_bundle(&mut self, index: usize, world: &mut World, entity: Entity) {
+        if let Bundle { holder, insert: Some(insert) } = &mut self.bundles[index] {
+            insert(holder, world, entity);
+        }
     }
 
     fn spare_bundle(&mut self) -> usize {
         if self.bundles_used == self.bundles.len() {
-            self.bundles.push(EntityBuilder::new());
+            self.bundles.push(Bundle::default());
         }
         self.bundles_used += 1;
         self.bundles_used - 1
@@ -62,7 +82,7 @@ impl Outbox {
 
     pub fn clear_commands(&mut self) {
         self.commands.clear();
-        self.bundles[..self.bundles_used].iter_mut().for_each(EntityBuilder::clear);
+        self.bundles[..self.bundles_used].iter_mut().for_each(|bundle| bundle.holder.clear());
         self.bundles_used = 0;
     }
 }

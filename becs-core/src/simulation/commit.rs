@@ -136,7 +136,7 @@ impl Simulation {
             }
             match order {
                 Order::Insert(entity, bundle) => {
-                    _ = self.world.insert(entity, self.output.outbox.bundles[bundle].build())
+                    self.output.outbox.insert_bundle(bundle, &mut self.world, entity)
                 }
                 Order::Remove(entity, remove) => remove(&mut self.world, entity),
                 Order::RemoveNamed(entity, name) => {
@@ -213,7 +213,7 @@ impl Simulation {
                     set_field(&self.registry, &mut self.world, entity, field, value)
                 }
                 (Order::AddToSpawn(bundle), Some(entity)) => {
-                    _ = self.world.insert(entity, self.output.outbox.bundles[bundle].build())
+                    self.output.outbox.insert_bundle(bundle, &mut self.world, entity)
                 }
                 (Order::OwnSpawn(node), Some(entity)) => {
                     source.into_iter().for_each(|owner| self.ownership.add(owner, node, entity))

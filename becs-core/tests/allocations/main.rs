@@ -1,0 +1,118 @@
+//! What a simulation allocates. The counters are global, so this binary runs its checks one after another.
+
+mod game;
+
+use std::alloc::System;
+use std::sync::Arc;
+
+use becs_core::hecs::World;
+use becs_core::{Options, Scene, Simulation, Threads};
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+
+use crate::game::{Charge, Position};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+#[test]
+fn allocations() {
+    let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap());
+    // Every thread must have started before anything is counted.
+    pool.broadcast(|_| ());
+    let alone = allocations_in_steady_ticks(Threads::One);
+    let pooled = pool.install(|| allocations_in_steady_ticks(Threads::Pool(pool.clone())));
+    println!("allocations in {MEASURED} steady ticks: {alone} on one thread, {pooled} on a pool");
+
+    let stateless = bytes_per_entity("(update: [drift()], late_update: [charge()])");
+    let machine = bytes_per_entity(&eight_states("when: lucky()"));
+    let timed = bytes_per_entity(&eight_states("after: 0.05"));
+    println!(
+        "bytes for each entity: {stateless:.1} without state, {machine:.1} with eight states, {timed:.1} timed"
+    );
+
+    assert_eq!((alone, pooled), (0, 0), "a steady tick allocates");
+    assert!(stateless <= 16.0 && machine <= 64.0 && timed <= 64.0, "an entity takes too much memory");
+}
+
+const WARM_UP: u32 = 180;
+const MEASURED: u32 = 120;
+
+fn start(scene: &str, options: Options) -> Simulation {
+    let mut simulation = Simulation::new(game::registry().unwrap(), options);
+    let warnings = simulation.load(&Scene::from_ron(scene).unwrap()).unwrap();
+    assert!(warnings.is_empty(), "{warnings:?}");
+    simulation
+}
+
+fn allocations_in_steady_ticks(threads: Threads) -> usize {
+    let is_parallel = !matches!(threads, Threads::One);
+    let mut options = Options::default();
+    (options.threads, options.parallel_from, options.tile_rows) = (threads, 0, 64);
+    let mut simulation = start(include_str!("busy.ron"), options);
+    (0..WARM_UP).for_each(|_| simulation.tick().unwrap());
+    assert_eq!(simulation.is_parallel(), is_parallel);
+
+    // A thread's buffers grow until it has met its largest share of the work, and when that is depends on the
+    // scheduler. The scene repeats itself many times in a stretch, so any other allocation is in every one.
+    let mut allocations = allocations_in_a_stretch(&mut simulation);
+    for _ in 0..30 {
+        if is_parallel && allocations > 0 {
+            println!("{allocations} allocations while the pool's buffers grew");
+            allocations = allocations_in_a_stretch(&mut simulation);
+        }
+    }
+    allocations
+}
+
+fn allocations_in_a_stretch(simulation: &mut Simulation) -> usize {
+    let before = simulation.report();
+    let region = Region::new(ALLOCATOR);
+    (0..MEASURED).for_each(|_| simulation.tick().unwrap());
+    let change = region.change();
+
+    let after = simulation.report();
+    assert!(after.spawned > before.spawned && after.despawned > before.despawned);
+    assert_eq!(after.functions.len(), game::FUNCTIONS_IN_BUSY_SCENE);
+    for (before, after) in before.functions.iter().zip(&after.functions) {
+        assert!(after.calls > before.calls, "`{}` was idle while allocations were counted", after.name);
+    }
+    change.allocations + change.reallocations
+}
+
+/// A ring of states with two behaviors each, which `trigger` moves entities round.
+fn eight_states(trigger: &str) -> String {
+    let state = |index: usize| {
+        let next = (index + 1) % 8;
+        format!(r#"(name: "s{index}", update: [drift(), charge()], on: [({trigger}, to: "s{next}")])"#)
+    };
+    format!("(states: [{}])", (0..8).map(state).collect::<Vec<_>>().join(", "))
+}
+
+/// All that a running simulation holds, less a bare hecs world with the same components.
+fn bytes_per_entity(map: &str) -> f64 {
+    const COUNT: u32 = 100_000;
+    let ours = bytes_held(|| {
+        let components = r#"{"Position": 0, "Charge": 0}"#;
+        let scene = format!(
+            r#"(maps: {{"m": {map}}}, entities: [(count: {COUNT}, components: {components}, maps: "m")])"#
+        );
+        let mut options = Options::default();
+        options.threads = Threads::One;
+        let mut simulation = start(&scene, options);
+        (0..12).for_each(|_| simulation.tick().unwrap());
+        simulation
+    });
+    let bare = bytes_held(|| {
+        let mut world = World::new();
+        (0..COUNT).for_each(|_| _ = world.spawn((Position(0.0), Charge(0.0))));
+        world
+    });
+    (ours - bare) / f64::from(COUNT)
+}
+
+fn bytes_held<T>(make: impl FnOnce() -> T) -> f64 {
+    let region = Region::new(ALLOCATOR);
+    let _kept = make();
+    let change = region.change();
+    change.bytes_allocated as f64 - change.bytes_deallocated as f64
+}
