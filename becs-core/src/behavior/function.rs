@@ -34,6 +34,11 @@ impl Status {
 }
 
 /// A return type, and where its values go.
+#[diagnostic::on_unimplemented(
+    message = "BECS has no use for a function that returns `{Self}`",
+    label = "returns `{Self}`",
+    note = "a behavior returns `()` or `Status`, a condition `bool`, a scorer `f32` and a finder `Option<Entity>`"
+)]
 pub trait Output: Sized {
     /// What is kept for each call.
     type Cell: 'static;
@@ -49,6 +54,7 @@ pub trait Output: Sized {
 /// What a behavior returns: `()` or [`Status`]. This trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "a behavior returns `()` or `Status`, not `{Self}`",
+    label = "returns `{Self}`",
     note = "register a function that returns `bool` with `condition`, and one that returns `f32` with `scorer`"
 )]
 pub trait BehaviorOutput: Output {}
@@ -192,7 +198,6 @@ pub trait Function<M>: Copy + Send + Sync + 'static {
 macro_rules! functions {
     ($($args:ty: ($($P:ident $n:tt),*);)*) => {$(
         // The first bound infers the parameters' types; the second lets them borrow for one call only.
-        #[diagnostic::do_not_recommend]
         impl<Func, R: Output, Q: EntityIn, $($P: Param),*> Function<fn(Q, $($P),*) -> R> for Func
         where
             Func: Fn(Q, $($P),*) -> R + Copy + Send + Sync + 'static,

@@ -15,10 +15,12 @@ use crate::registry::Registry;
 /// Give it `#[serde(default)]` and a `Default`, and files need name only what differs.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot hold a function's arguments",
+    label = "needs `{Self}: Serialize + Deserialize`",
     note = "derive `serde::Serialize` and `serde::Deserialize` for it; components belong in the first parameter"
 )]
 pub trait Args: Serialize + DeserializeOwned + Send + Sync + 'static {}
 
+#[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Args for T {}
 
 /// A parameter after the first: `&Args`, [`Delta`](crate::Delta), [`Out`](crate::Out),
@@ -94,6 +96,8 @@ pub(super) use seat_param;
 /// This trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a function's first parameter",
+    label = "takes `{Self}` first",
+    note = "components are borrowed: write `&{Self}` or `&mut {Self}` if it is one",
     note = "the first parameter is `&T`, `&mut T`, `Entity`, an `Option` or a tuple of these, `()` or `Values`"
 )]
 pub trait EntityIn {
@@ -101,6 +105,7 @@ pub trait EntityIn {
     type Param: Param;
 }
 
+#[diagnostic::do_not_recommend]
 impl<Q: Query> EntityIn for Q {
     type Param = Own<Q>;
 }

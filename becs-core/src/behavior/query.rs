@@ -41,6 +41,7 @@ mod sealed {
     pub trait ReadOnly {}
 }
 
+#[diagnostic::do_not_recommend]
 impl<Q: Query + sealed::ReadOnly> ReadOnlyQuery for Q {}
 impl<T> sealed::ReadOnly for &T {}
 impl sealed::ReadOnly for Entity {}

@@ -20,7 +20,10 @@ use crate::symbol::Symbol;
 ///
 /// Every field that `describe` reports must lie at that offset and have that representation, and must be
 /// free to take any value of it.
-#[diagnostic::on_unimplemented(note = "add `#[derive(becs_core::Fields)]` to `{Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not say which fields data can name",
+    note = "add `#[derive(becs_core::Fields)]` to `{Self}`"
+)]
 pub unsafe trait Fields: 'static {
     /// Reports each field of a value that lies at `offset` and is called `path`.
     #[doc(hidden)]

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::{About, INTRINSICS, Registered, Registry, RegistryError, Role};
 use crate::behavior::{
-    Access, BehaviorOutput, FinderOutput, Function, Kernel, Needs, Output, Signature, conflict, kernel,
+    Access, BehaviorOutput, FinderOutput, Function, Kernel, Needs, Output, Shaped, Signature, conflict,
+    kernel,
 };
 use crate::data::{Data, Name, field_names};
 use crate::error::LoadError;
@@ -32,13 +33,13 @@ impl Registry {
     /// Registers a function that acts, for `enter`, `update` and the other lists.
     pub fn behavior<F, M: 'static>(&mut self, name: &str, function: F) -> Outcome<'_, F::Args>
     where
-        F: Function<M, Output: BehaviorOutput>,
+        F: Shaped<M> + Function<M, Output: BehaviorOutput>,
     {
         self.function(name, Role::Behavior, function)
     }
 
     /// Registers a read-only function that returns `bool`, for `when`.
-    pub fn condition<F: Function<M, Output = bool>, M: 'static>(
+    pub fn condition<F: Shaped<M> + Function<M, Output = bool>, M: 'static>(
         &mut self,
         name: &str,
         function: F,
@@ -47,7 +48,7 @@ impl Registry {
     }
 
     /// Registers a read-only function that returns `f32`, for considerations.
-    pub fn scorer<F: Function<M, Output = f32>, M: 'static>(
+    pub fn scorer<F: Shaped<M> + Function<M, Output = f32>, M: 'static>(
         &mut self,
         name: &str,
         function: F,
@@ -59,7 +60,7 @@ impl Registry {
     /// [`Candidates`](crate::Candidates).
     pub fn finder<F, M: 'static>(&mut self, name: &str, function: F) -> Outcome<'_, F::Args>
     where
-        F: Function<M, Output: FinderOutput>,
+        F: Shaped<M> + Function<M, Output: FinderOutput>,
     {
         self.function(name, Role::Finder, function)
     }
