@@ -120,7 +120,10 @@ impl Loader<'_> {
             let (component, place) = self.registry.component_field(name)?;
             return Ok(On::Changed(Watched { component, field: Some(place.clone()) }));
         }
-        let component = self.registry.component_named(name)?;
+        let component = self.registry.component_named(name).map_err(|_| {
+            let actions = actions.iter().map(|action| action.name().as_str());
+            LoadError::unknown("action or component", name, actions.chain(self.registry.component_names()))
+        })?;
         if self.registry.component_type(component).codec.is_none() {
             return Err(LoadError::new(format!("`{name}` is opaque, so its changes cannot be seen")));
         }

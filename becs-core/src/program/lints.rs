@@ -10,6 +10,7 @@ impl Loader<'_> {
     pub(super) fn lint_map(&mut self, root: NodeId, written: &[&Node]) {
         let mut findings = Vec::new();
         let reachable = self.reachable(root);
+        let mut queued_by_node: Vec<[Vec<SiteId>; 2]> = Vec::new();
         for (id, written) in self.program.subtree(root).zip(written) {
             let node = self.program.node(id);
             let is_reachable = |id: NodeId| reachable[id.index() - root.index()];
@@ -31,10 +32,17 @@ impl Loader<'_> {
                 }
             }
             let handlers = node.handlers.iter().map(|handler| &handler.calls);
-            for list in [&node.enter, &node.update, &node.late_update, &node.exit].into_iter().chain(handlers)
-            {
-                self.stale_reads(list, &mut at_call);
+            for list in [&node.enter, &node.exit].into_iter().chain(handlers) {
+                self.stale_reads(list, &mut Vec::new(), &mut at_call);
             }
+            // A node's per-tick calls come after its parent's.
+            let mut queued = node.parent.map_or_else(Default::default, |parent| {
+                queued_by_node[parent.index() - root.index()].clone()
+            });
+            for (list, queued) in [&node.update, &node.late_update].into_iter().zip(&mut queued) {
+                self.stale_reads(list, queued, &mut at_call);
+            }
+            queued_by_node.push(queued);
         }
         findings.into_iter().for_each(|(message, span)| self.warn(message, &span));
     }
@@ -58,19 +66,23 @@ impl Loader<'_> {
         reached
     }
 
-    /// Finds calls that read what an earlier call of the list writes only at the end of the phase.
-    fn stale_reads(&self, list: &[SiteId], report: &mut impl FnMut(SiteId, String)) {
-        let mut queued: Vec<(SiteId, Borrows)> = Vec::new();
+    /// Finds calls that read what an earlier call writes only at the end of the phase. `queued` holds such
+    /// calls from before the list, and gains the list's own.
+    fn stale_reads(
+        &self,
+        list: &[SiteId],
+        queued: &mut Vec<SiteId>,
+        report: &mut impl FnMut(SiteId, String),
+    ) {
         for &id in list {
             let site = self.program.site(id);
             if !site.serial && queued.is_empty() {
                 continue;
             }
-            let borrows = Borrows::of(site, self.registry);
             if site.serial {
                 // One example of each function is enough, and keeps long lists linear.
-                if queued.iter().all(|(earlier, _)| self.program.site(*earlier).function != site.function) {
-                    queued.push((id, borrows));
+                if queued.iter().all(|&earlier| self.program.site(earlier).function != site.function) {
+                    queued.push(id);
                 }
                 continue;
             }
@@ -80,14 +92,15 @@ impl Loader<'_> {
                     .find(|write| write.write && reads.iter().any(|read| read.id == write.id))
                     .map(|write| write.id)
             };
-            for (earlier, written) in &queued {
-                if let Some(component) =
-                    overlap(&written.own, &borrows.own).or(overlap(&written.target, &borrows.target))
-                {
-                    let (earlier, name) = (
-                        &self.program.site(*earlier).written.function,
-                        self.registry.component_type(component).name(),
-                    );
+            let borrows = Borrows::of(site, self.registry);
+            let scope = |node| self.program.node(node).scope;
+            for earlier in queued.iter().map(|&earlier| self.program.site(earlier)) {
+                let written = Borrows::of(earlier, self.registry);
+                let on_target = overlap(&written.target, &borrows.target)
+                    .filter(|_| scope(earlier.node) == scope(site.node));
+                if let Some(component) = overlap(&written.own, &borrows.own).or(on_target) {
+                    let (earlier, name) =
+                        (&earlier.written.function, self.registry.component_type(component).name());
                     report(
                         id,
                         format!(

@@ -282,8 +282,11 @@ impl Registry {
         if let Some(Owner::Component(id)) = self.owner(Symbol::new(name)) {
             return Ok(id);
         }
-        let named = self.components.iter().filter(|component| component.about.is_some());
-        Err(LoadError::unknown("component", name, named.map(ComponentType::name)))
+        Err(LoadError::unknown("component", name, self.component_names()))
+    }
+
+    pub(crate) fn component_names(&self) -> impl Iterator<Item = &'static str> {
+        self.components.iter().filter(|component| component.about.is_some()).map(ComponentType::name)
     }
 
     pub(crate) fn resource_named(&self, name: &str) -> Result<&ResourceType, LoadError> {
