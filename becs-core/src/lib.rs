@@ -33,6 +33,10 @@ mod symbol;
 #[path = "derive_support.rs"]
 pub mod __derive;
 
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../../docs/behaviors.md"), include_str!("../../docs/scenes.md"))]
+mod manual {}
+
 pub use becs_derive::Fields;
 pub use hecs::Entity;
 pub use {glam, hecs};

@@ -1,0 +1,18 @@
+//! Examples of the public API, as a game would use it. Those of the tick run on both executors.
+
+mod choices;
+mod compiling;
+mod composing;
+mod control;
+mod game;
+mod handlers;
+mod harness;
+mod input;
+mod limits;
+mod load_errors;
+mod manual;
+mod parameters;
+mod registering;
+mod rules;
+mod tick;
+mod tracing;
