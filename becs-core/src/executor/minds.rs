@@ -1,5 +1,7 @@
 //! The executor's part of each entity, outside the phases: attaching, detaching, reading and tidying.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use hecs::{Entity, World};
 
 use super::config::{Blueprint, Situation, State};
@@ -18,22 +20,39 @@ const GRAPH_ALLOWANCE: usize = 1 << 16;
 pub struct Mind {
     pub config: ConfigId,
     pub record: u32,
+    /// Which graph and records those refer to. The host can bring an entity from another simulation, or
+    /// from before a rebuild, and its record would then be someone else's.
+    edition: u32,
 }
 
 impl Mind {
-    pub const BLANK: Self = Self { config: ConfigId::BLANK, record: 0 };
+    pub const BLANK: Self = Self { config: ConfigId::BLANK, record: 0, edition: 0 };
+
+    /// Blank, unless it belongs to this edition.
+    fn vetted(self, edition: u32) -> Self {
+        if self.edition == edition { self } else { Self::BLANK }
+    }
+}
+
+fn new_edition() -> u32 {
+    static NEXT: AtomicU32 = AtomicU32::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 pub struct Minds {
     layout: Layout,
     pub graph: Graph,
     pub records: Records,
+    /// It goes wherever `graph` and `records` go: a mind of another edition counts as blank.
+    edition: u32,
     graph_limit: usize,
     /// By first map: the maps and the configuration of the last spawn that began with it.
     newborn: Vec<Option<ConfigId>>,
     /// How many entities have maps, as far as we have been told.
     count: u64,
-    pub disturbed: bool,
+    /// The host has had the world since `tidy`, and since `vet`.
+    disturbed: bool,
+    unvetted: bool,
 }
 
 impl Minds {
@@ -44,11 +63,30 @@ impl Minds {
             layout,
             graph,
             records: Records::default(),
+            edition: new_edition(),
             graph_limit: GRAPH_ALLOWANCE,
             newborn: Vec::new(),
             count: 0,
             disturbed: false,
+            unvetted: false,
         }
+    }
+
+    pub fn disturb(&mut self) {
+        (self.disturbed, self.unvetted) = (true, true);
+    }
+
+    /// Takes the maps from the entities that the host has brought from elsewhere. Returns whether it went
+    /// through the world.
+    pub fn vet(&mut self, world: &mut World) -> bool {
+        if self.unvetted {
+            world.query_mut::<&mut Mind>().into_iter().for_each(|mind| *mind = mind.vetted(self.edition));
+        }
+        std::mem::take(&mut self.unvetted)
+    }
+
+    pub fn of(&self, world: &World, entity: Entity) -> Option<Mind> {
+        Some(world.get::<&Mind>(entity).ok()?.vetted(self.edition))
     }
 
     pub fn blueprint<'a>(&'a self, program: &'a Program) -> Blueprint<'a> {
@@ -68,7 +106,7 @@ impl Minds {
     pub fn attach(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]) {
         let Some(first) = maps.first() else { return };
         let slot = world.query_one_mut::<&mut Mind>(entity).ok();
-        let old = slot.as_deref().copied().unwrap_or(Mind::BLANK);
+        let old = slot.as_deref().map_or(Mind::BLANK, |mind| mind.vetted(self.edition));
         let is_new = old.config == ConfigId::BLANK;
         let has_these_maps =
             |&config: &ConfigId| self.graph.config(config).state.maps.iter().map(|a| &a.map).eq(maps);
@@ -86,9 +124,10 @@ impl Minds {
         let (kept, record) = (self.words(old.config), self.records.allocate(self.words(config)));
         self.records.words.copy_from(record, &self.records.words, old.record, kept);
         self.records.release(old.record, kept);
+        let mind = Mind { config, record, edition: self.edition };
         match slot {
-            Some(slot) => *slot = Mind { config, record },
-            None => _ = world.insert_one(entity, Mind { config, record }),
+            Some(slot) => *slot = mind,
+            None => _ = world.insert_one(entity, mind),
         }
     }
 
@@ -112,12 +151,13 @@ impl Minds {
             len - before,
         );
         self.records.release(mind.record, len + gap);
-        *mind = if config == ConfigId::BLANK { Mind::BLANK } else { Mind { config, record } };
+        *mind = if config == ConfigId::BLANK { Mind::BLANK } else { Mind { config, record, ..*mind } };
         self.count -= u64::from(config == ConfigId::BLANK);
     }
 
     pub fn forget(&mut self, world: &mut World, entity: Entity) {
-        if let Ok(&Mind { config, record }) = world.query_one_mut::<&Mind>(entity) {
+        if let Ok(mind) = world.query_one_mut::<&Mind>(entity) {
+            let Mind { config, record, .. } = mind.vetted(self.edition);
             self.records.release(record, self.words(config));
             self.count -= u64::from(config != ConfigId::BLANK);
         }
@@ -129,6 +169,7 @@ impl Minds {
         let is_disturbed = std::mem::take(&mut self.disturbed);
         let mut used_words = u64::from(self.records.words.len());
         if is_disturbed {
+            self.vet(world);
             let minds = world.query_mut::<&Mind>().into_iter().filter(|mind| mind.config != ConfigId::BLANK);
             let count = minds.count() as u64;
             if count < self.count {
@@ -150,7 +191,7 @@ impl Minds {
 
     fn rebuild(&mut self, world: &mut World, program: &Program) {
         let blueprint = self.blueprint(program);
-        let (graph, mut records) = (Graph::new(blueprint), Records::default());
+        let (graph, mut records, edition) = (Graph::new(blueprint), Records::default(), new_edition());
         let mut renamed = vec![None; self.graph.config_count()];
         for mind in world.query_mut::<&mut Mind>() {
             let old = self.graph.config(mind.config);
@@ -158,11 +199,11 @@ impl Minds {
             records.words.copy_from(record, &self.records.words, mind.record, old.summary.record_words);
             let config = renamed[mind.config.0 as usize]
                 .get_or_insert_with(|| graph.intern(blueprint, State::clone(&old.state)));
-            *mind = Mind { config: *config, record };
+            *mind = Mind { config: *config, record, edition };
         }
         // Leave room for the plans of what is alive, or a varied world would be rebuilt on every tick.
         self.graph_limit = GRAPH_ALLOWANCE.max(32 * graph.size());
-        (self.graph, self.records) = (graph, records);
+        (self.graph, self.records, self.edition) = (graph, records, edition);
         self.newborn.fill(None);
     }
 

@@ -1,8 +1,8 @@
 //! The batch executor.
 //!
-//! An entity carries eight bytes: the id of its *configuration*, which says which nodes are active and is
-//! shared with every entity in the same situation, and the place of its *record*, which holds what is its
-//! own. No entity ever changes archetype because its state changed.
+//! An entity carries twelve bytes: the id of its *configuration*, which says which nodes are active and is
+//! shared with every entity in the same situation, the place of its *record*, which holds what is its
+//! own, and the edition of both. No entity ever changes archetype because its state changed.
 //!
 //! - [`config`], [`summary`]: what a configuration is, and the flat call lists that follow from it.
 //! - [`planner`], [`step`], [`graph`]: what a stimulus does to a configuration, worked out once and kept.
@@ -119,6 +119,9 @@ impl Executor {
         stimuli: &Stimuli<'_>,
         work: impl FnOnce(&Shared<'_>, &mut Tiling, &mut Lanes),
     ) {
+        if self.minds.vet(context.world) {
+            context.tables.invalidate();
+        }
         let (env, output) = context.open(phase, self.mind);
         self.routes.fill(env.frame.view, stimuli);
         let shared = Shared {
@@ -186,13 +189,13 @@ impl Engine for Executor {
     }
 
     fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>) {
-        if let Ok(mind) = world.get::<&Mind>(entity) {
+        if let Some(mind) = self.minds.of(world, entity) {
             out.extend(self.minds.graph.config(mind.config).state.maps.iter().map(|attached| attached.map));
         }
     }
 
     fn state(&self, world: &World, program: &Program, entity: Entity, tick: u64) -> Option<MindState> {
-        Some(self.minds.export(program, *world.get::<&Mind>(entity).ok()?, clock_time(tick)))
+        Some(self.minds.export(program, self.minds.of(world, entity)?, clock_time(tick)))
     }
 
     fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {
@@ -209,7 +212,7 @@ impl Engine for Executor {
 
     fn disturbed(&mut self) {
         self.tiling.touch_all();
-        self.minds.disturbed = true;
+        self.minds.disturb();
     }
 
     fn decide(&mut self, context: Context<'_>, stimuli: &Stimuli<'_>) {

@@ -41,7 +41,7 @@ impl Simulation {
         for entity in world.iter().map(|entity| entity.entity()) {
             by_id.resize(by_id.len().max(entity.id() as usize + 1), Entity::DANGLING);
             by_id[entity.id() as usize] = entity;
-            let state = self.engine.state(world, &self.program, entity, self.tick).unwrap_or_default();
+            let state = self.mind(entity);
             sum = sum.wrapping_add(Digest::of(&(entity, state.digest(&self.program, &self.registry))));
         }
         for archetype in world.archetypes() {

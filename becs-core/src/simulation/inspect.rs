@@ -2,10 +2,10 @@
 
 use hecs::Entity;
 
-use super::Simulation;
+use super::{Simulation, TickError};
 use crate::behavior::Status;
 use crate::data::{Data, Name, Table};
-use crate::engine::{TraceFilter, TraceRecord};
+use crate::engine::{MindState, TraceFilter, TraceRecord};
 use crate::error::LoadError;
 use crate::map::Node;
 use crate::symbol::Symbol;
@@ -63,10 +63,19 @@ impl Simulation {
         Ok(Table(components))
     }
 
-    /// Every node of an entity's maps, active or not, in written order.
+    /// A panic can strike halfway through a transition, when a record holds one node's words and is laid out
+    /// for another's. So none is read after one.
+    pub(super) fn mind(&self, entity: Entity) -> MindState {
+        match self.stopped {
+            Some(TickError::Panic { .. }) => MindState::default(),
+            _ => self.engine.state(self.world(), &self.program, entity, self.tick).unwrap_or_default(),
+        }
+    }
+
+    /// Every node of an entity's maps, active or not, in written order. After a panic there are none.
     pub fn nodes(&self, entity: Entity) -> Vec<NodeState> {
         let (program, mut nodes) = (&self.program, Vec::new());
-        let mind = self.engine.state(self.world(), program, entity, self.tick).unwrap_or_default();
+        let mind = self.mind(entity);
         for attached in &mind.maps {
             for id in program
                 .subtree(program.map(attached.map).root)
@@ -109,7 +118,7 @@ impl Simulation {
 
     /// Like [`map`](Self::map), for each of an entity's maps and with its overrides.
     pub fn maps_of(&self, entity: Entity) -> Vec<Node> {
-        let mind = self.engine.state(self.world(), &self.program, entity, self.tick).unwrap_or_default();
+        let mind = self.mind(entity);
         mind.maps.iter().map(|attached| self.program.resolved(attached.map)).collect()
     }
 

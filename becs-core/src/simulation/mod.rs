@@ -152,7 +152,8 @@ impl Simulation {
         &self.world
     }
 
-    /// The world, to change in any way. An entity despawned here does not run its exits.
+    /// The world, to change in any way. An entity despawned here does not run its exits, and one brought
+    /// from another simulation's world arrives without its maps.
     ///
     /// The next phase looks over every entity again, so prefer [`world`](Self::world) where that will do.
     pub fn world_mut(&mut self) -> &mut World {

@@ -31,7 +31,7 @@ impl Lockstep {
             if !reference {
                 let threads = dice.below(POOLS.len());
                 options.threads = POOLS[threads].clone();
-                options.tile_rows = dice.pick(&[1, 3, 64, options.tile_rows]);
+                options.tile_rows = dice.pick(&[1, 3, 64, options.tile_rows, options.tile_rows]);
                 (options.parallel_from, options.simd) = (0, dice.one_in(2));
                 described += &format!(
                     "{} threads, tiles of {}, simd {}; ",

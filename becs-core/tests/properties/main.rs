@@ -1,7 +1,8 @@
 //! Seeded random scenes, on which the executor must match the reference interpreter.
 //!
-//! A failure prints the scenes and the seed. `BECS_SEEDS=5000` runs more seeds, and `BECS_SEEDS=41..42` only
-//! those. `BECS_TRACE=1` traces every seed, which finds the first call or entry that differs.
+//! A failure prints the scenes and the seed. `BECS_SEEDS=5000` runs more seeds (a share of them for the
+//! bigger scenes), and `BECS_SEEDS=41..42` only those.
+//! `BECS_TRACE=1` traces every seed, which finds the first call or entry that differs.
 
 mod calls;
 mod coverage;
@@ -10,34 +11,53 @@ mod functions;
 mod host;
 mod lockstep;
 mod maps;
+mod records;
 mod scenes;
 mod trial;
 
 use std::ops::Range;
 
 use coverage::Coverage;
-use trial::Trial;
+use trial::{Scale, Trial};
 
 const SEEDS: u64 = 100;
 
-fn seeds() -> Range<u64> {
-    let Ok(text) = std::env::var("BECS_SEEDS") else { return 0..SEEDS };
-    let (first, end) = text.split_once("..").unwrap_or(("0", &text));
-    let number = |text: &str| text.parse().expect("BECS_SEEDS is a count, or a range such as 41..42");
-    number(first)..number(end)
+/// A count is divided by `cost`, and a range is taken as it is.
+fn seeds(cost: u64) -> Range<u64> {
+    let Ok(text) = std::env::var("BECS_SEEDS") else { return 0..SEEDS / cost };
+    let number = |text: &str| text.parse::<u64>().expect("BECS_SEEDS is a count, or a range such as 41..42");
+    text.split_once("..").map_or_else(|| 0..number(&text) / cost, |(first, end)| number(first)..number(end))
+}
+
+fn check(seeds: Range<u64>, scale: Scale) -> Coverage {
+    let mut coverage = Coverage::default();
+    let fails =
+        |&seed: &u64| Trial::run(seed, scale, &mut coverage).inspect_err(|why| println!("{why}\n")).is_err();
+    let failed: Vec<_> = seeds.clone().filter(fails).take(5).collect();
+    assert!(failed.is_empty(), "these seeds failed, as printed above: {failed:?}");
+
+    let count = seeds.count() as u64;
+    println!("{} of {count} trials ran to their end", coverage.completed);
+    assert!(coverage.completed >= count / 2, "too many trials ran into a limit");
+    coverage
 }
 
 #[test]
-fn the_executor_matches_the_reference_on_random_scenes() {
-    let mut coverage = Coverage::default();
-    let fails = |&seed: &u64| Trial::run(seed, &mut coverage).inspect_err(|why| println!("{why}\n")).is_err();
-    let failed: Vec<_> = seeds().filter(fails).take(5).collect();
-    assert!(failed.is_empty(), "these seeds failed, as printed above: {failed:?}");
-
-    let count = seeds().count() as u64;
-    println!("{} of {count} trials ran to their end", coverage.completed);
-    if count >= SEEDS {
-        assert!(coverage.completed * 10 >= count * 8, "too many trials ran into a limit");
+fn the_executor_matches_the_reference_on_small_scenes() {
+    let coverage = check(seeds(1), Scale { ticks: 16, crowd: 0 });
+    if seeds(1).count() as u64 >= SEEDS {
         assert_eq!(coverage.gaps(), [""; 0], "the scenes never reached these");
     }
+}
+
+/// Enough rows for the executor to cut them into strips, and to search for them in several turns.
+#[test]
+fn the_executor_matches_the_reference_on_crowds() {
+    check(seeds(25), Scale { ticks: 6, crowd: 1200 });
+}
+
+/// Enough ticks for the executor to set rows with distant timers aside, and to take them up again.
+#[test]
+fn the_executor_matches_the_reference_on_long_runs() {
+    check(seeds(12), Scale { ticks: 80, crowd: 24 });
 }

@@ -108,6 +108,10 @@ impl MapWriter<'_> {
         self.node(0, Aim::None)
     }
 
+    fn is_part(&self) -> bool {
+        !self.names.maps.contains(&self.outline.name)
+    }
+
     fn calls(&mut self, aim: Aim) -> Calls<'_> {
         Calls { dice: self.dice, names: self.names, aim }
     }
@@ -128,7 +132,8 @@ impl MapWriter<'_> {
         let is_choice = matches!(parent_rule, Some(Rule::Reflexes | Rule::Utility));
         if self.dice.one_in(if is_choice { 2 } else { 5 }) {
             keys.push(format!("target: {}", self.calls(aim).finder()));
-            aim = if self.dice.one_in(4) { Aim::Each } else { Aim::One };
+            // The node that includes a part would get the `each` of its root.
+            aim = if (id > 0 || !self.is_part()) && self.dice.one_in(4) { Aim::Each } else { Aim::One };
             keys.extend((aim == Aim::Each).then(|| "each: true".into()));
         }
         if self.dice.one_in(if is_choice { 2 } else { 5 }) {
@@ -188,7 +193,7 @@ impl MapWriter<'_> {
 
     fn include(&mut self, id: usize, aim: Aim, keys: &mut Vec<String>) {
         let rule = self.outline.shapes[id].rule;
-        // Under `each`, or with its target replaced, the part's calls might not be allowed.
+        // Under `each`, the part's calls might not be allowed.
         let fits = |part: &&Outline| aim != Aim::Each && (rule.is_none() || rule == part.shapes[0].rule);
         if let Some(part) = self.part.filter(fits).filter(|_| id > 0 && self.dice.one_in(8)) {
             self.part = None;
@@ -249,7 +254,7 @@ impl MapWriter<'_> {
             let among: Vec<_> = self.outline.named_within(near).collect();
             match self.outline.destinations(self.dice, &among) {
                 // An included map's root has another name.
-                _ if self.names.maps.contains(&self.outline.name) && self.dice.one_in(15) => {
+                _ if !self.is_part() && self.dice.one_in(15) => {
                     keys.push(format!("to: {:?}", self.outline.name));
                 }
                 to => keys.extend(to.map(|to| format!("to: {to}"))),
@@ -258,4 +263,30 @@ impl MapWriter<'_> {
         }
         format!("({})", keys.join(", "))
     }
+}
+
+/// A flat machine of plain calls and timers, short and long: what the executor's fastest paths are for.
+pub fn machine(dice: &mut Dice) -> String {
+    let plain = |dice: &mut Dice| {
+        let calls =
+            (0..dice.below(4)).map(|_| format!("{}(k: {})", dice.pick(&["mix", "mix", "warm"]), dice.key()));
+        Vec::from_iter(calls).join(", ")
+    };
+    let triggers =
+        ["after: 0.3", "after: 3.2", "after: 3.3", "after: 3.4", "after: 5", "every: 3.5", "every: 0.7"];
+    let handler = |dice: &mut Dice| {
+        let (key, to) = (dice.key(), format!("to: \"n{}\"", 1 + dice.below(4)));
+        match dice.below(8) {
+            0 => format!(r#"(event: "ping", when: luck(k: {key}), {to})"#),
+            1 => format!("(when: all(odd(k: {key}), odd(k: {}), luck(k: {key})), {to})", dice.key()),
+            2 => format!("({}, do: [why(k: {key})])", dice.pick(&triggers)),
+            3 => format!("({}, {to})", dice.pick(&triggers)),
+            _ => format!("({}, when: luck(k: {key}), {to})", dice.pick(&triggers)),
+        }
+    };
+    let states = [1, 2, 3, 4].map(|index| {
+        let (update, late, on) = (plain(dice), plain(dice), [(); 3].map(|()| handler(dice)).join(", "));
+        format!("(name: \"n{index}\", update: [{update}], late_update: [{late}], on: [{on}])")
+    });
+    format!(r#"(group: "play", update: [mix(k: 1)], states: [{}])"#, states.join(",\n            "))
 }

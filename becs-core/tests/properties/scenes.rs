@@ -2,14 +2,15 @@
 
 use crate::calls::Names;
 use crate::dice::Dice;
-use crate::maps::{MapWriter, Outline};
+use crate::maps::{MapWriter, Outline, machine};
 
 const PREAMBLE: &str = r#"tick_rate: 10,
     events: ["ping", "pong", "pong.hard"],
     actions: {"jump": (overrides: "duck"), "duck": (), "lean": (kind: axis)},"#;
 
-/// A scene that may use `names`, and adds its own to them.
-pub fn scene(dice: &mut Dice, names: &mut Names) -> String {
+/// A scene that may use `names`, and adds its own to them. A `crowd` of that many runs a flat machine, and
+/// one of an eighth as many comes from a prefab.
+pub fn scene(dice: &mut Dice, names: &mut Names, crowd: usize) -> String {
     let is_first = names.maps.is_empty();
     let own = if is_first { "a" } else { "b" };
     let part = Outline::new(dice, format!("{own}_part"), &format!("{own}p"), 2);
@@ -26,7 +27,7 @@ pub fn scene(dice: &mut Dice, names: &mut Names) -> String {
     names.entities.extend(named.clone());
 
     let maps = outlines.iter().map(|outline| (outline, Some(&part))).chain([(&part, None)]);
-    let maps = Vec::from_iter(maps.map(|(outline, part)| {
+    let mut maps = Vec::from_iter(maps.map(|(outline, part)| {
         format!("{:?}: {}", outline.name, MapWriter { dice, names, outline, part }.write())
     }));
     let prefabs = prefabs.map(|name| format!("{name:?}: ({})", template(dice, names)));
@@ -34,6 +35,12 @@ pub fn scene(dice: &mut Dice, names: &mut Names) -> String {
     for _ in 0..=usize::from(is_first) {
         let (prefab, count) = (dice.pick(&names.prefabs), dice.pick(&[1, 2, 3, 3, 5, 11]));
         entities.push(format!("(prefab: {prefab:?}, count: {count})"));
+    }
+    if crowd > 0 {
+        maps.push(format!(r#""machine": {}"#, machine(dice)));
+        let parts = r#"components: {"Log": (), "Heat": ()}, set: {"Log.hash": random(0, 1000000)}"#;
+        entities.push(format!(r#"({parts}, maps: "machine", count: {crowd})"#));
+        entities.push(format!("(prefab: {:?}, count: {})", dice.pick(&names.prefabs), crowd / 8));
     }
 
     let [maps, prefabs, entities] = [&maps[..], &prefabs, &entities].map(|items| items.join(",\n        "));

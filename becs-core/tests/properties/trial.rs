@@ -12,10 +12,16 @@ use crate::host::Meddling;
 use crate::lockstep::{Lockstep, Verdict, same};
 use crate::scenes::scene;
 
-const TICKS: usize = 16;
 const PHASES: [Phase; 5] = [Phase::Input, Phase::Decide, Phase::Update, Phase::LateUpdate, Phase::Commit];
 
+#[derive(Clone, Copy)]
+pub struct Scale {
+    pub ticks: usize,
+    pub crowd: usize,
+}
+
 pub struct Trial<'a> {
+    scale: Scale,
     dice: Dice,
     lockstep: Lockstep,
     names: Names,
@@ -29,13 +35,15 @@ pub struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub fn run(seed: u64, coverage: &'a mut Coverage) -> Verdict {
+    pub fn run(seed: u64, scale: Scale, coverage: &'a mut Coverage) -> Verdict {
         let (mut dice, mut limits) = (Dice::new(seed), Limits::default());
         limits.steps_per_stimulus = dice.pick(&[1, 2, 5, 12, 12, 12, 24]);
-        limits.deliveries_per_tick = 1000;
+        limits.deliveries_per_tick = 1000 + 40 * scale.crowd;
         let mut trial = Self {
             lockstep: Lockstep::new(&mut dice, &limits),
-            is_traced: seed.is_multiple_of(3) || std::env::var_os("BECS_TRACE").is_some(),
+            is_traced: (scale.crowd == 0 && seed.is_multiple_of(3))
+                || std::env::var_os("BECS_TRACE").is_some(),
+            scale,
             dice,
             names: Names::default(),
             scenes: Vec::new(),
@@ -54,8 +62,9 @@ impl<'a> Trial<'a> {
             self.lockstep.start_tracing();
         }
         self.load()?;
-        let (second_load, calm) = (self.dice.below(3 * TICKS), self.dice.pick(&[2, 4, 12, 1000]));
-        for tick in 0..TICKS {
+        let ticks = self.scale.ticks;
+        let (second_load, calm) = (self.dice.below(3 * ticks), self.dice.pick(&[2, 4, 12, 1000]));
+        for tick in 0..ticks {
             let entities = self.lockstep.take_roll();
             if !self.dice.one_in(3) {
                 let (dice, names) = (self.dice.fork(), &self.names);
@@ -70,7 +79,7 @@ impl<'a> Trial<'a> {
                 while !entities.is_empty() && self.dice.one_in(calm) {
                     self.meddle(&entities)?;
                 }
-                let is_the_end = (tick, phase) == (TICKS - 1, Phase::Commit);
+                let is_the_end = (tick, phase) == (ticks - 1, Phase::Commit);
                 for entity in if is_the_end { self.lockstep.entities() } else { Vec::new() } {
                     self.lockstep.games.iter_mut().for_each(|game| game.despawn(entity));
                 }
@@ -85,7 +94,8 @@ impl<'a> Trial<'a> {
     }
 
     fn load(&mut self) -> Verdict {
-        let text = scene(&mut self.dice.fork(), &mut self.names);
+        let crowd = if self.scenes.is_empty() { self.scale.crowd } else { 0 };
+        let text = scene(&mut self.dice.fork(), &mut self.names, crowd);
         self.coverage.note_scene(&text);
         self.scenes.push(text.clone());
         let scene = Scene::from_ron(&text).map_err(|error| error.to_string())?;

@@ -1,0 +1,127 @@
+//! The executor's graph and records: rebuilding them, and keeping them from being misread.
+
+use becs_core::*;
+
+use crate::dice::Dice;
+use crate::functions::{Log, registry};
+use crate::lockstep::Lockstep;
+
+const COUNTERS: &str = r#"(
+    tick_rate: 10,
+    maps: {
+        "counter": (states: [
+            (name: "low", update: [count(k: 3)], on: [(after: 0.5, when: luck(k: 1), to: "high")]),
+            (name: "high", target: some(k: 2), update: [follow(k: 4)], on: [(every: 0.3, to: "low")]),
+        ]),
+    },
+    prefabs: {
+        "counter": (components: {"Log": (), "Level": ()}, maps: "counter"),
+    },
+    entities: [(prefab: "counter", count: 20)],
+)"#;
+
+fn start(text: &str) -> Lockstep {
+    let (mut lockstep, scene) =
+        (Lockstep::new(&mut Dice::new(1), &Limits::default()), Scene::from_ron(text).unwrap());
+    lockstep.games.iter_mut().for_each(|game| _ = game.load(&scene).unwrap());
+    lockstep
+}
+
+fn run(lockstep: &mut Lockstep, ticks: usize) {
+    for _ in 0..ticks {
+        lockstep.take_roll();
+        lockstep.all("the tick", Simulation::tick).unwrap().unwrap();
+        lockstep.compare(true).unwrap();
+    }
+}
+
+/// Leaves far more records than entities. Those that stay are spread among them.
+fn churn(game: &mut Simulation) {
+    let spawned = Vec::from_iter((0..3000).map(|_| game.spawn("counter").unwrap()));
+    for entity in spawned.into_iter().filter(|entity| entity.id() % 200 != 0) {
+        game.world_mut().despawn(entity).unwrap();
+    }
+}
+
+#[test]
+fn records_survive_being_compacted() {
+    let mut lockstep = start(COUNTERS);
+    for _ in 0..3 {
+        run(&mut lockstep, 7);
+        lockstep.games.iter_mut().for_each(churn);
+    }
+    run(&mut lockstep, 7);
+}
+
+/// Entities keep finding new ones among 2^16 configurations, and each costs the graph over a dozen steps.
+#[test]
+fn configurations_survive_the_graph_being_thrown_away() {
+    let switch = |index| {
+        let state =
+            |name, other| format!(r#"(name: "{name}", on: [(every: 0, when: luck(k: 1), to: "{other}")])"#);
+        format!(r#"(name: "s{index}", states: [{}, {}])"#, state("off", "on"), state("on", "off"))
+    };
+    let switches = Vec::from_iter((0..16).map(switch)).join(", ");
+    let mut lockstep = start(&format!(
+        r#"(maps: {{"board": (update: [count(k: 3)], parallel: [{switches}])}},
+            entities: [(components: {{"Log": ()}}, maps: "board", count: 160)])"#
+    ));
+    run(&mut lockstep, 16);
+}
+
+fn counters() -> Simulation {
+    let mut game = Simulation::new(registry(), Options::default());
+    game.load(&Scene::from_ron(COUNTERS).unwrap()).unwrap();
+    game.tick().unwrap();
+    game
+}
+
+fn assert_has_no_maps_until_given_one(game: &mut Simulation, entity: Entity) {
+    let log = |game: &Simulation| game.world().get::<&Log>(entity).unwrap().hash;
+    let before = log(game);
+    assert_eq!(game.nodes(entity), []);
+    game.tick().unwrap();
+    assert_eq!(log(game), before);
+    game.attach(entity, "counter").unwrap();
+    game.tick().unwrap();
+    assert_eq!(game.active_leaves(entity), ["low"]);
+    assert_ne!(log(game), before);
+}
+
+#[test]
+fn an_entity_from_another_simulation_does_not_share_a_record() {
+    let (mut game, mut other) = (counters(), counters());
+    let leaver = other.world().iter().next().unwrap().entity();
+    let stranger = game.world_mut().spawn(other.world_mut().take(leaver).unwrap());
+    assert_has_no_maps_until_given_one(&mut game, stranger);
+}
+
+#[test]
+fn an_entity_that_was_away_during_a_rebuild_does_not_share_a_record() {
+    let (mut game, mut shelf) = (counters(), hecs::World::new());
+    let leaver = game.world().iter().next().unwrap().entity();
+    let shelved = shelf.spawn(game.world_mut().take(leaver).unwrap());
+    churn(&mut game);
+    game.tick().unwrap();
+    let returned = game.world_mut().spawn(shelf.take(shelved).unwrap());
+    assert_has_no_maps_until_given_one(&mut game, returned);
+}
+
+/// The two states share a word, which holds the second's target by the time that its `enter` panics.
+#[test]
+fn a_record_is_not_read_after_a_panic_in_a_transition() {
+    let mut registry = registry();
+    registry.behavior("explode", |(): ()| assert_eq!("calm", "bang")).unwrap();
+    let text = r#"(
+        maps: {"fuse": (states: [
+            (name: "lit", on: [(after: 0, to: "gone")]),
+            (name: "gone", target: named("self"), enter: [explode()]),
+        ])},
+        entities: [(name: "bomb", maps: "fuse")],
+    )"#;
+    let mut game = Simulation::new(registry, Options::default());
+    game.load(&Scene::from_ron(text).unwrap()).unwrap();
+    game.tick().unwrap();
+    assert!(matches!(game.tick(), Err(TickError::Panic { .. })));
+    assert_eq!(game.nodes(game.entity("bomb").unwrap()), []);
+}
