@@ -42,10 +42,10 @@ pub use hecs::Entity;
 pub use {glam, hecs};
 
 pub use crate::behavior::{
-    Args, BehaviorOutput, Candidates, Cause, Commands, ComponentName, Control, Datum, Delta, Emit, EntityIn,
-    Event, Field, FieldKind, FieldMut, FinderOutput, Function, Lookup, MapName, Memory, NodeName, Out, Param,
-    Phase, PrefabName, Query, Random, ReadOnlyQuery, Recipient, Res, ResMut, Resources, Seconds, Signal,
-    Signals, Skip, Spawn, SpawnField, Status, Trigger, Value, Values, Wanted, Who,
+    Args, BehaviorOutput, Candidates, Cause, Commands, ComponentName, Components, Control, Datum, Delta,
+    Emit, EntityIn, Event, Field, FieldKind, FieldMut, FinderOutput, Function, Lookup, MapName, Memory,
+    NodeName, Out, Param, Phase, PrefabName, Query, Random, ReadOnlyQuery, Recipient, Res, ResMut, Resources,
+    Seconds, Signal, Signals, Skip, Spawn, SpawnField, Status, Trigger, Value, Values, Wanted, Who,
 };
 pub use crate::data::{Data, Located, Name, Names, Table, decode_text};
 pub use crate::engine::{Bar, Outcome, TraceEvent, TraceFilter, TraceRecord};

@@ -7,11 +7,11 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use hecs::Entity;
+use hecs::{BuiltEntityClone, Entity, EntityBuilderClone};
 use serde::de;
 
 use crate::behavior::{Binding, FieldKind, Needs};
-use crate::data::{Data, Name, Span};
+use crate::data::{Data, Name, Span, Table};
 use crate::error::LoadError;
 use crate::input::{Action, Actions};
 use crate::raw::Payload;
@@ -205,6 +205,17 @@ pub fn component(name: &str) -> Result<usize, LoadError> {
         Ok(scope.bind(Binding::Component(component)))
     });
     bound.unwrap_or(Ok(UNBOUND))
+}
+
+pub fn components(written: &Table<Data>) -> Result<BuiltEntityClone, LoadError> {
+    let mut bundle = EntityBuilderClone::new();
+    // A component may hold handles, so the scope is not borrowed while it is parsed.
+    if let Some(registry) = with(|scope| scope.registry.clone()) {
+        written
+            .iter()
+            .try_for_each(|(name, data)| registry.parse_component(name, data, &mut bundle).map(drop))?;
+    }
+    Ok(bundle.build())
 }
 
 pub fn field(path: &str, write: bool) -> Result<Bound, LoadError> {

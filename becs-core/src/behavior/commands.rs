@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::batch::Seat;
 use super::param::seat_param;
-use super::{ComponentName, Datum, MapName, Needs, NodeName, PrefabName, SpawnField};
+use super::{ComponentName, Components, Datum, MapName, Needs, NodeName, PrefabName, SpawnField};
 use crate::ids::NodeId;
 use crate::symbol::Symbol;
 
@@ -82,6 +82,12 @@ impl<'a> Commands<'a> {
     /// Adds or replaces a component.
     pub fn insert(&mut self, entity: Entity, component: impl Component) {
         let bundle = self.0.outbox().bundle(component);
+        self.push(Order::Insert(entity, bundle));
+    }
+
+    /// Adds or replaces the components that an argument gives.
+    pub fn insert_all(&mut self, entity: Entity, components: &Components) {
+        let bundle = self.0.outbox().shared_bundle(components.bundle.clone());
         self.push(Order::Insert(entity, bundle));
     }
 

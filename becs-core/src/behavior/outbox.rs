@@ -1,6 +1,8 @@
 //! What calls leave behind for later.
 
-use hecs::{Component, Entity, EntityBuilder, World};
+use std::sync::Arc;
+
+use hecs::{BuiltEntityClone, Component, Entity, EntityBuilder, World};
 
 use super::{Command, Envelope, Order, Skip};
 use crate::ids::SiteId;
@@ -45,6 +47,18 @@ impl Outbox {
         bundle.insert = Some(|holder, world, entity| {
             if let Some(component) = holder.get_mut::<&mut Option<T>>().and_then(Option::take) {
                 _ = world.insert_one(entity, component);
+            }
+        });
+        index
+    }
+
+    pub fn shared_bundle(&mut self, components: Arc<BuiltEntityClone>) -> usize {
+        let index = self.spare_bundle();
+        let bundle = &mut self.bundles[index];
+        bundle.holder.add(components);
+        bundle.insert = Some(|holder, world, entity| {
+            if let Some(components) = holder.get::<&Arc<BuiltEntityClone>>() {
+                _ = world.insert(entity, &**components);
             }
         });
         index

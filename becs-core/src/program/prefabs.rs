@@ -52,15 +52,9 @@ impl<'a> Loader<'a> {
         let mut bundle = EntityBuilderClone::new();
         let mut present = Vec::new();
         for (name, data) in &flat.components {
-            let id = self.registry.component_named(name).map_err(|error| error.at(&name.span))?;
-            let component = self.registry.component_type(id);
-            let Some((about, codec)) = component.about.as_ref().zip(component.codec.as_ref()) else {
-                return Err(
-                    LoadError::new(format!("`{name}` is opaque, so a file cannot give it")).at(&name.span)
-                );
-            };
-            self.linked_data(&data.span, || (codec.add)(about, data, &mut bundle))?;
-            present.push(id);
+            present.push(
+                self.linked_data(&data.span, || self.registry.parse_component(name, data, &mut bundle))?,
+            );
         }
         let settings = flat
             .settings

@@ -6,7 +6,7 @@ use hecs::{Archetype, Component, Entity, EntityBuilderClone, EntityRef, World};
 
 use super::{About, Registered, Registry, RegistryError, Role};
 use crate::behavior::{Args, Resources};
-use crate::data::Data;
+use crate::data::{Data, Name};
 use crate::digest::Digest;
 use crate::error::LoadError;
 use crate::ids::{ComponentId, ResourceId};
@@ -287,6 +287,22 @@ impl Registry {
 
     pub(crate) fn component_names(&self) -> impl Iterator<Item = &'static str> {
         self.components.iter().filter(|component| component.about.is_some()).map(ComponentType::name)
+    }
+
+    /// Adds the component that a file gives to `bundle`.
+    pub(crate) fn parse_component(
+        &self,
+        name: &Name,
+        data: &Data,
+        bundle: &mut EntityBuilderClone,
+    ) -> Result<ComponentId, LoadError> {
+        let id = self.component_named(name).map_err(|error| error.at(&name.span))?;
+        let ComponentType { about: Some(about), codec: Some(codec), .. } = self.component_type(id) else {
+            return Err(
+                LoadError::new(format!("`{name}` is opaque, so a file cannot give it")).at(&name.span)
+            );
+        };
+        (codec.add)(about, data, bundle).map(|()| id)
     }
 
     pub(crate) fn resource_named(&self, name: &str) -> Result<&ResourceType, LoadError> {
