@@ -3,7 +3,8 @@
 use std::fmt;
 
 use becs_core::{
-    Commands, ComponentName, FieldKind, PrefabName, Registry, RegistryError, SpawnField, Value, Values, Who,
+    Commands, ComponentName, Components, FieldKind, PrefabName, Registry, RegistryError, SpawnField, Value,
+    Values, Who,
 };
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -110,6 +111,23 @@ pub fn despawn(values: Values, args: &Despawn, mut commands: Commands) {
     }
 }
 
+/// Arguments of [`insert`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Insert {
+    /// What to add, written as a prefab's components are.
+    pub components: Components,
+    /// To whom; `self` by default.
+    #[serde(default)]
+    pub of: Who,
+}
+
+/// Adds or replaces components at the end of the tick.
+pub fn insert(values: Values, args: &Insert, mut commands: Commands) {
+    if let Some(entity) = values.entity(&args.of) {
+        commands.insert_all(entity, &args.components);
+    }
+}
+
 /// Arguments of [`remove`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Remove {
@@ -133,6 +151,7 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
         .doc("Spawns a prefab, `at` a place, with fields `set`, and `owned` by the node if asked")
         .check(Spawn::check);
     registry.behavior("despawn", despawn)?.doc("Despawns self, the target or another entity");
+    registry.behavior("insert", insert)?.doc("Adds or replaces components of self or another entity");
     registry.behavior("remove", remove)?.doc("Removes a component of self or another entity");
     Ok(())
 }

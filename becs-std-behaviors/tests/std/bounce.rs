@@ -30,7 +30,7 @@ fn each_height_is_the_last_times_the_square_of_the_restitution() {
         let peaks: Vec<_> =
             heights.windows(3).filter(|h| h[0] < h[1] && h[1] >= h[2]).map(|h| h[1]).collect();
         for bounces in 1..=4 {
-            let (found, expected) = (peaks[bounces - 1], 8.0 * restitution.powi(2 * bounces as i32));
+            let (found, expected) = (peaks[bounces - 1], 8.0 * libm::powf(restitution, 2.0 * bounces as f32));
             // A tick can miss the top by g (dt / 2)² / 2.
             assert!((found - expected).abs() < 1e-3, "{restitution}: {found} is not {expected}");
         }

@@ -5,6 +5,8 @@ mod collision;
 mod data;
 mod draw;
 mod hierarchy;
+mod life;
 mod motion;
 mod support;
+mod tags;
 mod tween;

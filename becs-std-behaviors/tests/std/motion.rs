@@ -42,7 +42,7 @@ fn acceleration_stops_at_the_limit_in_either_direction() {
 
 #[test]
 fn drag_decays_to_the_wind_and_ends_at_zero() {
-    let left = (1.0_f32 - 2.0 / 60.0).powi(60);
+    let left = libm::powf(1.0 - 2.0 / 60.0, 60.0);
     assert_near(
         velocity_after("(5, 0)", "drag(rate: 2, wind: (1, 0))", 60),
         [1.0 + 4.0 * left, 0.0, 0.0],

@@ -98,7 +98,7 @@ fn a_bezier_passes_through_its_own_points() {
         let curve = ease(&format!("bezier({x1}, {y1}, {x2}, {y2})"));
         for s in (1..50).map(|step| f64::from(step) / 50.0) {
             let point = |one: f64, two: f64| {
-                3.0 * (1.0 - s).powi(2) * s * one + 3.0 * (1.0 - s) * s * s * two + s.powi(3)
+                3.0 * (1.0 - s) * (1.0 - s) * s * one + 3.0 * (1.0 - s) * s * s * two + s * s * s
             };
             assert!((curve.at(point(x1, x2)) - point(y1, y2)).abs() < 1e-6, "{curve:?} at {s}");
         }
