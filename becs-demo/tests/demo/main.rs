@@ -1,5 +1,6 @@
 //! The bundled scenes and the `becs` binary.
 
+mod bounce;
 mod bundled;
 mod commands;
 mod explain;
@@ -7,3 +8,4 @@ mod input_log;
 mod schema;
 mod statecharts;
 mod support;
+mod swarm;
