@@ -96,7 +96,7 @@ impl Default for Drag {
 #[inline]
 pub fn drag(velocity: &mut Velocity, args: &Drag, delta: Delta) {
     // Left to decay, a velocity would end among the denormal numbers, where arithmetic is many times slower.
-    const STILL: f32 = 1e-9;
+    const STILL: f32 = 1e-18;
     let share = (args.rate * delta.seconds()).min(1.0);
     let slowed = velocity.0 + (args.wind - velocity.0) * share;
     velocity.0 = slowed.map(|lane| if lane.abs() < STILL { 0.0 } else { lane });

@@ -139,7 +139,8 @@ fn components_are_inserted_and_removed() {
 fn clock_under(first: &str, second: &str) -> String {
     let mut game = load(&format!(
         r#"(maps: {{
-            "clock": (group: "world", enter: [sound("(")], update: [sound(".")], exit: [sound(")")]),
+            "clock": (group: "world", parallel: [
+                (name: "hand", enter: [sound("(")], update: [sound(".")], exit: [sound(")")])]),
             "boss": (on: [(after: 0.05, do: [{first}]), (after: 0.1, do: [{second}])]),
         }}, entities: [(name: "it", maps: ["clock"]), (maps: ["boss"])])"#
     ));
@@ -148,7 +149,7 @@ fn clock_under(first: &str, second: &str) -> String {
 
 #[test]
 fn nodes_groups_and_maps_are_controlled_from_another_entity() {
-    let node = |verb: &str| format!(r#"{verb}(node: "clock", of: "it")"#);
+    let node = |verb: &str| format!(r#"{verb}(node: "hand", of: "it")"#);
     let map = |verb: &str| format!(r#"{verb}(map: "clock", of: "it")"#);
     assert_eq!(clock_under("", ""), "(............");
     assert_eq!(clock_under(&node("pause"), &node("resume")), "(.........");

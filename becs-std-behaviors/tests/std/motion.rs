@@ -49,7 +49,7 @@ fn drag_decays_to_the_wind_and_ends_at_zero() {
         1e-5,
     );
     assert_eq!(velocity_after("(5, -5)", "drag(1000)", 1), Vec3::ZERO);
-    assert_eq!(velocity_after("(5, -5)", "drag(30)", 40), Vec3::ZERO);
+    assert_eq!(velocity_after("(5, -5)", "drag(30)", 70), Vec3::ZERO);
 }
 
 #[test]
