@@ -48,6 +48,26 @@ impl Lockstep {
         Self { games, options: format!("{described}{} steps a stimulus", limits.steps_per_stimulus) }
     }
 
+    /// The seed chooses the executors' options.
+    pub fn with_scene(seed: u64, text: &str) -> Self {
+        let mut lockstep = Self::new(&mut Dice::new(seed), &Limits::default());
+        let scene = Scene::from_ron(text).unwrap();
+        lockstep.games.iter_mut().for_each(|game| _ = game.load(&scene).unwrap());
+        lockstep.options += &format!(", seed {seed}\n{text}");
+        lockstep
+    }
+
+    /// Ticks without the host's meddling, and panics at the first difference.
+    pub fn run(&mut self, ticks: usize) {
+        for _ in 0..ticks {
+            self.take_roll();
+            self.all("the tick", Simulation::tick).unwrap().unwrap();
+            if let Err(why) = self.compare(true) {
+                panic!("{why}\nafter {} ticks with {}", self.reference().ticks(), self.options);
+            }
+        }
+    }
+
     pub fn reference(&self) -> &Simulation {
         &self.games[0]
     }

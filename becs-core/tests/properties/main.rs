@@ -13,6 +13,7 @@ mod lockstep;
 mod maps;
 mod records;
 mod scenes;
+mod steady;
 mod trial;
 
 use std::ops::Range;
@@ -50,13 +51,13 @@ fn the_executor_matches_the_reference_on_small_scenes() {
     }
 }
 
-/// Enough rows for the executor to cut them into strips, and to search for them in several turns.
+/// Enough rows for full tiles and for the vectorised kernels.
 #[test]
 fn the_executor_matches_the_reference_on_crowds() {
     check(seeds(25), Scale { ticks: 6, crowd: 1200 });
 }
 
-/// Enough ticks for the executor to set rows with distant timers aside, and to take them up again.
+/// Enough ticks for long timers, and for controls and spawns to pile up.
 #[test]
 fn the_executor_matches_the_reference_on_long_runs() {
     check(seeds(12), Scale { ticks: 80, crowd: 24 });

@@ -2,7 +2,6 @@
 
 use becs_core::*;
 
-use crate::dice::Dice;
 use crate::functions::{Log, registry};
 use crate::lockstep::Lockstep;
 
@@ -20,37 +19,22 @@ const COUNTERS: &str = r#"(
     entities: [(prefab: "counter", count: 20)],
 )"#;
 
-fn start(text: &str) -> Lockstep {
-    let (mut lockstep, scene) =
-        (Lockstep::new(&mut Dice::new(1), &Limits::default()), Scene::from_ron(text).unwrap());
-    lockstep.games.iter_mut().for_each(|game| _ = game.load(&scene).unwrap());
-    lockstep
-}
-
-fn run(lockstep: &mut Lockstep, ticks: usize) {
-    for _ in 0..ticks {
-        lockstep.take_roll();
-        lockstep.all("the tick", Simulation::tick).unwrap().unwrap();
-        lockstep.compare(true).unwrap();
-    }
-}
-
 /// Leaves far more records than entities. Those that stay are spread among them.
 fn churn(game: &mut Simulation) {
     let spawned = Vec::from_iter((0..3000).map(|_| game.spawn("counter").unwrap()));
-    for entity in spawned.into_iter().filter(|entity| entity.id() % 200 != 0) {
+    for (_, entity) in spawned.into_iter().enumerate().filter(|(index, _)| index % 200 != 0) {
         game.world_mut().despawn(entity).unwrap();
     }
 }
 
 #[test]
 fn records_survive_being_compacted() {
-    let mut lockstep = start(COUNTERS);
+    let mut lockstep = Lockstep::with_scene(1, COUNTERS);
     for _ in 0..3 {
-        run(&mut lockstep, 7);
+        lockstep.run(7);
         lockstep.games.iter_mut().for_each(churn);
     }
-    run(&mut lockstep, 7);
+    lockstep.run(7);
 }
 
 /// Entities keep finding new ones among 2^16 configurations, and each costs the graph over a dozen steps.
@@ -62,11 +46,14 @@ fn configurations_survive_the_graph_being_thrown_away() {
         format!(r#"(name: "s{index}", states: [{}, {}])"#, state("off", "on"), state("on", "off"))
     };
     let switches = Vec::from_iter((0..16).map(switch)).join(", ");
-    let mut lockstep = start(&format!(
-        r#"(maps: {{"board": (update: [count(k: 3)], parallel: [{switches}])}},
+    let mut lockstep = Lockstep::with_scene(
+        1,
+        &format!(
+            r#"(maps: {{"board": (update: [count(k: 3)], parallel: [{switches}])}},
             entities: [(components: {{"Log": ()}}, maps: "board", count: 160)])"#
-    ));
-    run(&mut lockstep, 16);
+        ),
+    );
+    lockstep.run(16);
 }
 
 fn counters() -> Simulation {

@@ -1,0 +1,50 @@
+//! Worlds whose structure stands still. The random scenes keep making the executor regroup its rows, which
+//! would hide a fault in what it keeps between ticks, and they seldom leave many rows in one group.
+
+use becs_core::{Recipient, Symbol};
+
+use crate::dice::Dice;
+use crate::lockstep::Lockstep;
+use crate::maps::machine;
+
+#[test]
+fn rows_that_wait_for_distant_timers_wake_in_time() {
+    for seed in crate::seeds(8) {
+        let mut dice = Dice::new(seed);
+        let text = format!(
+            r#"(tick_rate: 10, events: ["ping"], maps: {{"machine": {}}},
+                entities: [(components: {{"Log": (), "Heat": ()}}, maps: "machine", count: 10)])"#,
+            machine(&mut dice)
+        );
+        let mut lockstep = Lockstep::with_scene(seed, &text);
+        for _ in 0..4 {
+            lockstep.run(1 + dice.below(60));
+            let (act, group) = (dice.below(4), Symbol::new("play"));
+            lockstep.games.iter_mut().for_each(|game| match act {
+                0 => game.pause_group(group),
+                1 => game.resume_group(group),
+                _ => game.signal(Recipient::Everyone, Symbol::new("ping")),
+            });
+        }
+    }
+}
+
+#[test]
+fn a_crowd_searches_and_sees_the_states_that_the_phase_began_with() {
+    let text = r#"(
+        maps: {"seeker": (parallel: [
+            (target: some(k: 1), when: any(likes(k: 2), odd(k: 3)), each: true, update: [peek(k: 4), strike(k: 5)]),
+            (states: [
+                (name: "up", on: [(every: 0, when: luck(k: 6), to: "down")]),
+                (name: "down", on: [(every: 0, when: luck(k: 7), to: "up")]),
+            ]),
+            (reflexes: [(target: some(k: 8), when: in_state(node: "up", of: target), update: [peek(k: 9)])]),
+            (utility: [
+                (target: some(k: 10), consider: [(input: appeal(k: 11), range: (0, 3))], update: [peek(k: 12)]),
+                (consider: [(input: mood(k: 13), range: (0, 3))], update: [climb(k: 14)], repeat: true),
+            ]),
+        ])},
+        entities: [(components: {"Log": (), "Level": ()}, set: {"Level.value": random(0, 5)}, maps: "seeker", count: 400)],
+    )"#;
+    (0..4).for_each(|seed| Lockstep::with_scene(seed, text).run(3));
+}
