@@ -14,6 +14,8 @@ pub enum Wanted {
     All,
     /// Only the first.
     First,
+    /// Only this many, in order. If none of them will do, the finder is asked again for more.
+    Few(usize),
     /// Only whether this entity, the present target, is still among them.
     Only(Entity),
 }
@@ -23,6 +25,7 @@ pub enum Wanted {
 pub enum Want {
     All,
     First,
+    Few(u32),
     Sought,
 }
 
@@ -30,19 +33,21 @@ pub enum Want {
 pub struct Candidates<'a> {
     seat: Seat<'a>,
     wanted: Wanted,
-    satisfied: bool,
+    /// How many more are wanted.
+    room: usize,
 }
 
 impl<'a> Candidates<'a> {
     #[inline]
     pub(super) fn new(seat: Seat<'a>) -> Self {
         let batch = seat.scope.batch;
-        let wanted = match batch.want {
-            Want::All => Wanted::All,
-            Want::First => Wanted::First,
-            Want::Sought => Wanted::Only(batch.sides.sought[seat.position].unwrap_or(Entity::DANGLING)),
+        let (wanted, room) = match batch.want {
+            Want::All => (Wanted::All, usize::MAX),
+            Want::First => (Wanted::First, 1),
+            Want::Few(count) => (Wanted::Few(count as usize), count as usize),
+            Want::Sought => (Wanted::Only(batch.sides.sought[seat.position].unwrap_or(Entity::DANGLING)), 1),
         };
-        Self { seat, wanted, satisfied: false }
+        Self { seat, wanted, room }
     }
 
     /// Which candidates will be looked at. Pushing others is harmless.
@@ -54,12 +59,12 @@ impl<'a> Candidates<'a> {
     /// Offers the next candidate, and returns whether more are wanted. Dead entities are passed over.
     #[inline]
     pub fn push(&mut self, entity: Entity) -> bool {
-        let unwanted = self.satisfied || matches!(self.wanted, Wanted::Only(sought) if sought != entity);
+        let unwanted = self.room == 0 || matches!(self.wanted, Wanted::Only(sought) if sought != entity);
         if !unwanted && self.seat.view().locate(entity).is_some() {
             self.seat.outbox().found.push((self.seat.position as u32, entity));
-            self.satisfied = self.wanted != Wanted::All;
+            self.room -= 1;
         }
-        !self.satisfied
+        self.room > 0
     }
 }
 

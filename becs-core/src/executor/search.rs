@@ -1,5 +1,7 @@
 //! Conditions and finders over many rows. Each stage runs only on the rows that the last left undecided.
 
+use std::ops::Range;
+
 use hecs::Entity;
 
 use super::Mind;
@@ -178,34 +180,63 @@ impl Runner<'_> {
             self.lane.pools.found.give(found);
             return first;
         };
+        // The first candidate usually passes, so a crowd is listed only as far as it must be. A trace shows all.
+        let start = if self.shared.env.setup.trace.is_some() { u32::MAX } else { 1 };
         for (offsets, first) in offsets.chunks(SEARCHERS).zip(first.chunks_mut(SEARCHERS)) {
-            let found = self.candidates(search, offsets, Want::All, cause);
-            // Each row tries one candidate a round. Positions are those in `found`.
-            let mut trying = Pairs::new(&mut self.lane.pools);
-            for (index, &(position, entity)) in found.iter().enumerate() {
-                if index == 0 || found[index - 1].0 != position {
-                    trying.push(index, offsets[position as usize], Some(entity));
-                }
+            let (mut open, mut places) = (self.pairs(offsets, Targets::Aimed(search.outer)), 0..start);
+            while open.len() > 0 && !places.is_empty() {
+                self.try_places(search, check, &mut open, places.clone(), cause, first);
+                places = places.end..places.end.saturating_mul(8);
             }
-            while trying.len() > 0 {
-                let marks = self.holds(check, &trying.offsets, Targets::Listed(&trying.targets), cause);
-                trying.retain(|index, trying| {
-                    let tried = trying.positions[index] as usize;
-                    let (position, entity) = found[tried];
-                    if marks[index] == Mark::Yes {
-                        first[position as usize] = Some(entity);
-                        return false;
-                    }
-                    let next = found.get(tried + 1).filter(|next| next.0 == position);
-                    trying.positions[index] += 1;
-                    trying.targets[index] = next.map(|next| next.1);
-                    next.is_some()
-                });
-                self.lane.pools.marks.give(marks);
-            }
-            trying.recycle(&mut self.lane.pools);
-            self.lane.pools.found.give(found);
+            open.recycle(&mut self.lane.pools);
         }
         first
+    }
+
+    /// Tries the candidates at these places of each open row's list. Rows that may have more to try stay open.
+    fn try_places(
+        &mut self,
+        search: &Search,
+        check: &Check,
+        open: &mut Pairs,
+        places: Range<u32>,
+        cause: Cause,
+        first: &mut [Option<Entity>],
+    ) {
+        let want = match places.end {
+            1 => Want::First,
+            u32::MAX => Want::All,
+            count => Want::Few(count),
+        };
+        let found = self.candidates(search, &open.offsets, want, cause);
+        let mut may_have_more = [false; SEARCHERS];
+        // Each row tries one candidate a round. Positions are those in `found`.
+        let (mut trying, mut start) = (Pairs::new(&mut self.lane.pools), 0);
+        for list in found.chunk_by(|one, other| one.0 == other.0) {
+            if let Some(&(row, entity)) = list.get(places.start as usize) {
+                trying.push(start + places.start as usize, open.offsets[row as usize], Some(entity));
+                may_have_more[row as usize] = list.len() == places.end as usize;
+            }
+            start += list.len();
+        }
+        while trying.len() > 0 {
+            let marks = self.holds(check, &trying.offsets, Targets::Listed(&trying.targets), cause);
+            trying.retain(|index, trying| {
+                let tried = trying.positions[index] as usize;
+                let (row, entity) = found[tried];
+                if marks[index] == Mark::Yes {
+                    first[open.positions[row as usize] as usize] = Some(entity);
+                    return false;
+                }
+                let next = found.get(tried + 1).filter(|next| next.0 == row);
+                trying.positions[index] += 1;
+                trying.targets[index] = next.map(|next| next.1);
+                next.is_some()
+            });
+            self.lane.pools.marks.give(marks);
+        }
+        open.retain(|row, open| may_have_more[row] && first[open.positions[row] as usize].is_none());
+        trying.recycle(&mut self.lane.pools);
+        self.lane.pools.found.give(found);
     }
 }
