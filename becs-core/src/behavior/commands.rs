@@ -1,6 +1,6 @@
 //! Changes to the world's structure, queued for `commit`.
 
-use hecs::{Component, Entity, World};
+use hecs::{Component, Entity, EntityRef, World};
 use serde::{Deserialize, Serialize};
 
 use super::batch::Seat;
@@ -47,6 +47,7 @@ pub enum Order {
     Insert(Entity, usize),
     Remove(Entity, fn(&mut World, Entity)),
     RemoveNamed(Entity, Symbol),
+    Edit(Entity, fn(EntityRef<'_>, Datum), Datum),
     AddMap(Entity, Symbol),
     RemoveMap(Entity, Symbol),
     Control(Entity, Control, Symbol),
@@ -99,6 +100,13 @@ impl<'a> Commands<'a> {
     /// Removes the component that an argument names, if it is there.
     pub fn remove_named(&mut self, entity: Entity, component: &ComponentName) {
         self.push(Order::RemoveNamed(entity, component.symbol()));
+    }
+
+    /// Has `edit` called with an entity and a value, among the inserts and removals.
+    ///
+    /// It suits a call that seldom writes another entity: unlike `Out<&mut T>`, it leaves the call parallel.
+    pub fn edit(&mut self, entity: Entity, value: impl Into<Datum>, edit: fn(EntityRef<'_>, Datum)) {
+        self.push(Order::Edit(entity, edit, value.into()));
     }
 
     /// Attaches a map, unless the entity has it.

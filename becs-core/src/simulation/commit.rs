@@ -144,6 +144,9 @@ impl Simulation {
                         (self.registry.component_type(component).remove)(&mut self.world, entity);
                     }
                 }
+                Order::Edit(entity, edit, value) => {
+                    _ = self.world.entity(entity).map(|entity| edit(entity, value))
+                }
                 Order::AddMap(entity, name) => self.add_map(entity, name, &mut scratch.maps)?,
                 Order::Control(entity, control, node) => self.controls.push((entity, control, node)),
                 Order::PauseGroup(group, pause) => self.count_group_pause(group, pause),
