@@ -105,6 +105,13 @@ impl Warning {
         Self(Report { message: message.into(), suggestion: None, span: span.clone() })
     }
 
+    /// Suggests the valid name that is nearest to `name`, if one is near.
+    #[must_use]
+    pub(crate) fn suggesting(mut self, name: &str, valid: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.0.suggestion = nearest(name, valid);
+        self
+    }
+
     /// What the warning points at, if it came from text.
     pub fn location(&self) -> Option<Location> {
         self.0.span.location()

@@ -28,6 +28,7 @@ mod scene;
 mod schema;
 mod simulation;
 mod symbol;
+mod tag_use;
 
 #[doc(hidden)]
 #[path = "derive_support.rs"]
@@ -61,3 +62,4 @@ pub use crate::simulation::{
     FunctionReport, Message, NodeState, Options, Report, Simulation, SkipReport, Threads, TickError,
 };
 pub use crate::symbol::Symbol;
+pub use crate::tag_use::TagUse;

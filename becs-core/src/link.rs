@@ -11,12 +11,13 @@ use hecs::{BuiltEntityClone, Entity, EntityBuilderClone};
 use serde::de;
 
 use crate::behavior::{Binding, FieldKind, Needs};
-use crate::data::{Data, Name, Span, Table};
+use crate::data::{Data, Located, Name, Span, Table};
 use crate::error::LoadError;
 use crate::input::{Action, Actions};
 use crate::raw::Payload;
 use crate::registry::{Owner, Registry};
 use crate::symbol::Symbol;
+use crate::tag_use::TagUse;
 
 pub const DEFAULT_TICK_RATE: u32 = 60;
 /// The slot of a handle that was made outside a load.
@@ -41,6 +42,7 @@ pub struct Links {
     pub bindings: Vec<Binding>,
     pub needs: Needs,
     pub maps: Vec<Name>,
+    pub tags: Vec<(TagUse, Located<Symbol>)>,
     salt: u64,
 }
 
@@ -157,6 +159,10 @@ pub fn mention(noun: Noun, name: &str) -> Result<(), LoadError> {
         if known.contains(name) { Ok(()) } else { Err(LoadError::unknown(what, name, known)) }
     });
     checked.unwrap_or(Ok(()))
+}
+
+pub fn note_tag(how: TagUse, tag: Symbol) {
+    with(|scope| scope.links.tags.push((how, Located { value: tag, span: Span::current() })));
 }
 
 pub fn entity(name: &str) -> Result<Entity, LoadError> {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Span;
 use crate::error::LoadError;
+use crate::link;
 
 /// A value and its place in a file, for errors that are found after parsing.
 ///
@@ -27,6 +28,22 @@ impl<T> Located<T> {
     #[must_use]
     pub fn blame(&self, error: LoadError) -> LoadError {
         error.at(&self.span)
+    }
+
+    /// An error that points here, for a `Deserialize` that finds the fault only when it has read more.
+    pub fn error<E: de::Error>(&self, cause: impl Into<String>) -> E {
+        link::raise(LoadError::new(cause).at(&self.span))
+    }
+}
+
+impl Name {
+    /// Each character with its own place, or with that of the whole text if it was written with escapes.
+    pub fn letters(&self) -> impl Iterator<Item = Located<char>> {
+        let is_verbatim = self.span.quotes(&self.value);
+        self.char_indices().map(move |(at, value)| Located {
+            value,
+            span: self.span.advanced(if is_verbatim { 1 + at } else { 0 }),
+        })
     }
 }
 

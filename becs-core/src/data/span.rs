@@ -100,6 +100,16 @@ impl Span {
         Self { notation, ..self.clone() }
     }
 
+    /// Whether the source has a quote here, and then exactly this text.
+    pub(super) fn quotes(&self, text: &str) -> bool {
+        let rest = self.source.as_ref().and_then(|source| source.text[self.offset..].strip_prefix('"'));
+        rest.is_some_and(|rest| rest.starts_with(text))
+    }
+
+    pub(super) fn advanced(&self, bytes: usize) -> Self {
+        Self { offset: self.offset + bytes, ..self.clone() }
+    }
+
     pub fn is_nowhere(&self) -> bool {
         self.source.is_none()
     }

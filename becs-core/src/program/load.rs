@@ -7,7 +7,7 @@ use std::sync::Arc;
 use hecs::{Entity, EntityBuilderClone, World};
 
 use super::{PrefabDef, Program};
-use crate::data::{Name, Span, Table};
+use crate::data::{Located, Name, Names, Span, Table};
 use crate::error::{LoadError, Warning};
 use crate::ids::{MapId, PrefabId};
 use crate::input::{Actions, Input};
@@ -17,6 +17,7 @@ use crate::map::{Expander, Node};
 use crate::registry::Registry;
 use crate::scene::Scene;
 use crate::symbol::Symbol;
+use crate::tag_use::TagUse;
 
 /// A scene that has passed every check, ready to be put into the world.
 pub(crate) struct Loaded {
@@ -39,6 +40,8 @@ pub(crate) struct Loader<'a> {
     pub(super) prefabs: HashMap<&'a str, &'a crate::scene::Template>,
     /// Adds what the executor keeps on each entity that has maps.
     pub(super) furnish: fn(&mut EntityBuilderClone),
+    pub(super) bind: &'a Table<Names>,
+    pub(super) mentioned_tags: Vec<(TagUse, Located<Symbol>)>,
     mentioned_maps: Vec<Name>,
     warned: HashSet<String>,
 }
@@ -92,6 +95,8 @@ impl Loader<'_> {
             fragments: HashMap::new(),
             prefabs: written.prefabs.iter().map(|(name, prefab)| (name.as_str(), prefab)).collect(),
             furnish,
+            bind: &written.bind,
+            mentioned_tags: Vec::new(),
             mentioned_maps: Vec::new(),
             warned: HashSet::new(),
         };
@@ -111,6 +116,7 @@ impl Loader<'_> {
         for name in &loader.mentioned_maps {
             loader.map_named(name)?;
         }
+        loader.settle_tags()?;
         loader.plan_copies()?;
 
         let Loader { mut program, warnings, .. } = loader;
@@ -171,6 +177,7 @@ impl Loader<'_> {
         let (value, mut links) =
             link::linked(self.registry, &self.program.vocabulary, parse).map_err(|e| e.at(span))?;
         self.mentioned_maps.append(&mut links.maps);
+        self.mentioned_tags.append(&mut links.tags);
         Ok((value, links))
     }
 
@@ -219,6 +226,7 @@ fn add_definitions(written: &mut Scene, scene: &Scene) -> Result<(), LoadError> 
     }
     written.events.extend_from_slice(&scene.events);
     written.bindings.merge(scene.bindings.clone());
+    written.add_bound(scene.bind.clone());
     add("action", &mut written.actions, &scene.actions)?;
     add("map", &mut written.maps, &scene.maps)?;
     add("prefab", &mut written.prefabs, &scene.prefabs)

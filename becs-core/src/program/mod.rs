@@ -10,6 +10,7 @@ mod lints;
 mod load;
 mod nodes;
 mod prefabs;
+mod tags;
 
 use std::sync::Arc;
 
@@ -25,6 +26,7 @@ use crate::map::{History, Node, Response, Rule};
 use crate::raw::Place;
 use crate::scene::Scene;
 use crate::symbol::{Symbol, SymbolTable};
+use crate::tag_use::TagUse;
 
 #[derive(Clone, Default)]
 pub(crate) struct Program {
@@ -38,6 +40,8 @@ pub(crate) struct Program {
     copies: [Vec<ComponentId>; 6],
     /// Whether any `in_state` asks about a target.
     pub reads_states_across: bool,
+    /// Sorted.
+    tags: Vec<(TagUse, Symbol)>,
     pub vocabulary: Arc<Vocabulary>,
     /// The definitions as they were written, for later scenes to build on.
     pub written: Scene,
@@ -187,6 +191,11 @@ impl Program {
 
     pub fn map(&self, id: MapId) -> &MapDef {
         &self.maps[id.index()]
+    }
+
+    pub fn tags(&self, how: TagUse) -> impl Iterator<Item = Symbol> {
+        let later = &self.tags[self.tags.partition_point(|&(other, _)| other < how)..];
+        later.iter().map_while(move |&(other, tag)| (other == how).then_some(tag))
     }
 
     pub fn copies(&self, phase: Phase) -> &[ComponentId] {

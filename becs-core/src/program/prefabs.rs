@@ -22,6 +22,20 @@ struct Flattened<'t> {
     overrides: Vec<(&'t Name, &'t Call)>,
 }
 
+impl<'t> Flattened<'t> {
+    fn attach(&mut self, map: &'t Name, limit: usize) -> Result<(), LoadError> {
+        if self.maps.len() == limit {
+            let cause = format!("more than {limit} maps on one entity (the limit `maps_per_entity`)");
+            return Err(LoadError::new(cause).at(&map.span));
+        }
+        if self.maps.contains(&map) {
+            return Err(LoadError::new(format!("the map `{map}` is attached twice")).at(&map.span));
+        }
+        self.maps.push(map);
+        Ok(())
+    }
+}
+
 impl Template {
     pub(crate) fn count(&self) -> u64 {
         self.count.as_deref().copied().unwrap_or(1)
@@ -44,17 +58,22 @@ impl<'a> Loader<'a> {
     pub(super) fn entities(&mut self, template: &Located<Template>) -> Result<PrefabDef, LoadError> {
         let what = template.name.as_ref().map_or_else(|| "an entity".to_owned(), |name| format!("`{name}`"));
         // What only the prefab lacks has been said of the prefab.
-        self.template(template, (!template.maps.is_empty()).then_some(&what))
+        self.template(template, (template.prefab.is_none() || !template.maps.is_empty()).then_some(&what))
     }
 
     fn template(&mut self, template: &Template, lint_as: Option<&str>) -> Result<PrefabDef, LoadError> {
-        let flat = self.flatten(template)?;
+        let (mut flat, earlier_tags) = (self.flatten(template)?, self.mentioned_tags.len());
         let mut bundle = EntityBuilderClone::new();
         let mut present = Vec::new();
         for (name, data) in &flat.components {
             present.push(
                 self.linked_data(&data.span, || self.registry.parse_component(name, data, &mut bundle))?,
             );
+        }
+        for name in self.bound_maps(earlier_tags) {
+            if !flat.maps.contains(&name) {
+                flat.attach(name, self.limits.maps_per_entity)?;
+            }
         }
         let settings = flat
             .settings
@@ -109,17 +128,7 @@ impl<'a> Loader<'a> {
             }
             flat.settings.extend(layer.set.iter());
             for name in layer.maps.iter() {
-                if flat.maps.len() == self.limits.maps_per_entity {
-                    let cause = format!(
-                        "more than {} maps on one entity (the limit `maps_per_entity`)",
-                        flat.maps.len()
-                    );
-                    return Err(LoadError::new(cause).at(&name.span));
-                }
-                if flat.maps.contains(&name) {
-                    return Err(LoadError::new(format!("the map `{name}` is attached twice")).at(&name.span));
-                }
-                flat.maps.push(name);
+                flat.attach(name, self.limits.maps_per_entity)?;
             }
             flat.overrides.extend(
                 layer.with.iter().flat_map(|(path, calls)| calls.iter().map(move |call| (path, call))),

@@ -165,6 +165,7 @@ impl Merged {
             bindings,
             resources,
             maps,
+            bind,
             prefabs,
             entities,
         } = file;
@@ -173,6 +174,7 @@ impl Merged {
         scene.events.extend(events.0.into_iter().filter(|event| known_events.insert(event.value.clone())));
         scene.bindings.merge(bindings);
         scene.entities.extend(entities);
+        scene.add_bound(bind);
         for (name, value) in resources.0 {
             match claim(places, "resource", &name, scene.resources.len()) {
                 Some(earlier) => scene.resources.0[earlier].1.merge(&value),

@@ -38,6 +38,9 @@ pub struct Scene {
     /// Behavior maps.
     #[serde(skip_serializing_if = "is_default")]
     pub maps: Table<Node>,
+    /// By tag: the maps of every prefab and entity that starts with it, after its own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub bind: Table<Names>,
     /// Templates for entities.
     #[serde(skip_serializing_if = "is_default")]
     pub prefabs: Table<Template>,
@@ -77,6 +80,16 @@ pub struct Template {
 impl Scene {
     /// The newest format that this library reads, and the one it writes.
     pub const VERSION: u32 = 1;
+
+    /// Binds more maps, after those that a tag has already.
+    pub(crate) fn add_bound(&mut self, bind: Table<Names>) {
+        for (tag, maps) in bind.0 {
+            match self.bind.get_mut(&tag) {
+                Some(earlier) => earlier.extend(maps.0),
+                None => self.bind.insert(tag, maps),
+            }
+        }
+    }
 }
 
 impl Default for Scene {
@@ -91,6 +104,7 @@ impl Default for Scene {
             bindings: Bindings::default(),
             resources: Table::default(),
             maps: Table::default(),
+            bind: Table::default(),
             prefabs: Table::default(),
             entities: Vec::new(),
         }

@@ -9,6 +9,7 @@ use crate::engine::{MindState, TraceFilter, TraceRecord};
 use crate::error::LoadError;
 use crate::map::Node;
 use crate::symbol::Symbol;
+use crate::tag_use::TagUse;
 
 /// One node of one entity's maps, and how it stands.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +48,11 @@ impl Simulation {
     /// The names of the events that scenes declare or the registry knows.
     pub fn event_names(&self) -> impl Iterator<Item = &str> {
         self.program.vocabulary.event_names(&self.registry)
+    }
+
+    /// The tags that the loaded scenes use in this way, in alphabetical order.
+    pub fn tags(&self, how: TagUse) -> impl Iterator<Item = Symbol> {
+        self.program.tags(how)
     }
 
     /// An entity's registered components, by name.
