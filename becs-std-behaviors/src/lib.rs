@@ -5,15 +5,19 @@
 
 use becs_core::{Registry, RegistryError};
 
+pub mod board;
 mod check;
 pub mod collision;
 pub mod data;
+pub mod decisions;
 pub mod draw;
 pub mod hierarchy;
 pub mod life;
 pub mod motion;
+pub mod senses;
 pub mod space;
 pub mod tags;
+pub mod testing;
 pub mod tween;
 
 /// Adds every standard component, event, function and system.
@@ -22,6 +26,9 @@ pub fn register(registry: &mut Registry) -> Result<(), RegistryError> {
     tags::register(registry)?;
     life::register(registry)?;
     data::register(registry)?;
+    board::register(registry)?;
+    senses::register(registry)?;
+    decisions::register(registry)?;
     draw::register(registry)?;
     motion::register(registry)?;
     collision::register(registry)?;

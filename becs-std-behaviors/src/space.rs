@@ -16,6 +16,22 @@ pub struct Velocity(pub Vec3);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
 pub struct Angle(pub f32);
 
+impl Angle {
+    /// The facing along a direction, unless that has no length in the plane.
+    #[inline]
+    pub fn towards(direction: Vec3) -> Option<Self> {
+        // Adding 0 turns −0 into 0, on which `atan2` would otherwise depend.
+        (direction.x != 0.0 || direction.y != 0.0).then(|| Self(libm::atan2f(direction.y + 0.0, direction.x)))
+    }
+
+    /// The direction that it faces, of length 1.
+    #[inline]
+    pub fn direction(self) -> Vec3 {
+        let (sine, cosine) = libm::sincosf(self.0);
+        Vec3::new(cosine, sine, 0.0)
+    }
+}
+
 /// An orientation in 3-D.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
 pub struct Rotation(pub Quat);

@@ -1,9 +1,11 @@
 //! Names for kinds of things, which can change while the game runs.
 
-use becs_core::{Entity, Fields, Lookup, Out, Registry, RegistryError, Symbol, Values, Who};
+use std::ops::Deref;
+
+use becs_core::{Entity, Fields, Lookup, Out, Registry, RegistryError, Symbol, TagUse, Values, Who};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// A tag, as an argument.
+/// A tag, as an argument. Loading takes it that something can come to carry it, unless it is read with [`tested`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Fields)]
 #[serde(transparent)]
 pub struct Tag(Symbol);
@@ -19,14 +21,69 @@ impl Tag {
     pub fn symbol(self) -> Symbol {
         self.0
     }
+
+    fn read<'de, D: Deserializer<'de>>(deserializer: D, how: TagUse) -> Result<Self, D::Error> {
+        let name = Symbol::deserialize(deserializer)?;
+        if name.as_str().is_empty() {
+            return Err(de::Error::custom("a tag cannot be empty"));
+        }
+        how.note(name);
+        Ok(Self(name))
+    }
+}
+
+impl From<Symbol> for Tag {
+    fn from(name: Symbol) -> Self {
+        Self(name)
+    }
 }
 
 impl<'de> Deserialize<'de> for Tag {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Symbol::deserialize(deserializer)? {
-            name if name.as_str().is_empty() => Err(de::Error::custom("a tag cannot be empty")),
-            name => Ok(Self(name)),
-        }
+        Self::read(deserializer, TagUse::Granted)
+    }
+}
+
+/// For `#[serde(deserialize_with)]` on a tag that is only looked for: loading warns if nothing can carry it.
+pub fn tested<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Tag, D::Error> {
+    Tag::read(deserializer, TagUse::Tested)
+}
+
+/// [`tested`], for an optional tag.
+pub fn tested_if_given<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Tag>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(transparent)]
+    struct Tested(#[serde(deserialize_with = "tested")] Tag);
+
+    Ok(Option::deserialize(deserializer)?.map(|Tested(tag)| tag))
+}
+
+/// A tag to search for, as an argument. Naming one has the [`SpatialIndex`](crate::senses::SpatialIndex) cover it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub struct SensedTag(Tag);
+
+impl SensedTag {
+    /// The handle for a name, for a default or for the builder.
+    pub fn new(name: &str) -> Self {
+        let tag = Tag::new(name);
+        TagUse::Sensed.note(tag.0);
+        Self(tag)
+    }
+}
+
+impl Deref for SensedTag {
+    type Target = Tag;
+
+    #[inline]
+    fn deref(&self) -> &Tag {
+        &self.0
+    }
+}
+
+impl<'de> Deserialize<'de> for SensedTag {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Tag::read(deserializer, TagUse::Sensed).map(Self)
     }
 }
 
@@ -98,7 +155,9 @@ impl Serialize for Tags {
 
 impl<'de> Deserialize<'de> for Tags {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::try_from(&*Vec::<Tag>::deserialize(deserializer)?).map_err(de::Error::custom)
+        let list = Vec::<Tag>::deserialize(deserializer)?;
+        list.iter().for_each(|tag| TagUse::Carried.note(tag.0));
+        Self::try_from(&*list).map_err(de::Error::custom)
     }
 }
 
@@ -106,6 +165,7 @@ impl<'de> Deserialize<'de> for Tags {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HasTag {
     /// The tag.
+    #[serde(deserialize_with = "tested")]
     pub tag: Tag,
     /// Whom to ask about.
     #[serde(default)]

@@ -26,7 +26,7 @@ impl Images {
 
     /// Symbols compare as pointers, so for a game's worth of images a scan beats a search.
     #[inline]
-    pub(super) fn find(&self, name: Symbol) -> Option<(usize, &Image)> {
+    pub(crate) fn find(&self, name: Symbol) -> Option<(usize, &Image)> {
         self.0.iter().enumerate().find_map(|(index, (key, image))| (*key == name).then_some((index, image)))
     }
 }

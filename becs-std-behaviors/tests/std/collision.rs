@@ -23,7 +23,8 @@ fn level(body: &str, others: &str) -> String {
                 (event: "left_ground", do: [sound("left_ground")])]),
             "listen": (on: [(event: "touched", do: [sound("entered")]), (event: "parted", do: [sound("left")])]),
             "vanish": (on: [(after: 0.5, do: [set(field: "Collider.enabled", to: false)])]),
-        }}, entities: [(name: "it", maps: ["fall", "report"], components: {{"Contacts": (), {body}}}), {others}])"#
+        }}, prefabs: {{"pond": (components: {{"Tags": ["water"]}})}},
+        entities: [(name: "it", maps: ["fall", "report"], components: {{"Contacts": (), {body}}}), {others}])"#
     )
 }
 

@@ -1,12 +1,15 @@
 //! The standard behaviors, driven through scenes as a game would drive them.
 
+mod board;
 mod bounce;
 mod collision;
 mod data;
+mod decisions;
 mod draw;
 mod hierarchy;
 mod life;
 mod motion;
+mod senses;
 mod support;
 mod tags;
 mod tween;

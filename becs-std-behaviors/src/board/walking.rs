@@ -1,0 +1,164 @@
+//! Settling where actors get to, once they have all said where they want to go.
+
+use becs_core::{Delta, Emit, Entity, Fields, Memory, Recipient, Registry, RegistryError, Res};
+use glam::{IVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Board, Layout};
+use crate::check;
+use crate::senses::{Probe, SpatialIndex};
+use crate::space::{Position, Velocity};
+use crate::tags::SensedTag;
+
+/// No more than this many of one size can touch an actor without overlapping each other.
+const JOSTLERS: usize = 6;
+/// The share of its width with which an actor meets a wall ahead, so that one beside it does not catch it.
+const SHOULDERS: f32 = 0.98;
+
+/// The event `collided`, sent to a walker when it first runs into a wall or an actor.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
+pub struct Collided {
+    /// How fast it was moving towards the obstacle.
+    pub speed: f32,
+    /// Radians between its course and the obstacle: 0 is head on, and π/2 a graze.
+    pub angle: f32,
+    /// The actor, or none for a wall.
+    pub other: Option<Entity>,
+}
+
+impl Collided {
+    /// `towards` has length 1. One that was not moving that way has run into nothing.
+    fn new(velocity: Vec3, towards: Vec3, other: Option<Entity>) -> Option<Self> {
+        let speed = velocity.dot(towards);
+        (speed > 0.0).then(|| Self { speed, angle: libm::acosf((speed / velocity.length()).min(1.0)), other })
+    }
+}
+
+/// Arguments of [`walk`].
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Walk {
+    /// Half the actor's width; 0.3 by default.
+    pub radius: f32,
+    /// It gives way to those with this tag, taking them to be of its size; by default to nobody.
+    pub among: Option<SensedTag>,
+}
+
+impl Default for Walk {
+    fn default() -> Self {
+        Self { radius: 0.3, among: None }
+    }
+}
+
+/// What [`walk`] remembers: what it was touching, so that pressing on is not a new collision.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Contacts {
+    /// Along each axis: -1, 0 or 1.
+    walls: [i8; 2],
+    actor: Option<Entity>,
+}
+
+/// Moves by the velocity as far as others and walls allow, and never ends in a solid cell.
+///
+/// It slides along a wall, and loses the part of its velocity that went into it.
+pub fn walk(
+    (myself, position, velocity): (Entity, &mut Position, &mut Velocity),
+    args: &Walk,
+    delta: Delta,
+    board: Res<Board>,
+    index: Option<Res<SpatialIndex>>,
+    mut contacts: Memory<Contacts>,
+    mut events: Emit<Collided>,
+) {
+    let (layout, wish, before) = (&board.layout, velocity.0, std::mem::take(&mut *contacts));
+    let mut collide = |towards, other| {
+        if let Some(event) = Collided::new(wish, towards, other) {
+            events.send(Recipient::Myself, event);
+        }
+    };
+    let mut step = wish * delta.seconds();
+
+    if let (Some(tag), Some(index)) = (args.among, index) {
+        let (at, width) = (position.0, 2.0 * args.radius);
+        index.with_nearest(*tag, &Probe::new(myself, at, width), JOSTLERS, |others| {
+            // Each of a pair gives way by half of their overlap.
+            let pushes =
+                others.iter().map(|other| other.away(myself, at) * (width - other.distance_squared.sqrt()));
+            step += (pushes.sum::<Vec3>() / 2.0).with_z(0.0).clamp_length_max(args.radius);
+            let known = others.iter().find(|other| Some(other.entity) == before.actor);
+            contacts.actor = known.or(others.first()).map(|other| other.entity);
+            if let (None, Some(other)) = (known, others.first()) {
+                collide(-other.away(myself, at), contacts.actor);
+            }
+        });
+    }
+
+    let mut at = layout.outside_walls(position.0.truncate());
+    for axis in 0..2 {
+        let Some(room) = layout.room_ahead(at, axis, step[axis], args.radius) else {
+            at[axis] += step[axis];
+            continue;
+        };
+        let sign = step[axis].signum();
+        at[axis] += sign * room;
+        contacts.walls[axis] = sign as i8;
+        if contacts.walls[axis] != before.walls[axis] {
+            collide(Vec3::AXES[axis] * sign, None);
+        }
+        if wish[axis] * sign > 0.0 {
+            velocity.0[axis] = 0.0;
+        }
+    }
+    // Far from the origin, rounding can be wider than an actor.
+    position.0 = layout.outside_walls(at).extend(position.0.z + step.z);
+}
+
+impl Layout {
+    /// How far a square can go, if a wall stops it within this step along an axis.
+    #[inline]
+    fn room_ahead(&self, at: Vec2, axis: usize, step: f32, radius: f32) -> Option<f32> {
+        if step == 0.0 || self.size() == IVec2::ZERO {
+            return None;
+        }
+        let (across, sign) = (1 - axis, step.signum());
+        let line = |axis: usize, shift: f32| self.cell_at(at + shift)[axis];
+        let lanes = self.lines(across, line(across, -SHOULDERS * radius), line(across, SHOULDERS * radius));
+        let cell = |line, lane| if axis == 0 { IVec2::new(line, lane) } else { IVec2::new(lane, line) };
+        let is_wall = |&line: &i32| lanes.clone().any(|lane| self.is_solid(cell(line, lane)));
+        let (here, front) = (line(axis, 0.0), line(axis, step + sign * radius));
+        let wall = match step > 0.0 {
+            true => self.lines(axis, here + 1, front).find(is_wall),
+            false => self.lines(axis, front, here - 1).rfind(is_wall),
+        }?;
+        let gap = sign * (self.centre(IVec2::splat(wall))[axis] - at[axis]) - self.side() / 2.0 - radius;
+        Some(if gap > 0.0 { gap } else { 0.0 })
+    }
+
+    /// The point, or if that is in a solid cell the centre of a near one that is not.
+    #[inline]
+    fn outside_walls(&self, at: Vec2) -> Vec2 {
+        if self.is_solid(self.cell_at(at)) { self.centre(self.floor_near(at)) } else { at }
+    }
+
+    #[cold]
+    fn floor_near(&self, at: Vec2) -> IVec2 {
+        let cell = self.cell_at(at);
+        let nearest_within = |reach: i32| {
+            let floor = self.cells_in(cell - reach, cell + reach).filter(|&cell| self.is_floor(cell));
+            floor.min_by_key(|&cell| self.centre(cell).distance_squared(at).to_bits())
+        };
+        let most = self.size().max_element();
+        let mut reaches = std::iter::successors(Some(1), |&reach| (reach < most).then(|| 2 * reach));
+        // With no floor at all, the only room is off the board.
+        reaches.find_map(nearest_within).unwrap_or(cell.with_y(-1))
+    }
+}
+
+pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+    registry.event::<Collided>("collided")?.doc("A walker has run into a wall or an actor");
+    registry
+        .behavior("walk", walk)?
+        .doc("Moves by the velocity as far as walls allow, giving way `among` a tag; sends `collided`")
+        .check(|args| check::positive("radius", args.radius));
+    Ok(())
+}

@@ -1,0 +1,136 @@
+//! Where the entities of each tag are.
+
+use std::cell::Cell;
+
+use becs_core::hecs::World;
+use becs_core::{Entity, Simulation, TagUse};
+use rayon::prelude::*;
+
+use super::grid::Grid;
+use super::probe::{Neighbour, Probe, Search, Several, Spot};
+use crate::space::Position;
+use crate::tags::{Tag, Tags};
+
+/// Threads take turns at this many rows.
+const BATCH_ROWS: u32 = 4096;
+
+thread_local! {
+    /// Lent to each search for several, so that none allocates.
+    static FOUND: Cell<Vec<Neighbour>> = const { Cell::new(Vec::new()) };
+}
+
+/// The positions of the entities that have certain tags. No answer depends on the order of rows.
+///
+/// A simulation has one as a resource if its maps name a [`SensedTag`](crate::tags::SensedTag). It is rebuilt
+/// before each `decide`, so it is neither hashed nor saved.
+#[derive(Default)]
+pub struct SpatialIndex {
+    tags: Vec<Tag>,
+    grids: Vec<Grid>,
+    /// By thread and then by tag: what was gathered for the grids.
+    hauls: Vec<Vec<Vec<Spot>>>,
+}
+
+impl SpatialIndex {
+    /// An empty index for these tags. A search for any other finds nothing.
+    pub fn new(tags: impl IntoIterator<Item = Tag>) -> Self {
+        let tags = Vec::from_iter(tags);
+        Self { grids: tags.iter().map(|_| Grid::default()).collect(), tags, hauls: Vec::new() }
+    }
+
+    /// Indexes every entity with [`Tags`] and a finite [`Position`], on the present rayon pool if `parallel`.
+    pub fn rebuild(&mut self, world: &World, parallel: bool) {
+        let Self { tags, grids, hauls } = self;
+        let threads = if parallel { rayon::current_num_threads() } else { 1 };
+        hauls.resize_with(threads, || vec![Vec::new(); tags.len()]);
+        for_each(hauls, parallel, |(thread, haul)| {
+            haul.iter_mut().for_each(Vec::clear);
+            let mut query = world.query::<(Entity, &Position, &Tags)>();
+            for batch in query.iter_batched(BATCH_ROWS).skip(thread).step_by(threads) {
+                for (entity, &Position(at), carried) in batch.filter(|row| row.1.0.is_finite()) {
+                    for layer in carried.iter().filter_map(|tag| layer_of(tags, tag)) {
+                        haul[layer].push(Spot { at, entity });
+                    }
+                }
+            }
+        });
+        for_each(grids, parallel, |(layer, grid)| grid.rebuild(hauls.iter().flat_map(|haul| &haul[layer])));
+    }
+
+    #[inline]
+    fn grid(&self, tag: Tag) -> Option<&Grid> {
+        layer_of(&self.tags, tag).map(|layer| &self.grids[layer])
+    }
+
+    /// The nearest that the probe finds.
+    #[inline]
+    pub fn nearest(&self, tag: Tag, probe: &Probe) -> Option<Neighbour> {
+        let mut search = Search::new(probe, None);
+        self.grid(tag)?.search(&mut search);
+        search.keep
+    }
+
+    /// Calls `visit` with up to `count` that the probe finds, nearest first.
+    #[inline]
+    pub fn with_nearest<T>(
+        &self,
+        tag: Tag,
+        probe: &Probe,
+        count: usize,
+        visit: impl FnOnce(&[Neighbour]) -> T,
+    ) -> T {
+        if count == 1 {
+            return visit(self.nearest(tag, probe).as_slice());
+        }
+        let mut found = self.several(tag, probe, count);
+        let result = visit(&found);
+        found.clear();
+        FOUND.set(found);
+        result
+    }
+
+    fn several(&self, tag: Tag, probe: &Probe, room: usize) -> Vec<Neighbour> {
+        let mut search = Search::new(probe, Several { kept: FOUND.take().into(), room });
+        if let Some(grid) = self.grid(tag).filter(|_| room > 0) {
+            grid.search(&mut search);
+        }
+        let mut found = search.keep.kept.into_vec();
+        found.sort_unstable();
+        found
+    }
+
+    /// Whether this entity is among all that the probe finds.
+    #[inline]
+    pub fn finds(&self, tag: Tag, probe: &Probe, entity: Entity) -> bool {
+        let at = self.grid(tag).and_then(|grid| grid.position(entity));
+        entity != probe.searcher && at.is_some_and(|at| probe.covers(at))
+    }
+}
+
+#[inline]
+fn layer_of(tags: &[Tag], tag: Tag) -> Option<usize> {
+    tags.iter().position(|&other| other == tag)
+}
+
+fn for_each<T: Send>(items: &mut [T], parallel: bool, work: impl Fn((usize, &mut T)) + Send + Sync) {
+    if parallel {
+        items.par_iter_mut().enumerate().for_each(work)
+    } else {
+        items.iter_mut().enumerate().for_each(work)
+    }
+}
+
+/// The system that keeps a simulation's index.
+pub(super) fn rebuild(game: &mut Simulation) {
+    let sensed = || game.tags(TagUse::Sensed).map(Tag::from);
+    if sensed().next().is_none() {
+        return;
+    }
+    if !game.resources().get::<SpatialIndex>().is_some_and(|index| sensed().eq(index.tags.iter().copied())) {
+        let index = SpatialIndex::new(sensed());
+        game.resources_mut().insert(index);
+    }
+    let parallel = game.is_parallel();
+    let (world, resources) = game.world_and_resources();
+    resources.get_or_default::<SpatialIndex>().rebuild(world, parallel);
+}

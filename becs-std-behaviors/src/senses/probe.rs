@@ -1,0 +1,200 @@
+//! What a search asks for, and what it keeps of the answers.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::f32::consts::TAU;
+
+use becs_core::Entity;
+use glam::Vec3;
+
+use crate::space::Angle;
+
+/// Where a search looks.
+#[derive(Clone, Copy, Debug)]
+pub struct Probe {
+    pub(super) searcher: Entity,
+    pub(super) from: Vec3,
+    pub(super) within_squared: f32,
+    pub(super) beyond_squared: f32,
+    /// The facing, and the cosine of half the view.
+    cone: Option<(Vec3, f32)>,
+}
+
+impl Probe {
+    /// Looks all round `from`, as far as `within`, for anyone but the searcher.
+    #[inline]
+    pub fn new(searcher: Entity, from: Vec3, within: f32) -> Self {
+        Self { searcher, from, within_squared: within * within, beyond_squared: 0.0, cone: None }
+    }
+
+    /// Passes over what is nearer than this.
+    #[inline]
+    #[must_use]
+    pub fn beyond(self, distance: f32) -> Self {
+        Self { beyond_squared: distance * distance, ..self }
+    }
+
+    /// Looks only into a cone that is `view` radians wide, about an [`Angle`].
+    #[must_use]
+    pub fn facing(self, angle: f32, view: f32) -> Self {
+        Self { cone: (view < TAU).then(|| (Angle(angle).direction(), libm::cosf(view / 2.0))), ..self }
+    }
+
+    /// Whether it looks at this place.
+    #[inline]
+    pub fn covers(&self, at: Vec3) -> bool {
+        let distance_squared = self.from.distance_squared(at);
+        distance_squared <= self.within_squared && self.admits(at, distance_squared)
+    }
+
+    /// Every test but that of the greatest distance, which a search narrows as it goes.
+    #[inline]
+    pub(super) fn admits(&self, at: Vec3, distance_squared: f32) -> bool {
+        let is_in_view =
+            |(facing, cosine): (Vec3, f32)| facing.dot(at - self.from) >= cosine * distance_squared.sqrt();
+        distance_squared >= self.beyond_squared && self.cone.is_none_or(is_in_view)
+    }
+}
+
+/// Something that a search found. They sort by distance, and then by entity.
+#[derive(Clone, Copy, Debug)]
+pub struct Neighbour {
+    /// Who it is.
+    pub entity: Entity,
+    /// Where it was when the index was built.
+    pub at: Vec3,
+    /// The square of its distance.
+    pub distance_squared: f32,
+}
+
+impl Neighbour {
+    /// The direction from it to the searcher. Two on one spot get opposite ones, so that they can part.
+    #[inline]
+    pub fn away(&self, searcher: Entity, at: Vec3) -> Vec3 {
+        (at - self.at).try_normalize().unwrap_or_else(|| {
+            let pair = (searcher.id() ^ self.entity.id()) % 1024;
+            Angle(pair as f32).direction() * if searcher > self.entity { 1.0 } else { -1.0 }
+        })
+    }
+}
+
+impl Ord for Neighbour {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        // Squares are never negative, so their bits sort as they do.
+        (self.distance_squared.to_bits(), self.entity).cmp(&(other.distance_squared.to_bits(), other.entity))
+    }
+}
+
+impl PartialOrd for Neighbour {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Neighbour {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Neighbour {}
+
+/// Keeps the best of what it is offered. The result does not depend on the order of the offers.
+pub(super) trait Keep {
+    /// How many it has room for.
+    fn room(&self) -> usize;
+    /// The one that must be beaten, once it is full.
+    fn worst(&self) -> Option<&Neighbour>;
+    /// Takes one that beats the worst.
+    fn take(&mut self, neighbour: Neighbour);
+}
+
+impl Keep for Option<Neighbour> {
+    #[inline]
+    fn room(&self) -> usize {
+        1
+    }
+
+    #[inline]
+    fn worst(&self) -> Option<&Neighbour> {
+        self.as_ref()
+    }
+
+    #[inline]
+    fn take(&mut self, neighbour: Neighbour) {
+        *self = Some(neighbour);
+    }
+}
+
+pub(super) struct Several {
+    pub kept: BinaryHeap<Neighbour>,
+    pub room: usize,
+}
+
+impl Keep for Several {
+    #[inline]
+    fn room(&self) -> usize {
+        self.room
+    }
+
+    #[inline]
+    fn worst(&self) -> Option<&Neighbour> {
+        self.kept.peek().filter(|_| self.kept.len() == self.room)
+    }
+
+    #[inline]
+    fn take(&mut self, neighbour: Neighbour) {
+        if self.kept.len() < self.room {
+            self.kept.push(neighbour);
+        } else if let Some(mut worst) = self.kept.peek_mut() {
+            *worst = neighbour;
+        }
+    }
+}
+
+/// An entity in the index.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub at: Vec3,
+    pub entity: Entity,
+}
+
+/// A search under way.
+pub(super) struct Search<'a, K> {
+    pub probe: &'a Probe,
+    pub keep: K,
+    /// The square of the distance beyond which nothing can be kept any more.
+    pub reach: f32,
+}
+
+impl<'a, K: Keep> Search<'a, K> {
+    #[inline]
+    pub fn new(probe: &'a Probe, keep: K) -> Self {
+        Self { probe, keep, reach: probe.within_squared }
+    }
+
+    /// Returns whether the spot was kept.
+    #[inline]
+    pub fn offer(&mut self, &Spot { at, entity }: &Spot) -> bool {
+        let distance_squared = self.probe.from.distance_squared(at);
+        let neighbour = Neighbour { entity, at, distance_squared };
+        let is_kept = distance_squared <= self.reach
+            && entity != self.probe.searcher
+            && self.probe.admits(at, distance_squared)
+            && self.keep.worst().is_none_or(|worst| neighbour < *worst);
+        if is_kept {
+            self.keep.take(neighbour);
+            self.reach = self.keep.worst().map_or(self.reach, |worst| worst.distance_squared);
+        }
+        is_kept
+    }
+
+    #[inline]
+    pub fn scan(&mut self, spots: &[Spot]) {
+        for spot in spots {
+            self.offer(spot);
+        }
+    }
+}
