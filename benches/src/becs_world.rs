@@ -1,7 +1,7 @@
 //! BECS as an entrant: the shared behaviors in a registry, and logic that comes from a map.
 
 use becs_core::{Call, Delta, Node, Options, Registry, RegistryError, Scene, Simulation};
-use hecs::DynamicBundle;
+use hecs::{DynamicBundle, World};
 
 use crate::body::behaviors::{self as shared, Aging, Bounce, Drag, Fade, Gravity, Regenerate, Spin};
 use crate::body::{Age, Angle, Health, Opacity, Position, Velocity};
@@ -67,7 +67,10 @@ pub(crate) fn behaviors() -> (Registry, [Call; 8]) {
 }
 
 /// A simulation on whichever rayon pool it is ticked in.
-pub(crate) struct Becs(Simulation);
+pub(crate) struct Becs {
+    simulation: Simulation,
+    values: fn(&World) -> Vec<f32>,
+}
 
 impl Becs {
     /// Spawns each bundle, and attaches `map` to it.
@@ -81,16 +84,21 @@ impl Becs {
         for entity in entities {
             simulation.attach(entity, "map").expect("the map is loaded");
         }
-        Self(simulation)
+        Self { simulation, values: hecs_world::values }
+    }
+
+    /// For a world whose components are not the shared ones.
+    pub fn read_by(self, values: fn(&World) -> Vec<f32>) -> Self {
+        Self { values, ..self }
     }
 }
 
 impl Engine for Becs {
     fn tick(&mut self) {
-        self.0.tick().expect("no behavior panics");
+        self.simulation.tick().expect("no behavior panics");
     }
 
     fn values(&self) -> Option<Vec<f32>> {
-        Some(hecs_world::values(self.0.world()))
+        Some((self.values)(self.simulation.world()))
     }
 }

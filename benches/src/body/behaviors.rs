@@ -19,7 +19,7 @@ macro_rules! arguments {
         #[doc = concat!("Arguments of the behavior that [`", stringify!($constant), "`] is for.")]
         #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
         pub struct $name {
-            $($field: $type),*
+            $(pub(crate) $field: $type),*
         }
 
         #[doc = concat!("The [`", stringify!($name), "`] that every engine uses.")]

@@ -30,7 +30,7 @@ pub struct Setup {
 
 /// An engine's name and the way to build it.
 pub struct Entrant {
-    /// `becs`, `becs-...` with something switched off, `floor` or `limit-...` for a limit, or else a peer.
+    /// `becs`, `becs-...` for a variant of it, `floor` or `limit-...` for a limit, or else a peer.
     pub name: &'static str,
     pub(super) slow: bool,
     serial: bool,

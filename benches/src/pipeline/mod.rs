@@ -4,6 +4,7 @@
 //! [`body`](crate::body::body) says.
 
 mod becs;
+mod becs_std;
 #[cfg(feature = "peers")]
 mod bevy;
 #[cfg(feature = "peers")]
@@ -19,6 +20,7 @@ use crate::harness::{Entrant, OnRayon, Workload};
 pub fn workload() -> Workload {
     let entrants = vec![
         Entrant::new("becs", |s| OnRayon::new(s.threads, becs::new(s))),
+        Entrant::new("becs-std", |s| OnRayon::new(s.threads, becs_std::new(s))),
         Entrant::new("hecs", hecs_loops::HecsLoops::new).serial(),
         Entrant::new("hecs-rayon", |s| OnRayon::new(s.threads, hecs_loops::HecsLoops::new(s))).parallel(),
         #[cfg(feature = "peers")]
