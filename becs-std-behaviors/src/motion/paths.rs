@@ -167,11 +167,11 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
     });
     registry
         .behavior("bob", bob)?
-        .doc("Swings along a line in a sine wave, on top of any other motion")
+        .doc("Swings along a line in a sine wave, on top of its velocity")
         .check(|args| check::lasts("period", args.period));
     registry
         .behavior("hover", hover)?
-        .doc("Drifts about its place along a smooth random curve, on top of any other motion")
+        .doc("Drifts about its place along a smooth random curve, on top of its velocity")
         .check(|args| check::lasts("period", args.period));
     registry
         .behavior("wrap", wrap)?

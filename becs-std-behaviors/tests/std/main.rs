@@ -8,6 +8,7 @@ mod decisions;
 mod draw;
 mod hierarchy;
 mod life;
+mod manual;
 mod motion;
 mod senses;
 mod support;
