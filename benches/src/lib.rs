@@ -14,10 +14,14 @@ pub mod harness;
 mod hecs_world;
 pub mod pipeline;
 pub mod states;
+pub mod waiting;
 
 use harness::Workload;
 
 /// Every workload, with the engines that this build has.
 pub fn workloads() -> Vec<Workload> {
-    vec![pipeline::workload(), states::workload(0), states::workload(1), states::workload(10)]
+    let mut workloads = vec![pipeline::workload()];
+    workloads.extend([0, 1, 10].map(states::workload));
+    workloads.extend(waiting::workloads());
+    workloads
 }

@@ -105,7 +105,7 @@ impl Scene {
 
 pub(super) fn too_many_bytes(file: &str, limits: &Limits) -> LoadError {
     let limit = limits.file_bytes;
-    LoadError::new(format!("`{file}` takes the scene past {limit} bytes (Limits::file_bytes)"))
+    LoadError::new(format!("`{file}` takes the scene past {limit} bytes (the limit `file_bytes`)"))
 }
 
 /// Comes before the rest is parsed, since a newer file's new keys would be reported as misspellings.

@@ -132,9 +132,9 @@ impl Gathering<'_> {
             let cycle: Vec<_> = self.chain[start..].iter().map(|(_, name)| name.as_str()).collect();
             format!("files include each other: {} -> {}", cycle.join(" -> "), cycle[0])
         } else if self.chain.len() > self.limits.nesting {
-            format!("includes are nested more than {} deep (Limits::nesting)", self.limits.nesting)
+            format!("includes are nested more than {} deep (the limit `nesting`)", self.limits.nesting)
         } else if !(inside || self.chain.is_empty() || self.limits.leave_scene_folder) {
-            format!("`{name}` is outside the scene's folder (Limits::leave_scene_folder)")
+            format!("`{name}` is outside the scene's folder (the limit `leave_scene_folder`)")
         } else {
             return Ok(());
         };
@@ -272,17 +272,17 @@ mod tests {
         let files = [("in/a.ron", r#"(include: "../b.ron")"#), ("b.ron", "()")];
         assert_eq!(
             fault(&files, &Limits::default()),
-            "in/a.ron:1:11: `in/../b.ron` is outside the scene's folder (Limits::leave_scene_folder)"
+            "in/a.ron:1:11: `in/../b.ron` is outside the scene's folder (the limit `leave_scene_folder`)"
         );
         let free = Limits { leave_scene_folder: true, file_bytes: 23, nesting: 1, ..Limits::default() };
         assert!(open(&files, &free).is_ok());
         assert_eq!(
             fault(&files, &Limits { file_bytes: 22, ..free }),
-            "in/a.ron:1:11: `in/../b.ron` takes the scene past 22 bytes (Limits::file_bytes)"
+            "in/a.ron:1:11: `in/../b.ron` takes the scene past 22 bytes (the limit `file_bytes`)"
         );
         assert_eq!(
             fault(&files, &Limits { nesting: 0, ..free }),
-            "in/a.ron:1:11: includes are nested more than 0 deep (Limits::nesting)"
+            "in/a.ron:1:11: includes are nested more than 0 deep (the limit `nesting`)"
         );
     }
 
@@ -296,6 +296,6 @@ mod tests {
         fs::write(at("b.ron"), "()").unwrap();
         std::os::unix::fs::symlink(at("b.ron"), at("in/link.ron")).unwrap();
         let error = Scene::open(at("in/a.ron"), &Limits::default()).unwrap_err();
-        assert!(error.message().ends_with("is outside the scene's folder (Limits::leave_scene_folder)"));
+        assert!(error.message().ends_with("is outside the scene's folder (the limit `leave_scene_folder`)"));
     }
 }

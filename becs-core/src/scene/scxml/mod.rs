@@ -63,12 +63,11 @@ impl Chart<'_> {
         let Limits { nesting, nodes_per_map, .. } = *self.limits;
         self.nodes += 1;
         if depth > nesting {
-            return Err(state.fault(&format!("is nested more than {nesting} deep (Limits::nesting)")));
+            return Err(state.fault(&format!("is nested more than {nesting} deep (the limit `nesting`)")));
         }
         if self.nodes > nodes_per_map {
-            return Err(
-                state.fault(&format!("takes the chart past {nodes_per_map} nodes (Limits::nodes_per_map)"))
-            );
+            return Err(state
+                .fault(&format!("takes the chart past {nodes_per_map} nodes (the limit `nodes_per_map`)")));
         }
         let id = state.attribute("id");
         if let Some(id) = &id {
@@ -199,7 +198,9 @@ impl Chart<'_> {
         let limit = self.limits.scene_size;
         self.size = self.size.saturating_add(by);
         if self.size > limit {
-            return Err(transition.fault(&format!("takes the chart past {limit} parts (Limits::scene_size)")));
+            return Err(
+                transition.fault(&format!("takes the chart past {limit} parts (the limit `scene_size`)"))
+            );
         }
         Ok(())
     }

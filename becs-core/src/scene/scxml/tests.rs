@@ -79,7 +79,7 @@ fn what_cannot_be_honoured_is_named_with_its_place() {
         ),
         ("<state>", "2:8: expected 'state' tag, not 'scxml'"),
         ("", "1:1: <scxml> has no states"),
-        (&deep, "2:218: <state> is nested more than 32 deep (Limits::nesting)"),
+        (&deep, "2:218: <state> is nested more than 32 deep (the limit `nesting`)"),
     ];
     for (body, expected) in cases {
         assert_eq!(
