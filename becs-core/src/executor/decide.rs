@@ -79,7 +79,7 @@ pub fn decide_tile(shared: &Shared<'_>, lane: &mut Lane, tile: &mut Tile) {
     }
     lane.caller.lookahead.stop();
     if regroup {
-        tile.regroup(&mut lane.sorter, shared.env.frame.delta.tick());
+        tile.regroup(&mut lane.sorter);
     }
 }
 
@@ -95,7 +95,7 @@ pub fn leave(
     lane.sorter.pieces.clear();
     lane.steps.resize(shared.rows_per_tile, 0);
     offsets.iter().for_each(|&offset| lane.steps[usize::from(offset)] = 0);
-    let group = Group { span: 0, config, start: 0, end: offsets.len() as u32, wake: 0 };
+    let group = Group::new(0, config, 0, offsets.len() as u32);
     let mut walk = Walk {
         runner: Runner::new(shared, lane, span.first),
         offsets,
@@ -273,15 +273,14 @@ impl<'a> Walk<'a> {
 
     fn arrive(&mut self, work: &mut Work, Arrival { config, fired, rest }: Arrival) -> Task {
         let offsets = &self.offsets[work.group.range()];
-        if config != work.group.config {
+        let has_moved = config != work.group.config;
+        if has_moved {
             offsets.iter().for_each(|&offset| self.runner.mind(offset).config = config);
-            work.group.config = config;
+        }
+        // Whatever fired may have reset a clock.
+        if has_moved || (fired.is_some() && work.group.wake > 0) {
+            work.group = Group::new(work.group.span, config, work.group.start, work.group.end);
             self.regroup = true;
-            work.group.wake = 0;
-        } else if fired.is_some() && work.group.wake > 0 {
-            // A clock may have been reset.
-            self.regroup = true;
-            work.group.wake = 0;
         }
         work.culprit = fired.or(work.culprit);
 
@@ -372,6 +371,7 @@ impl<'a> Walk<'a> {
         for part in &mut parts[first_part..] {
             let class = keys[usize::from(self.offsets[part.group.start as usize])];
             part.group.wake = shared.env.frame.delta.tick().saturating_add(soonest[class as usize]);
+            part.group.is_distant = class == 2;
         }
         self.regroup = true;
         None

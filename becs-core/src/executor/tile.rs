@@ -30,9 +30,16 @@ pub struct Group {
     pub end: u32,
     /// None of its timers is due before this tick.
     pub wake: u64,
+    /// Its timers were beyond the horizon when they were last looked at.
+    pub is_distant: bool,
 }
 
 impl Group {
+    /// Rows whose timers have not been looked at.
+    pub fn new(span: u32, config: ConfigId, start: u32, end: u32) -> Self {
+        Self { span, config, start, end, wake: 0, is_distant: false }
+    }
+
     #[inline]
     pub fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
@@ -86,7 +93,7 @@ impl Tile {
 
             let only = minds.get(first.index).config;
             if configs.clone().fold(0, |differs, config| differs | (config.0 ^ only.0)) == 0 {
-                self.groups.push(Group { span, config: only, start, end: start + len, wake: 0 });
+                self.groups.push(Group::new(span, only, start, start + len));
                 continue;
             }
             // A counting sort, in which the counts become each group's next free place.
@@ -96,7 +103,7 @@ impl Tile {
                     counts.resize((config.0 as usize + 1).next_power_of_two().max(256), 0);
                 }
                 if counts[config.0 as usize] == 0 {
-                    self.groups.push(Group { span, config, start: 0, end: 0, wake: 0 });
+                    self.groups.push(Group::new(span, config, 0, 0));
                 }
                 counts[config.0 as usize] += 1;
             }
@@ -145,8 +152,8 @@ impl Tile {
     }
 
     /// Makes groups of the pieces that `decide` left.
-    pub fn regroup(&mut self, sorter: &mut Sorter, tick: u64) {
-        let key = |group: &Group| (group.span, group.config, group.wake > tick + HORIZON);
+    pub fn regroup(&mut self, sorter: &mut Sorter) {
+        let key = |group: &Group| (group.span, group.config, group.is_distant);
         sorter.pieces.sort_unstable_by_key(|piece| (key(piece), piece.start));
         sorter.offsets.clone_from(&self.offsets);
         self.groups.clear();
