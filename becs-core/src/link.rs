@@ -37,7 +37,7 @@ pub struct Vocabulary {
 }
 
 /// What the handles in one parsed value asked for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Links {
     pub bindings: Vec<Binding>,
     pub needs: Needs,
@@ -105,6 +105,16 @@ pub fn linked<T>(
         (Ok(_), _, Some(error)) => Err(error.context("in a default")),
         (Ok(value), ..) => Ok((value, links)),
     }
+}
+
+/// Runs a parse whose result is thrown away, and with it all that its handles asked for.
+pub fn on_trial<T>(parse: impl FnOnce() -> T) -> T {
+    let before = with(|scope| (scope.links.clone(), scope.raised.take(), scope.broken_default.take()));
+    let result = parse();
+    if let Some(before) = before {
+        with(|scope| (scope.links, scope.raised, scope.broken_default) = before);
+    }
+    result
 }
 
 fn with<T>(work: impl FnOnce(&mut Scope) -> T) -> Option<T> {

@@ -151,14 +151,10 @@ impl Data {
         };
         match (&self.kind, self.tag()) {
             (_, Some((tag, _))) if tag.value == name => Cow::Borrowed(self),
-            // JSON spells `f(random(0, 1))` as if `random` were a key of `f`.
-            (Kind::Record(_), Some((tag, _)))
-                if self.span.notation != Notation::Parentheses && !fields.contains(&tag.as_str()) =>
-            {
-                Some(keyed())
-                    .filter(|keyed| keyed.parse::<T>().is_ok())
-                    .map_or(Cow::Borrowed(self), Cow::Owned)
-            }
+            // JSON spells `f(random(0, 1))` as if `random` were a key of `f`, and so does RON made from it.
+            (Kind::Record(_), Some((tag, _))) if !fields.contains(&tag.as_str()) => Some(keyed())
+                .filter(|keyed| crate::link::on_trial(|| keyed.parse::<T>().is_ok()))
+                .map_or(Cow::Borrowed(self), Cow::Owned),
             (Kind::Record(_), _) => Cow::Borrowed(self),
             _ => Cow::Owned(keyed()),
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Call, Node, Rule};
 use crate::data::{Data, Kind, Located, Name, Span};
-use crate::error::LoadError;
+use crate::error::{LoadError, nearest};
 use crate::limits::Limits;
 use crate::registry::Registry;
 
@@ -213,15 +213,14 @@ pub fn apply_override(
     over: &Call,
     registry: &Registry,
 ) -> Result<bool, LoadError> {
-    let change =
-        Override { pattern, over, first_argument: registry.arguments_of(&over.function).first().copied() };
+    let change = Override { pattern, over, arguments: registry.arguments_of(&over.function) };
     change.node(root, &mut Vec::new(), pattern.is_empty())
 }
 
 struct Override<'a> {
     pattern: &'a str,
     over: &'a Call,
-    first_argument: Option<&'static str>,
+    arguments: &'static [&'static str],
 }
 
 impl Override<'_> {
@@ -263,8 +262,15 @@ impl Override<'_> {
 
     /// Names an argument that was written without its name.
     fn keyed(&self, args: &Data) -> Data {
-        match self.first_argument {
-            Some(first) if !matches!(args.kind, Kind::Record(_)) => {
+        let is_keyed = match &args.kind {
+            // JSON spells `f(random(0, 1))` with one key. One that is nearly an argument's is a slip.
+            Kind::Record(members) if members.len() == 1 => {
+                self.arguments.contains(&members[0].0.as_str()) || nearest(&members[0].0, self.arguments).is_some()
+            }
+            other => matches!(other, Kind::Record(_)),
+        };
+        match self.arguments.first() {
+            Some(&first) if !is_keyed => {
                 Data { kind: Kind::Record(vec![(first.into(), args.clone())]), span: args.span.clone() }
             }
             _ => args.clone(),
