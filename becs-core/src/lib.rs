@@ -56,7 +56,7 @@ pub use crate::map::{
     Call, Children, Consideration, Curve, CurveShape, Diagram, Handler, History, Node, Overrides, Rule,
 };
 pub use crate::raw::Fields;
-pub use crate::registry::{Entry, Registered, Registry, RegistryError, Role};
+pub use crate::registry::{Entry, NodeComponents, PoseComponents, Registered, Registry, RegistryError, Role};
 pub use crate::scene::{Format, Scene, Template, write_atomically};
 pub use crate::simulation::{
     FunctionReport, Message, NodeState, Options, Report, Simulation, SkipReport, Threads, TickError,

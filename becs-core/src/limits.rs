@@ -4,7 +4,7 @@
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Bytes in a scene file, together with the files it includes.
+    /// Bytes in a scene file, together with the files it includes and the buffers it needs.
     pub file_bytes: u64,
     /// Depth of nodes in a map after includes, of prefabs based on prefabs, and of included files.
     pub nesting: usize,
@@ -12,6 +12,8 @@ pub struct Limits {
     pub nodes_per_map: usize,
     /// Nodes and calls in all maps and their variants, after includes.
     pub scene_size: usize,
+    /// Nodes in a glTF model.
+    pub model_nodes: usize,
     /// Maps on one entity.
     pub maps_per_entity: usize,
     /// Entities in the world.
@@ -24,7 +26,7 @@ pub struct Limits {
     pub steps_per_stimulus: u32,
     /// Ticks that [`Simulation::advance`](crate::Simulation::advance) runs for one frame.
     pub catch_up_ticks: u32,
-    /// Let includes reach files outside the folder of the scene that was opened.
+    /// Let includes and a model's URIs reach files outside the folder of the scene that was opened.
     pub leave_scene_folder: bool,
 }
 
@@ -35,6 +37,7 @@ impl Default for Limits {
             nesting: 32,
             nodes_per_map: 4096,
             scene_size: 2_000_000,
+            model_nodes: 250_000,
             maps_per_entity: 16,
             entities: 16_000_000,
             spawns_per_tick: 1_000_000,

@@ -20,6 +20,8 @@ use crate::symbol::Symbol;
 use crate::tag_use::TagUse;
 
 pub const DEFAULT_TICK_RATE: u32 = 60;
+/// Words that have a meaning of their own where an entity is named.
+pub const RESERVED_ENTITY_NAMES: [&str; 5] = ["self", "target", "sender", "everyone", "host"];
 /// The slot of a handle that was made outside a load.
 pub const UNBOUND: usize = usize::MAX;
 

@@ -9,12 +9,12 @@ use crate::bundled::BundledScene;
 use crate::console;
 
 /// Reads a bundled scene or a file. A file that has a bundled scene's name is reached as `./NAME`.
-pub(crate) fn open(source: &Path, limits: &Limits) -> Result<Scene, LoadError> {
+pub(crate) fn open(source: &Path, registry: &Registry, limits: &Limits) -> Result<Scene, LoadError> {
     let bare_name = source.to_str().filter(|name| !name.contains(['.', '/', '\\']));
     match bare_name.map(BundledScene::named) {
         Some(Ok(bundled)) => bundled.open(limits),
         Some(Err(unknown)) if !source.exists() => Err(unknown),
-        _ => Scene::open(source, limits),
+        _ => Scene::import(source, registry, limits),
     }
 }
 
@@ -27,5 +27,5 @@ pub(crate) fn load(scene: &Scene, registry: Registry, options: Options) -> Resul
 
 /// The simulation that a command's `SCENE` argument stands for.
 pub(crate) fn start(source: &Path, registry: Registry, options: Options) -> Result<Simulation> {
-    load(&open(source, &options.limits)?, registry, options)
+    load(&open(source, &registry, &options.limits)?, registry, options)
 }

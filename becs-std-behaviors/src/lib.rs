@@ -11,6 +11,7 @@ pub mod collision;
 pub mod data;
 pub mod decisions;
 pub mod draw;
+pub mod gltf;
 pub mod hierarchy;
 pub mod life;
 pub mod motion;
@@ -33,6 +34,7 @@ pub fn register(registry: &mut Registry) -> Result<(), RegistryError> {
     motion::register(registry)?;
     collision::register(registry)?;
     hierarchy::register(registry)?;
+    gltf::register(registry)?;
     tween::register(registry)?;
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hecs::{BuiltEntityClone, EntityBuilderClone};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::data::{Data, Table};
+use crate::data::{Data, Handle, Table};
 use crate::link;
 
 /// Components by name, written as a prefab's are: `{"Wings": (), "Health": (max: 5)}`. They are parsed once, at
@@ -38,6 +38,7 @@ impl Serialize for Components {
 
 impl<'de> Deserialize<'de> for Components {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Handle::Components.announce();
         let written = Table::deserialize(deserializer)?;
         Ok(Self { bundle: link::components(&written).map_err(link::raise)?.into(), written })
     }

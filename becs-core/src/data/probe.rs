@@ -26,6 +26,7 @@ pub(crate) enum Handle {
     Action,
     Call,
     Component,
+    Components,
     Entity,
     Field,
     FieldMut,

@@ -110,6 +110,11 @@ impl Span {
         Self { offset: self.offset + bytes, ..self.clone() }
     }
 
+    /// This place, with the notation of `other`.
+    pub fn written_like(&self, other: &Self) -> Self {
+        self.written_as(other.notation)
+    }
+
     pub fn is_nowhere(&self) -> bool {
         self.source.is_none()
     }

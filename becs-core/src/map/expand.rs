@@ -265,7 +265,8 @@ impl Override<'_> {
         let is_keyed = match &args.kind {
             // JSON spells `f(random(0, 1))` with one key. One that is nearly an argument's is a slip.
             Kind::Record(members) if members.len() == 1 => {
-                self.arguments.contains(&members[0].0.as_str()) || nearest(&members[0].0, self.arguments).is_some()
+                self.arguments.contains(&members[0].0.as_str())
+                    || nearest(&members[0].0, self.arguments).is_some()
             }
             other => matches!(other, Kind::Record(_)),
         };

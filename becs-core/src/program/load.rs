@@ -285,7 +285,7 @@ fn name_entities(
                     entities.count()
                 ));
             }
-            if ["self", "target", "sender", "everyone", "host"].contains(&name.as_str()) {
+            if link::RESERVED_ENTITY_NAMES.contains(&name.as_str()) {
                 return refuse(format!(
                     "`{name}` has a meaning of its own in arguments, and cannot name an entity"
                 ));

@@ -1,6 +1,7 @@
 //! The types and functions that data can name.
 
 mod functions;
+mod nodes;
 mod types;
 
 use std::any::{Any, TypeId};
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use hecs::TypeIdMap;
 
 pub(crate) use self::functions::FunctionInfo;
+pub use self::nodes::{NodeComponents, PoseComponents};
 pub(crate) use self::types::{ComponentType, EventType, FieldInfo, Owner, ResourceType};
 use crate::behavior::{Args, builtin};
 use crate::data::{Data, Prober};
@@ -35,6 +37,7 @@ pub struct Registry {
     functions: Vec<FunctionInfo>,
     function_ids: SymbolTable<FunctionId>,
     pub(crate) systems: Vec<crate::simulation::System>,
+    pub(crate) node_components: NodeComponents,
 }
 
 /// What a name in the [`Registry`] stands for.
@@ -203,6 +206,7 @@ impl Registry {
             functions: Vec::new(),
             function_ids: SymbolTable::default(),
             systems: Vec::new(),
+            node_components: NodeComponents::default(),
         };
         builtin::register(&mut registry).expect("the built-in functions are valid");
         registry

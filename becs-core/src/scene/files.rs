@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::includes::{self, Disk, Embedded};
-use super::{Scene, scxml};
+use super::folder::{Disk, Embedded};
+use super::{Scene, includes, scxml};
 use crate::data::{Data, Kind, UNNAMED_FILE};
 use crate::error::LoadError;
 use crate::limits::Limits;
 
-/// A text format for scenes.
+/// A file format for scenes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -21,6 +21,10 @@ pub enum Format {
     Json,
     /// `.scxml`, a W3C statechart, which becomes one map on one entity. It is read but never written.
     Scxml,
+    /// `.gltf`, a model with the scene in its `extras`. See [`Scene::import`] and [`Scene::export`].
+    Gltf,
+    /// `.glb`, the same in glTF's binary container.
+    Glb,
 }
 
 impl Format {
@@ -30,12 +34,19 @@ impl Format {
             "ron" => Some(Self::Ron),
             "json" => Some(Self::Json),
             "scxml" => Some(Self::Scxml),
+            "gltf" => Some(Self::Gltf),
+            "glb" => Some(Self::Glb),
             _ => None,
         }
     }
 
+    pub(super) fn is_model(self) -> bool {
+        matches!(self, Self::Gltf | Self::Glb)
+    }
+
     pub(super) fn of_file(path: &Path) -> Result<Self, LoadError> {
-        let unknown = || format!("the name `{}` must end in .ron, .json or .scxml", path.display());
+        let unknown =
+            || format!("the name `{}` must end in .ron, .json, .gltf, .glb or .scxml", path.display());
         Self::from_path(path).ok_or_else(|| LoadError::new(unknown()))
     }
 }
@@ -47,7 +58,7 @@ impl Scene {
     /// `tick_rate`, `seed`, bindings and resource members win. Two files may not define the same map,
     /// prefab or action.
     pub fn open(path: impl AsRef<Path>, limits: &Limits) -> Result<Self, LoadError> {
-        includes::gather(path.as_ref(), limits, &mut Disk)
+        includes::gather(path.as_ref(), limits, &mut Disk, None)
     }
 
     /// Like [`open`](Self::open), for files that are not on disk. `read` is given paths with `.` and `..`
@@ -57,7 +68,7 @@ impl Scene {
         limits: &Limits,
         read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Result<Self, LoadError> {
-        includes::gather(path.as_ref(), limits, &mut Embedded(read))
+        includes::gather(path.as_ref(), limits, &mut Embedded(read), None)
     }
 
     /// Reads one file's text, leaving its includes in [`include`](Self::include). Errors give `file_name`.
@@ -65,11 +76,15 @@ impl Scene {
         if text.len() as u64 > limits.file_bytes {
             return Err(too_many_bytes(file_name, limits));
         }
-        let mut data = match format {
-            Format::Ron => Data::read_ron(file_name, text)?,
-            Format::Json => Data::read_json(file_name, text)?,
-            Format::Scxml => return scxml::import(file_name, text, limits),
-        };
+        match format {
+            Format::Ron => Self::from_data(Data::read_ron(file_name, text)?),
+            Format::Json => Self::from_data(Data::read_json(file_name, text)?),
+            Format::Scxml => scxml::import(file_name, text, limits),
+            Format::Gltf | Format::Glb => Err(needs_a_registry("import").context(file_name)),
+        }
+    }
+
+    pub(super) fn from_data(mut data: Data) -> Result<Self, LoadError> {
         check_version(&data)?;
         if let Kind::Record(members) = &mut data.kind {
             // It is for editors.
@@ -88,6 +103,7 @@ impl Scene {
         let write = match format {
             Format::Ron => Data::to_ron,
             Format::Json => Data::to_json,
+            Format::Gltf | Format::Glb => return Err(needs_a_registry("export")),
             Format::Scxml => {
                 return Err(LoadError::new("SCXML can be read but not written; use .ron or .json"));
             }
@@ -98,9 +114,17 @@ impl Scene {
     /// Writes the scene in the format that the path's extension names, with [`write_atomically`].
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), LoadError> {
         let path = path.as_ref();
-        write_atomically(path, self.to_text(Format::of_file(path)?)?)
-            .map_err(|error| LoadError::new(format!("cannot write `{}`: {error}", path.display())))
+        write_file(path, self.to_text(Format::of_file(path)?)?)
     }
+}
+
+pub(super) fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), LoadError> {
+    write_atomically(path, bytes)
+        .map_err(|error| LoadError::new(format!("cannot write `{}`: {error}", path.display())))
+}
+
+pub(super) fn needs_a_registry(method: &str) -> LoadError {
+    LoadError::new(format!("glTF needs a registry, which says what places a node: use `Scene::{method}`"))
 }
 
 pub(super) fn too_many_bytes(file: &str, limits: &Limits) -> LoadError {

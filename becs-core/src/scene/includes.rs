@@ -2,75 +2,26 @@
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use super::Scene;
-use super::files::{Format, not_a_file, too_many_bytes};
+use super::files::{Format, needs_a_registry};
+use super::folder::{Folder, Storage, folder_of};
+use super::{Scene, gltf};
 use crate::data::{Name, Table, decode_text};
 use crate::error::LoadError;
 use crate::limits::Limits;
+use crate::registry::NodeComponents;
 
-/// Where files come from.
-pub(super) trait Storage {
-    /// The one path that all spellings of a file's or folder's path share.
-    fn identify(&self, path: &Path) -> io::Result<PathBuf>;
-
-    /// A file's bytes, or `None` if there are more than `limit`.
-    fn read(&mut self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>>;
-}
-
-pub(super) struct Disk;
-
-impl Storage for Disk {
-    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
-        fs::canonicalize(Path::new(".").join(path))
-    }
-
-    fn read(&mut self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
-        // Asked before opening, because opening a pipe waits for a writer.
-        let metadata = fs::metadata(path)?;
-        if !metadata.is_file() {
-            return Err(not_a_file());
-        }
-        if metadata.len() > limit {
-            return Ok(None);
-        }
-        // The file may have grown since.
-        let mut bytes = Vec::new();
-        File::open(path)?.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
-        Ok((bytes.len() as u64 <= limit).then_some(bytes))
-    }
-}
-
-pub(super) struct Embedded<F>(pub F);
-
-impl<F: FnMut(&Path) -> io::Result<Vec<u8>>> Storage for Embedded<F> {
-    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
-        let mut plain = PathBuf::new();
-        for component in path.components() {
-            match component {
-                Component::CurDir => {}
-                Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-                other => plain.push(other),
-            }
-        }
-        Ok(plain)
-    }
-
-    fn read(&mut self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
-        Ok(Some(self.0(path)?).filter(|bytes| bytes.len() as u64 <= limit))
-    }
-}
-
-pub(super) fn gather(path: &Path, limits: &Limits, storage: &mut dyn Storage) -> Result<Scene, LoadError> {
-    let folder = storage.identify(folder_of(path)).map_err(|error| unreadable(path, &error))?;
+/// Without `node_components`, a glTF model is an error.
+pub(super) fn gather(
+    path: &Path,
+    limits: &Limits,
+    storage: &mut dyn Storage,
+    node_components: Option<&NodeComponents>,
+) -> Result<Scene, LoadError> {
     let mut gathering = Gathering {
-        storage,
-        limits,
-        folder,
-        bytes_left: limits.file_bytes,
+        folder: Folder::around(path, limits, storage)?,
+        node_components,
         chain: Vec::new(),
         seen: HashSet::new(),
         merged: Merged::default(),
@@ -79,19 +30,9 @@ pub(super) fn gather(path: &Path, limits: &Limits, storage: &mut dyn Storage) ->
     Ok(gathering.merged.scene)
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(Path::new(""))
-}
-
-fn unreadable(path: &Path, error: &io::Error) -> LoadError {
-    LoadError::new(format!("cannot read `{}`: {error}", path.display()))
-}
-
 struct Gathering<'a> {
-    storage: &'a mut dyn Storage,
-    limits: &'a Limits,
-    folder: PathBuf,
-    bytes_left: u64,
+    folder: Folder<'a>,
+    node_components: Option<&'a NodeComponents>,
     /// The identity and name of each file on the way from the scene to the current one.
     chain: Vec<(PathBuf, String)>,
     seen: HashSet<PathBuf>,
@@ -101,17 +42,12 @@ struct Gathering<'a> {
 impl Gathering<'_> {
     fn visit(&mut self, path: &Path) -> Result<(), LoadError> {
         let name = path.display().to_string();
-        let identity = self.storage.identify(path).map_err(|error| unreadable(path, &error))?;
-        self.check_reach(&identity, &name)?;
+        let identity = self.folder.identify(path)?;
+        self.check_nesting(&identity)?;
         if !self.seen.insert(identity.clone()) {
             return Ok(());
         }
-        let format = Format::of_file(path)?;
-        let bytes =
-            self.storage.read(&identity, self.bytes_left).map_err(|error| unreadable(path, &error))?;
-        let bytes = bytes.ok_or_else(|| too_many_bytes(&name, self.limits))?;
-        self.bytes_left -= bytes.len() as u64;
-        let scene = Scene::parse(&name, &decode_text(&name, &bytes)?, format, self.limits)?;
+        let scene = self.read(path, &name)?;
 
         self.chain.push((identity, name));
         for include in &scene.include {
@@ -123,18 +59,24 @@ impl Gathering<'_> {
         self.merged.add(scene)
     }
 
+    fn read(&mut self, path: &Path, name: &str) -> Result<Scene, LoadError> {
+        let format = Format::of_file(path)?;
+        let bytes =
+            if self.chain.is_empty() { self.folder.read(path) } else { self.folder.read_inside(path) }?;
+        if !format.is_model() {
+            return Scene::parse(name, &decode_text(name, &bytes)?, format, self.folder.limits);
+        }
+        let components = self.node_components.ok_or_else(|| needs_a_registry("import").context(name))?;
+        gltf::read(path, &bytes, format, components, &mut self.folder)
+    }
+
     /// Whether the current file may include this one.
-    fn check_reach(&self, identity: &Path, name: &str) -> Result<(), LoadError> {
-        let inside = identity
-            .strip_prefix(&self.folder)
-            .is_ok_and(|rest| rest.components().all(|part| matches!(part, Component::Normal(_))));
+    fn check_nesting(&self, identity: &Path) -> Result<(), LoadError> {
         let message = if let Some(start) = self.chain.iter().position(|(open, _)| open == identity) {
             let cycle: Vec<_> = self.chain[start..].iter().map(|(_, name)| name.as_str()).collect();
             format!("files include each other: {} -> {}", cycle.join(" -> "), cycle[0])
-        } else if self.chain.len() > self.limits.nesting {
-            format!("includes are nested more than {} deep (the limit `nesting`)", self.limits.nesting)
-        } else if !(inside || self.chain.is_empty() || self.limits.leave_scene_folder) {
-            format!("`{name}` is outside the scene's folder (the limit `leave_scene_folder`)")
+        } else if self.chain.len() > self.folder.limits.nesting {
+            format!("includes are nested more than {} deep (the limit `nesting`)", self.folder.limits.nesting)
         } else {
             return Ok(());
         };
@@ -220,6 +162,8 @@ fn define<T>(
 
 #[cfg(test)]
 mod tests {
+    use std::{fs, io};
+
     use super::*;
 
     /// Opens the first of `files`.

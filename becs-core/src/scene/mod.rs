@@ -1,6 +1,8 @@
 //! Scenes: one model, and the files that hold it.
 
 mod files;
+mod folder;
+mod gltf;
 mod includes;
 mod model;
 mod scxml;

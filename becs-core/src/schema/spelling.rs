@@ -211,6 +211,7 @@ pub(super) fn handle_key(handle: Handle) -> &'static str {
         Handle::Action => "action",
         Handle::Call => "call",
         Handle::Component => "component",
+        Handle::Components => "components",
         Handle::Entity => "entity",
         Handle::Field => "field",
         Handle::FieldMut => "writable_field",

@@ -246,12 +246,14 @@ impl Tracer {
                 return Some(text(self.sample_field));
             }
             Shape::Handle(Handle::Component) => return Some(text("Controller")),
-            Shape::Text | Shape::Handle(_) => return Some(text(SAMPLE_NAME)),
             Shape::List(_) => Kind::List(Vec::new()),
             Shape::Tuple(items) => {
                 Kind::List(items.iter().map(|item| self.sample(item)).collect::<Option<_>>()?)
             }
-            Shape::Table { .. } | Shape::OpenStruct => Kind::Record(Vec::new()),
+            Shape::Table { .. } | Shape::OpenStruct | Shape::Handle(Handle::Components) => {
+                Kind::Record(Vec::new())
+            }
+            Shape::Text | Shape::Handle(_) => return Some(text(SAMPLE_NAME)),
             Shape::Struct(members) => {
                 let required =
                     members.iter().filter_map(|m| m.required.clone().filter(|(key, _)| *key == m.key));

@@ -1,9 +1,10 @@
 //! `becs convert`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use becs_core::{Options, Registry};
+use becs_core::{Limits, Options, Registry, Scene, Template};
 
 use crate::source;
 
@@ -15,12 +16,46 @@ pub(super) struct Arguments {
     /// The file to write. Its extension gives the format
     #[arg(value_name = "OUT")]
     to: PathBuf,
+    /// Write this glTF or GLB model with the scene added to it
+    #[arg(long, value_name = "MODEL")]
+    into: Option<PathBuf>,
 }
 
 pub(super) fn execute(arguments: &Arguments, registry: Registry) -> Result<()> {
-    let options = Options::default();
-    let scene = source::open(&arguments.from, &options.limits)?;
-    // Here errors still point into the file that its author knows.
-    source::load(&scene, registry, options)?;
-    Ok(scene.write(&arguments.to)?)
+    let Arguments { from, to, into } = arguments;
+    let (options, limits) = (Options::default(), &Limits::default());
+    let scene = source::open(from, &registry, limits)?;
+    // It is checked first, while errors still point into the file that its author knows.
+    match into {
+        None => {
+            source::load(&scene, registry.clone(), options)?;
+            scene.export(to, &registry)?;
+        }
+        Some(model) => {
+            let joined = among_nodes(scene.clone(), Scene::import(model, &registry, limits)?);
+            source::load(&joined, registry.clone(), options)?;
+            scene.export_into(model, to, &registry, limits)?;
+        }
+    }
+    Ok(())
+}
+
+/// The scene with what it may rely on in a model: the nodes' names, and the components that place them.
+fn among_nodes(mut scene: Scene, model: Scene) -> Scene {
+    let mut nodes: BTreeMap<_, _> =
+        model.entities.iter().filter_map(|node| Some((node.name.as_ref()?.as_str(), node))).collect();
+    for entity in &mut scene.entities {
+        let Some(node) = entity.name.as_ref().and_then(|name| nodes.remove(name.as_str())) else { continue };
+        for (name, value) in node.components.iter().filter(|_| node.prefab.is_none()) {
+            if entity.components.get(name).is_none() {
+                entity.components.insert(name.clone(), value.clone());
+            }
+        }
+    }
+    scene.entities.extend(nodes.into_keys().map(|name| {
+        let mut stand_in = Template::default();
+        stand_in.name = Some(name.into());
+        stand_in.into()
+    }));
+    scene
 }

@@ -4,6 +4,7 @@ mod bounce;
 mod bundled;
 mod commands;
 mod explain;
+mod gltf;
 mod input_log;
 mod schema;
 mod statecharts;

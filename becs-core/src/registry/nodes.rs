@@ -1,0 +1,38 @@
+//! Which components stand for the parts of a glTF node.
+
+/// Where [`Scene::import`](crate::Scene::import) puts a glTF node's parts, and where
+/// [`Scene::export`](crate::Scene::export) finds them.
+///
+/// Each is a component's name, or a member of one as in `Parent.offset`. A part that has none is left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct NodeComponents {
+    /// The node's place in the world.
+    pub world: PoseComponents,
+    /// A child's place in its parent's space.
+    pub local: PoseComponents,
+    /// A child's parent, as an `Option<Entity>`.
+    pub parent: Option<&'static str>,
+    /// The node's animation clips by name. Each has `seconds` and any of `translation`, `rotation` and
+    /// `scale`, and each of those has `interpolation`, `times` and `values`.
+    pub clips: Option<&'static str>,
+}
+
+/// Where a transform is kept. It scales, turns by `angle` and then by `rotation`, and moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PoseComponents {
+    /// A `Vec3`.
+    pub translation: Option<&'static str>,
+    /// An `f32`: radians about z.
+    pub angle: Option<&'static str>,
+    /// A `Quat`.
+    pub rotation: Option<&'static str>,
+    /// A `Vec3`.
+    pub scale: Option<&'static str>,
+}
+
+impl super::Registry {
+    /// Says which components stand for the parts of a glTF node, in place of any that were named before.
+    pub fn node_components(&mut self, components: NodeComponents) {
+        self.node_components = components;
+    }
+}

@@ -1,0 +1,174 @@
+//! The nodes of a model's default scene: their tree, their names and our data on them.
+
+use std::collections::{HashMap, HashSet};
+
+use super::extras::{self, Export};
+use super::json::{Json, index};
+use super::pose::{Changes, Pose};
+use crate::data::{Data, Located, Name};
+use crate::error::{LoadError, shortened};
+use crate::link::RESERVED_ENTITY_NAMES;
+use crate::scene::Template;
+
+/// A node, and the entity that it stands for.
+pub(super) struct Node {
+    /// Its place in the model's list.
+    pub index: usize,
+    /// A place in [`Tree::nodes`].
+    pub parent: Option<usize>,
+    pub pose: Pose,
+    /// With a name that no other has.
+    pub entity: Located<Template>,
+    pub export: Option<Export>,
+}
+
+pub(super) struct Tree {
+    /// Which of the model's scenes this is, unless it has none.
+    pub scene: Option<usize>,
+    /// Parents come before their children.
+    pub nodes: Vec<Node>,
+}
+
+impl Tree {
+    pub fn read(json: &Data) -> Result<Self, LoadError> {
+        let (written, scenes) = (json.objects("nodes")?, json.objects("scenes")?);
+        let (parents, children) = links(written)?;
+        let scene = match json.member("scene") {
+            Some(chosen) => Some(index(chosen, "scene", scenes.len())?),
+            None => (!scenes.is_empty()).then_some(0),
+        };
+        let all_roots: Vec<_> = (0..written.len()).filter(|&node| parents[node].is_none()).collect();
+        check_for_cycles(written, &parents, &descend(&all_roots, &children))?;
+        let roots = scene.map_or(Ok(all_roots), |scene| roots_of(&scenes[scene], &parents))?;
+
+        let file = json.span.location().map(|location| location.file).unwrap_or_default();
+        let nodes = descend(&roots, &children).into_iter();
+        let nodes = nodes.map(|(index, parent)| Node::read(&written[index], index, parent, &file));
+        let mut tree = Self { scene, nodes: nodes.collect::<Result<_, _>>()? };
+        tree.name_entities();
+        Ok(tree)
+    }
+
+    /// The name of a node's parent. A node that stands for many entities has none.
+    pub fn parent_name(&self, node: &Node) -> Option<&Name> {
+        self.nodes[node.parent?].entity.name.as_ref()
+    }
+
+    /// What an artist has decided about a node's place. That is all of it, unless we made the node.
+    pub fn changes(&self, node: &Node) -> Changes {
+        match &node.export {
+            Some(Export { pose: Some(pose), parent, .. })
+                if parent.as_ref() == self.parent_name(node).map(|name| &name.value)
+                    && parent.is_some() == node.parent.is_some() =>
+            {
+                node.pose.changes_since((*pose).into())
+            }
+            _ => Changes::ALL,
+        }
+    }
+
+    /// Names every entity that could need a name, and no two alike. Earlier nodes keep theirs.
+    fn name_entities(&mut self) {
+        let parents: HashSet<_> = self.nodes.iter().filter_map(|node| node.parent).collect();
+        let mut named = Vec::new();
+        for (place, node) in self.nodes.iter_mut().enumerate().filter(|(_, node)| node.entity.count() == 1) {
+            if node.entity.name.is_none() && (!node.is_ours() || parents.contains(&place)) {
+                node.entity.name =
+                    Some(Located { value: format!("node.{}", node.index), span: node.entity.span.clone() });
+            }
+            named.extend(node.entity.name.as_mut().map(|name| (node.index, &mut name.value)));
+        }
+        named.sort_by_key(|&(index, _)| index);
+        make_unique(named.into_iter().map(|(_, name)| name), &RESERVED_ENTITY_NAMES);
+    }
+}
+
+impl Node {
+    fn read(node: &Data, index: usize, parent: Option<usize>, file: &str) -> Result<Self, LoadError> {
+        let name = node.optional::<Name>("name")?.filter(|name| !name.is_empty());
+        let place =
+            || format!("{file}#{}", name.as_ref().map_or(format!("node.{index}"), |name| shortened(name)));
+        let data = extras::read(node, extras::DATA, "maps", place)?;
+        let export =
+            extras::read(node, extras::EXPORT, "order", place)?.map(|data| data.parse()).transpose()?;
+        let mut entity: Template = data.map(|data| data.parse()).transpose()?.unwrap_or_default();
+        if entity.count() == 1 {
+            entity.name = entity.name.or(name);
+        }
+        let entity = Located { value: entity, span: node.span.clone() };
+        Ok(Self { index, parent, pose: Pose::of_node(node)?, entity, export })
+    }
+
+    /// Whether an export made it.
+    pub fn is_ours(&self) -> bool {
+        self.export.as_ref().is_some_and(|export| export.pose.is_some())
+    }
+}
+
+/// Numbers the names that are reserved or were used before, as Blender does: `Cube`, `Cube.001`.
+pub(super) fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>, reserved: &[&str]) {
+    let mut taken: HashSet<_> = reserved.iter().map(|&name| name.to_owned()).collect();
+    let repeats: Vec<_> = names.filter(|name| !taken.insert(name.to_string())).collect();
+    let mut counts = HashMap::<String, usize>::new();
+    for name in repeats {
+        let count = counts.entry(name.clone()).or_default();
+        *name = loop {
+            *count += 1;
+            let numbered = format!("{name}.{count:03}");
+            if taken.insert(numbered.clone()) {
+                break numbered;
+            }
+        };
+    }
+}
+
+/// Each node's parent, and each node's children.
+type Links = (Vec<Option<usize>>, Vec<Vec<usize>>);
+
+fn links(nodes: &[Data]) -> Result<Links, LoadError> {
+    let (mut parents, mut children) = (vec![None; nodes.len()], vec![Vec::new(); nodes.len()]);
+    for (parent, node) in nodes.iter().enumerate() {
+        for written in node.items("children")? {
+            let child = index(written, "node", nodes.len())?;
+            if let Some(other) = parents[child].replace(parent) {
+                return Err(written.fault(format!("node {child} is already a child of node {other}")));
+            }
+            children[parent].push(child);
+        }
+    }
+    Ok((parents, children))
+}
+
+fn roots_of(scene: &Data, parents: &[Option<usize>]) -> Result<Vec<usize>, LoadError> {
+    let mut listed = HashSet::new();
+    let root = |written: &Data| match index(written, "node", parents.len())? {
+        root if parents[root].is_none() && listed.insert(root) => Ok(root),
+        root => Err(written.fault(format!("node {root} is listed twice, or is another node's child"))),
+    };
+    scene.items("nodes")?.iter().map(root).collect()
+}
+
+/// Every node from `roots` down, parents first, each with its parent's place in the result.
+fn descend(roots: &[usize], children: &[Vec<usize>]) -> Vec<(usize, Option<usize>)> {
+    let mut found: Vec<_> = roots.iter().map(|&root| (root, None)).collect();
+    let mut place = 0;
+    while let Some(&(node, _)) = found.get(place) {
+        found.extend(children[node].iter().map(|&child| (child, Some(place))));
+        place += 1;
+    }
+    found
+}
+
+/// A node has one parent at most, so one that no root leads to is in a cycle or below one.
+fn check_for_cycles(
+    nodes: &[Data],
+    parents: &[Option<usize>],
+    reached: &[(usize, Option<usize>)],
+) -> Result<(), LoadError> {
+    let reached: HashSet<_> = reached.iter().map(|&(node, _)| node).collect();
+    let lost = (0..nodes.len()).find(|node| !reached.contains(node));
+    match std::iter::successors(lost, |&node| parents[node]).nth(nodes.len()) {
+        Some(node) => Err(nodes[node].fault(format!("node {node} is its own ancestor"))),
+        None => Ok(()),
+    }
+}
