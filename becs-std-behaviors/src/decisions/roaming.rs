@@ -7,7 +7,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::going::walking_speed;
-use super::{Actor, Approach, Mover, WALKING_SPEED, check_travel};
+use super::{Actor, Approach, Mover, check_travel};
 use crate::board::{Board, Route};
 use crate::check::{self, Checked};
 use crate::senses::{Neighbour, Probe, SpatialIndex};
@@ -102,40 +102,38 @@ pub fn patrol(mover: Mover, args: &Patrol, delta: Delta, mut round: Memory<Round
 
 /// Arguments of [`flock`].
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Flock {
-    /// Whom to flock with; it must be given.
-    pub tag: Option<SensedTag>,
+    /// Whom to flock with.
+    pub tag: SensedTag,
     /// How far it sees; 5 by default.
+    #[serde(default = "number::<5>")]
     pub within: f32,
     /// How many of the nearest it heeds; 7 by default.
+    #[serde(default = "seven")]
     pub limit: u32,
     /// Units a second; 3 by default.
+    #[serde(default = "walking_speed")]
     pub speed: f32,
     /// It shies from those nearer than this; 1 by default.
+    #[serde(default = "number::<1>")]
     pub spacing: f32,
     /// How hard it shies; 8 by default.
+    #[serde(default = "number::<8>")]
     pub separation: f32,
     /// How hard it matches their heading; 2 by default.
+    #[serde(default = "number::<2>")]
     pub alignment: f32,
     /// How hard it makes for their middle; 1 by default.
+    #[serde(default = "number::<1>")]
     pub cohesion: f32,
 }
 
-impl Default for Flock {
-    fn default() -> Self {
-        let (separation, alignment, cohesion) = (8.0, 2.0, 1.0);
-        Self {
-            tag: None,
-            within: 5.0,
-            limit: 7,
-            speed: WALKING_SPEED,
-            spacing: 1.0,
-            separation,
-            alignment,
-            cohesion,
-        }
-    }
+fn number<const N: u8>() -> f32 {
+    N.into()
+}
+
+fn seven() -> u32 {
+    7
 }
 
 impl Flock {
@@ -149,7 +147,6 @@ impl Flock {
     }
 
     fn check(&self) -> Checked {
-        self.tag.ok_or("it needs a `tag` to flock with")?;
         let positive = [
             ("within", self.within),
             ("limit", self.limit as f32),
@@ -168,10 +165,10 @@ pub fn flock(
     index: Res<SpatialIndex>,
     velocities: Lookup<&Velocity>,
 ) {
-    let (mut actor, Some(tag)) = (Actor::from(mover), args.tag) else { return };
+    let mut actor = Actor::from(mover);
     let probe = Probe::new(myself, actor.at, args.within);
     // They come in a fixed order, so the sum has the same bits every time.
-    let turn = index.with_nearest(*tag, &probe, args.limit as usize, |others| {
+    let turn = index.with_nearest(*args.tag, &probe, args.limit as usize, |others| {
         let heading =
             |other| velocities.get(other).map_or(Vec3::ZERO, |velocity| velocity.0.normalize_or_zero());
         let pulls = others.iter().map(|other| args.pull(myself, actor.at, other, heading(other.entity)));

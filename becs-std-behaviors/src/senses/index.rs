@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use becs_core::hecs::World;
 use becs_core::{Entity, Simulation, TagUse};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::grid::Grid;
@@ -99,11 +100,16 @@ impl SpatialIndex {
         found
     }
 
+    /// Where an entity was, if it had the tag.
+    #[inline]
+    pub fn position(&self, tag: Tag, entity: Entity) -> Option<Vec3> {
+        self.grid(tag)?.position(entity)
+    }
+
     /// Whether this entity is among all that the probe finds.
     #[inline]
     pub fn finds(&self, tag: Tag, probe: &Probe, entity: Entity) -> bool {
-        let at = self.grid(tag).and_then(|grid| grid.position(entity));
-        entity != probe.searcher && at.is_some_and(|at| probe.covers(at))
+        entity != probe.searcher && self.position(tag, entity).is_some_and(|at| probe.covers(at))
     }
 }
 
