@@ -12,14 +12,14 @@ pub fn values(world: &World) -> Vec<f32> {
     rows.into_iter().flat_map(|(_, b)| body::values((*b.0, *b.1, *b.2, *b.3, *b.4, *b.5))).collect()
 }
 
-/// Visits a query's rows, in one batch for each of `threads` threads of the current rayon pool.
-pub fn for_each<Q: Query>(world: &mut World, threads: usize, visit: impl Fn(Q::Item<'_>) + Sync)
+/// Visits a query's rows, in about this many batches on the current rayon pool. One runs on the calling thread.
+pub fn for_each<Q: Query>(world: &mut World, count: usize, visit: impl Fn(Q::Item<'_>) + Sync)
 where
     for<'a> Q::Item<'a>: Send,
 {
-    let rows = world.len().div_ceil(threads as u32).max(1);
+    let rows = world.len().div_ceil(count as u32).max(1);
     let batches = world.query_mut::<Q>().into_iter_batched(rows);
-    if threads == 1 {
+    if count == 1 {
         batches.for_each(|batch| visit_batch(batch, &visit));
     } else {
         rayon::scope(|scope| batches.for_each(|batch| scope.spawn(|_| visit_batch(batch, &visit))));

@@ -6,14 +6,17 @@
 //! To add an engine, implement [`Engine`](harness::Engine) in a file beside the workload and add a line to
 //! the workload's entrants. To add a workload, add a line to [`workloads`].
 
+mod actors;
 mod becs_world;
 #[cfg(feature = "peers")]
 mod bevy_world;
 pub mod body;
+pub mod guards;
 pub mod harness;
 mod hecs_world;
 pub mod pipeline;
 pub mod states;
+pub mod utility;
 pub mod waiting;
 
 use harness::Workload;
@@ -23,5 +26,7 @@ pub fn workloads() -> Vec<Workload> {
     let mut workloads = vec![pipeline::workload()];
     workloads.extend([0, 1, 10].map(states::workload));
     workloads.extend(waiting::workloads());
+    workloads.extend(guards::workloads());
+    workloads.push(utility::workload());
     workloads
 }

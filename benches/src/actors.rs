@@ -1,0 +1,82 @@
+//! What the workloads on the standard behaviors have in common.
+
+use becs_core::{Options, Registry, Scene, Simulation};
+use becs_std_behaviors::space::Position;
+use becs_std_behaviors::tags::{Tag, Tags};
+use glam::Vec3;
+use hecs::{Entity, Query, World};
+
+use crate::body::random;
+use crate::harness::Engine;
+
+pub const TICK_RATE: u32 = 60;
+
+/// A fixed number from 0 to 1 for each entity and stream.
+pub fn unit(index: usize, stream: u8) -> f32 {
+    random(index, stream) as f32 / u32::MAX as f32
+}
+
+/// A fixed place in a square of this area.
+pub fn scattered(index: usize, area: f32) -> Position {
+    Position(Vec3::new(unit(index, 0), unit(index, 1), 0.0) * area.sqrt())
+}
+
+pub fn tagged(name: &str) -> Tags {
+    let mut tags = Tags::default();
+    tags.add(Tag::new(name));
+    tags
+}
+
+/// Some numbers of each entity that a query matches, given that entities sort in the order spawned.
+pub fn values<Q: Query, const N: usize>(
+    world: &World,
+    numbers: impl Fn(Q::Item<'_>) -> [f32; N],
+) -> Vec<f32> {
+    let mut rows =
+        Vec::from_iter(world.query::<(Entity, Q)>().iter().map(|(entity, row)| (entity.id(), numbers(row))));
+    rows.sort_unstable_by_key(|&(id, _)| id);
+    rows.into_iter().flat_map(|(_, numbers)| numbers).collect()
+}
+
+/// How many batches a hand-written loop splits into. Actors differ in cost, so threads need many to share.
+pub fn batches(threads: usize) -> usize {
+    if threads == 1 { 1 } else { 16 * threads }
+}
+
+/// A simulation whose logic is a scene's maps.
+pub struct Scripted {
+    simulation: Simulation,
+    values: fn(&World) -> Vec<f32>,
+}
+
+impl Scripted {
+    pub fn new(registry: Registry, scene: &str, world: World, values: fn(&World) -> Vec<f32>) -> Self {
+        let mut simulation = Simulation::new(registry, Options::default());
+        *simulation.world_mut() = world;
+        simulation.load(&Scene::from_ron(scene).expect("the scene parses")).expect("the scene is valid");
+        Self { simulation, values }
+    }
+
+    /// Gives a map to every entity with the tag of the same name.
+    pub fn bind(mut self, name: &str) -> Self {
+        let tag = Tag::new(name);
+        let mut query = self.simulation.world().query::<(Entity, &Tags)>();
+        let entities =
+            Vec::from_iter(query.iter().filter(|(_, tags)| tags.has(tag)).map(|(entity, _)| entity));
+        drop(query);
+        entities
+            .into_iter()
+            .for_each(|entity| self.simulation.attach(entity, name).expect("the map is loaded"));
+        self
+    }
+}
+
+impl Engine for Scripted {
+    fn tick(&mut self) {
+        self.simulation.tick().expect("no behavior panics");
+    }
+
+    fn values(&self) -> Option<Vec<f32>> {
+        Some((self.values)(self.simulation.world()))
+    }
+}
