@@ -102,9 +102,10 @@ pub fn linked<T>(
     let parsed = parse();
     let Scope { links, raised, broken_default, .. } = SCOPE.take().expect("the scope was set above");
     match (parsed, raised, broken_default) {
+        // It comes first, since a check may have tripped over the stand-in for what is missing.
+        (.., Some(error)) => Err(error.context("in a default")),
         (Err(error), Some(raised), _) if error.message().contains(raised.message()) => Err(raised),
         (Err(error), ..) => Err(error),
-        (Ok(_), _, Some(error)) => Err(error.context("in a default")),
         (Ok(value), ..) => Ok((value, links)),
     }
 }

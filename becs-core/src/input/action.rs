@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::rules::Rules;
 use crate::data::{Handle, Name, Names, Table, is_default};
 use crate::error::LoadError;
+use crate::link;
 use crate::symbol::Symbol;
 
 /// An action as a scene declares it. `()` is a plain button.
@@ -83,6 +84,13 @@ pub struct Action {
 }
 
 impl Action {
+    /// The handle for a name, for a default or for the builder. It takes on its meaning when it is loaded.
+    pub fn new(name: &str) -> Self {
+        let unbound =
+            || Self { name: name.into(), kind: ActionKind::Button, bounded: false, index: 0, slot: None };
+        link::in_default(link::action(name)).unwrap_or_else(unbound)
+    }
+
     /// The name it was declared under.
     #[inline]
     pub fn name(self) -> Symbol {
@@ -129,7 +137,7 @@ impl Serialize for Action {
 impl<'de> Deserialize<'de> for Action {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Handle::Action.announce();
-        crate::link::action(&String::deserialize(deserializer)?).map_err(de::Error::custom)
+        link::action(&String::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }
 

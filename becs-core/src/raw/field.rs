@@ -14,7 +14,8 @@ use crate::symbol::Symbol;
 /// `Health.current`. Derive it.
 ///
 /// The derive exposes every member whose type is `Fields` too, except those marked `#[fields(skip)]`.
-/// A newtype stands for its content, and an enum without data is one field.
+/// A newtype stands for its content, an enum without data is one field, and an array's items
+/// are numbered from 0.
 ///
 /// # Safety
 ///
@@ -87,6 +88,14 @@ macro_rules! vectors {
 }
 
 vectors!(Vec2 => 2, Vec3 => 3, Vec3A => 3, Vec4 => 4, Quat => 4);
+
+// SAFETY: an array's items lie one after another, each as large as its type.
+unsafe impl<T: Fields, const N: usize> Fields for [T; N] {
+    fn describe(path: &str, offset: usize, out: &mut Vec<(String, usize, Repr)>) {
+        (0..N)
+            .for_each(|index| T::describe(&format!("{path}.{index}"), offset + index * size_of::<T>(), out));
+    }
+}
 
 // SAFETY: it reports no field.
 unsafe impl Fields for Controller {
@@ -244,5 +253,17 @@ impl Place {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_arrays_items_are_numbered_fields() {
+        let places = Place::all::<[Vec2; 2]>("A");
+        let found: Vec<_> = places.iter().map(|(path, place)| (path.as_str(), place.offset)).collect();
+        assert_eq!(found, [("A.0", 0), ("A.0.x", 0), ("A.0.y", 4), ("A.1", 8), ("A.1.x", 8), ("A.1.y", 12)]);
     }
 }

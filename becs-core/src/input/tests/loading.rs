@@ -73,3 +73,21 @@ fn bindings_round_trip() {
         );
     }
 }
+
+#[test]
+fn an_action_made_by_name_is_resolved_during_a_load() {
+    use std::sync::Arc;
+
+    use crate::link::{Vocabulary, linked};
+
+    let actions = Actions::new(&parse(r#"{"jump": (), "move": (kind: vector)}"#).unwrap()).unwrap();
+    let (registry, vocabulary) = (Arc::default(), Arc::new(Vocabulary { actions, ..Vocabulary::default() }));
+    let resolve = |name| linked(&registry, &vocabulary, || Ok(Action::new(name))).map(|(action, _)| action);
+    assert_eq!(resolve("move").ok(), vocabulary.actions.get("move"));
+    assert!(resolve("dash").unwrap_err().to_string().contains("`dash`"));
+    let checked = linked(&registry, &vocabulary, || {
+        Err::<(), _>(LoadError::new(format!("{:?}", Action::new("dash").kind())))
+    });
+    assert!(checked.is_err_and(|error| error.to_string().contains("`dash`")), "the cause beats its effect");
+    assert_eq!(Data::of(&Action::new("dash")).unwrap().to_string(), "\"dash\"");
+}
