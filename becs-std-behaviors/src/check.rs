@@ -1,5 +1,6 @@
 //! Checks on arguments, so that the same fault is worded the same way everywhere.
 
+use becs_core::input::{Action, ActionKind};
 use becs_core::{Datum, FieldKind, Seconds, Value};
 use glam::Vec3;
 
@@ -49,4 +50,13 @@ pub(crate) fn corners(min: Vec3, max: Vec3) -> Checked {
 
 pub(crate) fn lasts(name: &str, time: Seconds) -> Checked {
     if time.ticks() > 0 { Ok(()) } else { Err(format!("`{name}` must be more than 0 seconds")) }
+}
+
+pub(crate) fn action(name: &str, action: Action, kinds: &[ActionKind]) -> Checked {
+    if kinds.contains(&action.kind()) {
+        return Ok(());
+    }
+    let spelt = |kind: &ActionKind| format!("{kind:?}").to_lowercase();
+    let (wanted, found) = (kinds.iter().map(spelt).collect::<Vec<_>>().join(" or "), spelt(&action.kind()));
+    Err(format!("`{name}` needs an action of kind {wanted}, and `{}` is of kind {found}", action.name()))
 }

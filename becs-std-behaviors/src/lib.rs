@@ -5,7 +5,10 @@
 
 use becs_core::{Registry, RegistryError};
 
+pub mod animation;
+mod arguments;
 pub mod board;
+pub mod character;
 mod check;
 pub mod collision;
 pub mod data;
@@ -20,6 +23,7 @@ pub mod space;
 pub mod tags;
 pub mod testing;
 pub mod tween;
+pub mod widgets;
 
 /// Adds every standard component, event, function and system.
 pub fn register(registry: &mut Registry) -> Result<(), RegistryError> {
@@ -36,6 +40,9 @@ pub fn register(registry: &mut Registry) -> Result<(), RegistryError> {
     hierarchy::register(registry)?;
     gltf::register(registry)?;
     tween::register(registry)?;
+    animation::register(registry)?;
+    widgets::register(registry)?;
+    character::register(registry)?;
     Ok(())
 }
 

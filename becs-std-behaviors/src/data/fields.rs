@@ -2,11 +2,15 @@
 
 use std::cmp::Ordering;
 
-use becs_core::{Datum, Delta, Field, FieldKind, FieldMut, Registry, RegistryError, Value, Values};
+use becs_core::{Datum, Delta, Field, FieldKind, FieldMut, Fields, Registry, RegistryError, Value, Values};
 use glam::Vec4;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{self, Checked};
+
+/// A whole number for whatever a game counts: a score, lives, keys.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Fields)]
+pub struct Counter(pub i64);
 
 /// Arguments of [`set`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -188,6 +192,7 @@ pub fn value(values: Values, args: &Read) -> f32 {
 }
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+    registry.component::<Counter>("Counter")?.doc("A whole number for whatever a game counts");
     registry.behavior("set", set)?.doc("Gives a field a value").check(|args| args.field.check(&args.to));
     registry
         .behavior("add", add)?

@@ -29,6 +29,8 @@ const TOUCHING: f32 = 0.01;
 const INSIDE: f32 = 0.9;
 
 /// A factor on the speed of every decision, for swimming, sprinting or being slowed.
+///
+/// It scales a character's moves too. With a [`Character`](crate::character::Character), speed modifiers set it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
 pub struct Pace(pub f32);
 

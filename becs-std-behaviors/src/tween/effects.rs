@@ -9,6 +9,7 @@ use super::Ease;
 use super::timing::{Clock, Timing, timed};
 use crate::check::{self, Checked};
 use crate::draw::Opacity;
+use crate::hierarchy::Parent;
 use crate::life::Age;
 use crate::space::Scale;
 
@@ -125,13 +126,16 @@ pub struct Flipped;
 
 /// Turns over like a card: shrinks, changes a field, and grows again.
 pub fn flip(
-    scale: &mut Scale,
+    (scale, parent): (&mut Scale, Option<&mut Parent>),
     args: &Flip,
     mut state: Memory<Progress>,
     mut values: Values,
     mut flipped: Emit<Flipped>,
 ) -> Status {
-    let side = &mut scale.0[args.vertical.into()];
+    // A child's `Scale` is worked out afresh from its `Parent` on every tick.
+    let own =
+        parent.filter(|parent| parent.entity.is_some()).map_or(&mut scale.0, |parent| &mut parent.scale);
+    let side = &mut own[args.vertical.into()];
     let moment =
         state.clock.tick(Timing { seconds: args.seconds, ease: args.ease, ping_pong: true, times: Some(1) });
     *side = *state.start.get_or_insert(*side) * (1.0 - moment.along as f32);

@@ -1,7 +1,9 @@
 //! The standard behaviors, driven through scenes as a game would drive them.
 
+mod animation;
 mod board;
 mod bounce;
+mod character;
 mod collision;
 mod data;
 mod decisions;
@@ -14,3 +16,4 @@ mod senses;
 mod support;
 mod tags;
 mod tween;
+mod widgets;
