@@ -29,6 +29,7 @@ mod schema;
 mod simulation;
 mod symbol;
 mod tag_use;
+mod wire;
 
 #[doc(hidden)]
 #[path = "derive_support.rs"]
@@ -56,8 +57,11 @@ pub use crate::map::{
     Call, Children, Consideration, Curve, CurveShape, Diagram, Handler, History, Node, Overrides, Rule,
 };
 pub use crate::raw::Fields;
-pub use crate::registry::{Entry, NodeComponents, PoseComponents, Registered, Registry, RegistryError, Role};
+pub use crate::registry::{
+    Entry, NodeComponents, PoseComponents, Registered, Registry, RegistryError, Role, Versioned,
+};
 pub use crate::scene::{Format, Scene, Template, write_atomically};
+pub use crate::simulation::{Divergence, SelfTest, SelfTestError, Snapshot, is_save};
 pub use crate::simulation::{
     FunctionReport, Message, NodeState, Options, Report, Simulation, SkipReport, Threads, TickError,
 };

@@ -77,6 +77,8 @@ struct Scope {
     raised: Option<LoadError>,
     /// An error in a `Default`, which has no way to return one.
     broken_default: Option<LoadError>,
+    /// Names of prefabs, maps, nodes and tags are neither checked nor noted.
+    is_trusting: bool,
 }
 
 thread_local! {
@@ -97,7 +99,14 @@ pub fn linked<T>(
     }
 
     let (registry, vocabulary) = (registry.clone(), vocabulary.clone());
-    let scope = Scope { registry, vocabulary, links: Links::default(), raised: None, broken_default: None };
+    let scope = Scope {
+        registry,
+        vocabulary,
+        links: Links::default(),
+        raised: None,
+        broken_default: None,
+        is_trusting: false,
+    };
     let _outer = Restore(SCOPE.replace(Some(scope)));
     let parsed = parse();
     let Scope { links, raised, broken_default, .. } = SCOPE.take().expect("the scope was set above");
@@ -118,6 +127,19 @@ pub fn on_trial<T>(parse: impl FnOnce() -> T) -> T {
         with(|scope| (scope.links, scope.raised, scope.broken_default) = before);
     }
     result
+}
+
+/// Runs `read` on the values of a running game, whose handles may name what is gone or was never there.
+pub fn restoring<T>(
+    registry: &Arc<Registry>,
+    vocabulary: &Arc<Vocabulary>,
+    read: impl FnOnce() -> Result<T, LoadError>,
+) -> Result<T, LoadError> {
+    let (outcome, _) = linked(registry, vocabulary, || {
+        with(|scope| scope.is_trusting = true);
+        Ok(read())
+    })?;
+    outcome
 }
 
 fn with<T>(work: impl FnOnce(&mut Scope) -> T) -> Option<T> {
@@ -161,6 +183,7 @@ pub fn salt() -> u64 {
 pub fn mention(noun: Noun, name: &str) -> Result<(), LoadError> {
     let checked = with(|scope| {
         let (what, known) = match noun {
+            _ if scope.is_trusting => return Ok(()),
             Noun::Prefab => ("prefab", &scope.vocabulary.prefabs),
             Noun::Node => ("node", &scope.vocabulary.nodes),
             Noun::Map => {
@@ -175,7 +198,11 @@ pub fn mention(noun: Noun, name: &str) -> Result<(), LoadError> {
 }
 
 pub fn note_tag(how: TagUse, tag: Symbol) {
-    with(|scope| scope.links.tags.push((how, Located { value: tag, span: Span::current() })));
+    with(|scope| {
+        if !scope.is_trusting {
+            scope.links.tags.push((how, Located { value: tag, span: Span::current() }));
+        }
+    });
 }
 
 pub fn entity(name: &str) -> Result<Entity, LoadError> {

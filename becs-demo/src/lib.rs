@@ -16,8 +16,10 @@ mod input_log;
 mod labels;
 mod picture;
 mod source;
+mod watch;
 
 pub use crate::bundled::BundledScene;
 pub use crate::commands::main;
 pub use crate::input_log::{InputLog, Recorder};
 pub use crate::picture::png;
+pub use crate::watch::Watcher;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use becs_core::{Limits, LoadError, Options, Registry, Scene, Simulation};
 
 use crate::bundled::BundledScene;
@@ -25,7 +25,18 @@ pub(crate) fn load(scene: &Scene, registry: Registry, options: Options) -> Resul
     Ok(simulation)
 }
 
+/// A save is known by its contents, or if it is damaged, by its name.
+pub(crate) fn is_save(source: &Path) -> bool {
+    becs_core::is_save(source) || source.extension().is_some_and(|extension| extension == "save")
+}
+
 /// The simulation that a command's `SCENE` argument stands for.
 pub(crate) fn start(source: &Path, registry: Registry, options: Options) -> Result<Simulation> {
-    load(&open(source, &registry, &options.limits)?, registry, options)
+    if !is_save(source) {
+        return load(&open(source, &registry, &options.limits)?, registry, options);
+    }
+    ensure!(options.seed.is_none(), "a save has its own seed, so --seed cannot be used with it");
+    let mut simulation = Simulation::new(registry, options);
+    simulation.open_save(source)?;
+    Ok(simulation)
 }

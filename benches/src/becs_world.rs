@@ -68,7 +68,7 @@ pub(crate) fn behaviors() -> (Registry, [Call; 8]) {
 
 /// A simulation on whichever rayon pool it is ticked in.
 pub(crate) struct Becs {
-    simulation: Simulation,
+    pub simulation: Simulation,
     values: fn(&World) -> Vec<f32>,
 }
 

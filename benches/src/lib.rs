@@ -15,6 +15,7 @@ pub mod guards;
 pub mod harness;
 mod hecs_world;
 pub mod pipeline;
+pub mod snapshot;
 pub mod states;
 pub mod utility;
 pub mod waiting;
@@ -28,5 +29,6 @@ pub fn workloads() -> Vec<Workload> {
     workloads.extend(waiting::workloads());
     workloads.extend(guards::workloads());
     workloads.push(utility::workload());
+    workloads.extend(snapshot::workloads());
     workloads
 }

@@ -17,7 +17,7 @@ use crate::registry::Registry;
 use crate::symbol::Symbol;
 
 /// Where an event goes. An [`Entity`] converts into one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Recipient {
     /// The sender. Within `decide` the event is handled at once, and otherwise in the next.

@@ -7,7 +7,7 @@ use super::batch::{Scope, Seat};
 use super::{Args, Needs, Param, Signature, Skip};
 use crate::digest::Digest;
 use crate::raw::Words;
-use crate::registry::Registry;
+use crate::registry::{Registry, WordStorage};
 
 /// A value for this entity and this call, made by `Default` when the node is entered.
 ///
@@ -49,6 +49,7 @@ impl<T: Copy + Send> Drop for Memory<'_, T> {
 pub struct MemoryType {
     pub fresh: Words,
     pub digest: fn(&Words) -> u64,
+    pub storage: WordStorage,
 }
 
 impl<T: Args + Copy + Default> Param for Memory<'_, T> {
@@ -61,11 +62,8 @@ impl<T: Args + Copy + Default> Param for Memory<'_, T> {
         let fresh = Words::zeroed(Words::count::<T>());
         fresh.write(0, T::default());
         signature.needs |= Needs::MEMORY;
-        if signature
-            .memory
-            .replace(MemoryType { fresh, digest: |words| Digest::of(&words.read::<T>(0)) })
-            .is_some()
-        {
+        let digest = |words: &Words| Digest::of(&words.read::<T>(0));
+        if signature.memory.replace(MemoryType { fresh, digest, storage: WordStorage::of::<T>() }).is_some() {
             signature.problem =
                 Some("it takes two `Memory` parameters; put both values in one struct".into());
         }

@@ -9,7 +9,7 @@ use super::batch::{Scope, Seat};
 use super::{Access, Param, Signature, Skip};
 use crate::ids::ResourceId;
 use crate::raw::Column;
-use crate::registry::Registry;
+use crate::registry::{Erased, Registry};
 
 /// A simulation's resources: at most one value of each type.
 #[derive(Default)]
@@ -46,6 +46,28 @@ impl Resources {
 
     pub(crate) fn insert_any(&mut self, resource: Box<dyn Any + Send + Sync>) {
         self.0.insert((*resource).type_id(), resource);
+    }
+
+    /// Makes the registered resources equal to those of `source`, and leaves the others alone.
+    pub(crate) fn copy_registered(&mut self, source: &Self, registry: &Registry) {
+        for resource in registry.resource_types() {
+            match (&resource.codec, source.get_any(resource.type_id)) {
+                (Some(codec), Some(value)) => (codec.storage.copy)(
+                    value,
+                    &mut **self.0.entry(resource.type_id).or_insert_with(codec.fresh),
+                ),
+                (Some(_), None) => _ = self.0.remove(&resource.type_id),
+                (None, _) => {}
+            }
+        }
+    }
+
+    /// Puts `values` in place of all the registered resources.
+    pub(crate) fn replace_registered(&mut self, values: Vec<Erased>, registry: &Registry) {
+        for resource in registry.resource_types().filter(|resource| resource.codec.is_some()) {
+            self.0.remove(&resource.type_id);
+        }
+        values.into_iter().for_each(|value| self.insert_any(value));
     }
 
     pub(crate) fn get_any(&self, type_id: TypeId) -> Option<&(dyn Any + Send + Sync)> {

@@ -41,6 +41,8 @@ pub enum Cause {
     Removed,
     /// The entity was despawned.
     Despawned,
+    /// A reload took the node away.
+    Reloaded,
 }
 
 impl fmt::Display for Cause {
@@ -63,6 +65,7 @@ impl fmt::Display for Cause {
             Self::SwitchedOff => f.write_str("being switched off"),
             Self::Removed => f.write_str("the map being removed"),
             Self::Despawned => f.write_str("a despawn"),
+            Self::Reloaded => f.write_str("a reload"),
         }
     }
 }

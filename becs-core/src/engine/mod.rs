@@ -2,12 +2,14 @@
 //! the way a function is called. None of it schedules anything or knows what a node does.
 
 mod caller;
+mod cohort;
 mod state;
 mod trace;
 
-use hecs::{Entity, EntityBuilderClone, World};
+use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, World};
 
 pub(crate) use self::caller::{Caller, Fault, Usage, Why};
+pub(crate) use self::cohort::{Active, Cell, Cohort, Configuration};
 pub(crate) use self::state::{Activation, AttachedMap, MindState, NEVER};
 pub use self::trace::{Bar, Outcome, TraceEvent, TraceFilter, TraceRecord};
 use crate::behavior::{Control, Delta, Envelope, Frame, Outbox, Phase, Resources};
@@ -15,7 +17,7 @@ use crate::ids::{ComponentId, MapId, NodeId};
 use crate::limits::Limits;
 use crate::program::Program;
 use crate::raw::{Avx2, Tables};
-use crate::registry::Registry;
+use crate::registry::{Erased, Registry};
 use crate::symbol::Symbol;
 
 /// Runs a program's maps over a world.
@@ -29,7 +31,14 @@ pub(crate) trait Engine: Send + Sync {
     fn attach(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]);
     /// The entity's maps, in order.
     fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>);
-    fn state(&self, world: &World, program: &Program, entity: Entity, tick: u64) -> Option<MindState>;
+    fn state(
+        &self,
+        world: &World,
+        program: &Program,
+        registry: &Registry,
+        entity: Entity,
+        tick: u64,
+    ) -> Option<MindState>;
 
     /// The entity is about to change archetype, or to be despawned.
     fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool);
@@ -43,6 +52,23 @@ pub(crate) trait Engine: Send + Sync {
     fn leave(&mut self, context: Context<'_>, maps: &[(Entity, MapId)], entities: &[Entity]);
     /// Ends a tick. Returns whether it wrote to the world.
     fn end_tick(&mut self, world: &mut World, program: &Program, output: &mut Output) -> bool;
+    /// Exits each node on its entities, in this order, because a reload is taking it away.
+    fn retire(&mut self, context: Context<'_>, exits: &[(NodeId, &[Entity])]);
+
+    /// The component that holds an entity's nodes.
+    fn mind(&self) -> ComponentId;
+    /// An engine like this one that has loaded nothing.
+    fn fresh(&self) -> Box<dyn Engine>;
+    /// A batch of `len` entities that have that component too, with no maps in it.
+    fn blank_batch(&self, types: ColumnBatchType, len: u32) -> ColumnBatchBuilder;
+    /// The nodes of every entity that has maps.
+    fn cohorts(&self, world: &World, program: &Program, registry: &Registry, tick: u64) -> Vec<Cohort>;
+    /// Overwrites the nodes of entities that have the component, and that this engine has not met.
+    fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort, tick: u64);
+    /// Copies what it keeps outside the world, into the memory of an earlier copy if there is one.
+    fn remember(&self, memo: &mut Option<Erased>);
+    /// Goes back to such a copy, made under the program that is loaded. The world has gone back already.
+    fn recall(&mut self, world: &mut World, memo: &Erased);
 }
 
 /// What `decide` has to react to, besides the world.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use hecs::Entity;
 
+use super::{Active, Cell, Cohort};
 use crate::behavior::Status;
 use crate::digest::Digest;
 use crate::ids::{MapId, NodeId, SiteId};
@@ -51,6 +52,39 @@ pub(crate) struct Activation {
 }
 
 impl MindState {
+    /// One entity of a cohort.
+    pub fn of(cohort: &Cohort, row: u32, program: &Program) -> Self {
+        let shared = &cohort.configuration;
+        let (maps, history, off) = (shared.maps.clone(), shared.history.clone(), shared.off.clone());
+        let mut mind = Self { maps, history, off, ..Self::default() };
+        for (&id, &Active { status, pauses, fresh }) in &shared.active {
+            mind.active.insert(id, Activation { status, pauses, fresh, ..Activation::default() });
+        }
+        for (&site, &status) in &shared.finished {
+            mind.stay(program.site(site).node).finished.insert(site, status);
+        }
+        for (cell, column) in &cohort.columns {
+            let ticks = || column.read::<u64>(row);
+            match *cell {
+                Cell::Target(id) => mind.stay(id).target = column.read(row),
+                Cell::Age(id) => mind.stay(id).age = ticks(),
+                Cell::Rest(id) => mind.rests.extend((ticks() < NEVER).then(|| (id, ticks()))),
+                Cell::Shadow(id, index) => _ = mind.stay(id).shadows.insert(index, column.read(row)),
+                Cell::Memory(site) => {
+                    let width = column.len() / cohort.len();
+                    mind.stay(program.site(site).node)
+                        .memory
+                        .insert(site, column.extract(row * width, width));
+                }
+            }
+        }
+        mind
+    }
+
+    fn stay(&mut self, id: NodeId) -> &mut Activation {
+        self.active.get_mut(&id).expect("only active nodes have state")
+    }
+
     /// Hashes nodes by their position in their map, so that the order of loading does not matter.
     pub fn digest(&self, program: &Program, registry: &Registry) -> u64 {
         let mut digest = Digest::default();

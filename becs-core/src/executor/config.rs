@@ -1,11 +1,10 @@
 //! Configurations: everything about an entity's nodes that other entities can have in common with it.
 
-use std::collections::BTreeMap;
-
 use super::layout::{Layout, NodeSlots};
 use super::step::{Aim, Check, Invocation, Search};
 use crate::behavior::{Cause, Needs, Status};
-use crate::engine::{AttachedMap, Why};
+use crate::engine::Why;
+pub(super) use crate::engine::{Active, Configuration as State};
 use crate::ids::{MapId, NodeId, SiteId};
 use crate::program::{NodeDef, Program, Test};
 use crate::symbol::Symbol;
@@ -15,22 +14,6 @@ use crate::symbol::Symbol;
 pub struct Blueprint<'a> {
     pub program: &'a Program,
     pub layout: &'a Layout,
-}
-
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct State {
-    pub maps: Vec<AttachedMap>,
-    pub active: BTreeMap<NodeId, Active>,
-    pub finished: BTreeMap<SiteId, Status>,
-    pub history: BTreeMap<NodeId, Vec<NodeId>>,
-    pub off: BTreeMap<NodeId, u32>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Active {
-    pub status: Status,
-    pub pauses: u32,
-    pub fresh: bool,
 }
 
 /// A state, and the means to ask about it.

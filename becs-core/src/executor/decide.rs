@@ -13,7 +13,7 @@ use super::step::{Arrival, End, Question, Scan, Stimulus};
 use super::summary::{Passes, Summary};
 use super::tile::{Group, HORIZON, Span, Tile};
 use crate::behavior::Mark;
-use crate::ids::{MapId, NodeId};
+use crate::ids::NodeId;
 
 /// Rows that have come the same way.
 #[derive(Clone, Copy)]
@@ -83,14 +83,14 @@ pub fn decide_tile(shared: &Shared<'_>, lane: &mut Lane, tile: &mut Tile) {
     }
 }
 
-/// Runs the exits of one map, or of all, for rows that share a configuration.
+/// Runs the exits of a node, a map or all maps, for rows that share a configuration.
 pub fn leave(
     shared: &Shared<'_>,
     lane: &mut Lane,
     span: Span,
     offsets: &mut [u16],
     config: ConfigId,
-    map: Option<MapId>,
+    exits: Stimulus,
 ) {
     lane.sorter.pieces.clear();
     lane.steps.resize(shared.rows_per_tile, 0);
@@ -102,7 +102,7 @@ pub fn leave(
         available: Passes::empty(),
         regroup: false,
     };
-    walk.finish(Work::new(group, Task::Plan(Stimulus::Leave(map))));
+    walk.finish(Work::new(group, Task::Plan(exits)));
 }
 
 impl Work {

@@ -56,6 +56,13 @@ impl Graph {
         graph
     }
 
+    /// A graph of the same configurations under the same ids, with no plans.
+    pub fn fork(&self, blueprint: Blueprint<'_>) -> Self {
+        let fork = Self::new(blueprint);
+        self.configs.iter().for_each(|(_, config)| _ = fork.intern(blueprint, State::clone(&config.state)));
+        fork
+    }
+
     pub fn config_count(&self) -> usize {
         self.configs.count()
     }

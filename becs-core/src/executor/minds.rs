@@ -1,17 +1,18 @@
 //! The executor's part of each entity, outside the phases: attaching, detaching, reading and tidying.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use hecs::{Entity, World};
 
-use super::config::{Blueprint, Situation, State};
+use super::config::{Blueprint, State};
 use super::graph::{ConfigId, Graph};
 use super::layout::Layout;
 use super::records::Records;
-use crate::engine::{Activation, AttachedMap, MindState, NEVER};
+use crate::engine::AttachedMap;
 use crate::ids::MapId;
-use crate::program::{On, Program};
-use crate::registry::Registry;
+use crate::program::Program;
+use crate::registry::{Erased, Registry};
 
 /// The graph may hold this many configurations and steps before the unused ones are thrown away.
 const GRAPH_ALLOWANCE: usize = 1 << 16;
@@ -29,7 +30,7 @@ impl Mind {
     pub const BLANK: Self = Self { config: ConfigId::BLANK, record: 0, edition: 0 };
 
     /// Blank, unless it belongs to this edition.
-    fn vetted(self, edition: u32) -> Self {
+    pub fn vetted(self, edition: u32) -> Self {
         if self.edition == edition { self } else { Self::BLANK }
     }
 }
@@ -41,10 +42,10 @@ fn new_edition() -> u32 {
 
 pub struct Minds {
     layout: Layout,
-    pub graph: Graph,
+    pub graph: Arc<Graph>,
     pub records: Records,
     /// It goes wherever `graph` and `records` go: a mind of another edition counts as blank.
-    edition: u32,
+    pub edition: u32,
     graph_limit: usize,
     /// By first map: the maps and the configuration of the last spawn that began with it.
     newborn: Vec<Option<ConfigId>>,
@@ -53,12 +54,14 @@ pub struct Minds {
     /// The host has had the world since `tidy`, and since `vet`.
     disturbed: bool,
     unvetted: bool,
+    /// How often it has had it.
+    loans: u64,
 }
 
 impl Minds {
     pub fn new() -> Self {
         let layout = Layout::default();
-        let graph = Graph::new(Blueprint { program: &Program::default(), layout: &layout });
+        let graph = Arc::new(Graph::new(Blueprint { program: &Program::default(), layout: &layout }));
         Self {
             layout,
             graph,
@@ -69,11 +72,13 @@ impl Minds {
             count: 0,
             disturbed: false,
             unvetted: false,
+            loans: 0,
         }
     }
 
     pub fn disturb(&mut self) {
         (self.disturbed, self.unvetted) = (true, true);
+        self.loans += 1;
     }
 
     /// Takes the maps from the entities that the host has brought from elsewhere. Returns whether it went
@@ -97,6 +102,10 @@ impl Minds {
     pub fn lay_out(&mut self, program: &Program, registry: &Registry) {
         self.layout = Layout::new(program, registry);
         self.newborn.resize(program.maps.len(), None);
+        // A snapshot may take its graph back to the smaller program, where the new ids could come to mean others.
+        if Arc::strong_count(&self.graph) > 1 {
+            self.graph = Arc::new(self.graph.fork(self.blueprint(program)));
+        }
     }
 
     fn words(&self, config: ConfigId) -> u32 {
@@ -203,63 +212,56 @@ impl Minds {
         }
         // Leave room for the plans of what is alive, or a varied world would be rebuilt on every tick.
         self.graph_limit = GRAPH_ALLOWANCE.max(32 * graph.size());
-        (self.graph, self.records, self.edition) = (graph, records, edition);
+        (self.graph, self.records, self.edition) = (Arc::new(graph), records, edition);
         self.newborn.fill(None);
     }
 
-    /// An entity's configuration and record as plain data.
-    pub fn export(&self, program: &Program, mind: Mind, now: u64) -> MindState {
-        let situation =
-            Situation::new(self.blueprint(program), State::clone(&self.graph.config(mind.config).state));
-        let words = &self.records.words;
-        let reading = |slot: u32, is_paused: bool| {
-            let word: u64 = words.read(mind.record + slot);
-            if is_paused { word } else { now - word }
-        };
-
-        let mut exported = MindState::default();
-        for (&id, active) in &situation.state.active {
-            let (node, slots) = (program.node(id), situation.slots(id));
-            let watchers =
-                node.handlers.iter().enumerate().filter(|(_, handler)| matches!(handler.on, On::Changed(_)));
-            let memory = |&site| {
-                let (slot, (_, fresh)) = (situation.memory_slot(site)?, self.layout.memory(site)?);
-                Some((site, words.extract(mind.record + slot, fresh.len())))
-            };
-            let activation = Activation {
-                status: active.status,
-                pauses: active.pauses,
-                fresh: active.fresh,
-                target: node.holds_target().then(|| words.read(mind.record + slots.target)).flatten(),
-                age: if node.is_timed() { reading(slots.entered, situation.is_frozen(id)) } else { 0 },
-                finished: node
-                    .waits
-                    .iter()
-                    .filter_map(|site| Some((*site, *situation.state.finished.get(site)?)))
-                    .collect(),
-                memory: node.memories.iter().filter_map(memory).collect(),
-                shadows: watchers
-                    .zip(slots.shadows..)
-                    .map(|((index, _), slot)| (index, words.read(mind.record + slot)))
-                    .collect(),
-            };
-            exported.active.insert(id, activation);
-        }
-        for id in situation
-            .roots()
-            .into_iter()
-            .flat_map(|root| program.subtree(root))
-            .filter(|&id| program.node(id).rests())
-        {
-            let is_paused = program
-                .node(id)
-                .parent
-                .is_some_and(|parent| situation.is_active(parent) && situation.is_frozen(parent));
-            exported.rests.extend(
-                Some((id, reading(situation.slots(id).rest, is_paused))).filter(|&(_, ticks)| ticks < NEVER),
-            );
-        }
-        let State { maps, history, off, .. } = situation.state;
-        MindState { maps, history, off, ..exported }
+    /// The minds of `count` more entities in one configuration, whose records are consecutive zeroes.
+    pub fn admit(&mut self, config: ConfigId, count: u32) -> impl Iterator<Item = Mind> + Clone + use<> {
+        let (len, edition) = (self.words(config), self.edition);
+        let first = self.records.words.grow(len.saturating_mul(count));
+        self.count += if config == ConfigId::BLANK { 0 } else { count.into() };
+        (0..count).map(move |row| Mind { config, record: first + row * len, edition })
     }
+
+    pub fn remember(&self, memo: &mut Option<Erased>) {
+        let Self { edition, count, disturbed, unvetted, loans, .. } = *self;
+        let old = memo.as_mut().and_then(|memo| memo.downcast_mut::<Memo>());
+        let mut records = old.map(|old| std::mem::take(&mut old.records)).unwrap_or_default();
+        records.copy_from(&self.records);
+        let made = Memo { graph: self.graph.clone(), records, edition, count, disturbed, unvetted, loans };
+        match memo.as_mut().and_then(|memo| memo.downcast_mut()) {
+            Some(old) => *old = made,
+            None => *memo = Some(Box::new(made)),
+        }
+    }
+
+    /// `world` already holds the minds that go with `memo`.
+    pub fn recall(&mut self, world: &mut World, memo: &Erased) {
+        let memo = memo.downcast_ref::<Memo>().expect("it made the memo");
+        if !Arc::ptr_eq(&self.graph, &memo.graph) {
+            self.graph = memo.graph.clone();
+            self.newborn.fill(None);
+        }
+        self.records.copy_from(&memo.records);
+        (self.count, self.disturbed, self.unvetted) = (memo.count, memo.disturbed, memo.unvetted);
+        // The host may have put aside an entity from the time that is being undone.
+        if (self.edition, self.loans) != (memo.edition, memo.loans) {
+            self.edition = new_edition();
+            for mind in world.query_mut::<&mut Mind>() {
+                *mind = Mind { edition: self.edition, ..mind.vetted(memo.edition) };
+            }
+        }
+    }
+}
+
+/// What a snapshot holds besides the [`Mind`]s. A graph only grows until it is replaced, so it is not copied.
+struct Memo {
+    graph: Arc<Graph>,
+    records: Records,
+    edition: u32,
+    count: u64,
+    disturbed: bool,
+    unvetted: bool,
+    loans: u64,
 }

@@ -8,8 +8,9 @@
 //! - [`planner`], [`step`], [`graph`]: what a stimulus does to a configuration, worked out once and kept.
 //! - [`tiling`], [`tile`], [`schedule`], [`decide`]: rows grouped by configuration, and the phases over those groups.
 //! - [`runner`], [`search`], [`contest`], [`queues`], [`serial`]: a plan's ops and questions, in batches.
-//! - [`minds`], [`layout`], [`records`]: the per-entity part.
+//! - [`minds`], [`layout`], [`records`], [`cohorts`]: the per-entity part.
 
+mod cohorts;
 mod config;
 mod contest;
 mod decide;
@@ -31,7 +32,7 @@ mod tiling;
 
 use std::sync::Mutex;
 
-use hecs::{Entity, EntityBuilderClone, World};
+use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, World};
 use rayon::prelude::*;
 
 use self::config::Blueprint;
@@ -39,15 +40,16 @@ use self::graph::{ConfigId, Graph};
 use self::lane::{Lane, Lanes};
 use self::minds::{Mind, Minds};
 use self::queues::Routes;
+use self::step::Stimulus;
 use self::tile::{Span, Tile};
 use self::tiling::Tiling;
 use crate::behavior::{Needs, Phase};
-use crate::engine::{Context, Engine, Env, MindState, NEVER, Output, Stimuli};
-use crate::ids::{ComponentId, MapId};
+use crate::engine::{Cohort, Context, Engine, Env, MindState, NEVER, Output, Stimuli};
+use crate::ids::{ComponentId, MapId, NodeId};
 use crate::input::Controller;
 use crate::program::Program;
 use crate::raw::{Row, Words};
-use crate::registry::Registry;
+use crate::registry::{Erased, Registry, batch_with};
 
 const NO_STIMULI: Stimuli<'_> = Stimuli { paused_groups: &[], controls: &[], events: &[] };
 
@@ -97,11 +99,17 @@ fn clock_time(tick: u64) -> u64 {
 
 impl Executor {
     pub fn new(registry: &mut Registry, rows_per_tile: u16) -> Self {
+        let (mind, controller) =
+            (registry.copyable_component::<Mind>(), registry.mention_component::<Controller>());
+        Self::empty(mind, controller, rows_per_tile.max(1).into())
+    }
+
+    fn empty(mind: ComponentId, controller: ComponentId, rows_per_tile: u32) -> Self {
         Self {
-            mind: registry.copyable_component::<Mind>(),
-            controller: registry.mention_component::<Controller>(),
+            mind,
+            controller,
             minds: Minds::new(),
-            tiling: Tiling::new(rows_per_tile.max(1).into()),
+            tiling: Tiling::new(rows_per_tile),
             lanes: Lanes::default(),
             routes: Routes::default(),
             serial: serial::Queue::default(),
@@ -173,6 +181,7 @@ impl Engine for Executor {
 
     fn loaded(&mut self, program: &Program, registry: &Registry) {
         self.minds.lay_out(program, registry);
+        self.tiling.touch_all();
         let random = program.sites.iter().filter(|site| site.needs.contains(Needs::RANDOM));
         let per_tick = [Phase::Update, Phase::LateUpdate, Phase::Draw];
         self.counts_steps = random.into_iter().any(|site| {
@@ -194,8 +203,17 @@ impl Engine for Executor {
         }
     }
 
-    fn state(&self, world: &World, program: &Program, entity: Entity, tick: u64) -> Option<MindState> {
-        Some(self.minds.export(program, self.minds.of(world, entity)?, clock_time(tick)))
+    fn state(
+        &self,
+        world: &World,
+        program: &Program,
+        registry: &Registry,
+        entity: Entity,
+        tick: u64,
+    ) -> Option<MindState> {
+        let Mind { config, record, .. } = self.minds.of(world, entity)?;
+        let alone = self.minds.cohort(program, registry, config, vec![entity], &[record], clock_time(tick));
+        Some(MindState::of(&alone, 0, program))
     }
 
     fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {
@@ -234,7 +252,7 @@ impl Engine for Executor {
         self.phase(context.reborrow(), Phase::Commit, &NO_STIMULI, |shared, _, lanes| {
             let singles = maps.iter().map(|(entity, map)| (std::slice::from_ref(entity), Some(*map)));
             for (entities, map) in singles.chain([(entities, None)]) {
-                leave_together(shared, lanes.first(), entities, map, &mut leaving);
+                leave_together(shared, lanes.first(), entities, Stimulus::Leave(map), &mut leaving);
             }
         });
         self.leaving = leaving;
@@ -253,13 +271,52 @@ impl Engine for Executor {
         }
         touched
     }
+
+    fn retire(&mut self, context: Context<'_>, exits: &[(NodeId, &[Entity])]) {
+        self.phase(context, Phase::Commit, &NO_STIMULI, |shared, _, lanes| {
+            for &(node, entities) in exits {
+                leave_together(shared, lanes.first(), entities, Stimulus::Retire(node), &mut Vec::new());
+            }
+        });
+        self.tiling.touch_all();
+    }
+
+    fn mind(&self) -> ComponentId {
+        self.mind
+    }
+
+    fn fresh(&self) -> Box<dyn Engine> {
+        Box::new(Self::empty(self.mind, self.controller, self.tiling.largest()))
+    }
+
+    fn blank_batch(&self, types: ColumnBatchType, len: u32) -> ColumnBatchBuilder {
+        batch_with(Mind::BLANK, types, len)
+    }
+
+    fn cohorts(&self, world: &World, program: &Program, registry: &Registry, tick: u64) -> Vec<Cohort> {
+        self.minds.cohorts(world, program, registry, clock_time(tick))
+    }
+
+    fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort, tick: u64) {
+        self.minds.import(world, program, cohort, clock_time(tick));
+        self.tiling.touch_all();
+    }
+
+    fn remember(&self, memo: &mut Option<Erased>) {
+        self.minds.remember(memo);
+    }
+
+    fn recall(&mut self, world: &mut World, memo: &Erased) {
+        self.minds.recall(world, memo);
+        self.tiling.touch_all();
+    }
 }
 
 fn leave_together(
     shared: &Shared<'_>,
     lane: &mut Lane,
     entities: &[Entity],
-    map: Option<MapId>,
+    exits: Stimulus,
     rows: &mut Vec<(u32, u32, ConfigId, u16)>,
 ) {
     let (view, size) = (shared.env.frame.view, shared.rows_per_tile as u32);
@@ -279,7 +336,7 @@ fn leave_together(
             Span { first: Row { archetype, index }, len: size },
             &mut offsets,
             config,
-            map,
+            exits,
         );
         lane.pools.offsets.give(offsets);
     }

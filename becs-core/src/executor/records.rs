@@ -21,6 +21,12 @@ impl Records {
         }
     }
 
+    /// Becomes a copy of `source`, in the memory that it has.
+    pub fn copy_from(&mut self, source: &Self) {
+        self.words.clone_from(&source.words);
+        self.free.clone_from(&source.free);
+    }
+
     pub fn release(&mut self, record: u32, len: u32) {
         if len > 0 {
             self.free.resize_with(self.free.len().max(len as usize + 1), Vec::new);

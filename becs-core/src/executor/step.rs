@@ -30,6 +30,8 @@ pub enum Stimulus {
     Choose(Option<Cursor>),
     /// Exit one map, or all.
     Leave(Option<MapId>),
+    /// Exit a node that a reload takes away.
+    Retire(NodeId),
     /// A call has returned `Done` or `Failed`.
     Finish(SiteId, Status),
 }

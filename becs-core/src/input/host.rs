@@ -105,6 +105,12 @@ impl Input {
         Ok(input)
     }
 
+    /// Takes on actions and bindings that have been loaded together. Keys that are down stay down.
+    pub(crate) fn redefine(&mut self, actions: &Actions, bindings: &Bindings) {
+        self.actions = actions.clone();
+        self.set_bindings(bindings.clone()).expect("loading has checked them");
+    }
+
     /// The scene's actions.
     pub fn actions(&self) -> &Actions {
         &self.actions

@@ -118,7 +118,11 @@ impl Loader<'_> {
         }
         if name.contains('.') {
             let (component, place) = self.registry.component_field(name)?;
-            return Ok(On::Changed(Watched { component, field: Some(place.clone()) }));
+            return Ok(On::Changed(Watched {
+                name: Symbol::new(name),
+                component,
+                field: Some(place.clone()),
+            }));
         }
         let component = self.registry.component_named(name).map_err(|_| {
             let actions = actions.iter().map(|action| action.name().as_str());
@@ -127,7 +131,7 @@ impl Loader<'_> {
         if self.registry.component_type(component).codec.is_none() {
             return Err(LoadError::new(format!("`{name}` is opaque, so its changes cannot be seen")));
         }
-        Ok(On::Changed(Watched { component, field: None }))
+        Ok(On::Changed(Watched { name: Symbol::new(name), component, field: None }))
     }
 
     fn finished(&self, listener: NodeId, name: &Name, status: Status) -> Result<On, LoadError> {

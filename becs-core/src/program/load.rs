@@ -107,7 +107,7 @@ impl Loader<'_> {
             loader.program.prefabs.push(prefab);
         }
         let spawns = scene.entities.iter().map(|entities| Ok((loader.entities(entities)?, entities.count())));
-        let spawns = spawns.collect::<Result<_, LoadError>>()?;
+        let spawns = spawns.collect::<Result<Vec<_>, LoadError>>()?;
         let resources = scene
             .resources
             .iter()
@@ -121,6 +121,7 @@ impl Loader<'_> {
 
         let Loader { mut program, warnings, .. } = loader;
         program.written = written;
+        program.note_source(scene, &spawns);
         Ok(Loaded { program, input, resources, spawns, warnings })
     }
 

@@ -9,6 +9,7 @@ mod handlers;
 mod lints;
 mod load;
 mod nodes;
+mod origins;
 mod prefabs;
 mod tags;
 
@@ -17,6 +18,8 @@ use std::sync::Arc;
 use hecs::BuiltEntityClone;
 
 pub(crate) use self::load::{Loaded, Loader};
+use self::origins::Casting;
+pub(crate) use self::origins::Origin;
 use crate::behavior::{Datum, Phase, Site, Status};
 use crate::data::Span;
 use crate::ids::{ComponentId, MapId, NodeId, PrefabId, SiteId};
@@ -45,6 +48,9 @@ pub(crate) struct Program {
     pub vocabulary: Arc<Vocabulary>,
     /// The definitions as they were written, for later scenes to build on.
     pub written: Scene,
+    /// The scenes that were loaded, in order, without what they put in the world.
+    pub sources: Vec<Arc<Scene>>,
+    castings: Vec<Casting>,
 }
 
 #[derive(Clone)]
@@ -142,6 +148,8 @@ pub(crate) enum On {
 /// A component, or one field of it.
 #[derive(Clone)]
 pub(crate) struct Watched {
+    /// As it was written.
+    pub name: Symbol,
     pub component: ComponentId,
     pub field: Option<Place>,
 }

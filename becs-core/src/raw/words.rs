@@ -74,6 +74,12 @@ impl Clone for Words {
     fn clone(&self) -> Self {
         self.extract(0, self.len())
     }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.truncate(source.0.len());
+        self.grow(source.len() - self.len());
+        self.copy_from(0, source, 0, source.len());
+    }
 }
 
 /// An event's value, stored inline so that sending never allocates.

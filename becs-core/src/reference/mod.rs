@@ -6,20 +6,21 @@
 
 mod calls;
 mod choices;
+mod cohorts;
 mod completion;
 mod decide;
 mod nodes;
 mod transitions;
 
-use hecs::{Entity, EntityBuilderClone, World};
+use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, World};
 
 use self::calls::{Interpreter, SerialCall};
 use crate::behavior::{Cause, Phase};
-use crate::engine::{AttachedMap, Caller, Context, Engine, MindState, Output, Stimuli};
-use crate::ids::{ComponentId, MapId};
+use crate::engine::{AttachedMap, Caller, Cohort, Context, Engine, MindState, Output, Stimuli};
+use crate::ids::{ComponentId, MapId, NodeId};
 use crate::input::Controller;
 use crate::program::Program;
-use crate::registry::Registry;
+use crate::registry::{Erased, Registry, batch_with};
 
 pub(crate) struct Reference {
     mind: ComponentId,
@@ -93,7 +94,7 @@ impl Engine for Reference {
         }
     }
 
-    fn state(&self, world: &World, _: &Program, entity: Entity, _: u64) -> Option<MindState> {
+    fn state(&self, world: &World, _: &Program, _: &Registry, entity: Entity, _: u64) -> Option<MindState> {
         world.get::<&MindState>(entity).ok().map(|mind| MindState::clone(&mind))
     }
 
@@ -148,5 +149,46 @@ impl Engine for Reference {
         }
         output.vanished += std::mem::replace(&mut self.count, count).saturating_sub(count);
         true
+    }
+
+    fn retire(&mut self, context: Context<'_>, exits: &[(NodeId, &[Entity])]) {
+        let subjects =
+            exits.iter().flat_map(|&(node, entities)| entities.iter().map(move |&entity| (entity, node)));
+        self.phase(context, Phase::Commit, subjects.collect(), |interpreter, node| {
+            interpreter.cause = Cause::Reloaded;
+            interpreter.exit(node);
+        });
+    }
+
+    fn mind(&self) -> ComponentId {
+        self.mind
+    }
+
+    fn fresh(&self) -> Box<dyn Engine> {
+        Box::new(Self { count: 0, ..*self })
+    }
+
+    fn blank_batch(&self, types: ColumnBatchType, len: u32) -> ColumnBatchBuilder {
+        batch_with(MindState::default(), types, len)
+    }
+
+    fn cohorts(&self, world: &World, program: &Program, registry: &Registry, _: u64) -> Vec<Cohort> {
+        cohorts::cohorts(world, program, registry)
+    }
+
+    fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort, _: u64) {
+        for (row, &entity) in (0..).zip(&cohort.entities) {
+            let mind = world.query_one_mut::<&mut MindState>(entity).expect("a cohort's entities have minds");
+            *mind = MindState::of(cohort, row, program);
+            self.count += u64::from(!mind.maps.is_empty());
+        }
+    }
+
+    fn remember(&self, memo: &mut Option<Erased>) {
+        *memo = Some(Box::new(self.count));
+    }
+
+    fn recall(&mut self, _: &mut World, memo: &Erased) {
+        self.count = *memo.downcast_ref().expect("it made the memo");
     }
 }

@@ -2,7 +2,9 @@
 
 mod functions;
 mod nodes;
+mod storage;
 mod types;
+mod versions;
 
 use std::any::{Any, TypeId};
 use std::fmt;
@@ -13,7 +15,9 @@ use hecs::TypeIdMap;
 
 pub(crate) use self::functions::FunctionInfo;
 pub use self::nodes::{NodeComponents, PoseComponents};
+pub(crate) use self::storage::{ColumnCopy, ComponentStorage, Erased, WordStorage, batch_with};
 pub(crate) use self::types::{ComponentType, EventType, FieldInfo, Owner, ResourceType};
+pub use self::versions::Versioned;
 use crate::behavior::{Args, builtin};
 use crate::data::{Data, Prober};
 use crate::error::LoadError;
@@ -36,6 +40,8 @@ pub struct Registry {
     field_ids: SymbolTable<u32>,
     functions: Vec<FunctionInfo>,
     function_ids: SymbolTable<FunctionId>,
+    versions: TypeIdMap<versions::Versions>,
+    transient: Vec<TypeId>,
     pub(crate) systems: Vec<crate::simulation::System>,
     pub(crate) node_components: NodeComponents,
 }
@@ -205,6 +211,8 @@ impl Registry {
             field_ids: SymbolTable::default(),
             functions: Vec::new(),
             function_ids: SymbolTable::default(),
+            versions: TypeIdMap::default(),
+            transient: Vec::new(),
             systems: Vec::new(),
             node_components: NodeComponents::default(),
         };

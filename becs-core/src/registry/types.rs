@@ -4,6 +4,7 @@ use std::any::{Any, TypeId, type_name};
 
 use hecs::{Archetype, Component, Entity, EntityBuilderClone, EntityRef, World};
 
+use super::storage::{ColumnCopy, ComponentStorage, Erased, EventStorage, ResourceStorage};
 use super::{About, Registered, Registry, RegistryError, Role};
 use crate::behavior::{Args, Resources};
 use crate::data::{Data, Name};
@@ -13,7 +14,6 @@ use crate::ids::{ComponentId, ResourceId};
 use crate::raw::{self, Fields, Payload, Place, Pointer, Table, Tables};
 use crate::symbol::Symbol;
 
-type Erased = Box<dyn Any + Send + Sync>;
 type Written = Option<Result<Data, LoadError>>;
 
 /// A component type. One that a function mentions, and nobody registered, has no `about`.
@@ -27,11 +27,13 @@ pub(crate) struct ComponentType {
     pub find: fn(&mut World, Entity) -> Option<Pointer>,
     pub remove: fn(&mut World, Entity),
     pub copy: Option<fn(&mut Tables, ComponentId)>,
+    pub new_copy: Option<fn() -> Box<dyn ColumnCopy>>,
     pub codec: Option<ComponentCodec>,
 }
 
 #[derive(Clone)]
 pub(crate) struct ComponentCodec {
+    pub storage: ComponentStorage,
     pub add: fn(&About, &Data, &mut EntityBuilderClone) -> Result<(), LoadError>,
     pub write: fn(EntityRef<'_>) -> Written,
     pub write_row: fn(Table<'_>, ComponentId, u32) -> Written,
@@ -53,6 +55,7 @@ pub(crate) struct ResourceType {
 
 #[derive(Clone)]
 pub(crate) struct ResourceCodec {
+    pub storage: ResourceStorage,
     pub fresh: fn() -> Erased,
     pub parse: fn(&About, &Data) -> Result<Erased, LoadError>,
     pub digest: fn(&dyn Any) -> u64,
@@ -66,6 +69,7 @@ pub(crate) struct EventType {
     pub parse: fn(&Data) -> Result<Payload, LoadError>,
     pub write: fn(&Payload) -> Written,
     pub digest: fn(&Payload) -> u64,
+    pub storage: EventStorage,
 }
 
 #[derive(Clone, Copy)]
@@ -110,6 +114,7 @@ impl Registry {
         self.add_fields::<T>(name, Owner::Component(id));
         let component = &mut self.components[id.index()];
         component.codec = Some(ComponentCodec {
+            storage: ComponentStorage::of::<T>(),
             add: |about, data, bundle| parse_checked::<T>(about, data).map(|value| _ = bundle.add(value)),
             write: |entity| entity.get::<&T>().map(|value| Data::of(&*value)),
             write_row: |table, id, row| table.column::<T>(id).map(|column| Data::of(column.get(row))),
@@ -154,6 +159,7 @@ impl Registry {
         self.add_fields::<T>(name, Owner::Resource(id));
         let resource = &mut self.resources[id.index()];
         resource.codec = Some(ResourceCodec {
+            storage: ResourceStorage::of::<T>(),
             fresh: || Box::new(T::default()),
             parse: |about, data| Ok(Box::new(parse_checked::<T>(about, data)?)),
             digest: |value| Digest::of(&value.downcast_ref::<T>()),
@@ -179,6 +185,7 @@ impl Registry {
             parse: |data| data.parse_args::<T>().map(Payload::new),
             write: |payload| payload.get::<T>().map(|event| Data::of(&event)),
             digest: |payload| Digest::of(&payload.get::<T>()),
+            storage: EventStorage::of::<T>(),
         });
         Ok(event.about.written_as())
     }
@@ -213,6 +220,7 @@ impl Registry {
                 find: raw::component_of::<T>,
                 remove: |world, entity| _ = world.remove_one::<T>(entity),
                 copy: None,
+                new_copy: None,
                 codec: None,
             });
             ComponentId::new(self.components.len() - 1)
@@ -222,6 +230,7 @@ impl Registry {
     pub(crate) fn copyable_component<T: Component + Clone>(&mut self) -> ComponentId {
         let id = self.mention_component::<T>();
         self.components[id.index()].copy = Some(Tables::copy::<T>);
+        self.components[id.index()].new_copy = Some(|| Box::new(Vec::<T>::new()));
         id
     }
 

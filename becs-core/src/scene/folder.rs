@@ -1,5 +1,6 @@
 //! Reading the files of one scene, within its limits.
 
+use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -37,6 +38,20 @@ impl Storage for Disk {
         let mut bytes = Vec::new();
         File::open(path)?.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
         Ok((bytes.len() as u64 <= limit).then_some(bytes))
+    }
+}
+
+/// The disk, with someone told of each file.
+pub(super) struct Noting<F>(pub RefCell<F>);
+
+impl<F: FnMut(&Path)> Storage for Noting<F> {
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        self.0.borrow_mut()(path);
+        Disk.identify(path)
+    }
+
+    fn read(&mut self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+        Disk.read(path, limit)
     }
 }
 

@@ -38,6 +38,17 @@ impl Simulation {
                 commands.push(Command { source: None, order: Order::Despawn(owned) })
             });
         }
+        self.apply_commands()?;
+        if self.engine.end_tick(&mut self.world, &self.program, &mut self.output) {
+            self.tables.invalidate();
+        }
+        self.tick += 1;
+        self.tally.totals.undrained_events +=
+            self.mail.hand_to_host(&mut self.output.outbox.events, self.tick) as u64;
+        Ok(())
+    }
+
+    pub(super) fn apply_commands(&mut self) -> Result<(), TickError> {
         if !self.output.outbox.commands.is_empty() {
             let mut scratch = std::mem::take(&mut self.scratch);
             self.run_exits(&mut scratch);
@@ -50,12 +61,6 @@ impl Simulation {
             self.output.outbox.commands.append(&mut scratch.postponed);
             self.scratch = scratch;
         }
-        if self.engine.end_tick(&mut self.world, &self.program, &mut self.output) {
-            self.tables.invalidate();
-        }
-        self.tick += 1;
-        self.tally.totals.undrained_events +=
-            self.mail.hand_to_host(&mut self.output.outbox.events, self.tick) as u64;
         Ok(())
     }
 

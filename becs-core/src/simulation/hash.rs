@@ -4,6 +4,7 @@ use hecs::Entity;
 
 use super::Simulation;
 use super::mail::Mail;
+use super::rewind::freed_ids;
 use crate::behavior::Order;
 use crate::digest::Digest;
 
@@ -16,7 +17,7 @@ impl Simulation {
     pub fn hash(&self) -> u64 {
         let mut digest = Digest::default();
         digest.value(&(self.tick, self.seed, self.entities_hash(), self.resources_hash()));
-        self.world().freelist().for_each(|free| _ = digest.value(&free));
+        freed_ids(self.world()).for_each(|free| _ = digest.value(&free));
         digest.value(&(&self.controls, &self.paused_groups));
         for (owned, owner, node) in self.ownership.iter() {
             digest.value(&(owned, owner, self.program.node(node).path));

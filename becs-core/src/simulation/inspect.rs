@@ -74,7 +74,10 @@ impl Simulation {
     pub(super) fn mind(&self, entity: Entity) -> MindState {
         match self.stopped {
             Some(TickError::Panic { .. }) => MindState::default(),
-            _ => self.engine.state(self.world(), &self.program, entity, self.tick).unwrap_or_default(),
+            _ => self
+                .engine
+                .state(self.world(), &self.program, &self.registry, entity, self.tick)
+                .unwrap_or_default(),
         }
     }
 

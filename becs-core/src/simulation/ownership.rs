@@ -54,6 +54,15 @@ impl Ownership {
         }
     }
 
+    /// Becomes a copy of `source`, in the memory that it has.
+    pub fn copy_from(&mut self, source: &Self) {
+        self.links.clone_from(&source.links);
+        self.firsts.clone_from(&source.firsts);
+        if self.nodes != source.nodes {
+            self.nodes.clone_from(&source.nodes);
+        }
+    }
+
     fn link(&mut self, owned: Option<Entity>) -> Option<&mut Link> {
         self.links.get_mut(&owned?)
     }

@@ -111,6 +111,14 @@ pub(super) struct Tally {
     loops: BTreeMap<NodeId, u64>,
 }
 
+impl Tally {
+    /// Drops the counts that go by the ids of a program, which is being replaced.
+    pub fn forget_places(&mut self) {
+        self.skips.clear();
+        self.loops.clear();
+    }
+}
+
 impl Simulation {
     pub(super) fn tally_phase(&mut self) {
         for (site, skip, count) in self.output.outbox.skips.drain(..) {

@@ -74,7 +74,7 @@ impl Simulation {
     }
 
     /// Runs `work` on the simulation's threads, and stops the simulation if it fails.
-    fn guarded(
+    pub(super) fn guarded(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<(), TickError> + Send,
     ) -> Result<(), TickError> {

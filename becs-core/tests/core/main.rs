@@ -14,5 +14,6 @@ mod manual;
 mod parameters;
 mod registering;
 mod rules;
+mod saves;
 mod tick;
 mod tracing;

@@ -101,6 +101,7 @@ fn types(registry: &mut Registry) -> Result<(), RegistryError> {
     registry.component::<Level>("Level")?;
     registry.component::<Heat>("Heat")?;
     registry.component::<Link>("Link")?;
+    registry.transient_component::<&str>();
     registry.resource::<Pot>("Pot")?;
     registry.event::<Hit>("hit")?;
     Ok(())

@@ -32,7 +32,7 @@ impl Meddling<'_> {
                 game.attach(bare, &map).unwrap();
             }
             4 => _ = game.world_mut().insert(entity, (Heat { value: 1.0 }, level)),
-            // A type that the registry has never seen.
+            // A type that the registry has no id for.
             5 => _ = game.world_mut().insert_one(entity, "a label"),
             6 => _ = game.world_mut().remove_one::<Level>(entity),
             7 | 8 => _ = game.world().get::<&mut Level>(entity).map(|mut old| *old = level),

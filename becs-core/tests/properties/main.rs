@@ -6,6 +6,7 @@
 
 mod calls;
 mod coverage;
+mod detours;
 mod dice;
 mod functions;
 mod host;
@@ -19,6 +20,7 @@ mod trial;
 use std::ops::Range;
 
 use coverage::Coverage;
+use detours::Journey;
 use trial::{Scale, Trial};
 
 const SEEDS: u64 = 100;
@@ -61,4 +63,11 @@ fn the_executor_matches_the_reference_on_crowds() {
 #[test]
 fn the_executor_matches_the_reference_on_long_runs() {
     check(seeds(12), Scale { ticks: 80, crowd: 24 });
+}
+
+#[test]
+fn rollbacks_saves_and_reloads_leave_no_mark_on_random_games() {
+    let outcomes = seeds(5).map(|seed| Journey::run(seed).unwrap_or_else(|why| panic!("{why}")));
+    let completed = outcomes.filter(|&is_complete| is_complete).count();
+    assert!(completed >= seeds(5).count() / 2, "too many games ran into a limit");
 }

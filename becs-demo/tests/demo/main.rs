@@ -9,6 +9,8 @@ mod input_log;
 mod locomotion;
 mod menu;
 mod monkey;
+mod netplay;
+mod saves;
 mod schema;
 mod statecharts;
 mod story;

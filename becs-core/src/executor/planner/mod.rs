@@ -83,6 +83,11 @@ impl Planner<'_> {
                 self.leave(map);
                 Ok(())
             }
+            Stimulus::Retire(node) => {
+                self.cause = Cause::Reloaded;
+                self.exit(node);
+                Ok(())
+            }
             Stimulus::Finish(site, status) => {
                 self.state.finished.insert(site, status);
                 Ok(())

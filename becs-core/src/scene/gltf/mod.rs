@@ -20,7 +20,7 @@ use std::path::Path;
 use self::container::Model;
 pub(super) use self::read::read;
 use super::files::{Format, write_file};
-use super::folder::{Disk, Folder};
+use super::folder::{Disk, Folder, Noting};
 use super::{Scene, includes};
 use crate::error::LoadError;
 use crate::limits::Limits;
@@ -32,6 +32,17 @@ impl Scene {
     /// Nodes become entities, placed by the components that [`Registry::node_components`] names.
     pub fn import(path: impl AsRef<Path>, registry: &Registry, limits: &Limits) -> Result<Self, LoadError> {
         includes::gather(path.as_ref(), limits, &mut Disk, Some(&registry.node_components))
+    }
+
+    /// Like [`import`](Self::import), and tells `note` of each path before it is looked for, so that a tool can
+    /// watch them.
+    pub fn import_noting(
+        path: impl AsRef<Path>,
+        registry: &Registry,
+        limits: &Limits,
+        note: impl FnMut(&Path),
+    ) -> Result<Self, LoadError> {
+        includes::gather(path.as_ref(), limits, &mut Noting(note.into()), Some(&registry.node_components))
     }
 
     /// Like [`write`](Self::write), and the file may also be glTF or GLB, with a node for each entity.

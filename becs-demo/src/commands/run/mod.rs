@@ -1,6 +1,7 @@
 //! `becs run`.
 
 mod summary;
+mod watching;
 
 use std::io::Write;
 use std::num::NonZero;
@@ -8,11 +9,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use becs_core::{Options, Registry, Simulation, Threads};
+use becs_core::{Options, Registry, SelfTest, Simulation, Threads};
 use becs_std_behaviors::draw::DrawList;
 use clap::value_parser;
+use indicatif::ProgressBar;
 
 use self::summary::Summary;
+use self::watching::Watching;
 use crate::dump::dump;
 use crate::input_log::{InputLog, Recorder};
 use crate::picture::png;
@@ -23,7 +26,7 @@ const MAX_THREADS: i64 = 1024;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A file, or the name of a bundled scene
+    /// A scene's file, a save, or the name of a bundled scene
     #[arg(default_value = "swarm")]
     scene: PathBuf,
     /// Open no window (at present no run does)
@@ -31,6 +34,7 @@ pub(super) struct Arguments {
     headless: bool,
     /// How many ticks to run
     #[arg(long, value_name = "N", default_value_t = 300)]
+    #[arg(default_value_if("watch", "true", "18446744073709551615"))]
     ticks: u64,
     /// Replace the scene's seed
     #[arg(long, value_name = "N")]
@@ -41,6 +45,15 @@ pub(super) struct Arguments {
     /// Write the run's input as a log that --input can play
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Save the game after the last tick
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Run in real time, until stopped unless --ticks is given, and reload the scene when its files change
+    #[arg(long)]
+    watch: bool,
+    /// Run every tick twice, and name the first difference
+    #[arg(long)]
+    self_test: bool,
     /// Write the entities as JSON after the last tick
     #[arg(long, value_name = "FILE")]
     dump: Option<PathBuf>,
@@ -82,15 +95,22 @@ impl Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl Write) -> Result<()> {
-    let mut simulation = source::start(&arguments.scene, registry, arguments.options()?)?;
+    let (mut simulation, mut watching) = if arguments.watch {
+        Watching::start(&arguments.scene, registry, arguments.options()?)
+            .map(|(game, watch)| (game, Some(watch)))?
+    } else {
+        (source::start(&arguments.scene, registry, arguments.options()?)?, None)
+    };
+    let mut self_test = arguments.self_test.then(SelfTest::default);
     let mut input = InputLog::for_command(arguments.input.as_deref(), &simulation)?;
     let mut recorder = arguments.record.as_ref().map(|_| Recorder::default());
     let mut summary = Summary::begin(&simulation);
 
-    let progress = console::progress(arguments.ticks);
+    let progress = if arguments.watch { ProgressBar::hidden() } else { console::progress(arguments.ticks) };
     let ran = (0..arguments.ticks).try_for_each(|_| {
         progress.inc(1);
-        tick(&mut simulation, &mut input, recorder.as_mut(), &mut summary)
+        watching.iter_mut().for_each(|watching| watching.await_tick(&mut simulation));
+        tick(&mut simulation, &mut input, recorder.as_mut(), self_test.as_mut(), &mut summary)
     });
     drop(progress);
 
@@ -100,6 +120,9 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl 
     }
     ran?;
     // Files come first, so that a closed pipe loses none of them.
+    if let Some(path) = &arguments.save {
+        simulation.save_to(path)?;
+    }
     if let Some(path) = &arguments.dump {
         console::write_file(path, dump(&simulation)?)?;
     }
@@ -114,12 +137,16 @@ fn tick(
     simulation: &mut Simulation,
     input: &mut InputLog,
     recorder: Option<&mut Recorder>,
+    self_test: Option<&mut SelfTest>,
     summary: &mut Summary,
 ) -> Result<()> {
     let number = simulation.ticks();
     input.feed(simulation);
     let start = Instant::now();
-    let ticked = simulation.tick();
+    let ticked = match self_test {
+        Some(test) => test.tick(simulation).map_err(anyhow::Error::from),
+        None => simulation.tick().map_err(anyhow::Error::from),
+    };
     summary.add_tick(start.elapsed(), simulation);
     if let Some(recorder) = recorder {
         recorder.record(number, input, simulation);

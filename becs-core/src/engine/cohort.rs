@@ -1,0 +1,127 @@
+//! Entities' nodes in bulk, in a form that belongs to neither engine: what is saved and reloaded.
+
+use std::collections::BTreeMap;
+
+use hecs::Entity;
+
+use super::{AttachedMap, NEVER};
+use crate::behavior::{MemoryType, Status};
+use crate::ids::{NodeId, SiteId};
+use crate::program::{On, Program};
+use crate::raw::Words;
+use crate::registry::{Registry, WordStorage};
+
+/// Everything about an entity's nodes that other entities can have in common with it.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Configuration {
+    pub maps: Vec<AttachedMap>,
+    pub active: BTreeMap<NodeId, Active>,
+    pub finished: BTreeMap<SiteId, Status>,
+    pub history: BTreeMap<NodeId, Vec<NodeId>>,
+    pub off: BTreeMap<NodeId, u32>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Active {
+    pub status: Status,
+    pub pauses: u32,
+    pub fresh: bool,
+}
+
+/// One value that is each entity's own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cell {
+    /// An `Option<Entity>`.
+    Target(NodeId),
+    /// Ticks since the node was entered.
+    Age(NodeId),
+    /// Ticks since the node exited, or [`NEVER`].
+    Rest(NodeId),
+    /// What the handler at this position last saw.
+    Shadow(NodeId, usize),
+    /// A value of the call's memory type.
+    Memory(SiteId),
+}
+
+/// The entities that are in one configuration.
+pub(crate) struct Cohort {
+    pub configuration: Configuration,
+    pub entities: Vec<Entity>,
+    /// Every cell of the configuration, each with a value of its type for every entity.
+    pub columns: Vec<(Cell, Words)>,
+}
+
+impl Configuration {
+    pub fn cells(&self, program: &Program) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        for &id in self.active.keys() {
+            let node = program.node(id);
+            cells.extend(node.holds_target().then_some(Cell::Target(id)));
+            cells.extend(node.is_timed().then_some(Cell::Age(id)));
+            let watchers = node.handlers.iter().enumerate().filter(|(_, h)| matches!(h.on, On::Changed(_)));
+            cells.extend(watchers.map(|(index, _)| Cell::Shadow(id, index)));
+            cells.extend(node.memories.iter().copied().map(Cell::Memory));
+        }
+        let nodes = self.maps.iter().flat_map(|attached| program.subtree(program.map(attached.map).root));
+        cells.extend(nodes.filter(|&id| program.node(id).rests()).map(Cell::Rest));
+        cells
+    }
+}
+
+fn memory_type<'r>(site: SiteId, program: &Program, registry: &'r Registry) -> &'r MemoryType {
+    let signature = &registry.function_info(program.site(site).function).signature;
+    signature.memory.as_ref().expect("only calls with memory have a cell")
+}
+
+impl Cell {
+    /// The words that one value takes.
+    pub fn width(self, program: &Program, registry: &Registry) -> u32 {
+        if let Self::Memory(site) = self { memory_type(site, program, registry).fresh.len() } else { 1 }
+    }
+
+    pub fn storage(self, program: &Program, registry: &Registry) -> WordStorage {
+        match self {
+            Self::Target(_) => WordStorage::of::<Option<Entity>>(),
+            Self::Age(_) | Self::Rest(_) | Self::Shadow(..) => WordStorage::of::<u64>(),
+            Self::Memory(site) => memory_type(site, program, registry).storage,
+        }
+    }
+
+    /// A column for entities that have had no such value.
+    pub fn fresh(self, program: &Program, registry: &Registry, count: u32) -> Words {
+        let width = self.width(program, registry);
+        let column = Words::zeroed(count * width);
+        for row in 0..count {
+            match self {
+                Self::Target(_) => column.write(row, None::<Entity>),
+                Self::Age(_) | Self::Shadow(..) => {}
+                Self::Rest(_) => column.write(row, NEVER),
+                Self::Memory(site) => {
+                    column.copy_from(row * width, &memory_type(site, program, registry).fresh, 0, width)
+                }
+            }
+        }
+        column
+    }
+}
+
+impl Cohort {
+    pub fn len(&self) -> u32 {
+        self.entities.len() as u32
+    }
+
+    /// The cohort of some of its rows.
+    pub fn select(&self, rows: &[u32]) -> Self {
+        let select = |(cell, column): &(Cell, Words)| {
+            let width = column.len() / self.len();
+            let part = Words::zeroed(rows.len() as u32 * width);
+            (0..).zip(rows).for_each(|(to, from)| part.copy_from(to * width, column, from * width, width));
+            (*cell, part)
+        };
+        Self {
+            configuration: self.configuration.clone(),
+            entities: rows.iter().map(|&row| self.entities[row as usize]).collect(),
+            columns: self.columns.iter().map(select).collect(),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Nodes and calls by name rather than by id, so that their state can pass to another program.
+//!
+//! Saves hold these types, so their members stay as they are and new variants go last.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::behavior::Status;
+use crate::engine::{Active, AttachedMap, Cell, Configuration};
+use crate::ids::{MapId, NodeId, SiteId};
+use crate::map::Rule;
+use crate::program::{On, Origin, Program};
+use crate::registry::Registry;
+use crate::symbol::Symbol;
+
+/// A node's path, a function's name, and how many of the node's lasting calls of it come earlier.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct CallKey(pub Symbol, pub Symbol, pub u32);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) enum CellKey {
+    Target(Symbol),
+    Age(Symbol),
+    Rest(Symbol),
+    /// The node, what is watched, and how many of the node's handlers watch that earlier.
+    Shadow(Symbol, Symbol, u32),
+    Memory(CallKey),
+}
+
+/// A configuration without its maps.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Outline {
+    /// Each with its status, its pauses, and whether it has yet to choose.
+    pub active: Vec<(Symbol, Status, u32, bool)>,
+    finished: Vec<(CallKey, Status)>,
+    history: Vec<(Symbol, Vec<Symbol>)>,
+    off: Vec<(Symbol, u32)>,
+}
+
+/// Translates between one program's ids and names.
+pub(super) struct Directory<'a> {
+    pub program: &'a Program,
+    pub registry: &'a Registry,
+    maps: HashMap<(Origin, Symbol), MapId>,
+    nodes: HashMap<(MapId, Symbol), NodeId>,
+}
+
+impl<'a> Directory<'a> {
+    pub fn new(program: &'a Program, registry: &'a Registry) -> Self {
+        let maps = program.origins().into_iter().map(|(origin, map)| ((origin, program.map(map).name), map));
+        let nodes = (0..).zip(&program.nodes).filter(|(_, node)| !node.is_history_node);
+        let nodes = nodes.map(|(id, node)| ((node.map, node.path), NodeId(id)));
+        Self { program, registry, maps: maps.collect(), nodes: nodes.collect() }
+    }
+
+    pub fn map(&self, origin: Origin, name: Symbol) -> Option<MapId> {
+        self.maps.get(&(origin, name)).copied()
+    }
+
+    pub fn node(&self, map: MapId, path: Symbol) -> Option<NodeId> {
+        self.nodes.get(&(map, path)).copied()
+    }
+
+    fn path(&self, id: NodeId) -> Symbol {
+        self.program.node(id).path
+    }
+
+    fn call_key(&self, id: SiteId) -> CallKey {
+        let site = self.program.site(id);
+        let node = self.program.node(site.node);
+        let in_handlers = node.handlers.iter().flat_map(|handler| &handler.calls);
+        let earlier =
+            node.update.iter().chain(&node.late_update).chain(in_handlers).take_while(|&&other| other != id);
+        let alike = earlier.filter(|&&other| self.program.site(other).function == site.function);
+        CallKey(node.path, self.registry.function_info(site.function).about.name, alike.count() as u32)
+    }
+
+    pub fn cell_key(&self, cell: Cell) -> CellKey {
+        match cell {
+            Cell::Target(id) => CellKey::Target(self.path(id)),
+            Cell::Age(id) => CellKey::Age(self.path(id)),
+            Cell::Rest(id) => CellKey::Rest(self.path(id)),
+            Cell::Shadow(id, index) => {
+                let watched = |index: usize| match &self.program.node(id).handlers[index].on {
+                    On::Changed(watched) => watched.name,
+                    _ => Symbol::default(),
+                };
+                let earlier = (0..index).filter(|&other| watched(other) == watched(index));
+                CellKey::Shadow(self.path(id), watched(index), earlier.count() as u32)
+            }
+            Cell::Memory(site) => CellKey::Memory(self.call_key(site)),
+        }
+    }
+
+    pub fn outline(&self, configuration: &Configuration) -> Outline {
+        let Configuration { active, finished, history, off, .. } = configuration;
+        let paths = |places: &[NodeId]| places.iter().map(|&place| self.path(place)).collect();
+        Outline {
+            active: active.iter().map(|(&id, a)| (self.path(id), a.status, a.pauses, a.fresh)).collect(),
+            finished: finished.iter().map(|(&site, &status)| (self.call_key(site), status)).collect(),
+            history: history.iter().map(|(&id, places)| (self.path(id), paths(places))).collect(),
+            off: off.iter().map(|(&id, &count)| (self.path(id), count)).collect(),
+        }
+    }
+
+    /// As much of an outline as these maps have room for. Whatever it holds, the engines can run the result.
+    pub fn configuration(&self, outline: &Outline, mut maps: Vec<AttachedMap>) -> Configuration {
+        let program = self.program;
+        maps.iter_mut().for_each(|attached| attached.held &= program.map(attached.map).group.is_some());
+        let find = |path: Symbol| maps.iter().find_map(|attached| self.node(attached.map, path));
+        let mut made = Configuration::default();
+
+        // Parents come before their children, as they did when it was written.
+        for &(path, status, pauses, fresh) in &outline.active {
+            let has_room = |parent: NodeId| {
+                let mut below = made.active.range(parent..program.node(parent).end).skip(1);
+                made.active.contains_key(&parent)
+                    && (program.node(parent).rule == Some(Rule::Parallel) || below.next().is_none())
+            };
+            if let Some(id) = find(path).filter(|&id| program.node(id).parent.is_none_or(has_room)) {
+                made.active.insert(id, Active { status, pauses, fresh });
+            }
+        }
+        for &(key, status) in outline.finished.iter().filter(|(_, status)| *status != Status::Running) {
+            let waits =
+                find(key.0).filter(|id| made.active.contains_key(id)).map(|id| &program.node(id).waits);
+            let site = waits.into_iter().flatten().find(|&&site| self.call_key(site) == key);
+            made.finished.extend(site.map(|&site| (site, status)));
+        }
+        for (path, places) in &outline.history {
+            let Some(id) = find(*path).filter(|&id| program.node(id).remembers.is_some()) else { continue };
+            let is_below = |&place: &NodeId| place != id && program.contains(id, place);
+            let places: Vec<_> = places.iter().copied().filter_map(find).filter(is_below).collect();
+            made.history.extend((!places.is_empty()).then_some((id, places)));
+        }
+        let off = outline.off.iter().filter(|&&(_, count)| count > 0);
+        made.off.extend(off.filter_map(|&(path, count)| Some((find(path)?, count))));
+        Configuration { maps, ..made }
+    }
+}

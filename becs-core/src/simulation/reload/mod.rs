@@ -1,0 +1,137 @@
+//! Hot reload: new definitions under a running game.
+
+mod succession;
+
+use std::sync::Arc;
+
+use hecs::World;
+
+use self::succession::Succession;
+use super::Simulation;
+use super::ownership::Ownership;
+use crate::behavior::{Command, Order, Phase};
+use crate::data::Table;
+use crate::engine::{Cell, Cohort};
+use crate::error::{LoadError, Warning};
+use crate::input::ActionSpec;
+use crate::program::{Loaded, Loader, On, Program};
+use crate::scene::Scene;
+
+impl Simulation {
+    /// Replaces all maps, prefabs, events, actions and bindings with those of `scene`, between ticks.
+    ///
+    /// An active node that is still at its path keeps its state, and takes the new arguments. The others exit
+    /// now, under the old map. Entities with new names are spawned; components and resources keep their values.
+    ///
+    /// # Errors
+    /// If the scene would not load, or has another tick rate; nothing changes then. If an exit panics, the
+    /// simulation stops as it would in a tick.
+    pub fn reload(&mut self, scene: &Scene) -> Result<Vec<Warning>, LoadError> {
+        self.check_between_ticks().map_err(|error| error.context("cannot reload"))?;
+        self.world.flush();
+        self.tables.invalidate();
+        // What loads only thanks to what the game remembers would be broken at the next start.
+        let (limits, furnish) = (&self.options.limits, self.engine.furnisher());
+        let mut warnings =
+            Loader::load(scene, &Program::default(), &self.registry, limits, &World::new(), furnish)?
+                .warnings;
+
+        let scene =
+            Scene { actions: in_old_places(&self.program.written.actions, &scene.actions), ..scene.clone() };
+        let mut loaded = self.redefine(&scene)?;
+        if self.exit_lost_nodes(&loaded.program)? {
+            // The exits may have spawned and despawned, which changes the ids that newcomers get.
+            loaded = self.redefine(&scene)?;
+        }
+        warnings.extend(self.carry_over(Arc::new(loaded.program)));
+        for (prefab, _) in loaded.spawns.iter().filter(|&&(_, count)| count > 0) {
+            self.instantiate(prefab);
+        }
+        self.tables.invalidate();
+        Ok(warnings)
+    }
+
+    fn redefine(&self, scene: &Scene) -> Result<Loaded, LoadError> {
+        let blank =
+            Program::blank(self.program.vocabulary.tick_rate, self.program.vocabulary.entities.clone());
+        Loader::redefine(
+            scene,
+            &blank,
+            &self.registry,
+            &self.options.limits,
+            &self.world,
+            self.engine.furnisher(),
+        )
+    }
+
+    fn cohorts(&self, succession: &Succession<'_>) -> Vec<Cohort> {
+        succession.split(self.engine.cohorts(&self.world, &self.program, &self.registry, self.tick))
+    }
+
+    /// Runs the exits, and commits what they ask for. Returns whether there were any.
+    fn exit_lost_nodes(&mut self, new: &Program) -> Result<bool, LoadError> {
+        let succession = Succession::new(&self.program, new, &self.registry);
+        let (cohorts, mut exits) = (self.cohorts(&succession), Vec::new());
+        for cohort in &cohorts {
+            exits.extend(succession.lost(cohort).into_iter().map(|node| (node, &cohort.entities[..])));
+        }
+        if exits.is_empty() {
+            return Ok(false);
+        }
+        let exited = self.guarded(|this| {
+            let (engine, context) = this.context();
+            engine.retire(context, &exits);
+            this.apply_commands()?;
+            this.tally_phase();
+            Ok(())
+        });
+        exited.map(|()| true).map_err(|error| LoadError::new(format!("while reloading, {error}")))
+    }
+
+    fn carry_over(&mut self, new: Arc<Program>) -> Vec<Warning> {
+        let (old, registry) = (self.program.clone(), self.registry.clone());
+        let succession = Succession::new(&old, &new, &registry);
+        let cohorts = self.cohorts(&succession);
+        self.replace_program(new.clone(), self.engine_for(&new));
+        let carried: Vec<_> = cohorts.into_iter().map(|cohort| succession.carry(cohort)).collect();
+        self.look_afresh(&carried);
+        carried.iter().for_each(|(cohort, _)| self.engine.import(&mut self.world, &new, cohort, self.tick));
+
+        for (owned, owner, node) in std::mem::take::<Ownership>(&mut self.ownership).iter() {
+            match succession.counterpart(owner, node).filter(|&heir| new.node(heir).may_own) {
+                Some(heir) => self.ownership.add(owner, heir, owned),
+                None => {
+                    self.output.outbox.commands.push(Command { source: None, order: Order::Despawn(owned) })
+                }
+            }
+        }
+        succession.warnings
+    }
+
+    /// Shows each new `changed` handler the present value, so that it does not fire for nothing.
+    fn look_afresh(&mut self, carried: &[(Cohort, Vec<Cell>)]) {
+        let (engine, mut context) = self.context();
+        let (env, _) = context.open(Phase::Draw, engine.mind());
+        let mut hashes = Vec::new();
+        for (cohort, gained) in carried {
+            for (cell, column) in cohort.columns.iter().filter(|(cell, _)| gained.contains(cell)) {
+                let Cell::Shadow(node, index) = *cell else { continue };
+                let On::Changed(watched) = &env.setup.program.node(node).handlers[index].on else { continue };
+                for (at, &entity) in (0..).zip(&cohort.entities) {
+                    let row = env.frame.view.locate(entity).expect("a cohort's entities are alive");
+                    env.fingerprints(watched, row, &[0], &mut hashes);
+                    column.write(at, hashes[0]);
+                }
+            }
+        }
+    }
+}
+
+/// Controllers and handles know an action by its position. So the old ones keep theirs, even those that are
+/// gone, which stay with no rules; and the new ones follow.
+fn in_old_places(old: &Table<ActionSpec>, new: &Table<ActionSpec>) -> Table<ActionSpec> {
+    let vacant = |spec: &ActionSpec| ActionSpec { kind: spec.kind, ..ActionSpec::default() };
+    let mut actions = Table(old.iter().map(|(name, spec)| (name.clone(), vacant(spec))).collect());
+    new.iter().for_each(|(name, spec)| actions.insert(name.clone(), spec.clone()));
+    actions
+}

@@ -1,0 +1,154 @@
+//! Which map of a new program takes over from which of the old, and which nodes live on.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use hecs::Entity;
+
+use crate::engine::{AttachedMap, Cell, Cohort, Configuration};
+use crate::error::Warning;
+use crate::ids::{MapId, NodeId, SiteId};
+use crate::map::Rule;
+use crate::program::{NodeDef, On, Origin, Program};
+use crate::raw::Words;
+use crate::registry::Registry;
+use crate::simulation::paths::Directory;
+
+pub(super) struct Succession<'a> {
+    old: Directory<'a>,
+    new: Directory<'a>,
+    /// By old map.
+    heirs: Vec<Option<MapId>>,
+    /// For named entities, whose own overrides are known.
+    personal_heirs: HashMap<(Entity, MapId), MapId>,
+    pub warnings: Vec<Warning>,
+}
+
+impl<'a> Succession<'a> {
+    pub fn new(old: &'a Program, new: &'a Program, registry: &'a Registry) -> Self {
+        let directory = Directory::new(new, registry);
+        let (mut claims, mut personal_heirs) = (vec![Vec::new(); old.maps.len()], HashMap::new());
+        for (origin, map) in old.origins() {
+            let Some(heir) = directory.map(origin, old.map(map).name) else { continue };
+            match origin {
+                Origin::Plain => {}
+                Origin::Prefab(_) | Origin::Crowd(_) => claims[map.index()].push(heir),
+                Origin::Entity(name) => personal_heirs
+                    .extend(old.vocabulary.entities.get(name.as_str()).map(|&entity| ((entity, map), heir))),
+            }
+        }
+        let mut warnings = Vec::new();
+        let heirs = old.maps.iter().zip(claims).map(|(map, claims)| {
+            let unchanged = claims.iter().find(|&&heir| new.map(heir).key == map.key);
+            let heir = unchanged.or(claims.first()).copied().or(directory.map(Origin::Plain, map.name))?;
+            if claims.iter().any(|&other| other != heir) {
+                let message = format!(
+                    "entities that shared their overrides of `{}` go on sharing them; new spawns will differ",
+                    map.name
+                );
+                warnings.push(Warning::new(message, &new.node(new.map(heir).root).span));
+            }
+            Some(heir)
+        });
+        let heirs = heirs.collect();
+        Self { old: Directory::new(old, registry), new: directory, heirs, personal_heirs, warnings }
+    }
+
+    fn heir(&self, entity: Entity, map: MapId) -> Option<MapId> {
+        self.personal_heirs.get(&(entity, map)).copied().or(self.heirs[map.index()])
+    }
+
+    /// The node at the same path in the entity's new map.
+    pub fn counterpart(&self, entity: Entity, id: NodeId) -> Option<NodeId> {
+        let node = self.old.program.node(id);
+        self.new.node(self.heir(entity, node.map)?, node.path)
+    }
+
+    /// Splits cohorts until each one's entities have the same heirs, so that the first can speak for all.
+    pub fn split(&self, cohorts: Vec<Cohort>) -> Vec<Cohort> {
+        let named: BTreeSet<_> = self.personal_heirs.keys().map(|&(entity, _)| entity).collect();
+        let mut parts = Vec::new();
+        for cohort in cohorts {
+            let mut rows = BTreeMap::<_, Vec<u32>>::new();
+            for (row, &entity) in (0..).zip(&cohort.entities) {
+                let heirs =
+                    || Vec::from_iter(cohort.configuration.maps.iter().map(|old| self.heir(entity, old.map)));
+                rows.entry(named.contains(&entity).then(heirs)).or_default().push(row);
+            }
+            parts.extend(rows.values().map(|rows| cohort.select(rows)));
+        }
+        parts
+    }
+
+    /// The outermost of a cohort's active nodes that do not live on, in the order in which they exit.
+    pub fn lost(&self, cohort: &Cohort) -> Vec<NodeId> {
+        let (program, Configuration { maps, active, .. }) = (self.old.program, &cohort.configuration);
+        let mut lost = Vec::new();
+        for root in maps.iter().rev().map(|attached| program.map(attached.map).root) {
+            let first = lost.len();
+            for (&id, _) in active.range(root..program.node(root).end).rev() {
+                let node = program.node(id);
+                // A sequence that has lost its step would fail, so it starts again instead.
+                let has_lost_its_step = matches!(node.rule, Some(Rule::Sequence | Rule::Fallback))
+                    && lost[first..].last().is_some_and(|&last| program.node(last).parent == Some(id));
+                let heir = self.counterpart(cohort.entities[0], id).map(|heir| self.new.program.node(heir));
+                if has_lost_its_step || !heir.is_some_and(|heir| self.is_same(node, heir)) {
+                    lost.retain(|&inner| !program.contains(id, inner));
+                    lost.push(id);
+                }
+            }
+        }
+        lost
+    }
+
+    /// A node without a name is known only by its position, so it must also call the same functions.
+    fn is_same(&self, old: &NodeDef, new: &NodeDef) -> bool {
+        fn functions(program: &Program, node: &NodeDef) -> [Vec<crate::ids::FunctionId>; 4] {
+            let of = |list: &Vec<SiteId>| list.iter().map(|&site| program.site(site).function).collect();
+            [&node.enter, &node.update, &node.late_update, &node.exit].map(of)
+        }
+        (old.rule, old.holds_target()) == (new.rule, new.holds_target())
+            && (old.name.is_some() || functions(self.old.program, old) == functions(self.new.program, new))
+    }
+
+    /// The cohort under the new program, once what is lost has exited; and the cells that start afresh.
+    pub fn carry(&self, cohort: Cohort) -> (Cohort, Vec<Cell>) {
+        let (count, first) = (cohort.len(), cohort.entities[0]);
+        let Directory { program, registry, .. } = self.new;
+        let maps = cohort.configuration.maps.iter();
+        let maps =
+            maps.filter_map(|&old| Some(AttachedMap { map: self.heir(first, old.map)?, ..old })).collect();
+        let configuration = self.new.configuration(&self.old.outline(&cohort.configuration), maps);
+
+        let mut kept: HashMap<_, _> =
+            cohort.columns.into_iter().map(|old| (self.old.cell_key(old.0), old)).collect();
+        let (mut columns, mut gained) = (Vec::new(), Vec::new());
+        for cell in configuration.cells(program) {
+            let old = kept.remove(&self.new.cell_key(cell));
+            match (&old, cell) {
+                (Some((Cell::Age(old), ages)), Cell::Age(new)) => {
+                    catch_up(self.old.program.node(*old), program.node(new), ages)
+                }
+                (Some(_), _) => {}
+                (None, _) => gained.push(cell),
+            }
+            columns
+                .push((cell, old.map_or_else(|| cell.fresh(program, registry, count), |(_, column)| column)));
+        }
+        (Cohort { configuration, entities: cohort.entities, columns }, gained)
+    }
+}
+
+/// An `after` that had not come due, and now lies in the past, would never fire. The clock goes back to it.
+fn catch_up(old: &NodeDef, new: &NodeDef, ages: &Words) {
+    fn delays(node: &NodeDef) -> impl Iterator<Item = u64> {
+        node.handlers.iter().filter_map(|handler| match handler.on {
+            On::Timer { ticks, repeat: false } => Some(ticks.into()),
+            _ => None,
+        })
+    }
+    for (now, before) in delays(new).zip(delays(old).chain(std::iter::repeat(u64::MAX))) {
+        for row in (0..ages.len()).filter(|&row| (now..=before).contains(&ages.read(row))) {
+            ages.write(row, now);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! What saves, snapshots and reloading all need of a simulation.
+
+use std::any::TypeId;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use hecs::{Archetype, Entity, World};
+
+use super::Simulation;
+use crate::behavior::{Outbox, Phase};
+use crate::engine::Engine;
+use crate::error::LoadError;
+use crate::program::Program;
+
+impl Simulation {
+    /// Fails if a system is the caller.
+    pub(super) fn check_idle(&self) -> Result<(), LoadError> {
+        if self.is_running { Err(LoadError::new("a tick is running")) } else { Ok(()) }
+    }
+
+    pub(super) fn check_between_ticks(&self) -> Result<(), LoadError> {
+        self.check_idle()?;
+        match (&self.stopped, self.next_phase) {
+            (Some(error), _) => Err(LoadError::new(format!("the simulation has stopped: {error}"))),
+            (None, Phase::Input) => Ok(()),
+            (None, next) => {
+                Err(LoadError::new(format!("a tick is under way, and its next phase is {next:?}")))
+            }
+        }
+    }
+
+    /// Readies the game to be copied, or says why some of it would be lost.
+    pub(super) fn prepare_to_store(&mut self) -> Result<(), LoadError> {
+        self.check_between_ticks()?;
+        self.world.flush();
+        self.tables.invalidate();
+        let mut lost = BTreeSet::new();
+        for archetype in self.world.archetypes().filter(|archetype| !archetype.is_empty()) {
+            let types = archetype.component_types().filter(|&type_id| !self.can_store(type_id));
+            lost.extend(types.map(|type_id| self.describe(type_id, archetype)));
+        }
+        if lost.is_empty() {
+            return Ok(());
+        }
+        Err(LoadError::new(format!(
+            "{} would be lost; register each with `Registry::component`, or leave it out with \
+             `Registry::transient_component`",
+            Vec::from_iter(lost).join(" and ")
+        )))
+    }
+
+    fn can_store(&self, type_id: TypeId) -> bool {
+        let is_kept = |id| id == self.engine.mind() || self.registry.component_type(id).codec.is_some();
+        self.registry.component_id(type_id).is_some_and(is_kept) || self.registry.is_transient(type_id)
+    }
+
+    /// hecs does not keep the names of types, so one that nothing has mentioned goes by its company.
+    fn describe(&self, type_id: TypeId, archetype: &Archetype) -> String {
+        let name = |type_id| {
+            let id = self.registry.component_id(type_id).filter(|&id| id != self.engine.mind())?;
+            Some(format!("`{}`", self.registry.component_type(id).name()))
+        };
+        if let Some(name) = name(type_id) {
+            return format!("the component {name}");
+        }
+        let company = Vec::from_iter(archetype.component_types().filter_map(name).collect::<BTreeSet<_>>());
+        let beside =
+            if company.is_empty() { String::new() } else { format!(", beside {},", company.join(", ")) };
+        format!("a component of an unknown type on entity {}{beside}", archetype.ids()[0])
+    }
+
+    /// An engine of the present kind that has no entities.
+    pub(super) fn engine_for(&self, program: &Program) -> Box<dyn Engine> {
+        let mut engine = self.engine.fresh();
+        engine.loaded(program, &self.registry);
+        engine
+    }
+
+    /// Puts in a program that need not extend the present one, and an engine that was made for it.
+    pub(super) fn replace_program(&mut self, program: Arc<Program>, engine: Box<dyn Engine>) {
+        let (old, new) = (&self.program.written, &program.written);
+        // Otherwise the player's own bindings stay.
+        if (&old.actions, &old.bindings) != (&new.actions, &new.bindings) {
+            self.input.redefine(&program.vocabulary.actions, &new.bindings);
+        }
+        if !Arc::ptr_eq(&program, &self.program) {
+            self.tally.forget_places();
+        }
+        (self.program, self.engine) = (program, engine);
+        self.tables.invalidate();
+    }
+
+    /// Forgets whatever was queued or half done, so that an earlier state can be put in.
+    pub(super) fn abandon_present(&mut self) {
+        if self.stopped.take().is_some() {
+            self.output.outbox = Outbox::default();
+            self.output.loops.clear();
+        }
+        self.output.outbox.events.clear();
+        self.output.outbox.clear_commands();
+        self.mail.for_host.clear();
+        self.next_phase = Phase::Input;
+        self.tables.invalidate();
+    }
+}
+
+/// The entity with this id that has had no predecessor.
+pub(super) fn first_generation(id: u32) -> Entity {
+    Entity::from_bits(1 << 32 | u64::from(id)).expect("the generation is not 0")
+}
+
+/// How many ids the world has room for, living or free.
+pub(super) fn id_count(world: &World) -> u32 {
+    world.len() + world.freelist().len() as u32
+}
+
+/// The ids that wait to be used again.
+///
+/// hecs cannot forget an id, so a rollback frees the later ones in the order in which it would have made them
+/// anyway. Those are left out here, since they change nothing.
+pub(super) fn freed_ids(world: &World) -> impl Iterator<Item = Entity> {
+    let mut unused = (0..id_count(world)).rev().map(first_generation);
+    world.freelist().skip_while(move |&free| Some(free) == unused.next())
+}

@@ -1,0 +1,209 @@
+//! Saves: a whole game as bytes that another process, engine or release can open.
+//!
+//! After the [`header`] come the clock, the definitions as RON, the [`world`], the entities' [`nodes`], the
+//! resources and what is [`queued`]. Everything is filed under a name, never under an id of one program.
+//!
+//! A checksum shows only that a file is as it was written, so reading trusts nothing. It builds a game on the
+//! side, and puts that in only when all of it has been read.
+
+mod header;
+mod nodes;
+mod queued;
+mod world;
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use hecs::{Entity, World};
+
+use self::nodes::MapList;
+use self::queued::Queued;
+use super::Simulation;
+use super::ownership::Ownership;
+use super::paths::Directory;
+use crate::engine::{Engine, NEVER};
+use crate::error::LoadError;
+use crate::link;
+use crate::program::{Loader, Program};
+use crate::registry::Erased;
+use crate::scene::{Format, Scene, write_atomically};
+use crate::symbol::Symbol;
+use crate::wire::{Reader, Writer};
+
+/// Centuries of play, and well short of the reading that clocks take for "never".
+const LAST_TICK: u64 = NEVER / 2;
+
+/// What a save holds besides its clock and its program.
+struct Game {
+    world: World,
+    engine: Box<dyn Engine>,
+    ownership: Ownership,
+    resources: Vec<Erased>,
+    queued: Queued,
+}
+
+/// Whether the file at `path` starts as a save does, whatever its name.
+pub fn is_save(path: impl AsRef<Path>) -> bool {
+    let mut start = [0; header::MARK.len()];
+    path.as_ref().is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == header::MARK
+}
+
+impl Simulation {
+    /// The whole game as bytes, for [`load_save`](Self::load_save).
+    ///
+    /// # Errors
+    /// In the middle of a tick, when the simulation has stopped, or when an entity has a component that is
+    /// neither registered nor [transient](crate::Registry::transient_component). The error names it.
+    pub fn save(&mut self) -> Result<Vec<u8>, LoadError> {
+        let saved = self.prepare_to_store().and_then(|()| {
+            let mut out = header::begin();
+            link::restoring(&self.registry, &self.program.vocabulary, || self.write(&mut out))?;
+            header::seal(out)
+        });
+        saved.map_err(|error| error.context("cannot save"))
+    }
+
+    /// Saves to a file. A crash or a full disk leaves the old file or the new, never a part.
+    pub fn save_to(&mut self, path: impl AsRef<Path>) -> Result<(), LoadError> {
+        let path = path.as_ref();
+        write_atomically(path, self.save()?)
+            .map_err(|error| LoadError::new(format!("cannot write `{}`: {error}", path.display())))
+    }
+
+    /// Replaces the whole game, maps and prefabs too, with a saved one. No `enter` or `exit` runs, and a
+    /// simulation that has stopped can go on.
+    ///
+    /// # Errors
+    /// If the save is damaged or too new, or names what the registry lacks. Nothing changes then.
+    pub fn load_save(&mut self, save: &[u8]) -> Result<(), LoadError> {
+        self.replace_game(save).map_err(|error| error.context("cannot load the save"))
+    }
+
+    /// As [`load_save`](Self::load_save), from a file.
+    pub fn open_save(&mut self, path: impl AsRef<Path>) -> Result<(), LoadError> {
+        let path = path.as_ref();
+        read_file(path)
+            .and_then(|save| self.replace_game(&save))
+            .map_err(|error| error.context(format!("cannot load `{}`", path.display())))
+    }
+
+    fn write(&self, out: &mut Writer) -> Result<(), LoadError> {
+        let (program, registry) = (&*self.program, &*self.registry);
+        out.put(&(self.tick, self.seed, program.vocabulary.tick_rate))?;
+        out.put_list(&program.vocabulary.entities)?;
+        out.list(&program.sources, |out, scene| out.put(&scene.to_text(Format::Ron)?))?;
+
+        world::write(&self.world, registry, self.engine.mind(), out)?;
+        let directory = Directory::new(program, registry);
+        MapList::write(program, out)?;
+        out.list(self.engine.cohorts(&self.world, program, registry, self.tick), |out, cohort| {
+            nodes::write_cohort(&cohort, &directory, out)
+        })?;
+        nodes::write_ownership(&self.ownership, program, out)?;
+
+        let resources = registry.resource_types().filter_map(|resource| {
+            Some((
+                resource.name(),
+                &resource.codec.as_ref()?.storage,
+                self.resources.get_any(resource.type_id),
+            ))
+        });
+        out.list(resources, |out, (name, storage, value)| {
+            out.put(&(name, value.is_some()))?;
+            let packed = value.map_or(Ok(()), |value| (storage.pack)(registry, value, out));
+            packed.map_err(|error| error.context(format!("the resource `{name}`")))
+        })?;
+        self.write_queued(out)
+    }
+
+    fn replace_game(&mut self, save: &[u8]) -> Result<(), LoadError> {
+        self.check_idle()?;
+        let mut input = header::unseal(save)?;
+        let (tick, seed, tick_rate) = input.get::<(u64, u64, u32)>()?;
+        if tick > LAST_TICK {
+            return Err(LoadError::new(format!("no game reaches tick {tick}")));
+        }
+        let program = Arc::new(self.read_program(tick_rate, &mut input)?);
+        let game = link::restoring(&self.registry, &program.vocabulary, || {
+            input.whole(|input| self.read_game(&program, tick, input))
+        })?;
+
+        self.replace_program(program, game.engine);
+        self.abandon_present();
+        (self.tick, self.seed, self.world, self.ownership) = (tick, seed, game.world, game.ownership);
+        self.may_have_orphans = true;
+        self.resources.replace_registered(game.resources, &self.registry);
+        self.queue(game.queued);
+        Ok(())
+    }
+
+    fn read_program(&self, tick_rate: u32, input: &mut Reader<'_>) -> Result<Program, LoadError> {
+        let named = BTreeMap::from_iter(input.get_list::<(String, Entity)>()?);
+        let (limits, furnish) = (&self.options.limits, self.engine.furnisher());
+        let mut program = Program::blank(tick_rate, named);
+        input.list(|input| {
+            let scene = Scene::parse("<saved maps>", input.text()?, Format::Ron, limits)?;
+            program =
+                Loader::redefine(&scene, &program, &self.registry, limits, &World::new(), furnish)?.program;
+            Ok(())
+        })?;
+        Ok(program)
+    }
+
+    fn read_game(&self, program: &Program, tick: u64, input: &mut Reader<'_>) -> Result<Game, LoadError> {
+        let (registry, limits) = (&*self.registry, &self.options.limits);
+        let mut engine = self.engine_for(program);
+        let (mut world, mut census) = world::read(registry, limits, &*engine, input)?;
+        let directory = Directory::new(program, registry);
+        let maps = MapList::read(&directory, input)?;
+        input.list(|input| {
+            let cohort = nodes::read_cohort(&directory, &maps, limits, &mut census, input)?;
+            nodes::check_clocks(&cohort, tick)?;
+            engine.import(&mut world, program, &cohort, tick);
+            Ok(())
+        })?;
+        let ownership = nodes::read_ownership(&directory, &maps, input)?;
+        let (resources, queued) = (self.read_resources(input)?, Queued::read(registry, input)?);
+        Ok(Game { world, engine, ownership, resources, queued })
+    }
+
+    /// A resource that the game has gained since it was saved starts as its default.
+    fn read_resources(&self, input: &mut Reader<'_>) -> Result<Vec<Erased>, LoadError> {
+        let registered = self
+            .registry
+            .resource_types()
+            .filter_map(|resource| Some((resource.name(), resource.codec.as_ref()?)));
+        let mut values: BTreeMap<_, _> =
+            registered.map(|(name, codec)| (name, Some((codec.fresh)()))).collect();
+        input.list(|input| {
+            let (name, is_there) = input.get::<(Symbol, bool)>()?;
+            let codec = self.registry.resource_named(name.as_str())?.codec.as_ref().filter(|_| is_there);
+            let value = codec.map(|codec| (codec.storage.unpack)(&self.registry, input)).transpose();
+            values.insert(
+                name.as_str(),
+                value.map_err(|error| error.context(format!("the resource `{name}`")))?,
+            );
+            Ok(())
+        })?;
+        Ok(values.into_values().flatten().collect())
+    }
+}
+
+/// Looks at the header first, so that a large file of another kind is not read.
+fn read_file(path: &Path) -> Result<Vec<u8>, LoadError> {
+    let failed = |error: std::io::Error| LoadError::new(error.to_string());
+    let metadata = fs::metadata(path).map_err(failed)?;
+    if !metadata.is_file() {
+        return Err(LoadError::new("it is not a regular file"));
+    }
+    let (file, mut bytes) = (File::open(path).map_err(failed)?, Vec::new());
+    (&file).take(header::HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(failed)?;
+    header::check(&bytes, metadata.len())?;
+    (&file).read_to_end(&mut bytes).map_err(failed)?;
+    Ok(bytes)
+}

@@ -1,0 +1,163 @@
+//! Entities' nodes in a save: one outline for each cohort, and a column for each of its cells.
+
+use std::collections::HashMap;
+
+use hecs::Entity;
+
+use super::world::Census;
+use crate::engine::{AttachedMap, Cell, Cohort, NEVER};
+use crate::error::LoadError;
+use crate::ids::MapId;
+use crate::limits::Limits;
+use crate::program::{Origin, Program};
+use crate::simulation::ownership::Ownership;
+use crate::simulation::paths::{CallKey, CellKey, Directory, Outline};
+use crate::symbol::Symbol;
+use crate::wire::{Reader, Writer};
+
+/// By the number that the save gives it: each map or variant.
+pub(super) struct MapList(Vec<MapId>);
+
+impl MapList {
+    pub fn write(program: &Program, out: &mut Writer) -> Result<(), LoadError> {
+        let mut origins = vec![Origin::Plain; program.maps.len()];
+        program.origins().into_iter().rev().for_each(|(origin, map)| origins[map.index()] = origin);
+        out.put_list(origins.iter().zip(program.maps.iter().map(|map| map.name)))
+    }
+
+    pub fn read(directory: &Directory<'_>, input: &mut Reader<'_>) -> Result<Self, LoadError> {
+        let read = |input: &mut Reader<'_>| {
+            let (origin, name) = input.get()?;
+            directory.map(origin, name).ok_or_else(|| LoadError::new(format!("it lacks its map `{name}`")))
+        };
+        input.list(read).map(Self)
+    }
+
+    fn get(&self, number: u32) -> Result<MapId, LoadError> {
+        self.0
+            .get(number as usize)
+            .copied()
+            .ok_or_else(|| LoadError::new(format!("it has no map number {number}")))
+    }
+}
+
+fn in_cell(key: CellKey) -> impl FnOnce(LoadError) -> LoadError {
+    move |error| match key {
+        CellKey::Memory(CallKey(node, function, ..)) => {
+            error.context(format!("the memory of `{function}` in `{node}`"))
+        }
+        _ => error,
+    }
+}
+
+pub(super) fn write_cohort(
+    cohort: &Cohort,
+    directory: &Directory<'_>,
+    out: &mut Writer,
+) -> Result<(), LoadError> {
+    let Directory { program, registry, .. } = *directory;
+    out.put_list(cohort.configuration.maps.iter().map(|attached| (attached.map.0, attached.held)))?;
+    out.put(&directory.outline(&cohort.configuration))?;
+    out.put_list(&cohort.entities)?;
+    out.list(&cohort.columns, |out, (cell, column)| {
+        let (key, storage) = (directory.cell_key(*cell), cell.storage(program, registry));
+        out.put(&key)?;
+        out.section(|out| (storage.pack)(registry, column, cohort.len(), out)).map_err(in_cell(key))
+    })
+}
+
+/// A cell that the functions no longer need is passed over, and one that they have gained starts afresh.
+pub(super) fn read_cohort(
+    directory: &Directory<'_>,
+    list: &MapList,
+    limits: &Limits,
+    census: &mut Census,
+    input: &mut Reader<'_>,
+) -> Result<Cohort, LoadError> {
+    let Directory { program, registry, .. } = *directory;
+    let maps = input.list(|input| Ok(AttachedMap { map: list.get(input.get()?)?, held: input.get()? }))?;
+    check_maps(&maps, program, limits)?;
+    let outline: Outline = input.get()?;
+    let configuration = directory.configuration(&outline, maps);
+    let entities: Vec<Entity> = input.get_list()?;
+    if entities.is_empty() || configuration.active.len() != outline.active.len() {
+        return Err(LoadError::new("its active nodes do not fit its maps"));
+    }
+    entities.iter().try_for_each(|&entity| census.claim(entity))?;
+
+    let mut saved: HashMap<CellKey, _> =
+        HashMap::from_iter(input.list(|input| Ok((input.get()?, input.section()?)))?);
+    let (mut columns, count) = (Vec::new(), entities.len() as u32);
+    for cell in configuration.cells(program) {
+        let (key, storage) = (directory.cell_key(cell), cell.storage(program, registry));
+        let column = match saved.remove(&key) {
+            Some(section) => {
+                section.whole(|input| (storage.unpack)(registry, input, count)).map_err(in_cell(key))?
+            }
+            // Only a memory can be new. Making up the others would let a small file claim much room.
+            None if matches!(key, CellKey::Memory(_)) => cell.fresh(program, registry, count),
+            None => return Err(LoadError::new("it lacks some of its nodes' state")),
+        };
+        columns.push((cell, column));
+    }
+    Ok(Cohort { configuration, entities, columns })
+}
+
+pub(super) fn check_clocks(cohort: &Cohort, tick: u64) -> Result<(), LoadError> {
+    for (cell, column) in &cohort.columns {
+        let mut readings = (0..cohort.len()).map(|row| column.read::<u64>(row));
+        let is_sound = match cell {
+            Cell::Age(_) => readings.all(|age| age <= tick),
+            Cell::Rest(_) => readings.all(|rest| rest <= tick || rest == NEVER),
+            Cell::Target(_) | Cell::Shadow(..) | Cell::Memory(_) => true,
+        };
+        if !is_sound {
+            return Err(LoadError::new("a node is older than the game"));
+        }
+    }
+    Ok(())
+}
+
+fn check_maps(maps: &[AttachedMap], program: &Program, limits: &Limits) -> Result<(), LoadError> {
+    let most = limits.maps_per_entity;
+    if maps.len() > most {
+        return Err(LoadError::new(format!(
+            "an entity has more than {most} maps (the limit `maps_per_entity`)"
+        )));
+    }
+    let mut names: Vec<_> = maps.iter().map(|attached| program.map(attached.map).name).collect();
+    names.sort();
+    match names.windows(2).find(|pair| pair[0] == pair[1]) {
+        Some(pair) => Err(LoadError::new(format!("an entity has the map `{}` twice", pair[0]))),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn write_ownership(
+    ownership: &Ownership,
+    program: &Program,
+    out: &mut Writer,
+) -> Result<(), LoadError> {
+    out.put_list(
+        ownership
+            .iter()
+            .map(|(owned, owner, id)| (owned, owner, program.node(id).map.0, program.node(id).path)),
+    )
+}
+
+pub(super) fn read_ownership(
+    directory: &Directory<'_>,
+    list: &MapList,
+    input: &mut Reader<'_>,
+) -> Result<Ownership, LoadError> {
+    let mut ownership = Ownership::default();
+    for (owned, owner, map, path) in input.get_list::<(Entity, Entity, u32, Symbol)>()? {
+        let node = directory.node(list.get(map)?, path);
+        ownership.add(
+            owner,
+            node.ok_or_else(|| LoadError::new(format!("it lacks its node `{path}`")))?,
+            owned,
+        );
+    }
+    Ok(ownership)
+}

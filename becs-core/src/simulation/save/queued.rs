@@ -1,0 +1,76 @@
+//! What waits between ticks: events, exits, controls and paused groups.
+
+use hecs::Entity;
+
+use crate::behavior::{Command, Control, Envelope, Order, Recipient};
+use crate::error::LoadError;
+use crate::raw::Payload;
+use crate::registry::Registry;
+use crate::simulation::Simulation;
+use crate::symbol::Symbol;
+use crate::wire::{Reader, Writer};
+
+pub(super) struct Queued {
+    events: Vec<Envelope>,
+    exits: Vec<Command>,
+    controls: Vec<(Entity, Control, Symbol)>,
+    paused_groups: Vec<(Symbol, u32)>,
+}
+
+impl Simulation {
+    pub(super) fn write_queued(&self, out: &mut Writer) -> Result<(), LoadError> {
+        let outbox = &self.output.outbox;
+        out.list(&outbox.events, |out, &Envelope { name, payload, sender, to, due }| {
+            let known = self.registry.event_named(name.as_str());
+            let storage = known.map(|known| &known.storage).filter(|storage| (storage.holds)(&payload));
+            out.put(&(name, sender, to, due, storage.is_some()))?;
+            storage
+                .map_or(Ok(()), |storage| (storage.pack)(&self.registry, &payload, out))
+                .map_err(in_event(name))
+        })?;
+        out.list(&outbox.commands, |out, &Command { source, order }| match order {
+            Order::Despawn(entity) => out.put(&(source, entity, None::<Symbol>)),
+            Order::RemoveMap(entity, map) => out.put(&(source, entity, Some(map))),
+            _ => Err(LoadError::new("only exits can wait for the next commit")),
+        })?;
+        out.put_list(&self.controls)?;
+        out.put_list(&self.paused_groups)
+    }
+
+    pub(super) fn queue(&mut self, queued: Queued) {
+        (self.output.outbox.events, self.output.outbox.commands) = (queued.events, queued.exits);
+        (self.controls, self.paused_groups) = (queued.controls, queued.paused_groups);
+    }
+}
+
+impl Queued {
+    pub fn read(registry: &Registry, input: &mut Reader<'_>) -> Result<Self, LoadError> {
+        let events = input.list(|input| read_event(registry, input))?;
+        let exits = input.list(|input| {
+            let (source, entity, map) = input.get::<(_, _, Option<Symbol>)>()?;
+            Ok(Command {
+                source,
+                order: map.map_or(Order::Despawn(entity), |map| Order::RemoveMap(entity, map)),
+            })
+        })?;
+        let (controls, paused_groups) = (input.get_list()?, input.get_list::<(Symbol, u32)>()?);
+        if !paused_groups.is_sorted_by(|one, other| one.0 < other.0) {
+            return Err(LoadError::new("its paused groups are out of order"));
+        }
+        Ok(Self { events, exits, controls, paused_groups })
+    }
+}
+
+fn read_event(registry: &Registry, input: &mut Reader<'_>) -> Result<Envelope, LoadError> {
+    let (name, sender, to, due, has_payload) = input.get::<(Symbol, _, Recipient, _, bool)>()?;
+    let payload = match registry.event_named(name.as_str()) {
+        _ if !has_payload => Ok(Payload::new(())),
+        Some(known) => (known.storage.unpack)(registry, input),
+        None => Err(LoadError::new("it is not registered")),
+    };
+    Ok(Envelope { name, payload: payload.map_err(in_event(name))?, sender, to, due })
+}
+
+fn in_event(name: Symbol) -> impl FnOnce(LoadError) -> LoadError {
+    move |error| error.context(format!("the event `{name}`"))
+}

@@ -1,0 +1,134 @@
+//! The world in a save: the freelist, then each table's entities and component names, then all the columns.
+
+use hecs::{Archetype, ColumnBatchType, Entity, World};
+
+use crate::engine::Engine;
+use crate::error::LoadError;
+use crate::ids::ComponentId;
+use crate::limits::Limits;
+use crate::registry::{ComponentStorage, Registry};
+use crate::simulation::rewind::freed_ids;
+use crate::wire::{Reader, Writer};
+
+type Columns<'r> = Vec<(&'static str, &'r ComponentStorage)>;
+
+struct Table<'r> {
+    entities: Vec<Entity>,
+    has_minds: bool,
+    columns: Columns<'r>,
+}
+
+/// By id: the entities that have room for nodes, and have not yet been given any.
+pub(super) struct Census(Vec<Option<Entity>>);
+
+impl Census {
+    /// hecs trusts a freelist and sizes its tables by the highest id, so the ids must be 0 to n, once each.
+    fn take(freed: &[Entity], tables: &[Table<'_>], limits: &Limits) -> Result<Self, LoadError> {
+        let living: usize = tables.iter().map(|table| table.entities.len()).sum();
+        if living > limits.entities as usize {
+            return Err(LoadError::new(format!(
+                "it has more than {} entities (the limit `entities`)",
+                limits.entities
+            )));
+        }
+        let (mut seen, mut waiting) = (vec![false; living + freed.len()], vec![None; living + freed.len()]);
+        let lists = tables.iter().map(|table| (&table.entities[..], table.has_minds));
+        for (entities, has_minds) in lists.chain([(freed, false)]) {
+            for &entity in entities {
+                let id = entity.id() as usize;
+                if seen.get_mut(id).is_none_or(|seen| std::mem::replace(seen, true)) {
+                    return Err(LoadError::new(format!("the entity id {id} is out of range or used twice")));
+                }
+                if has_minds {
+                    waiting[id] = Some(entity);
+                }
+            }
+        }
+        Ok(Self(waiting))
+    }
+
+    pub fn claim(&mut self, entity: Entity) -> Result<(), LoadError> {
+        match self.0.get_mut(entity.id() as usize).and_then(Option::take) {
+            Some(waiting) if waiting == entity => Ok(()),
+            _ => Err(LoadError::new(format!("the nodes of {entity:?} have no entity to go to"))),
+        }
+    }
+}
+
+fn columns<'r>(archetype: &Archetype, registry: &'r Registry) -> Columns<'r> {
+    let types = archetype
+        .component_types()
+        .filter_map(|id| Some(registry.component_type(registry.component_id(id)?)));
+    let mut columns: Vec<_> =
+        types.filter_map(|known| Some((known.name(), &known.codec.as_ref()?.storage))).collect();
+    columns.sort_by_key(|&(name, _)| name);
+    columns
+}
+
+fn in_component(name: &str) -> impl FnOnce(LoadError) -> LoadError {
+    move |error| error.context(format!("the component `{name}`"))
+}
+
+pub(super) fn write(
+    world: &World,
+    registry: &Registry,
+    mind: ComponentId,
+    out: &mut Writer,
+) -> Result<(), LoadError> {
+    let archetypes = || world.archetypes().filter(|archetype| !archetype.is_empty());
+    out.put_list(freed_ids(world))?;
+    let mut entities = world.iter().map(|entity| entity.entity());
+    out.list(archetypes(), |out, archetype| {
+        out.put_list(entities.by_ref().take(archetype.len() as usize))?;
+        out.put(&archetype.has_dynamic(registry.component_type(mind).type_id))?;
+        out.put_list(columns(archetype, registry).into_iter().map(|(name, _)| name))
+    })?;
+    for archetype in archetypes() {
+        for (name, storage) in columns(archetype, registry) {
+            out.section(|out| (storage.pack)(registry, archetype, out)).map_err(in_component(name))?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn read(
+    registry: &Registry,
+    limits: &Limits,
+    engine: &dyn Engine,
+    input: &mut Reader<'_>,
+) -> Result<(World, Census), LoadError> {
+    let freed = input.get_list()?;
+    let tables = input.list(|input| read_table(registry, input))?;
+    let census = Census::take(&freed, &tables, limits)?;
+
+    let mut world = World::new();
+    for Table { entities, has_minds, columns } in tables {
+        let (mut types, len) = (ColumnBatchType::new(), entities.len() as u32);
+        columns.iter().for_each(|(_, storage)| (storage.declare)(&mut types));
+        let batch = if has_minds { engine.blank_batch(types, len) } else { types.into_batch(len) };
+        for (name, storage) in columns {
+            input
+                .section()?
+                .whole(|input| (storage.unpack)(registry, input, entities.len(), &batch))
+                .map_err(in_component(name))?;
+        }
+        // A batch takes its ids from the freelist, in order. `spawn_at` would search that for each.
+        world.set_freelist(&entities);
+        world.spawn_column_batch(batch.build().expect("every column was filled"));
+    }
+    world.set_freelist(&freed);
+    Ok((world, census))
+}
+
+fn read_table<'r>(registry: &'r Registry, input: &mut Reader<'_>) -> Result<Table<'r>, LoadError> {
+    let (entities, has_minds) = (input.get_list()?, input.get()?);
+    let columns = input.list(|input| {
+        let component = registry.component_type(registry.component_named(input.text()?)?);
+        let opaque = || in_component(component.name())(LoadError::new("it is opaque in this registry"));
+        Ok((component.name(), &component.codec.as_ref().ok_or_else(opaque)?.storage))
+    })?;
+    if entities.is_empty() || !columns.is_sorted_by(|one, other| one.0 < other.0) {
+        return Err(LoadError::new("a table is empty, or its components are out of order"));
+    }
+    Ok(Table { entities, has_minds, columns })
+}

@@ -1,0 +1,104 @@
+//! Copies of a game in memory, for rollback.
+
+mod world;
+
+use std::fmt;
+use std::sync::Arc;
+
+use hecs::Entity;
+
+use self::world::WorldCopy;
+use super::Simulation;
+use super::ownership::Ownership;
+use crate::behavior::{Command, Control, Envelope, Phase, Resources};
+use crate::error::LoadError;
+use crate::program::Program;
+use crate::registry::{Erased, Registry};
+use crate::symbol::Symbol;
+
+/// A game at the end of one tick. It holds all that a save does, but only for the simulation that took it.
+///
+/// Keep it and fill it again: it reuses its memory.
+#[derive(Default)]
+pub struct Snapshot {
+    /// What its ids refer to. `None` until it is filled.
+    source: Option<(Arc<Registry>, Arc<Program>)>,
+    world: WorldCopy,
+    engine: Option<Erased>,
+    resources: Resources,
+    seed: u64,
+    tick: u64,
+    events: Vec<Envelope>,
+    commands: Vec<Command>,
+    controls: Vec<(Entity, Control, Symbol)>,
+    paused_groups: Vec<(Symbol, u32)>,
+    ownership: Ownership,
+    may_have_orphans: bool,
+}
+
+impl Snapshot {
+    /// How many ticks were done when it was taken, if it has been.
+    pub fn ticks(&self) -> Option<u64> {
+        self.source.is_some().then_some(self.tick)
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("ticks", &self.ticks()).finish_non_exhaustive()
+    }
+}
+
+impl Simulation {
+    /// Copies the game into `snapshot`, between ticks.
+    ///
+    /// # Errors
+    /// As for [`save`](Self::save). The snapshot is then as it was.
+    pub fn snapshot(&mut self, snapshot: &mut Snapshot) -> Result<(), LoadError> {
+        self.prepare_to_store().map_err(|error| error.context("cannot take a snapshot"))?;
+        // Should a component's `Clone` panic, the half-filled snapshot must not be restorable.
+        if !snapshot.source.take().is_some_and(|(registry, _)| Arc::ptr_eq(&registry, &self.registry)) {
+            *snapshot = Snapshot::default();
+        }
+        snapshot.world.take(&self.world, &self.registry);
+        self.engine.remember(&mut snapshot.engine);
+        snapshot.resources.copy_registered(&self.resources, &self.registry);
+        (snapshot.seed, snapshot.tick) = (self.seed, self.tick);
+        snapshot.events.clone_from(&self.output.outbox.events);
+        snapshot.commands.clone_from(&self.output.outbox.commands);
+        snapshot.controls.clone_from(&self.controls);
+        snapshot.paused_groups.clone_from(&self.paused_groups);
+        snapshot.ownership.copy_from(&self.ownership);
+        snapshot.may_have_orphans = self.may_have_orphans;
+        snapshot.source = Some((self.registry.clone(), self.program.clone()));
+        Ok(())
+    }
+
+    /// Puts the game back as it was, maps and prefabs too. No `enter` or `exit` runs, and a simulation that has
+    /// stopped can go on.
+    ///
+    /// # Errors
+    /// If this simulation did not fill the snapshot, or a system is the caller. Nothing changes then.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), LoadError> {
+        self.check_idle().map_err(|error| error.context("cannot restore a snapshot"))?;
+        let source = snapshot.source.as_ref().filter(|(registry, _)| Arc::ptr_eq(registry, &self.registry));
+        let ((_, program), memo) = source
+            .zip(snapshot.engine.as_ref())
+            .ok_or_else(|| LoadError::new("cannot restore a snapshot that this simulation did not take"))?;
+        if self.stopped.is_some() || self.next_phase != Phase::Input || !Arc::ptr_eq(program, &self.program) {
+            self.replace_program(program.clone(), self.engine_for(program));
+        }
+        self.abandon_present();
+        snapshot.world.put_back(&mut self.world);
+        self.engine.recall(&mut self.world, memo);
+        self.resources.copy_registered(&snapshot.resources, &self.registry);
+        (self.seed, self.tick) = (snapshot.seed, snapshot.tick);
+        self.output.outbox.events.clone_from(&snapshot.events);
+        self.output.outbox.commands.clone_from(&snapshot.commands);
+        self.controls.clone_from(&snapshot.controls);
+        self.paused_groups.clone_from(&snapshot.paused_groups);
+        self.ownership.copy_from(&snapshot.ownership);
+        self.may_have_orphans = snapshot.may_have_orphans;
+        Ok(())
+    }
+}

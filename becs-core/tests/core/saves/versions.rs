@@ -1,0 +1,78 @@
+use becs_core::*;
+use serde::{Deserialize, Serialize};
+
+use super::game::*;
+
+const SCENE: &str = r#"(
+    maps: {"m": (update: [walk(1), count(5)], exit: [walk(0)])},
+    entities: [(name: "a", components: {"Spot": ()}, maps: ["m"])],
+)"#;
+
+#[derive(Clone, Default, Serialize, Deserialize, Fields)]
+struct Place {
+    x: f64,
+    y: f64,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Halves(u64);
+
+/// The game after an update, in which `Spot` has gained a member and `count` counts half ticks.
+fn update() -> Registry {
+    let mut registry = Registry::new();
+    registry.component::<Place>("Spot").unwrap();
+    registry.resource::<Journal>("Journal").unwrap();
+    registry.resource::<Label>("Gained").unwrap();
+    registry.behavior("walk", |place: &mut Place, step: &With<f64>| place.x += step.it).unwrap();
+    let count = |(): (), ticks: &With<u64>, mut done: Memory<Halves>| {
+        done.0 += 2;
+        Status::done_if(done.0 >= 2 * ticks.it)
+    };
+    registry.behavior("count", count).unwrap();
+    registry
+}
+
+fn open(registry: &Registry) -> Result<Simulation, LoadError> {
+    let ([mut old, _], [mut new, _]) = (games(SCENE, 3), engines(registry));
+    new.load_save(&old.save().unwrap()).map(|()| new)
+}
+
+#[test]
+fn components_and_memories_are_migrated() {
+    let mut registry = update();
+    registry.version::<Place>(2).migrate(1, |old: Spot| Place { x: old.x.into(), y: 9.0 });
+    registry.version::<Halves>(3).migrate(1, |ticks: u32| Halves(2 * u64::from(ticks)));
+    let mut game = open(&registry).unwrap();
+    let entity = game.entity("a").unwrap();
+    assert_eq!(game.components(entity).unwrap().get("Spot").unwrap().to_string(), "(x: 3.0, y: 9.0)");
+    assert_eq!(game.resources().get::<Label>(), Some(&Label::default()));
+    // The count ends in the fifth tick, and is reported in the sixth.
+    for status in [Status::Running, Status::Running, Status::Done] {
+        run(&mut game, 1);
+        assert_eq!(game.nodes(entity)[0].status, Some(status));
+    }
+
+    let [mut old, _] = games(SCENE, 0);
+    assert_says(old.load_save(&game.save().unwrap()), "`Spot`: it was saved at version 2");
+}
+
+#[test]
+fn a_type_that_has_changed_without_a_migration_is_named() {
+    let mut registry = update();
+    assert_says(open(&registry), "the component `Spot`");
+    registry.version::<Place>(2);
+    assert_says(
+        open(&registry),
+        "the component `Spot`: it was saved at version 1, and has no migration from that to 2",
+    );
+    registry.version::<Place>(2).migrate(1, |_: Spot| Place::default());
+    assert_says(open(&registry), "the memory of `count` in `m`");
+}
+
+#[test]
+fn what_the_registry_lacks_is_named() {
+    assert_says(open(&Registry::new()), "unknown behavior `walk`");
+    let ([mut source, _], [mut game, _]) = (engines(&registry()), engines(&update()));
+    source.world_mut().spawn((Label::default(),));
+    assert_says(game.load_save(&source.save().unwrap()), "unknown component `Label`");
+}

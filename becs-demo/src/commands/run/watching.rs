@@ -1,0 +1,57 @@
+//! `--watch`: ticks in real time, with reloads between them.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use becs_core::{Options, Registry, Simulation};
+
+use crate::watch::Watcher;
+use crate::{console, source};
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+
+pub(super) struct Watching {
+    watcher: Watcher,
+    last_look: Instant,
+    next_tick: Instant,
+}
+
+impl Watching {
+    pub fn start(path: &Path, registry: Registry, options: Options) -> Result<(Simulation, Self)> {
+        ensure!(
+            path.is_file() && !source::is_save(path),
+            "--watch needs a scene's file, and `{}` is not one",
+            path.display()
+        );
+        let (watcher, scene) = Watcher::open(path, &registry, &options.limits)?;
+        let simulation = source::load(&scene, registry, options)?;
+        let _ = writeln!(io::stderr(), "watching {}", path.display());
+        Ok((simulation, Self { watcher, last_look: Instant::now(), next_tick: Instant::now() }))
+    }
+
+    /// Sleeps until the next tick is due, and reloads if need be.
+    pub fn await_tick(&mut self, simulation: &mut Simulation) {
+        let now = Instant::now();
+        std::thread::sleep(self.next_tick.saturating_duration_since(now));
+        self.next_tick = self.next_tick.max(now) + Duration::from_secs(1) / simulation.tick_rate();
+        self.look(simulation);
+    }
+
+    /// Reloads if the files have changed. A broken one is reported, and the game goes on as it was.
+    pub fn look(&mut self, simulation: &mut Simulation) {
+        if self.last_look.elapsed() < BETWEEN_LOOKS {
+            return;
+        }
+        self.last_look = Instant::now();
+        match self.watcher.poll(simulation) {
+            Some(Ok(warnings)) => {
+                warnings.iter().for_each(console::warn);
+                let _ = writeln!(io::stderr(), "reloaded before tick {}", simulation.ticks());
+            }
+            Some(Err(error)) => console::error(&error.into()),
+            None => {}
+        }
+    }
+}
