@@ -4,6 +4,7 @@ use std::any::{TypeId, type_name};
 
 use hecs::{Component, Entity};
 
+use super::commit::within;
 use super::{Message, Simulation};
 use crate::behavior::{Command, Control, Envelope, NodeName, Order, Phase, Recipient};
 use crate::data::Data;
@@ -19,6 +20,8 @@ impl Simulation {
         let program = self.program.clone();
         let id = program.prefab_ids.get(Symbol::new(prefab));
         let id = id.ok_or_else(|| LoadError::unknown("prefab", prefab, &program.vocabulary.prefabs))?;
+        within("entities", self.world.len() as usize + 1, self.options.limits.entities as usize)
+            .map_err(|error| LoadError::new(error.to_string()))?;
         self.tables.invalidate();
         Ok(self.instantiate(&program.prefabs[id.index()]))
     }
@@ -127,6 +130,8 @@ impl Simulation {
     }
 
     /// Takes the events that were sent to the host or to everyone in the ticks so far.
+    ///
+    /// What the host itself sends to everyone before `decide` is input to that tick, and does not come back.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Message> {
         self.mail.for_host.drain(..)
     }

@@ -87,3 +87,15 @@ fn only_self_caused_steps_are_bounded() {
         assert_eq!(game.report().loops, [("m".into(), 1)]);
     });
 }
+
+#[test]
+fn the_host_cannot_spawn_past_the_limit_either() {
+    let mut options = becs_core::Options::default();
+    options.limits.entities = 1;
+    let mut simulation = Simulation::new(crate::game::registry(), options);
+    simulation.load(&Scene::from_ron(r#"(prefabs: {"stone": ()})"#).unwrap()).unwrap();
+    simulation.spawn("stone").unwrap();
+    let error = simulation.spawn("stone").unwrap_err();
+    assert_eq!(error.message(), "the game went past the limit `entities`, which is 1");
+    assert_eq!(simulation.world().len(), 1);
+}
