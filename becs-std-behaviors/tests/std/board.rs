@@ -233,3 +233,17 @@ fn bad_boards_are_refused_where_the_fault_is() {
     let long = error(r#"(maps: {"m": (enter: [board(legend: {"ab": ()})])})"#);
     assert!(long.contains("1:38: a tile is one letter"), "{long}");
 }
+
+#[test]
+fn a_save_holds_painted_tiles_and_routes_and_needs_no_index() {
+    let maps = r#""drinker": (late_update: [walk(), track_terrain()], reflexes: [(target: nearest("water"), repeat: true,
+        sequence: [(update: [approach(speed: 9, arrive: 0)]), (enter: [paint("floor")], update: [wait(0.1)])])])"#;
+    let mut game = load(&scene(&["...~", ".~#~", "..#~"], maps, r#"(prefab: "actor", maps: "drinker")"#));
+    run(&mut game, 12);
+    let mut restored = Simulation::new(registry(), Default::default());
+    restored.load_save(&game.save().unwrap()).unwrap();
+    assert_eq!(count::<Tile>(&restored), 3);
+    run(&mut game, 90);
+    run(&mut restored, 90);
+    assert_eq!((restored.hash(), count::<Tile>(&restored)), (game.hash(), 0));
+}
