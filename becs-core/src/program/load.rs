@@ -59,7 +59,8 @@ impl Loader<'_> {
         let mut program = earlier.clone();
         let mut written = std::mem::take(&mut program.written);
         add_definitions(&mut written, scene)?;
-        let maps = written.maps.iter().map(|(name, node)| (name.as_str(), node)).collect();
+        let maps =
+            registry.parts().chain(written.maps.iter()).map(|(name, node)| (name.as_str(), node)).collect();
         let mut expander = Expander::new(&maps, registry, limits);
         let expanded = scene.maps.iter().map(|(name, _)| Ok((name, expander.expand(name)?)));
         let expanded: Vec<_> = expanded.collect::<Result<_, LoadError>>()?;
@@ -155,6 +156,10 @@ impl Loader<'_> {
     pub(super) fn map_named(&self, name: &Name) -> Result<MapId, LoadError> {
         self.program.map_ids.get(Symbol::new(name)).ok_or_else(|| match self.fragments.get(name.as_str()) {
             Some(error) => error.clone().context(format!("`{name}` cannot be attached by itself")),
+            None if self.registry.parts().any(|(part, _)| part == name) => {
+                LoadError::new(format!("`{name}` is a ready-made part; attach a map that includes it"))
+                    .at(&name.span)
+            }
             None => LoadError::unknown("map", name, &self.program.vocabulary.maps).at(&name.span),
         })
     }

@@ -2,6 +2,7 @@
 
 mod functions;
 mod nodes;
+mod parts;
 mod storage;
 mod types;
 mod versions;
@@ -42,6 +43,7 @@ pub struct Registry {
     function_ids: SymbolTable<FunctionId>,
     versions: TypeIdMap<versions::Versions>,
     transient: Vec<TypeId>,
+    parts: crate::data::Table<crate::map::Node>,
     pub(crate) systems: Vec<crate::simulation::System>,
     pub(crate) node_components: NodeComponents,
 }
@@ -213,6 +215,7 @@ impl Registry {
             function_ids: SymbolTable::default(),
             versions: TypeIdMap::default(),
             transient: Vec::new(),
+            parts: Default::default(),
             systems: Vec::new(),
             node_components: NodeComponents::default(),
         };
