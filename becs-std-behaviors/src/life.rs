@@ -22,6 +22,20 @@ impl Default for Health {
     }
 }
 
+/// What an actor lacks, for maps to raise, to weigh and to satisfy. Each is 0 by default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
+#[serde(default)]
+pub struct Needs {
+    /// For food.
+    pub hunger: f32,
+    /// For drink.
+    pub thirst: f32,
+    /// For sleep.
+    pub fatigue: f32,
+    /// For safety.
+    pub fear: f32,
+}
+
 /// Seconds lived, as [`age`] counts them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
 pub struct Age(pub f32);
@@ -80,6 +94,9 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
         .component::<Health>("Health")?
         .doc("Hit points, and where healing stops")
         .check(|health| check::not_negative("max", health.max));
+    registry
+        .component::<Needs>("Needs")?
+        .doc("Hunger, thirst, fatigue and fear, for maps to raise and weigh");
     registry.component::<Age>("Age")?.doc("Seconds lived, as `age` counts them");
     registry
         .behavior("age", age)?
