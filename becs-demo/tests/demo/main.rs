@@ -1,5 +1,6 @@
 //! The bundled scenes and the `becs` binary.
 
+mod actors;
 mod bounce;
 mod bundled;
 mod commands;
