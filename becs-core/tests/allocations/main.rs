@@ -6,7 +6,7 @@ use std::alloc::System;
 use std::sync::Arc;
 
 use becs_core::hecs::World;
-use becs_core::{Options, Scene, Simulation, Threads};
+use becs_core::{Options, Scene, Simulation, Snapshot, Threads};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 use crate::game::{Charge, Position};
@@ -30,6 +30,7 @@ fn allocations() {
         "bytes for each entity: {stateless:.1} without state, {machine:.1} with eight states, {timed:.1} timed"
     );
 
+    assert_eq!(allocations_in_a_reused_snapshot(), 0, "a snapshot does not reuse its memory");
     assert_eq!((alone, pooled), (0, 0), "a steady tick allocates");
     assert!(stateless <= 16.0 && machine <= 64.0 && timed <= 64.0, "an entity takes too much memory");
 }
@@ -77,6 +78,20 @@ fn allocations_in_a_stretch(simulation: &mut Simulation) -> usize {
         assert!(after.calls > before.calls, "`{}` was idle while allocations were counted", after.name);
     }
     change.allocations + change.reallocations
+}
+
+fn allocations_in_a_reused_snapshot() -> usize {
+    let (mut simulation, mut snapshot) =
+        (start(include_str!("busy.ron"), Options::default()), Snapshot::default());
+    (0..20).for_each(|_| simulation.tick().unwrap());
+    let mut round_trip = || {
+        let region = Region::new(ALLOCATOR);
+        simulation.snapshot(&mut snapshot).unwrap();
+        simulation.restore(&snapshot).unwrap();
+        region.change().allocations + region.change().reallocations
+    };
+    assert!(round_trip() > 0, "the first has to allocate");
+    round_trip()
 }
 
 /// A ring of states with two behaviors each, which `trigger` moves entities round.
