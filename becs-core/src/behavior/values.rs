@@ -30,19 +30,27 @@ impl<'a> Values<'a> {
         self.seat.scope.site.bindings.get(slot).expect("a field handle works only as an argument of its call")
     }
 
-    #[inline]
+    /// The entity's own fields are read in the kernel's loop, and the others through a call.
+    #[inline(always)]
     fn read_slot(&self, slot: usize) -> Datum {
+        if let Binding::Own { component, place, .. } = self.binding(slot)
+            && let Some(datum) = self.seat.scope.table.read(*component, place, self.seat.row as u32)
+        {
+            return datum;
+        }
+        self.read_elsewhere(slot)
+    }
+
+    #[inline(never)]
+    fn read_elsewhere(&self, slot: usize) -> Datum {
         let Self { seat, target } = *self;
         let datum = match self.binding(slot) {
-            Binding::Own { component, place, .. } => {
-                seat.scope.table.read(*component, place, seat.row as u32)
-            }
             Binding::Target { component, place, .. } => {
                 target.and_then(|(_, table, row)| table.read(*component, place, row))
             }
             Binding::Resource { resource, place, .. } => seat.view().read_resource(*resource, place),
             Binding::Event(places) => event_field(seat, places),
-            Binding::Component(_) => None,
+            Binding::Own { .. } | Binding::Component(_) => None,
         };
         datum.expect("a call whose fields are missing is skipped")
     }

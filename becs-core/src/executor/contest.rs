@@ -5,8 +5,9 @@ use hecs::Entity;
 use super::runner::{Runner, Targets};
 use super::search::{Pairs, SEARCHERS};
 use super::step::{Aim, Entrant, FIRST_ENTRANT, Field, INCUMBENT, NOBODY};
-use crate::behavior::{Cause, Want};
+use crate::behavior::{Cause, Needs, Want};
 use crate::engine::{Bar, NEVER, TraceEvent, Why};
+use crate::program::Factor;
 
 /// A row's best option so far.
 #[derive(Clone, Copy)]
@@ -73,6 +74,11 @@ impl Runner<'_> {
             }
             !is_cooling && self.can_win(ceiling, best[index])
         });
+        // The incumbent has no score to beat yet, and a trace wants every search.
+        let may_fall_behind = entrant.incumbent.is_none() && self.shared.env.setup.trace.is_none();
+        if may_fall_behind && !matches!(entrant.field, Field::Alone(..)) {
+            self.spare_searches(entrant, ceiling, &mut rows, best);
+        }
         match &entrant.field {
             _ if rows.len() == 0 => {}
             Field::Alone(check, _) => {
@@ -109,15 +115,16 @@ impl Runner<'_> {
         entrant.incumbent.is_some_and(|incumbent| incumbent.slot.is_none_or(has_target))
     }
 
-    fn score(&mut self, entrant: &Entrant, answer: u32, mut pairs: Pairs, best: &mut [Standing]) {
-        let node = self.shared.blueprint.program.node(entrant.node);
-        let inertia = entrant.incumbent.map_or(1.0, |incumbent| incumbent.inertia);
-        let mut scores = self.lane.pools.scores.take();
-        scores.extend((0..pairs.len()).map(|index| {
-            node.weight * if self.is_incumbent(entrant, &pairs, index) { inertia } else { 1.0 }
-        }));
-
-        for factor in &node.factors {
+    /// Multiplies each pair's score by these factors, dropping the pairs that fall behind.
+    fn multiply(
+        &mut self,
+        entrant: &Entrant,
+        factors: &[Factor],
+        pairs: &mut Pairs,
+        scores: &mut [f32],
+        best: &[Standing],
+    ) {
+        for factor in factors {
             if pairs.len() == 0 {
                 break;
             }
@@ -145,6 +152,29 @@ impl Runner<'_> {
             });
             self.lane.pools.scores.give(inputs);
         }
+    }
+
+    /// Drops the rows that cannot win whatever they find: a search costs more than the leading factors that
+    /// do not depend on the target.
+    fn spare_searches(&mut self, entrant: &Entrant, ceiling: f32, rows: &mut Pairs, best: &[Standing]) {
+        let program = self.shared.blueprint.program;
+        let factors = &program.node(entrant.node).factors;
+        let sees_target = |site| program.site(site).needs.intersects(Needs::TARGET | Needs::RANDOM);
+        let blind = factors.iter().take_while(|factor| !factor.scorer.is_some_and(sees_target)).count();
+        let mut scores = self.lane.pools.scores.filled(rows.offsets.iter().map(|_| ceiling));
+        self.multiply(entrant, &factors[..blind], rows, &mut scores, best);
+        self.lane.pools.scores.give(scores);
+    }
+
+    fn score(&mut self, entrant: &Entrant, answer: u32, mut pairs: Pairs, best: &mut [Standing]) {
+        let node = self.shared.blueprint.program.node(entrant.node);
+        let inertia = entrant.incumbent.map_or(1.0, |incumbent| incumbent.inertia);
+        let mut scores = self.lane.pools.scores.take();
+        scores.extend((0..pairs.len()).map(|index| {
+            node.weight * if self.is_incumbent(entrant, &pairs, index) { inertia } else { 1.0 }
+        }));
+
+        self.multiply(entrant, &node.factors, &mut pairs, &mut scores, best);
 
         for (index, &score) in scores[..pairs.len()].iter().enumerate() {
             let (row, target) = (self.row(pairs.offsets[index]), pairs.targets[index]);

@@ -158,8 +158,28 @@ impl Place {
     /// # Safety
     ///
     /// `column` must hold at least `row + 1` values of the owning type, and nothing may be writing that one.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn read(&self, column: Pointer, row: u32) -> Datum {
+        // SAFETY: the caller vouches for the value, and `Fields` for the offset and representation.
+        unsafe {
+            match self.repr {
+                // Most fields are these, and this much is small enough to inline into every kernel.
+                Repr::F32 => column
+                    .0
+                    .add(row as usize * self.stride + self.offset)
+                    .cast::<f32>()
+                    .read_unaligned()
+                    .into(),
+                _ => self.read_any(column, row),
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for `read`.
+    #[inline(never)]
+    unsafe fn read_any(&self, column: Pointer, row: u32) -> Datum {
         // SAFETY: the caller vouches for the value, and `Fields` for the offset and representation.
         unsafe {
             let at = column.0.add(row as usize * self.stride + self.offset);

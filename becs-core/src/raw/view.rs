@@ -242,7 +242,7 @@ impl<'a> Table<'a> {
         unsafe { self.world.find_entity_from_id(*Column::<u32>::new(ids, self.shape.len).get(row)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(self, component: ComponentId, place: &Place, row: u32) -> Option<Datum> {
         let column = self.columns[component.index()].filter(|_| row < self.shape.len)?;
         // SAFETY: the row exists, `place` lies in this component's type (promise 3), and nothing else is
