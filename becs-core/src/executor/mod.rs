@@ -170,7 +170,7 @@ fn for_each_tile(
     }
     lanes.reserve(threads);
     let spare = Mutex::default();
-    tiles.par_iter_mut().with_max_len(4).for_each(|tile| lanes.with(|lane| work(shared, lane, tile), &spare));
+    tiles.par_iter_mut().with_max_len(1).for_each(|tile| lanes.with(|lane| work(shared, lane, tile), &spare));
     lanes.adopt(spare);
 }
 

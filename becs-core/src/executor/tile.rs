@@ -72,8 +72,11 @@ pub struct Sorter {
 /// Rows whose timers are due within this many ticks are kept apart, so that the others need no look.
 pub const HORIZON: u64 = 32;
 
-/// A shorter archetype is likely to stay in the second-level cache from one tick to the next.
-const UNCACHED_ROWS: u32 = 1 << 15;
+/// From this length an archetype is unlikely to stay in the second-level cache between ticks, and listed rows,
+/// whose order the processor cannot foresee, gain from being loaded ahead.
+const LISTED_LOOKAHEAD_ROWS: u32 = 1 << 15;
+/// Consecutive rows gain only once they no longer fit the last-level cache either.
+const DENSE_LOOKAHEAD_ROWS: u32 = 1 << 18;
 
 impl Tile {
     /// Groups the rows afresh, if they need it.
@@ -132,7 +135,7 @@ impl Tile {
         let [Span { first, len }] = self.spans[..] else { return };
         let (table, Setup { registry, program, .. }) =
             (shared.env.frame.view.live(first.archetype), shared.env.setup);
-        if table.len() < UNCACHED_ROWS {
+        if table.len() < if self.groups.len() > 1 { LISTED_LOOKAHEAD_ROWS } else { DENSE_LOOKAHEAD_ROWS } {
             return;
         }
         let (columns, mut total) = (&mut lane.sorter.columns, 0);

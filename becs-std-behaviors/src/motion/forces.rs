@@ -3,6 +3,8 @@
 //! These run on everything that moves, so they take plain numbers and select rather than branch: their loops
 //! vectorise.
 
+use std::hint::select_unpredictable;
+
 use becs_core::{Delta, Out, Registry, RegistryError};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -148,10 +150,11 @@ impl Default for Rebound {
 /// Throws what is below a floor back up. It is the cheap way to bounce, for particles.
 #[inline]
 pub fn rebound((position, velocity): (&mut Position, &mut Velocity), args: &Rebound) {
-    if position.0.y < args.floor {
-        position.0.y = args.floor;
-        velocity.0.y = args.kick + velocity.0.y.abs() * args.restitution;
-    }
+    // Without a branch, since which bodies land on a tick cannot be predicted.
+    let (has_landed, upwards) =
+        (position.0.y < args.floor, args.kick + velocity.0.y.abs() * args.restitution);
+    position.0.y = select_unpredictable(has_landed, args.floor, position.0.y);
+    velocity.0.y = select_unpredictable(has_landed, upwards, velocity.0.y);
 }
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
