@@ -105,11 +105,17 @@ fn eight_states(trigger: &str) -> String {
 
 /// All that a running simulation holds, less a bare hecs world with the same components.
 fn bytes_per_entity(map: &str) -> f64 {
-    const COUNT: u32 = 100_000;
+    // Columns grow by doubling, so both worlds are measured when theirs are full. The difference between two
+    // sizes leaves out the buffers that a simulation has whatever its size.
+    const COUNT: u32 = 1 << 16;
+    (extra_bytes(map, 2 * COUNT) - extra_bytes(map, COUNT)) / f64::from(COUNT)
+}
+
+fn extra_bytes(map: &str, count: u32) -> f64 {
     let ours = bytes_held(|| {
         let components = r#"{"Position": 0, "Charge": 0}"#;
         let scene = format!(
-            r#"(maps: {{"m": {map}}}, entities: [(count: {COUNT}, components: {components}, maps: "m")])"#
+            r#"(maps: {{"m": {map}}}, entities: [(count: {count}, components: {components}, maps: "m")])"#
         );
         let mut options = Options::default();
         options.threads = Threads::One;
@@ -119,10 +125,10 @@ fn bytes_per_entity(map: &str) -> f64 {
     });
     let bare = bytes_held(|| {
         let mut world = World::new();
-        (0..COUNT).for_each(|_| _ = world.spawn((Position(0.0), Charge(0.0))));
+        (0..count).for_each(|_| _ = world.spawn((Position(0.0), Charge(0.0))));
         world
     });
-    (ours - bare) / f64::from(COUNT)
+    ours - bare
 }
 
 fn bytes_held<T>(make: impl FnOnce() -> T) -> f64 {
