@@ -13,7 +13,7 @@ use glam::Vec3;
 use hecs::{Entity, With, World};
 
 use super::{
-    DISTANCE, NEED, Needs, OPTIONS, PLACES, RESTED, RIVAL_NEED, Response, SIGHT, WEIGHTS, grow, satisfy,
+    DISTANCE, NEED, OPTIONS, PLACES, RESTED, RIVAL_NEED, Response, SIGHT, Urges, WEIGHTS, grow, satisfy,
 };
 use crate::actors::{TICK_RATE, batches};
 use crate::harness::Engine;
@@ -60,7 +60,7 @@ struct Commons {
 impl Commons {
     /// An option's score, unless it is 0 or less than `floor`.
     #[inline(always)]
-    fn score(&self, option: usize, probe: &Probe, needs: &Needs, mind: &Mind, floor: f32) -> Option<Choice> {
+    fn score(&self, option: usize, probe: &Probe, needs: &Urges, mind: &Mind, floor: f32) -> Option<Choice> {
         let (need, rival) =
             (factor(needs.get(option), NEED), factor(needs.get((option + 1) % OPTIONS), RIVAL_NEED));
         let so_far = |is_incumbent| WEIGHTS[option] * if is_incumbent { INERTIA } else { 1.0 } * need * rival;
@@ -83,7 +83,7 @@ impl Commons {
     }
 
     #[inline]
-    fn choose(&self, probe: &Probe, needs: &Needs, mind: &Mind) -> Option<Choice> {
+    fn choose(&self, probe: &Probe, needs: &Urges, mind: &Mind) -> Option<Choice> {
         let doing = mind.doing.map(|(option, _)| option);
         let mut best = doing.and_then(|option| self.score(option, probe, needs, mind, 0.0));
         for option in (0..OPTIONS).filter(|&option| Some(option) != doing) {
@@ -116,7 +116,7 @@ impl Commons {
     }
 }
 
-type Villager<'a> = (Entity, &'a mut Position, &'a mut Velocity, &'a mut Angle, &'a mut Needs, &'a mut Mind);
+type Villager<'a> = (Entity, &'a mut Position, &'a mut Velocity, &'a mut Angle, &'a mut Urges, &'a mut Mind);
 
 pub struct Village {
     world: World,
@@ -126,7 +126,7 @@ pub struct Village {
 
 impl Village {
     pub fn new(mut world: World, threads: usize) -> Self {
-        for villager in Vec::from_iter(world.query_mut::<With<Entity, &Needs>>()) {
+        for villager in Vec::from_iter(world.query_mut::<With<Entity, &Urges>>()) {
             let mind = Mind { doing: None, has_arrived: false, ended: [i32::MIN / 2; OPTIONS] };
             world.insert_one(villager, mind).expect("it is alive");
         }

@@ -36,27 +36,27 @@ const RESTED: Response = ((0.0, 5.0), Curve::Linear(shape(0.7, 1.0, 0.3)));
 
 /// Eight numbers from 0 to 1.
 #[derive(Clone, Copy, Serialize, Deserialize, Fields)]
-struct Needs(Vec4, Vec4);
+struct Urges(Vec4, Vec4);
 
-impl Needs {
+impl Urges {
     #[inline]
     fn get(&self, need: usize) -> f32 {
         [&self.0, &self.1][need / 4][need % 4]
     }
 
     fn path(need: usize) -> String {
-        format!("Needs.{}.{}", need / 4, ["x", "y", "z", "w"][need % 4])
+        format!("Urges.{}.{}", need / 4, ["x", "y", "z", "w"][need % 4])
     }
 }
 
 #[inline]
-fn grow(needs: &mut Needs, delta: Delta) {
+fn grow(needs: &mut Urges, delta: Delta) {
     let grown = |four: Vec4| (four + 0.05 * delta.seconds()).min(Vec4::ONE);
-    *needs = Needs(grown(needs.0), grown(needs.1));
+    *needs = Urges(grown(needs.0), grown(needs.1));
 }
 
 #[inline]
-fn satisfy(needs: &mut Needs, &need: &usize, delta: Delta) {
+fn satisfy(needs: &mut Urges, &need: &usize, delta: Delta) {
     let level = if need < 4 { &mut needs.0[need] } else { &mut needs.1[need - 4] };
     *level -= *level * 0.5 * delta.seconds();
 }
@@ -65,7 +65,7 @@ fn world(villagers: usize) -> World {
     let (mut world, area) = (World::new(), AREA_PER_VILLAGER * villagers as f32);
     for index in 0..villagers {
         let four = |first: u8| Vec4::from_array([0, 1, 2, 3].map(|lane| unit(index, first + lane)));
-        let needs = Needs(four(2), four(6));
+        let needs = Urges(four(2), four(6));
         world.spawn((scattered(index, area), Velocity(Vec3::ZERO), Angle(0.0), tagged("villager"), needs));
     }
     for index in villagers..villagers + PLACES.len() * villagers.div_ceil(20) {
@@ -75,7 +75,7 @@ fn world(villagers: usize) -> World {
 }
 
 fn values(world: &World) -> Vec<f32> {
-    actors::values::<(&Position, &Angle, &Needs), _>(world, |(at, angle, Needs(a, b))| {
+    actors::values::<(&Position, &Angle, &Urges), _>(world, |(at, angle, Urges(a, b))| {
         [at.0.x, at.0.y, angle.0, a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w]
     })
 }
@@ -88,7 +88,7 @@ fn option(need: usize) -> String {
             Data::of(&curve).expect("it is data").to_ron()
         )
     };
-    let level = |need: usize| format!("value({:?})", Needs::path(need % OPTIONS));
+    let level = |need: usize| format!("value({:?})", Urges::path(need % OPTIONS));
     let needs = consider(&level(need), NEED) + &consider(&level(need + 1), RIVAL_NEED);
     let (third, rest) = match PLACES.get(need) {
         Some(place) => (
@@ -104,7 +104,7 @@ fn option(need: usize) -> String {
 
 fn becs(world: World) -> Scripted {
     let mut registry = becs_std_behaviors::registry();
-    registry.component::<Needs>("Needs").expect("the name is free");
+    registry.component::<Urges>("Urges").expect("the name is free");
     registry.behavior("grow", grow).expect("the behavior is valid");
     registry.behavior("satisfy", satisfy).expect("the behavior is valid");
     let options = String::from_iter((0..OPTIONS).map(option));
