@@ -39,6 +39,10 @@ pub mod __derive;
 #[doc = concat!(include_str!("../../docs/behaviors.md"), include_str!("../../docs/scenes.md"))]
 mod manual {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
 pub use becs_derive::Fields;
 pub use hecs::Entity;
 pub use {glam, hecs};
