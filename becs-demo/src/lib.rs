@@ -15,8 +15,11 @@ mod dump;
 mod input_log;
 mod labels;
 mod picture;
+mod run;
 mod source;
 mod watch;
+#[cfg(feature = "window")]
+mod window;
 
 pub use crate::bundled::BundledScene;
 pub use crate::commands::main;

@@ -110,6 +110,20 @@ impl InputLog {
         }
     }
 
+    /// Has the next [`feed`](Self::feed) start from the first line, for a simulation that has gone back.
+    pub(crate) fn rewind(&mut self, input: &mut Input) {
+        if std::mem::take(&mut self.played) > 0 {
+            input.release_all();
+            std::mem::take(&mut self.frames).into_keys().for_each(|player| input.use_devices(player));
+        }
+    }
+
+    /// Whether it has lines, and if so whether all of them have been played.
+    #[cfg(feature = "window")]
+    pub(crate) fn is_finished(&self) -> Option<bool> {
+        (!self.lines.is_empty()).then_some(self.played == self.lines.len())
+    }
+
     fn events_at(&self, tick: u64) -> impl Iterator<Item = &Event> {
         let later = &self.lines[self.lines.partition_point(|line| line.tick < tick)..];
         events(&later[..later.partition_point(|line| line.tick == tick)])

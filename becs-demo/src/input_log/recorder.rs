@@ -15,11 +15,16 @@ pub struct Recorder {
     text: String,
     /// The last frame of each player that has ever held anything.
     frames: BTreeMap<u8, InputFrame>,
+    /// For each change of a frame: its tick, its player and the frame before.
+    undo: Vec<(u64, u8, InputFrame)>,
+    /// For each tick that has lines: its number and where they start.
+    starts: Vec<(u64, usize)>,
 }
 
 impl Recorder {
     /// Call this after each tick, with its number and the log that was fed to it.
     pub fn record(&mut self, tick: u64, fed: &InputLog, simulation: &Simulation) {
+        let start = self.text.len();
         for event in fed.events_at(tick) {
             let (to, payload) = (member("to", event.to.as_ref()), member("payload", event.payload.as_ref()));
             self.text += &format!("{{\"tick\": {tick}, \"event\": {}{to}{payload}}}\n", json(&event.name));
@@ -37,6 +42,18 @@ impl Recorder {
             let changes = changes.join(", ");
             self.text += &format!("{{\"tick\": {tick}, \"player\": {player}, \"actions\": {{{changes}}}}}\n");
             self.frames.insert(player, now);
+            self.undo.push((tick, player, before));
+        }
+        self.starts.extend((self.text.len() > start).then_some((tick, start)));
+    }
+
+    /// Drops what was recorded of `tick` and later ones, which are about to be played again.
+    pub(crate) fn forget_from(&mut self, tick: u64) {
+        while let Some((_, start)) = self.starts.pop_if(|(at, _)| *at >= tick) {
+            self.text.truncate(start);
+        }
+        while let Some((_, player, before)) = self.undo.pop_if(|(at, ..)| *at >= tick) {
+            self.frames.insert(player, before);
         }
     }
 

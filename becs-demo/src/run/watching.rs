@@ -12,7 +12,7 @@ use crate::{console, source};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
-pub(super) struct Watching {
+pub(crate) struct Watching {
     watcher: Watcher,
     last_look: Instant,
     next_tick: Instant,
@@ -39,19 +39,17 @@ impl Watching {
         self.look(simulation);
     }
 
-    /// Reloads if the files have changed. A broken one is reported, and the game goes on as it was.
-    pub fn look(&mut self, simulation: &mut Simulation) {
+    /// Reloads if the files have changed, and says how that went, on the console too. If they are broken, the
+    /// game goes on as it was.
+    pub fn look(&mut self, simulation: &mut Simulation) -> Option<Result<()>> {
         if self.last_look.elapsed() < BETWEEN_LOOKS {
-            return;
+            return None;
         }
         self.last_look = Instant::now();
-        match self.watcher.poll(simulation) {
-            Some(Ok(warnings)) => {
-                warnings.iter().for_each(console::warn);
-                let _ = writeln!(io::stderr(), "reloaded before tick {}", simulation.ticks());
-            }
-            Some(Err(error)) => console::error(&error.into()),
-            None => {}
-        }
+        let reloaded = self.watcher.poll(simulation)?.map(|warnings| {
+            warnings.iter().for_each(console::warn);
+            let _ = writeln!(io::stderr(), "reloaded before tick {}", simulation.ticks());
+        });
+        Some(reloaded.map_err(anyhow::Error::from).inspect_err(console::error))
     }
 }

@@ -1,25 +1,19 @@
 //! `becs run`.
 
-mod summary;
-mod watching;
-
 use std::io::Write;
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::time::Instant;
 
 use anyhow::{Context, Result};
-use becs_core::{Options, Registry, SelfTest, Simulation, Threads};
+use becs_core::{Options, Registry, Threads};
 use becs_std_behaviors::draw::DrawList;
 use clap::value_parser;
 use indicatif::ProgressBar;
 
-use self::summary::Summary;
-use self::watching::Watching;
+use crate::console;
 use crate::dump::dump;
-use crate::input_log::{InputLog, Recorder};
 use crate::picture::png;
-use crate::{console, source};
+use crate::run::{Plan, Run};
 
 /// More than any machine has cores, and few enough for any to start.
 const MAX_THREADS: i64 = 1024;
@@ -92,33 +86,37 @@ impl Arguments {
         options.profile = true;
         Ok(options)
     }
+
+    fn plan(&self) -> Result<Plan> {
+        Ok(Plan {
+            scene: self.scene.clone(),
+            options: self.options()?,
+            input: self.input.clone(),
+            ticks: Some(self.ticks),
+            record: self.record.is_some(),
+            watch: self.watch,
+            self_test: self.self_test,
+        })
+    }
 }
 
 pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl Write) -> Result<()> {
-    let (mut simulation, mut watching) = if arguments.watch {
-        Watching::start(&arguments.scene, registry, arguments.options()?)
-            .map(|(game, watch)| (game, Some(watch)))?
-    } else {
-        (source::start(&arguments.scene, registry, arguments.options()?)?, None)
-    };
-    let mut self_test = arguments.self_test.then(SelfTest::default);
-    let mut input = InputLog::for_command(arguments.input.as_deref(), &simulation)?;
-    let mut recorder = arguments.record.as_ref().map(|_| Recorder::default());
-    let mut summary = Summary::begin(&simulation);
-
+    let mut run = Run::start(arguments.plan()?, registry)?;
     let progress = if arguments.watch { ProgressBar::hidden() } else { console::progress(arguments.ticks) };
-    let ran = (0..arguments.ticks).try_for_each(|_| {
+    let mut ran = Ok(());
+    while ran.is_ok() && !run.is_over() {
         progress.inc(1);
-        watching.iter_mut().for_each(|watching| watching.await_tick(&mut simulation));
-        tick(&mut simulation, &mut input, recorder.as_mut(), self_test.as_mut(), &mut summary)
-    });
+        run.watching.iter_mut().for_each(|watching| watching.await_tick(&mut run.simulation));
+        ran = run.tick();
+    }
     drop(progress);
 
     // The recording of a run that failed is the way to make it fail again.
-    if let Some((path, recorder)) = arguments.record.as_ref().zip(recorder) {
-        console::write_file(path, recorder.text())?;
+    if let Some((path, recording)) = arguments.record.as_ref().zip(run.recording()) {
+        console::write_file(path, recording)?;
     }
     ran?;
+    let Run { mut simulation, summary, plan, .. } = run;
     // Files come first, so that a closed pipe loses none of them.
     if let Some(path) = &arguments.save {
         simulation.save_to(path)?;
@@ -129,27 +127,6 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl 
     if let Some(path) = &arguments.png {
         console::write_file(path, png(DrawList::of(&mut simulation, 1.0)?)?)?;
     }
-    summary.print(arguments, &simulation, out)?;
+    summary.print(&plan, &simulation, out)?;
     Ok(writeln!(out, "hash: {:016x}", simulation.hash())?)
-}
-
-fn tick(
-    simulation: &mut Simulation,
-    input: &mut InputLog,
-    recorder: Option<&mut Recorder>,
-    self_test: Option<&mut SelfTest>,
-    summary: &mut Summary,
-) -> Result<()> {
-    let number = simulation.ticks();
-    input.feed(simulation);
-    let start = Instant::now();
-    let ticked = match self_test {
-        Some(test) => test.tick(simulation).map_err(anyhow::Error::from),
-        None => simulation.tick().map_err(anyhow::Error::from),
-    };
-    summary.add_tick(start.elapsed(), simulation);
-    if let Some(recorder) = recorder {
-        recorder.record(number, input, simulation);
-    }
-    ticked.with_context(|| format!("in tick {number}"))
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use becs_core::{FunctionReport, Report, Simulation, Symbol};
+use becs_core::{FunctionReport, Message, Report, Simulation, Symbol, Threads};
 use indicatif::HumanCount;
 
-use super::Arguments;
+use super::Plan;
 use crate::console::counted;
 
 /// What the simulation's own report does not keep.
-pub(super) struct Summary {
+pub(crate) struct Summary {
     entities_at_start: u32,
     ticks: u64,
     time: Duration,
@@ -26,23 +26,24 @@ impl Summary {
         Self { entities_at_start: simulation.world().len(), ticks: 0, time, slowest, events: BTreeMap::new() }
     }
 
-    pub fn add_tick(&mut self, time: Duration, simulation: &mut Simulation) {
+    pub fn add_tick(&mut self, time: Duration, events: &[Message]) {
         self.ticks += 1;
         self.time += time;
         self.slowest = self.slowest.max(time);
-        for event in simulation.drain_events() {
+        for event in events {
             *self.events.entry(event.name()).or_default() += 1;
         }
     }
 
-    pub fn print(&self, run: &Arguments, simulation: &Simulation, out: &mut impl Write) -> io::Result<()> {
+    pub fn print(&self, plan: &Plan, simulation: &Simulation, out: &mut impl Write) -> io::Result<()> {
         let report = simulation.report();
-        let engine = match run.reference {
-            true => "the reference interpreter".to_owned(),
-            false => format!("up to {}", counted(run.threads() as u64, "thread", "threads")),
+        let engine = match &plan.options.threads {
+            _ if plan.options.reference => "the reference interpreter".to_owned(),
+            Threads::Pool(pool) => format!("up to {} threads", HumanCount(pool.current_num_threads() as u64)),
+            _ => "up to 1 thread".to_owned(),
         };
         let ticks = counted(self.ticks, "tick", "ticks");
-        writeln!(out, "{}: {ticks} on {engine}, seed {}", run.scene.display(), simulation.seed())?;
+        writeln!(out, "{}: {ticks} on {engine}, seed {}", plan.scene.display(), simulation.seed())?;
         writeln!(
             out,
             "entities: {} at the start, {} spawned, {} despawned, {} at the end",
@@ -60,7 +61,7 @@ impl Summary {
             writeln!(out, "events: {}", events.collect::<Vec<_>>().join(", "))?;
         }
         print_troubles(&report, out)?;
-        print_functions(report.functions, out)
+        if plan.options.profile { print_functions(report.functions, out) } else { Ok(()) }
     }
 }
 

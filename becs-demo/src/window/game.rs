@@ -1,0 +1,115 @@
+//! A run in real time.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use becs_core::input::Input;
+use becs_core::{Registry, Simulation};
+use becs_std_behaviors::draw::DrawList;
+
+use crate::input_log::InputLog;
+use crate::run::{Plan, Run};
+
+/// A frame starts no more ticks after this long, so that a heavy scene slows down and the window does not.
+const TICKING_TIME: Duration = Duration::from_millis(25);
+
+/// The scene that the window is playing.
+///
+/// Its simulation can be changed, reloaded or put back to a snapshot between any two ticks. An input log and
+/// a recording follow it.
+pub(crate) struct Game {
+    pub run: Run,
+    pub is_paused: bool,
+    /// Seconds of the game in a second of real time.
+    pub speed: f32,
+    /// What last went wrong. The window shows it until it is dismissed.
+    pub error: Option<String>,
+    /// The part of a tick that has passed since the last one.
+    owed: f64,
+}
+
+impl Game {
+    pub fn start(plan: Plan, registry: Registry) -> Result<Self> {
+        Ok(Self { run: Run::start(plan, registry)?, is_paused: false, speed: 1.0, error: None, owed: 0.0 })
+    }
+
+    /// A scene's file, a save, or the name of a bundled scene.
+    pub fn source(&self) -> &Path {
+        &self.run.plan.scene
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        &self.run.simulation
+    }
+
+    pub fn simulation_mut(&mut self) -> &mut Simulation {
+        &mut self.run.simulation
+    }
+
+    /// Runs one tick, even while paused, and says whether it went well.
+    pub fn tick(&mut self) -> bool {
+        let ticked = self.run.tick();
+        ticked.map_err(|error| self.fail(&error)).is_ok()
+    }
+
+    /// Runs the ticks that are due after so much real time, and calls `after_tick` after each that went well.
+    pub fn advance(&mut self, elapsed: Duration, mut after_tick: impl FnMut(&mut Self)) {
+        if self.is_paused {
+            return;
+        }
+        let (start, speed) = (Instant::now(), f64::from(self.speed));
+        let owed = self.owed + elapsed.as_secs_f64() * speed * f64::from(self.simulation().tick_rate());
+        let most = f64::from(self.run.plan.options.limits.catch_up_ticks) * speed.max(1.0);
+        self.owed = owed.fract();
+        for _ in 0..owed.min(most) as u32 {
+            if self.run.is_over() || !self.tick() {
+                break;
+            }
+            after_tick(self);
+            if self.is_paused || start.elapsed() > TICKING_TIME {
+                break;
+            }
+        }
+    }
+
+    /// Runs the `draw` calls for this moment. A game that has stopped keeps its last frame.
+    pub fn draw(&mut self) {
+        let fraction = if self.is_paused { 1.0 } else { self.owed as f32 };
+        if let Err(error) = DrawList::of(&mut self.run.simulation, fraction)
+            && !self.is_paused
+        {
+            self.fail(&anyhow::Error::from(error).context("while drawing"));
+        }
+    }
+
+    /// The frame that was last drawn.
+    pub fn frame(&self) -> Option<&DrawList> {
+        self.simulation().resources().get()
+    }
+
+    /// Reloads a watched scene whose files have changed, and says whether it did.
+    pub fn reload_if_changed(&mut self) -> bool {
+        let Run { watching, simulation, .. } = &mut self.run;
+        let Some(reloaded) = watching.as_mut().and_then(|watching| watching.look(simulation)) else {
+            return false;
+        };
+        self.error = reloaded.err().map(|error| format!("{error:#}"));
+        self.error.is_none()
+    }
+
+    /// Where devices report, unless an input log has the controls. A press takes them from one that has ended.
+    pub fn devices(&mut self, is_press: bool) -> Option<&mut Input> {
+        let Run { input: log, simulation, .. } = &mut self.run;
+        if is_press && log.is_finished() == Some(true) {
+            log.rewind(simulation.input_mut());
+            *log = InputLog::default();
+        }
+        log.is_finished().is_none().then(|| simulation.input_mut())
+    }
+
+    fn fail(&mut self, error: &anyhow::Error) {
+        self.error = Some(format!("{error:#}"));
+        self.is_paused = true;
+    }
+}
