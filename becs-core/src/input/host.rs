@@ -149,6 +149,11 @@ impl Input {
 
 /// Frames.
 impl Input {
+    /// The players that have had bindings, a gamepad or a given frame. The others' frames are empty.
+    pub fn players(&self) -> impl Iterator<Item = u8> + use<> {
+        (0..=u8::MAX).take(self.players.len())
+    }
+
     /// What the current tick sees of `player`, or the last one between ticks: the thing to record.
     #[inline]
     pub fn frame(&self, player: u8) -> InputFrame {

@@ -136,6 +136,11 @@ impl Simulation {
         self.trace = filter;
     }
 
+    /// Changes [`Options::profile`](crate::Options::profile).
+    pub fn set_profile(&mut self, profile: bool) {
+        self.options.profile = profile;
+    }
+
     /// Takes what has been traced, by phase, then by entity, then as it happened.
     pub fn take_trace(&mut self) -> Vec<TraceRecord> {
         std::mem::take(&mut self.output.trace)

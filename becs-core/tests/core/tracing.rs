@@ -141,3 +141,18 @@ fn whatever_else_bars_a_choice_is_named() {
         game.traces(&["m/a: Barred(SwitchedOff)"]);
     });
 }
+
+#[test]
+fn batches_are_timed_only_while_profiling_is_on() {
+    door().play(|game| {
+        let time_after_ticks = |game: &mut Game, profile: bool| {
+            game.set_profile(profile);
+            game.run(50);
+            game.report().functions.iter().map(|function| function.time.as_nanos()).sum::<u128>()
+        };
+        assert_eq!(time_after_ticks(game, false), 0);
+        let profiled = time_after_ticks(game, true);
+        assert_ne!(profiled, 0);
+        assert_eq!(time_after_ticks(game, false), profiled);
+    });
+}

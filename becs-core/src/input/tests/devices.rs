@@ -182,3 +182,11 @@ fn rebinding_applies_at_once_or_not_at_all() {
     assert_eq!([rig.tick(), rig.down(Key::J).tick()], ["-jump", "+jump"]);
     assert_eq!(rig.input.bindings().get(0, "jump"), [Binding::Key(Key::J)]);
 }
+
+#[test]
+fn players_are_those_with_bindings_or_a_frame() {
+    let mut input = jumper().input;
+    assert_eq!(Vec::from_iter(input.players()), [0]);
+    input.set_frame(2, InputFrame::default());
+    assert_eq!(Vec::from_iter(input.players()), [0, 1, 2]);
+}
