@@ -99,6 +99,8 @@ pub(crate) struct Output {
     pub trace: Vec<TraceRecord>,
     /// Entities with maps that were despawned without the engine being told.
     pub vanished: u64,
+    /// The time between forks and their joins.
+    pub forked: std::time::Duration,
 }
 
 /// The settings of one phase.

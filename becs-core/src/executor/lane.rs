@@ -69,7 +69,7 @@ impl<T> Pool<T> {
 }
 
 #[derive(Default)]
-pub struct Lanes(Vec<Mutex<Lane>>);
+pub struct Lanes(Vec<Mutex<Lane>>, pub std::time::Duration);
 
 impl Lanes {
     pub fn reserve(&mut self, threads: usize) {

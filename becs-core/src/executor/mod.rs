@@ -145,6 +145,7 @@ impl Executor {
             counts_steps: self.counts_steps,
         };
         work(&shared, &mut self.tiling, &mut self.lanes);
+        output.forked += std::mem::take(&mut self.lanes.1);
         for lane in self.lanes.iter_mut() {
             lane.caller.flush(output);
             self.serial.append(&mut lane.serial);
@@ -169,8 +170,9 @@ fn for_each_tile(
         return tiles.iter_mut().for_each(|tile| work(shared, lane, tile));
     }
     lanes.reserve(threads);
-    let spare = Mutex::default();
+    let (spare, start) = (Mutex::default(), std::time::Instant::now());
     tiles.par_iter_mut().with_max_len(1).for_each(|tile| lanes.with(|lane| work(shared, lane, tile), &spare));
+    lanes.1 += start.elapsed();
     lanes.adopt(spare);
 }
 

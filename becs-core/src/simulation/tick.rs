@@ -73,6 +73,12 @@ impl Simulation {
         self.is_parallel
     }
 
+    /// How long the executor has had several threads at work. The rest of a tick's time does not shrink with
+    /// more cores, unless it is in a system that uses them itself.
+    pub fn parallel_time(&self) -> Duration {
+        self.output.forked
+    }
+
     /// Runs `work` on the simulation's threads, and stops the simulation if it fails.
     pub(super) fn guarded(
         &mut self,
