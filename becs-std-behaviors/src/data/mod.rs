@@ -5,6 +5,7 @@ mod fields;
 mod flow;
 mod sound;
 mod spawning;
+mod synth;
 
 use becs_core::{Registry, RegistryError};
 
@@ -13,6 +14,7 @@ pub use self::fields::*;
 pub use self::flow::*;
 pub use self::sound::*;
 pub use self::spawning::*;
+pub use self::synth::{Effect, Sounds};
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
     fields::register(registry)?;

@@ -3,6 +3,7 @@
 use becs_core::{Emit, Fields, Recipient, Registry, RegistryError, Symbol, Value, Values};
 use serde::{Deserialize, Serialize};
 
+use super::Sounds;
 use crate::check;
 
 /// The event `sound`, which the host drains and plays. Its sender is where it comes from.
@@ -40,6 +41,7 @@ pub fn sound(values: Values, args: &PlaySound, mut sounds: Emit<Sound>) {
 }
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+    registry.resource::<Sounds>("Sounds")?.doc("Sound effects by name, each a wave and a few notes");
     registry.event::<Sound>("sound")?.doc("A sound for the host to play");
     registry.behavior("sound", sound)?.doc("Asks the host to play a sound").check(|args| {
         check::number("volume", &args.volume, check::not_negative)?;

@@ -16,6 +16,7 @@ mod manual;
 mod motion;
 mod reactions;
 mod senses;
+mod sounds;
 mod support;
 mod tags;
 mod tween;
