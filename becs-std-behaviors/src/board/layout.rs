@@ -22,8 +22,12 @@ pub struct TileKind {
     pub spawn: Option<PrefabName>,
     /// What it is filled with when it is drawn.
     pub color: Option<Color>,
-    /// An image to draw over that.
+    /// An image to draw over that. Each cell picks one of its frames, so that a field of them has no pattern.
     pub image: Option<Symbol>,
+    /// An image of its top edge, which is drawn turned to each neighbour that has not the same `edge`.
+    pub edge: Option<Symbol>,
+    /// How many frames of those images play in a second; none by default.
+    pub frame_rate: f32,
 }
 
 /// A board as files write it.
@@ -196,5 +200,9 @@ fn read_legend<E: de::Error>(written: &Table<TileKind>) -> Result<Vec<(char, Til
     }
     let letter =
         |key: &Name| key.parse().map_err(|_| key.error(format!("a tile is one letter, and `{key}` is not")));
-    written.iter().map(|(key, kind)| Ok((letter(key)?, *kind))).collect()
+    let entry = |(key, kind): (&Name, &TileKind)| {
+        check::not_negative("frame_rate", kind.frame_rate).map_err(|cause| key.error(cause))?;
+        Ok((letter(key)?, *kind))
+    };
+    written.iter().map(entry).collect()
 }

@@ -15,7 +15,7 @@ use becs_core::{
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-pub use self::drawing::{Tiles, tiles};
+pub use self::drawing::{Cone, Tiles, cone, tiles};
 pub use self::layout::{Layout, TileKind};
 pub use self::markers::Tile;
 pub use self::paths::{Route, in_sight};
@@ -159,9 +159,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
         .doc("Changes tiles `to` a kind, only `over` another: `at` someone, `within` a distance, or `everywhere`")
         .check(Paint::check);
     registry.condition("in_sight", in_sight)?.doc("Whether no solid tile lies between self and the target");
-    registry
-        .behavior("tiles", tiles)?
-        .doc("Draws the board, by the `color` and `image` of each kind of tile");
+    drawing::register(registry)?;
     terrain::register(registry)?;
     walking::register(registry)
 }

@@ -15,7 +15,7 @@ use crate::space::Position;
 const PLAN_LASTS: f32 = 0.3;
 /// The room that a straight walk needs on each side, in cells.
 const CLEARANCE: f32 = 0.45;
-const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 const CORNERS: [IVec2; 4] = [IVec2::new(1, 1), IVec2::new(-1, 1), IVec2::new(-1, -1), IVec2::new(1, -1)];
 /// The costs of a step to a side and to a corner.
 const STRAIGHT: u64 = 70;
@@ -150,6 +150,17 @@ impl Layout {
     pub fn is_in_sight(&self, from: Vec2, to: Vec2) -> bool {
         let ends = [self.cell_at(from), self.cell_at(to)];
         !self.swept(from, to, 0.0).any(|cell| self.is_solid(cell) && !ends.contains(&cell))
+    }
+
+    /// How far it is to the first solid cell in a direction of length 1, up to `most`.
+    pub(super) fn clear_ahead(&self, from: Vec2, direction: Vec2, most: f32) -> f32 {
+        let entry = |cell| {
+            let corner = self.centre(cell) - direction.signum() * self.side() / 2.0;
+            // A ray is in a square once it has passed both of the near sides that it is not parallel to.
+            Vec2::select(direction.cmpeq(Vec2::ZERO), Vec2::ZERO, (corner - from) / direction).max_element()
+        };
+        let (own, cells) = (self.cell_at(from), self.swept(from, from + direction * most, 0.0));
+        cells.filter(|&cell| cell != own && self.is_solid(cell)).map(entry).fold(most, f32::min).max(0.0)
     }
 }
 

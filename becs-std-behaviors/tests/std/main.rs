@@ -2,6 +2,7 @@
 
 mod animation;
 mod board;
+mod board_drawing;
 mod bounce;
 mod character;
 mod collision;
