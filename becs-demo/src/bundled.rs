@@ -18,6 +18,10 @@ pub struct BundledScene {
 }
 
 impl BundledScene {
+    /// The game that a window opens first.
+    #[cfg(feature = "window")]
+    pub(crate) const GAME: &str = "orchard";
+
     /// Every one, by name.
     pub fn all() -> Vec<Self> {
         let scene = |file: &'static File<'static>| {

@@ -8,6 +8,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+pub(crate) fn note(note: impl Display) {
+    let _ = writeln!(io::stderr(), "note: {note}");
+}
+
 pub(crate) fn warn(warning: impl Display) {
     let _ = writeln!(io::stderr(), "warning: {warning}");
 }

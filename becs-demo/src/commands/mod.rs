@@ -27,7 +27,7 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run a scene, and print what it did
+    /// Run a scene in a window or without one, and print what it did
     Run(run::Arguments),
     /// Load and validate scenes without running them
     Check(check::Arguments),

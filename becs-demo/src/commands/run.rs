@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use becs_core::{Options, Registry, Threads};
@@ -17,19 +18,21 @@ use crate::run::{Plan, Run};
 
 /// More than any machine has cores, and few enough for any to start.
 const MAX_THREADS: i64 = 1024;
+/// The environment variable that stands for `--headless`.
+const HEADLESS: &str = "BECS_HEADLESS";
+const HEADLESS_SCENE: &str = "swarm";
+const HEADLESS_TICKS: u64 = 300;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A scene's file, a save, or the name of a bundled scene
-    #[arg(default_value = "swarm")]
-    scene: PathBuf,
-    /// Open no window (at present no run does)
+    /// A scene's file, a save, or the name of a bundled scene [default: orchard, or swarm with no window]
+    scene: Option<PathBuf>,
+    /// Open no window (as does setting BECS_HEADLESS)
     #[arg(long)]
     headless: bool,
-    /// How many ticks to run
-    #[arg(long, value_name = "N", default_value_t = 300)]
-    #[arg(default_value_if("watch", "true", "18446744073709551615"))]
-    ticks: u64,
+    /// How many ticks to run [default: until the window is closed, or 300 with no window]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
     /// Replace the scene's seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -83,16 +86,15 @@ impl Arguments {
         options.reference = self.reference;
         options.simd = !self.no_simd;
         options.tile_rows = self.tile_rows;
-        options.profile = true;
         Ok(options)
     }
 
-    fn plan(&self) -> Result<Plan> {
+    fn plan(&self, default_scene: &str) -> Result<Plan> {
         Ok(Plan {
-            scene: self.scene.clone(),
+            scene: self.scene.clone().unwrap_or_else(|| default_scene.into()),
             options: self.options()?,
             input: self.input.clone(),
-            ticks: Some(self.ticks),
+            ticks: self.ticks,
             record: self.record.is_some(),
             watch: self.watch,
             self_test: self.self_test,
@@ -101,32 +103,89 @@ impl Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl Write) -> Result<()> {
-    let mut run = Run::start(arguments.plan()?, registry)?;
-    let progress = if arguments.watch { ProgressBar::hidden() } else { console::progress(arguments.ticks) };
-    let mut ran = Ok(());
-    while ran.is_ok() && !run.is_over() {
+    let is_headless = arguments.headless || env::var_os(HEADLESS).is_some_and(|value| !value.is_empty());
+    if !is_headless {
+        match run_in_window(arguments, &registry)? {
+            Ok((run, outcome)) => return finish(arguments, run, outcome, false, out),
+            Err(why) => console::note(format_args!("running headless, since {why}")),
+        }
+    }
+    let (run, outcome) = run_headless(arguments, registry)?;
+    finish(arguments, run, outcome, !is_headless && arguments.scene.is_none(), out)
+}
+
+/// A run, and how its last tick went.
+type Ending = (Run, Result<()>);
+
+/// The inner error says why there can be no window.
+#[cfg(feature = "window")]
+fn run_in_window(arguments: &Arguments, registry: &Registry) -> Result<Result<Ending, String>> {
+    let shows_gallery = arguments.scene.is_none();
+    match crate::window::open(arguments.plan(crate::BundledScene::GAME)?, registry, shows_gallery) {
+        Ok(played) => Ok(Ok(played?.end())),
+        Err(why) => Ok(Err(why)),
+    }
+}
+
+#[cfg(not(feature = "window"))]
+fn run_in_window(_: &Arguments, _: &Registry) -> Result<Result<Ending, String>> {
+    Ok(Err("this build lacks the `window` feature".into()))
+}
+
+fn run_headless(arguments: &Arguments, registry: Registry) -> Result<Ending> {
+    let mut plan = arguments.plan(HEADLESS_SCENE)?;
+    plan.options.profile = true;
+    plan.ticks = plan.ticks.or((!plan.watch).then_some(HEADLESS_TICKS));
+    let progress = plan.ticks.filter(|_| !plan.watch).map_or_else(ProgressBar::hidden, console::progress);
+    let mut run = Run::start(plan, registry)?;
+    let mut outcome = Ok(());
+    while outcome.is_ok() && !run.is_over() {
         progress.inc(1);
         run.watching.iter_mut().for_each(|watching| watching.await_tick(&mut run.simulation));
-        ran = run.tick();
+        outcome = run.tick();
     }
-    drop(progress);
+    Ok((run, outcome))
+}
 
+/// Writes the files that were asked for, and the summary.
+fn finish(
+    arguments: &Arguments,
+    mut run: Run,
+    outcome: Result<()>,
+    owes_picture: bool,
+    out: &mut impl Write,
+) -> Result<()> {
     // The recording of a run that failed is the way to make it fail again.
     if let Some((path, recording)) = arguments.record.as_ref().zip(run.recording()) {
         console::write_file(path, recording)?;
     }
-    ran?;
-    let Run { mut simulation, summary, plan, .. } = run;
+    outcome?;
+    let simulation = &mut run.simulation;
     // Files come first, so that a closed pipe loses none of them.
     if let Some(path) = &arguments.save {
         simulation.save_to(path)?;
     }
     if let Some(path) = &arguments.dump {
-        console::write_file(path, dump(&simulation)?)?;
+        console::write_file(path, dump(simulation)?)?;
     }
-    if let Some(path) = &arguments.png {
-        console::write_file(path, png(DrawList::of(&mut simulation, 1.0)?)?)?;
+    if arguments.png.is_some() || owes_picture {
+        let picture = png(DrawList::of(simulation, 1.0)?)?;
+        let path = arguments.png.clone().unwrap_or_else(|| free_name(&picture));
+        console::write_file(&path, picture)?;
+        if owes_picture {
+            console::note(format_args!("a picture of the last tick is in `{}`", path.display()));
+        }
     }
-    summary.print(&plan, &simulation, out)?;
+    run.summary.print(&run.plan, simulation, out)?;
     Ok(writeln!(out, "hash: {:016x}", simulation.hash())?)
+}
+
+/// A picture that nobody asked for replaces no other file.
+fn free_name(picture: &[u8]) -> PathBuf {
+    let (mut path, mut number) = (PathBuf::from(format!("{HEADLESS_SCENE}.png")), 1);
+    while path.symlink_metadata().is_ok() && !(path.is_file() && fs::read(&path).is_ok_and(|old| old == picture)) {
+        number += 1;
+        path = format!("{HEADLESS_SCENE}-{number}.png").into();
+    }
+    path
 }

@@ -87,12 +87,13 @@ impl Run {
         if let Some(recorder) = &mut self.recorder {
             recorder.record(number, &self.input, simulation);
         }
-        self.expected_tick = number + 1;
+        self.expected_tick = simulation.ticks();
         ticked.with_context(|| format!("in tick {number}"))
     }
 
     /// The input so far, if the plan asks for it.
-    pub fn recording(&self) -> Option<&str> {
+    pub fn recording(&mut self) -> Option<&str> {
+        self.follow_rewind();
         self.recorder.as_ref().map(Recorder::text)
     }
 
@@ -100,6 +101,7 @@ impl Run {
     fn follow_rewind(&mut self) {
         let now = self.simulation.ticks();
         if now < self.expected_tick {
+            self.expected_tick = now;
             self.input.rewind(self.simulation.input_mut());
             self.recorder.iter_mut().for_each(|recorder| recorder.forget_from(now));
         }

@@ -16,23 +16,38 @@ pub(crate) struct Summary {
     ticks: u64,
     time: Duration,
     slowest: Duration,
+    /// A running mean, in which the last thirty ticks or so count.
+    recent: Duration,
     /// Those that reached the host, by name.
     events: BTreeMap<Symbol, u64>,
 }
 
 impl Summary {
     pub fn begin(simulation: &Simulation) -> Self {
-        let (time, slowest) = Default::default();
-        Self { entities_at_start: simulation.world().len(), ticks: 0, time, slowest, events: BTreeMap::new() }
+        let (time, slowest, recent) = Default::default();
+        Self { entities_at_start: simulation.world().len(), ticks: 0, time, slowest, recent, events: BTreeMap::new() }
     }
 
     pub fn add_tick(&mut self, time: Duration, events: &[Message]) {
         self.ticks += 1;
         self.time += time;
         self.slowest = self.slowest.max(time);
+        let share = self.ticks.min(30) as u32;
+        self.recent = (self.recent * (share - 1) + time) / share;
         for event in events {
             *self.events.entry(event.name()).or_default() += 1;
         }
+    }
+
+    #[cfg(feature = "window")]
+    pub fn recent_tick(&self) -> Duration {
+        self.recent
+    }
+
+    /// Whether such an event has reached the host.
+    #[cfg(all(feature = "window", not(feature = "sound")))]
+    pub fn has_seen(&self, event: &str) -> bool {
+        self.events.contains_key(&Symbol::new(event))
     }
 
     pub fn print(&self, plan: &Plan, simulation: &Simulation, out: &mut impl Write) -> io::Result<()> {

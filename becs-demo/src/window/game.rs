@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use becs_core::input::Input;
 use becs_core::{Registry, Simulation};
 use becs_std_behaviors::draw::DrawList;
@@ -25,13 +25,15 @@ pub(crate) struct Game {
     pub speed: f32,
     /// What last went wrong. The window shows it until it is dismissed.
     pub error: Option<String>,
+    /// Why the last tick failed, if it did.
+    failure: Option<String>,
     /// The part of a tick that has passed since the last one.
     owed: f64,
 }
 
 impl Game {
     pub fn start(plan: Plan, registry: Registry) -> Result<Self> {
-        Ok(Self { run: Run::start(plan, registry)?, is_paused: false, speed: 1.0, error: None, owed: 0.0 })
+        Ok(Self { run: Run::start(plan, registry)?, is_paused: false, speed: 1.0, error: None, failure: None, owed: 0.0 })
     }
 
     /// A scene's file, a save, or the name of a bundled scene.
@@ -49,8 +51,13 @@ impl Game {
 
     /// Runs one tick, even while paused, and says whether it went well.
     pub fn tick(&mut self) -> bool {
-        let ticked = self.run.tick();
-        ticked.map_err(|error| self.fail(&error)).is_ok()
+        self.failure = self.run.tick().err().map(|error| self.fail(&error));
+        self.failure.is_none()
+    }
+
+    /// The run, and how its last tick went.
+    pub fn end(self) -> (Run, Result<()>) {
+        (self.run, self.failure.map_or(Ok(()), |cause| Err(anyhow!(cause))))
     }
 
     /// Runs the ticks that are due after so much real time, and calls `after_tick` after each that went well.
@@ -108,8 +115,8 @@ impl Game {
         log.is_finished().is_none().then(|| simulation.input_mut())
     }
 
-    fn fail(&mut self, error: &anyhow::Error) {
-        self.error = Some(format!("{error:#}"));
+    fn fail(&mut self, error: &anyhow::Error) -> String {
         self.is_paused = true;
+        self.error.insert(format!("{error:#}")).clone()
     }
 }

@@ -74,10 +74,11 @@ impl Sandbox {
         serde_json::from_str(&self.read(name)).unwrap()
     }
 
-    /// The binary with these arguments, which are split at spaces.
+    /// The binary with these arguments, which are split at spaces. It opens no window.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_becs"));
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command.env("BECS_HEADLESS", "1");
         command
     }
 

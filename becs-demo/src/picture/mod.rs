@@ -1,41 +1,39 @@
 //! Paints a draw list into a PNG, with no display and nothing from the system.
 
+pub(crate) mod lettering;
+
 use std::io;
 
-use ab_glyph::{Font, FontRef, OutlineCurve, Point};
 use becs_core::glam::{UVec2, Vec2};
-use becs_std_behaviors::draw::{Align, DrawList, Drawn, Figure, Image};
+use becs_std_behaviors::draw::{DrawList, Drawn, Figure, Image};
 use tiny_skia::{
     Color, ColorU8, FillRule, FilterQuality, LineJoin, Paint, Path, PathBuilder, Pattern, Pixmap, Rect,
     SpreadMode, Stroke, Transform,
 };
 
+use self::lettering::EMBOLDENING;
+
 /// The pixels along a picture's longer side.
 const LONG_SIDE: f32 = 1280.0;
 /// In pixels. A figure that reaches further is left out, since rounding would derail the rasterizer.
-const MAX_REACH: f32 = 1e6;
-/// In ems. The font is light, and reads better on a busy picture with a line around it.
-const EMBOLDENING: f32 = 0.035;
-/// In ems.
-const LINE_HEIGHT: f32 = 1.25;
+pub(crate) const MAX_REACH: f32 = 1e6;
 
 /// The frame as a PNG file, in the proportions of its camera.
 pub fn png(list: &DrawList) -> io::Result<Vec<u8>> {
-    paint(list).encode_png().map_err(io::Error::other)
+    paint(list, LONG_SIDE).encode_png().map_err(io::Error::other)
 }
 
-fn paint(list: &DrawList) -> Pixmap {
+pub(crate) fn paint(list: &DrawList, long_side: f32) -> Pixmap {
     let camera = &list.camera;
-    let pixels_per_unit = LONG_SIDE / camera.size.abs().max_element();
+    let pixels_per_unit = long_side / camera.size.abs().max_element();
     let size =
-        (camera.size * pixels_per_unit).round().as_uvec2().clamp(UVec2::ONE, UVec2::splat(LONG_SIDE as u32));
+        (camera.size * pixels_per_unit).round().as_uvec2().clamp(UVec2::ONE, UVec2::splat(long_side as u32));
     let mut canvas = Pixmap::new(size.x, size.y).expect("the size is within bounds");
     canvas.fill(color(camera.background.to_bytes()));
 
     let middle = size.as_vec2() / 2.0;
     let pinned = Transform::from_row(pixels_per_unit, 0.0, 0.0, -pixels_per_unit, middle.x, middle.y);
-    let font = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the font is built in");
-    let mut painter = Painter { canvas, list, font };
+    let mut painter = Painter { canvas, list };
     for item in &list.items {
         let (at, zoom) =
             if item.is_pinned { (item.center, 1.0) } else { (camera.to_view(item.center), camera.zoom) };
@@ -49,7 +47,6 @@ fn paint(list: &DrawList) -> Pixmap {
 struct Painter<'a> {
     canvas: Pixmap,
     list: &'a DrawList,
-    font: FontRef<'static>,
 }
 
 impl Painter<'_> {
@@ -70,7 +67,7 @@ impl Painter<'_> {
             }
             Figure::Text { span, align } => {
                 let (path, place) =
-                    (self.lines(self.list.text(span), align)?, place.pre_scale(half.x * 2.0, half.y * 2.0));
+                    (lettering::outline(self.list.text(span), align)?, place.pre_scale(half.x * 2.0, half.y * 2.0));
                 self.trace(&path, &paint, 0.0, place);
                 return self.trace(&path, &paint, EMBOLDENING, place);
             }
@@ -107,51 +104,6 @@ impl Painter<'_> {
         // Smoothed edges would show as seams between tiles.
         let paint = Paint { shader, anti_alias: false, ..Paint::default() };
         self.trace(&PathBuilder::from_rect(bounds), &paint, 0.0, place)
-    }
-
-    /// The outlines of some text, in ems.
-    fn lines(&self, text: &str, align: Align) -> Option<Path> {
-        let (font, em) = (&self.font, self.font.units_per_em()?);
-        let capital_height = 0.7;
-        let top = ((text.lines().count() as f32 - 1.0) * LINE_HEIGHT - capital_height) / 2.0;
-        let mut path = PathBuilder::new();
-        for (row, line) in text.lines().enumerate() {
-            let glyphs = line.chars().map(|letter| font.glyph_id(letter));
-            let width: f32 = glyphs.clone().map(|glyph| font.h_advance_unscaled(glyph) / em).sum();
-            let left = match align {
-                Align::Left => 0.0,
-                Align::Center => -width / 2.0,
-                Align::Right => -width,
-            };
-            let mut origin = Vec2::new(left, top - row as f32 * LINE_HEIGHT);
-            for glyph in glyphs {
-                if let Some(outline) = font.outline(glyph) {
-                    add_curves(&mut path, &outline.curves, |point| origin + Vec2::new(point.x, point.y) / em);
-                }
-                origin.x += font.h_advance_unscaled(glyph) / em;
-            }
-        }
-        path.finish()
-    }
-}
-
-fn add_curves(path: &mut PathBuilder, curves: &[OutlineCurve], place: impl Fn(Point) -> Vec2) {
-    let mut last = None;
-    for curve in curves {
-        let (OutlineCurve::Line(start, end)
-        | OutlineCurve::Quad(start, _, end)
-        | OutlineCurve::Cubic(start, .., end)) = *curve;
-        if last.replace(end) != Some(start) {
-            path.move_to(place(start).x, place(start).y);
-        }
-        let end = place(end);
-        match *curve {
-            OutlineCurve::Line(..) => path.line_to(end.x, end.y),
-            OutlineCurve::Quad(_, a, _) => path.quad_to(place(a).x, place(a).y, end.x, end.y),
-            OutlineCurve::Cubic(_, a, b, _) => {
-                path.cubic_to(place(a).x, place(a).y, place(b).x, place(b).y, end.x, end.y);
-            }
-        }
     }
 }
 
@@ -214,7 +166,7 @@ mod tests {
         let mut game = Simulation::new(becs_std_behaviors::registry(), Options::default());
         game.load(&Scene::from_ron(&scene).unwrap()).unwrap();
         game.tick().unwrap();
-        paint(DrawList::of(&mut game, 1.0).unwrap())
+        paint(DrawList::of(&mut game, 1.0).unwrap(), LONG_SIDE)
     }
 
     fn rgb(picture: &Pixmap, x: u32, y: u32) -> u32 {

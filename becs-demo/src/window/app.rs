@@ -1,0 +1,216 @@
+//! What the window holds, and the order of one frame.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use becs_core::Registry;
+use eframe::egui::{CentralPanel, Context, Frame, Ui, ViewportCommand};
+
+use super::gallery::Gallery;
+use super::game::Game;
+use super::inspector::Inspector;
+use super::stage::Stage;
+use super::{controls, theme};
+use super::toolbar::{self, Request, Status};
+use crate::run::Plan;
+use crate::{console, source};
+
+/// How often a paused game's files are looked at.
+const IDLE_FRAME: Duration = Duration::from_millis(150);
+
+pub(super) struct App {
+    registry: Registry,
+    /// What the command line asked for. Its log, recording and tick count go with its scene alone.
+    commanded: Plan,
+    /// The last game of that scene once another has taken its place, or why it did not load.
+    set_aside: Option<Result<Game>>,
+    /// What was last opened or tried, which a restart opens again.
+    current: Plan,
+    pub game: Option<Game>,
+    /// Why that would not load. The game before it goes on.
+    load_error: Option<String>,
+    inspector: Inspector,
+    gallery: Gallery,
+    pub stage: Stage,
+    /// When the last frame began, if the game was running then.
+    clock: Option<f64>,
+    title: String,
+    #[cfg(feature = "sound")]
+    speaker: super::speaker::Speaker,
+    #[cfg(feature = "gamepad")]
+    gamepads: super::gamepads::Gamepads,
+}
+
+impl App {
+    pub fn new(plan: Plan, registry: Registry, shows_gallery: bool) -> Self {
+        let mut app = Self {
+            registry,
+            commanded: plan.clone(),
+            set_aside: None,
+            current: plan,
+            game: None,
+            load_error: None,
+            inspector: Inspector::default(),
+            gallery: Gallery::new(shows_gallery),
+            stage: Stage::default(),
+            clock: None,
+            title: String::new(),
+            #[cfg(feature = "sound")]
+            speaker: Default::default(),
+            #[cfg(feature = "gamepad")]
+            gamepads: Default::default(),
+        };
+        app.start();
+        app
+    }
+
+    /// The last game of the scene on the command line, or why it never loaded.
+    pub fn end(self) -> Result<Game> {
+        let playing = self.game.filter(|game| game.source() == self.commanded.scene);
+        playing.map(Ok).or(self.set_aside).expect("it was tried first")
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        if let Some(path) = ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned())) {
+            self.open(path);
+        }
+        if let Some(game) = &self.game {
+            controls::reserve_tab(ui.ctx(), game.simulation().input());
+        }
+        let status = Status {
+            game: self.game.as_ref(),
+            shows_gallery: self.gallery.is_open,
+            shows_inspector: self.inspector.is_open(),
+            is_view_moved: self.stage.is_moved(),
+            sound: self.sound_trouble(),
+        };
+        if let Some(request) = toolbar::show(ui, &status) {
+            self.grant(request, ui.ctx());
+        }
+        self.show_error(ui);
+        if let Some(name) = self.gallery.show(ui, &self.registry, self.game.as_ref().map(Game::source)) {
+            self.open(name.into());
+        }
+        if let Some(game) = self.game.as_mut().filter(|_| self.inspector.is_open()) {
+            self.inspector.show(ui, game);
+        }
+        CentralPanel::default().frame(Frame::NONE.fill(theme::BACKDROP)).show(ui, |ui| self.play(ui));
+        self.retitle(ui.ctx());
+    }
+
+    fn play(&mut self, ui: &mut Ui) {
+        let Some(game) = &mut self.game else {
+            ui.centered_and_justified(|ui| ui.weak("Drop a scene's file here, or choose one under Scenes."));
+            return;
+        };
+        if game.reload_if_changed() {
+            self.inspector.reloaded(game);
+        }
+        let area = self.stage.listen(ui, game, &mut self.inspector);
+        #[cfg(feature = "gamepad")]
+        self.gamepads.report(game, ui.input(|input| input.focused));
+
+        let now = ui.input(|input| input.time);
+        let elapsed = Duration::try_from_secs_f64(now - self.clock.unwrap_or(now)).unwrap_or_default();
+        game.advance(elapsed, |game| {
+            #[cfg(feature = "sound")]
+            self.speaker.play(&game.run.events, game.simulation().resources().get());
+            if self.inspector.is_open() {
+                self.inspector.after_tick(game);
+            }
+        });
+        self.clock = (!game.is_paused).then_some(now);
+        game.draw();
+        self.stage.paint(ui, area, game, &self.inspector);
+
+        if game.run.is_over() {
+            ui.ctx().send_viewport_cmd(ViewportCommand::Close);
+        } else if self.clock.is_some() || elapsed > Duration::ZERO {
+            ui.ctx().request_repaint();
+        } else if game.run.watching.is_some() {
+            ui.ctx().request_repaint_after(IDLE_FRAME);
+        }
+    }
+
+    fn grant(&mut self, request: Request, context: &Context) {
+        match (request, &mut self.game) {
+            (Request::Gallery, _) => self.gallery.is_open ^= true,
+            (Request::Restart, _) => self.start(),
+            (Request::ResetView, _) => self.stage.reset_view(),
+            (Request::FullScreen, _) => {
+                let is_full = context.input(|input| input.viewport().fullscreen == Some(true));
+                context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
+            }
+            (Request::Pause, Some(game)) => game.is_paused ^= true,
+            (Request::Inspector, Some(game)) => self.inspector.set_open(!self.inspector.is_open(), game),
+            (Request::Pause | Request::Inspector, None) => {}
+        }
+        context.request_repaint();
+    }
+
+    /// Opens a bundled scene, a save, or a scene's file, which is then watched.
+    fn open(&mut self, scene: PathBuf) {
+        self.current = if scene == self.commanded.scene {
+            self.commanded.clone()
+        } else {
+            let mut options = self.commanded.options.clone();
+            options.seed = None;
+            let watch = scene.is_absolute() && scene.is_file() && !source::is_save(&scene);
+            Plan { scene, options, watch, ..Plan::default() }
+        };
+        self.start();
+    }
+
+    fn start(&mut self) {
+        match Game::start(self.current.clone(), self.registry.clone()) {
+            Ok(mut game) => {
+                if std::mem::take(&mut self.inspector).is_open() {
+                    self.inspector.set_open(true, &mut game);
+                }
+                let is_commanded = |game: &Game| game.source() == self.commanded.scene;
+                if let Some(earlier) = self.game.replace(game).filter(is_commanded) {
+                    self.set_aside = Some(Ok(earlier));
+                }
+                (self.load_error, self.clock, self.stage) = (None, None, Stage::default());
+            }
+            Err(error) => {
+                self.load_error = Some(format!("{error:#}"));
+                if self.game.is_none() && self.set_aside.is_none() {
+                    self.set_aside = Some(Err(error));
+                } else {
+                    console::error(&error);
+                }
+            }
+        }
+    }
+
+    fn show_error(&mut self, ui: &mut Ui) {
+        let of_game = self.game.as_mut().map(|game| &mut game.error);
+        let Some(error) = [Some(&mut self.load_error), of_game].into_iter().flatten().find(|error| error.is_some())
+        else {
+            return;
+        };
+        if error.take_if(|text| toolbar::show_error(ui, text)).is_some()
+            && let Some(game) = &self.game
+        {
+            self.current = game.run.plan.clone();
+        }
+    }
+
+    /// Why the game's sounds are not heard, once it has made one.
+    fn sound_trouble(&self) -> Option<&str> {
+        #[cfg(feature = "sound")]
+        return self.speaker.trouble();
+        #[cfg(not(feature = "sound"))]
+        self.game.as_ref().filter(|game| game.run.summary.has_seen("sound")).map(|_| "Build with `--features sound` to hear this scene.")
+    }
+
+    fn retitle(&mut self, context: &Context) {
+        let title = self.game.as_ref().map_or("BECS".into(), |game| format!("{} - BECS", game.source().display()));
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The part of the window in which the game is seen and played.
+
+use becs_core::input::{Binding, Button, MouseButton};
+use eframe::egui::{Color32, PointerButton, Rect, Response, Sense, StrokeKind, Ui};
+
+use super::controls::{Controls, binds};
+use super::game::Game;
+use super::inspector::Inspector;
+use super::renderer::Renderer;
+use super::view::{Lens, View};
+use super::{keys, theme};
+
+/// How many points of scrolling double the zoom.
+const SCROLL_TO_DOUBLE: f32 = 160.0;
+
+#[derive(Default)]
+pub(super) struct Stage {
+    lens: Lens,
+    controls: Controls,
+    renderer: Renderer,
+    /// Where the last frame was drawn, which is what the user is pointing at.
+    pub view: Option<View>,
+}
+
+impl Stage {
+    pub fn is_moved(&self) -> bool {
+        self.lens != Lens::default()
+    }
+
+    pub fn reset_view(&mut self) {
+        self.lens = Lens::default();
+    }
+
+    /// Takes the rest of `ui`, and passes what the user does there to the game, the lens and the inspector.
+    pub fn listen(&mut self, ui: &mut Ui, game: &mut Game, inspector: &mut Inspector) -> Rect {
+        let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        self.controls.report(&response, self.view, game);
+        if let Some(view) = self.view {
+            self.move_lens(&response, &view, game);
+            let click = response.interact_pointer_pos().filter(|_| response.clicked() && inspector.is_open());
+            if let Some(at) = click {
+                inspector.click(view.to_world(at), &view, game);
+                ui.ctx().request_repaint();
+            }
+        }
+        area
+    }
+
+    pub fn paint(&mut self, ui: &Ui, area: Rect, game: &Game, inspector: &Inspector) {
+        let Some(list) = game.frame() else { return };
+        let view = *self.view.insert(View::new(area, list.camera, self.lens));
+        // A game keeps things out of sight by putting them outside its frame.
+        let painter = ui.painter_at(if self.is_moved() { area } else { view.frame().intersect(area) });
+        let [r, g, b, _] = list.camera.background.to_bytes();
+        painter.rect_filled(area, 0.0, Color32::from_rgb(r, g, b));
+        self.renderer.paint(&painter, list, &view);
+        if self.is_moved() {
+            let edge = view.frame().intersect(area.expand(4.0));
+            painter.rect_stroke(edge, 0.0, (1.0, theme::ACCENT.gamma_multiply(0.6)), StrokeKind::Outside);
+        }
+        if inspector.is_open() {
+            inspector.overlay(&ui.painter_at(area), &view, game);
+        }
+    }
+
+    /// The wheel and the buttons move the picture, unless the scene has a use for them.
+    fn move_lens(&mut self, response: &Response, view: &View, game: &Game) {
+        let input = game.simulation().input();
+        let (scroll, pinch, is_forced) =
+            response.ctx.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta(), input.modifiers.command));
+        let is_free = |button: MouseButton| is_forced || !binds(input, |binding| keys::uses(binding, Button::Mouse(button)));
+        let pans = |button| response.dragged_by(button) && is_free(keys::mouse_button(button));
+        if [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle].into_iter().any(pans) {
+            self.lens.pan(view, response.drag_delta());
+        }
+        if let Some(at) = response.hover_pos().filter(|_| scroll != 0.0 || pinch != 1.0) {
+            let has_wheel = binds(input, |binding| matches!(binding, Binding::Wheel { .. }));
+            let factor = pinch * if has_wheel { 1.0 } else { (scroll / SCROLL_TO_DOUBLE).exp2() };
+            if factor != 1.0 {
+                self.lens.zoom(view, at, factor);
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The strips along the top: buttons with their keys, figures about the run, and errors.
+
+use eframe::egui::{Align, Button, Frame, Key, Label, Layout, Margin, Panel, RichText, ScrollArea, Ui};
+use eframe::egui::Event;
+
+use super::game::Game;
+use super::theme;
+use crate::console::counted;
+
+/// What a button or its key asks of the window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Request {
+    Inspector,
+    Gallery,
+    Pause,
+    ResetView,
+    Restart,
+    FullScreen,
+}
+
+impl Request {
+    const ALL: [Self; 6] =
+        [Self::Inspector, Self::Gallery, Self::Pause, Self::ResetView, Self::Restart, Self::FullScreen];
+
+    /// The request that a key makes. The game never gets such a key.
+    pub fn of(key: Key) -> Option<Self> {
+        Self::ALL.into_iter().find(|request| request.key() == key)
+    }
+
+    fn key(self) -> Key {
+        match self {
+            Self::Inspector => Key::F1,
+            Self::Gallery => Key::F2,
+            Self::Pause => Key::F3,
+            Self::ResetView => Key::F4,
+            Self::Restart => Key::F5,
+            Self::FullScreen => Key::F11,
+        }
+    }
+}
+
+pub(super) struct Status<'a> {
+    pub game: Option<&'a Game>,
+    pub shows_gallery: bool,
+    pub shows_inspector: bool,
+    pub is_view_moved: bool,
+    /// Why there is no sound.
+    pub sound: Option<&'a str>,
+}
+
+pub(super) fn show(ui: &mut Ui, status: &Status<'_>) -> Option<Request> {
+    let mut asked = ui.input(|input| {
+        input.events.iter().find_map(|event| match *event {
+            Event::Key { key, pressed: true, repeat: false, .. } => Request::of(key),
+            _ => None,
+        })
+    });
+    let frame = Frame::NONE.fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6));
+    Panel::top("toolbar").frame(frame).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new("BECS").size(16.0).extra_letter_spacing(2.0).color(theme::ACCENT));
+            ui.add_space(6.0);
+            let mut button = |label: &str, request: Request, is_on: bool, is_enabled: bool| {
+                let button = Button::selectable(is_on, label).shortcut_text(request.key().name());
+                if ui.add_enabled(is_enabled, button).clicked() {
+                    asked = Some(request);
+                }
+            };
+            let has_game = status.game.is_some();
+            button("Inspector", Request::Inspector, status.shows_inspector, has_game);
+            button("Scenes", Request::Gallery, status.shows_gallery, true);
+            button("Pause", Request::Pause, status.game.is_some_and(|game| game.is_paused), has_game);
+            button("Reset view", Request::ResetView, false, status.is_view_moved);
+            button("Restart", Request::Restart, false, true);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| show_figures(ui, status));
+        });
+    });
+    asked
+}
+
+fn show_figures(ui: &mut Ui, status: &Status<'_>) {
+    if let Some(why) = status.sound {
+        ui.colored_label(theme::ACCENT, "no sound").on_hover_text(why);
+        ui.separator();
+    }
+    if let Some(game) = status.game {
+        let simulation = game.simulation();
+        let entities = counted(simulation.world().len().into(), "entity", "entities");
+        let milliseconds = game.run.summary.recent_tick().as_secs_f64() * 1e3;
+        let figures = format!("{entities}   {milliseconds:5.2} ms a tick   tick {:<5}", simulation.ticks());
+        ui.add(Label::new(RichText::new(figures).monospace().weak()).truncate());
+    }
+}
+
+/// Says whether it was dismissed.
+pub(super) fn show_error(ui: &mut Ui, error: &str) -> bool {
+    let frame = Frame::NONE.fill(theme::ERROR_FILL).inner_margin(Margin::symmetric(12, 8));
+    let shown = Panel::top("error").frame(frame).show(ui, |ui| {
+        ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            let is_dismissed = ui.button("Dismiss").clicked();
+            let text = Label::new(RichText::new(error).monospace().color(theme::ERROR_TEXT)).wrap();
+            let scroll = ScrollArea::vertical().max_height(160.0).min_scrolled_height(160.0).auto_shrink([false, true]);
+            ui.vertical(|ui| scroll.show(ui, |ui| ui.add(text)));
+            is_dismissed
+        })
+    });
+    shown.inner.inner
+}
