@@ -1,4 +1,4 @@
-//! The `becs` command line, as a library, so that it can run scenes that name your own behaviors.
+//! The `becs` command line, window and inspector, as a library, so that they can run scenes that name your own behaviors.
 //!
 //! ```no_run
 //! fn main() -> std::process::ExitCode {

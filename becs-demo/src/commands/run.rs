@@ -183,7 +183,9 @@ fn finish(
 /// A picture that nobody asked for replaces no other file.
 fn free_name(picture: &[u8]) -> PathBuf {
     let (mut path, mut number) = (PathBuf::from(format!("{HEADLESS_SCENE}.png")), 1);
-    while path.symlink_metadata().is_ok() && !(path.is_file() && fs::read(&path).is_ok_and(|old| old == picture)) {
+    while path.symlink_metadata().is_ok()
+        && !(path.is_file() && fs::read(&path).is_ok_and(|old| old == picture))
+    {
         number += 1;
         path = format!("{HEADLESS_SCENE}-{number}.png").into();
     }

@@ -12,33 +12,34 @@ pub(crate) const EMBOLDENING: f32 = 0.035;
 /// In ems.
 const LINE_HEIGHT: f32 = 1.25;
 
-static FONT: LazyLock<FontRef<'static>> =
-    LazyLock::new(|| FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the font is built in"));
+static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
+    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the font is built in")
+});
 
-    /// The outlines of some text, in ems with y upward.
-    pub(crate) fn outline(text: &str, align: Align) -> Option<Path> {
-        let (font, em) = (&*FONT, FONT.units_per_em()?);
-        let capital_height = 0.7;
-        let top = ((text.lines().count() as f32 - 1.0) * LINE_HEIGHT - capital_height) / 2.0;
-        let mut path = PathBuilder::new();
-        for (row, line) in text.lines().enumerate() {
-            let glyphs = line.chars().map(|letter| font.glyph_id(letter));
-            let width: f32 = glyphs.clone().map(|glyph| font.h_advance_unscaled(glyph) / em).sum();
-            let left = match align {
-                Align::Left => 0.0,
-                Align::Center => -width / 2.0,
-                Align::Right => -width,
-            };
-            let mut origin = Vec2::new(left, top - row as f32 * LINE_HEIGHT);
-            for glyph in glyphs {
-                if let Some(outline) = font.outline(glyph) {
-                    add_curves(&mut path, &outline.curves, |point| origin + Vec2::new(point.x, point.y) / em);
-                }
-                origin.x += font.h_advance_unscaled(glyph) / em;
+/// The outlines of some text, in ems with y upward.
+pub(crate) fn outline(text: &str, align: Align) -> Option<Path> {
+    let (font, em) = (&*FONT, FONT.units_per_em()?);
+    let capital_height = 0.7;
+    let top = ((text.lines().count() as f32 - 1.0) * LINE_HEIGHT - capital_height) / 2.0;
+    let mut path = PathBuilder::new();
+    for (row, line) in text.lines().enumerate() {
+        let glyphs = line.chars().map(|letter| font.glyph_id(letter));
+        let width: f32 = glyphs.clone().map(|glyph| font.h_advance_unscaled(glyph) / em).sum();
+        let left = match align {
+            Align::Left => 0.0,
+            Align::Center => -width / 2.0,
+            Align::Right => -width,
+        };
+        let mut origin = Vec2::new(left, top - row as f32 * LINE_HEIGHT);
+        for glyph in glyphs {
+            if let Some(outline) = font.outline(glyph) {
+                add_curves(&mut path, &outline.curves, |point| origin + Vec2::new(point.x, point.y) / em);
             }
+            origin.x += font.h_advance_unscaled(glyph) / em;
         }
-        path.finish()
     }
+    path.finish()
+}
 
 fn add_curves(path: &mut PathBuilder, curves: &[OutlineCurve], place: impl Fn(Point) -> Vec2) {
     let mut last = None;
@@ -59,4 +60,3 @@ fn add_curves(path: &mut PathBuilder, curves: &[OutlineCurve], place: impl Fn(Po
         }
     }
 }
-

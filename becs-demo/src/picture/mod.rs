@@ -66,8 +66,10 @@ impl Painter<'_> {
                 return self.image(&tinted(image, frame, item.color)?, bounds, place);
             }
             Figure::Text { span, align } => {
-                let (path, place) =
-                    (lettering::outline(self.list.text(span), align)?, place.pre_scale(half.x * 2.0, half.y * 2.0));
+                let (path, place) = (
+                    lettering::outline(self.list.text(span), align)?,
+                    place.pre_scale(half.x * 2.0, half.y * 2.0),
+                );
                 self.trace(&path, &paint, 0.0, place);
                 return self.trace(&path, &paint, EMBOLDENING, place);
             }

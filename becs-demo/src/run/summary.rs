@@ -25,7 +25,14 @@ pub(crate) struct Summary {
 impl Summary {
     pub fn begin(simulation: &Simulation) -> Self {
         let (time, slowest, recent) = Default::default();
-        Self { entities_at_start: simulation.world().len(), ticks: 0, time, slowest, recent, events: BTreeMap::new() }
+        Self {
+            entities_at_start: simulation.world().len(),
+            ticks: 0,
+            time,
+            slowest,
+            recent,
+            events: BTreeMap::new(),
+        }
     }
 
     pub fn add_tick(&mut self, time: Duration, events: &[Message]) {

@@ -11,8 +11,8 @@ use super::gallery::Gallery;
 use super::game::Game;
 use super::inspector::Inspector;
 use super::stage::Stage;
-use super::{controls, theme};
 use super::toolbar::{self, Request, Status};
+use super::{controls, theme};
 use crate::run::Plan;
 use crate::{console, source};
 
@@ -72,7 +72,9 @@ impl App {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
-        if let Some(path) = ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned())) {
+        if let Some(path) =
+            ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()))
+        {
             self.open(path);
         }
         if let Some(game) = &self.game {
@@ -187,7 +189,8 @@ impl App {
 
     fn show_error(&mut self, ui: &mut Ui) {
         let of_game = self.game.as_mut().map(|game| &mut game.error);
-        let Some(error) = [Some(&mut self.load_error), of_game].into_iter().flatten().find(|error| error.is_some())
+        let Some(error) =
+            [Some(&mut self.load_error), of_game].into_iter().flatten().find(|error| error.is_some())
         else {
             return;
         };
@@ -203,11 +206,15 @@ impl App {
         #[cfg(feature = "sound")]
         return self.speaker.trouble();
         #[cfg(not(feature = "sound"))]
-        self.game.as_ref().filter(|game| game.run.summary.has_seen("sound")).map(|_| "Build with `--features sound` to hear this scene.")
+        self.game
+            .as_ref()
+            .filter(|game| game.run.summary.has_seen("sound"))
+            .map(|_| "Build with `--features sound` to hear this scene.")
     }
 
     fn retitle(&mut self, context: &Context) {
-        let title = self.game.as_ref().map_or("BECS".into(), |game| format!("{} - BECS", game.source().display()));
+        let title =
+            self.game.as_ref().map_or("BECS".into(), |game| format!("{} - BECS", game.source().display()));
         if title != self.title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;

@@ -22,7 +22,8 @@ impl Controls {
     /// Tells the game of this frame's events. `stage` is where it is drawn.
     pub fn report(&mut self, stage: &Response, view: Option<View>, game: &mut Game) {
         let context = &stage.ctx;
-        let is_in_widget = context.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some());
+        let is_in_widget =
+            context.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some());
         let are_keys_elsewhere = is_in_widget || context.input(|input| !input.focused);
         // The Enter or Escape that leaves a field is not for the game.
         let were_elsewhere = std::mem::replace(&mut self.were_keys_elsewhere, are_keys_elsewhere);
@@ -44,7 +45,9 @@ impl Controls {
             let events: Vec<_> = input.events.iter().filter(|event| is_for_game(event)).cloned().collect();
             (events, input.pointer.hover_pos().filter(|_| has_pointer))
         });
-        let is_press = |event: &Event| matches!(event, Event::Key { pressed: true, .. } | Event::PointerButton { pressed: true, .. });
+        let is_press = |event: &Event| {
+            matches!(event, Event::Key { pressed: true, .. } | Event::PointerButton { pressed: true, .. })
+        };
         let Some(input) = game.devices(events.iter().any(is_press)) else { return };
 
         if are_keys_elsewhere && !were_elsewhere {
@@ -75,8 +78,10 @@ pub(super) fn reserve_tab(context: &egui::Context, input: &Input) {
 
 /// Whether any player has such a binding.
 pub(super) fn binds(input: &Input, is_such: impl Fn(&Binding) -> bool) -> bool {
-    let of_player = |player| input.actions().iter().flat_map(move |action| input.bindings().get(player, action.name().as_str()));
-    (0..=u8::MAX).flat_map(of_player).any(is_such)
+    let of_player = |player| {
+        input.actions().iter().flat_map(move |action| input.bindings().get(player, action.name().as_str()))
+    };
+    input.players().flat_map(of_player).any(is_such)
 }
 
 fn operate(event: &Event, input: &mut Input) {
@@ -87,11 +92,14 @@ fn operate(event: &Event, input: &mut Input) {
             }
         }
         Event::ModifiersChanged(held) => {
-            for (key, is_down) in [(Key::Shift, held.shift), (Key::Control, held.ctrl), (Key::Alt, held.alt)] {
+            for (key, is_down) in [(Key::Shift, held.shift), (Key::Control, held.ctrl), (Key::Alt, held.alt)]
+            {
                 input.key(key, is_down);
             }
         }
-        Event::PointerButton { button, pressed, .. } => input.mouse_button(keys::mouse_button(button), pressed),
+        Event::PointerButton { button, pressed, .. } => {
+            input.mouse_button(keys::mouse_button(button), pressed)
+        }
         Event::MouseMoved(by) => input.motion(Vec2::new(by.x, -by.y)),
         Event::MouseWheel { unit, delta, .. } => {
             let lines = match unit {

@@ -7,8 +7,8 @@ use std::sync::mpsc::{Receiver, channel};
 use becs_core::{Options, Registry, Simulation, Threads};
 use becs_std_behaviors::draw::DrawList;
 use eframe::egui::{
-    Color32, ColorImage, Context, CursorIcon, Frame, Image, Label, Panel, Rect, RichText, Role, ScrollArea, Sense,
-    TextureHandle, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
+    Color32, ColorImage, Context, CursorIcon, Frame, Image, Label, Panel, Rect, RichText, Role, ScrollArea,
+    Sense, TextureHandle, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
 };
 
 use super::renderer::SMOOTH;
@@ -45,7 +45,8 @@ impl Gallery {
         if !self.is_open {
             return None;
         }
-        let arriving = self.arriving.get_or_insert_with(|| paint_thumbnails(&self.scenes, registry, ui.ctx()));
+        let arriving =
+            self.arriving.get_or_insert_with(|| paint_thumbnails(&self.scenes, registry, ui.ctx()));
         for (name, image) in arriving.try_iter() {
             self.thumbnails.insert(name, ui.ctx().load_texture(name, image, SMOOTH));
         }
@@ -78,7 +79,8 @@ impl Gallery {
                     ui.vertical(|ui| {
                         ui.spacing_mut().item_spacing.y = 1.0;
                         let name = RichText::new(scene.name()).size(15.0).strong();
-                        let summary = RichText::new(scene.summary()).size(11.5).color(theme::TEXT.gamma_multiply(0.8));
+                        let summary =
+                            RichText::new(scene.summary()).size(11.5).color(theme::TEXT.gamma_multiply(0.8));
                         for text in [name, summary] {
                             ui.add(Label::new(text).wrap().selectable(false));
                         }
@@ -86,7 +88,8 @@ impl Gallery {
                 });
             });
         });
-        card.response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Open {}", scene.name())));
+        card.response
+            .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Open {}", scene.name())));
         card.response.on_hover_cursor(CursorIcon::PointingHand).clicked()
     }
 
@@ -94,7 +97,7 @@ impl Gallery {
         let (_, slot) = ui.allocate_space(THUMBNAIL);
         ui.painter().rect_filled(slot, 4.0, theme::BACKDROP);
         if let Some(texture) = self.thumbnails.get(scene.name()) {
-            let size = texture.size_vec2() * (THUMBNAIL / texture.size_vec2()).min_elem();
+            let size = texture.resolution_vec2() * (THUMBNAIL / texture.resolution_vec2()).min_elem();
             Image::new(texture).corner_radius(4).paint_at(ui, Rect::from_center_size(slot.center(), size));
         }
     }
@@ -129,5 +132,8 @@ fn thumbnail(scene: BundledScene, registry: Registry) -> Option<ColorImage> {
     let ticks = (WARM_UP_BUDGET / simulation.world().len().max(1)).clamp(1, WARM_UP_TICKS);
     (0..ticks).try_for_each(|_| simulation.tick()).ok()?;
     let pixels = picture::paint(DrawList::of(&mut simulation, 1.0).ok()?, THUMBNAIL_SIDE);
-    Some(ColorImage::from_rgba_premultiplied([pixels.width() as usize, pixels.height() as usize], pixels.data()))
+    Some(ColorImage::from_rgba_premultiplied(
+        [pixels.width() as usize, pixels.height() as usize],
+        pixels.data(),
+    ))
 }

@@ -33,7 +33,14 @@ pub(crate) struct Game {
 
 impl Game {
     pub fn start(plan: Plan, registry: Registry) -> Result<Self> {
-        Ok(Self { run: Run::start(plan, registry)?, is_paused: false, speed: 1.0, error: None, failure: None, owed: 0.0 })
+        Ok(Self {
+            run: Run::start(plan, registry)?,
+            is_paused: false,
+            speed: 1.0,
+            error: None,
+            failure: None,
+            owed: 0.0,
+        })
     }
 
     /// A scene's file, a save, or the name of a bundled scene.

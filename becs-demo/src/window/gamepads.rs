@@ -32,7 +32,9 @@ pub(super) struct Gamepads {
 
 impl Default for Gamepads {
     fn default() -> Self {
-        let system = Gilrs::new().inspect_err(|error| console::warn(format_args!("there are no gamepads: {error}"))).ok();
+        let system = Gilrs::new()
+            .inspect_err(|error| console::warn(format_args!("there are no gamepads: {error}")))
+            .ok();
         let connected = system.iter().flat_map(Gilrs::gamepads).map(|(id, _)| (Some(id), Pad::default()));
         Self { seats: connected.collect(), system }
     }
@@ -72,8 +74,12 @@ impl Pad {
                     input.pad_button(player, button, matches!(event, EventType::ButtonPressed(..)));
                 }
             }
-            EventType::ButtonChanged(Button::LeftTrigger2, travel, _) => input.trigger(player, Side::Left, travel),
-            EventType::ButtonChanged(Button::RightTrigger2, travel, _) => input.trigger(player, Side::Right, travel),
+            EventType::ButtonChanged(Button::LeftTrigger2, travel, _) => {
+                input.trigger(player, Side::Left, travel)
+            }
+            EventType::ButtonChanged(Button::RightTrigger2, travel, _) => {
+                input.trigger(player, Side::Right, travel)
+            }
             EventType::AxisChanged(Axis::LeftStickX, value, _) => self.left.x = value,
             EventType::AxisChanged(Axis::LeftStickY, value, _) => self.left.y = value,
             EventType::AxisChanged(Axis::RightStickX, value, _) => self.right.x = value,
@@ -102,7 +108,8 @@ mod tests {
             bindings: {"jump": [pad(south)], "move": [stick(side: left, dead_zone: 0)]})"#;
         let mut simulation = Simulation::new(Registry::new(), Options::default());
         simulation.load(&Scene::from_ron(scene).unwrap()).unwrap();
-        let (input, mut pad, code) = (simulation.input_mut(), Pad::default(), Button::South.to_nec().unwrap());
+        let (input, mut pad, code) =
+            (simulation.input_mut(), Pad::default(), Button::South.to_nec().unwrap());
         let actions: Vec<_> = input.actions().iter().collect();
         let mut after = |events: &[EventType]| {
             events.iter().for_each(|&event| pad.operate(event, 0, input));

@@ -1,5 +1,7 @@
 //! The window: a game, the gallery of bundled scenes and the inspector.
 
+#![allow(clippy::disallowed_methods, reason = "nothing here is computed for the game")]
+
 mod app;
 mod controls;
 mod gallery;
@@ -32,11 +34,16 @@ use crate::run::Plan;
 /// Plays until the window is closed, and gives the game of the planned scene, or why it did not load.
 ///
 /// The outer error says why there can be no window. Nothing has been read or run then.
-pub(crate) fn open(plan: Plan, registry: &Registry, shows_gallery: bool) -> Result<anyhow::Result<Game>, String> {
+pub(crate) fn open(
+    plan: Plan,
+    registry: &Registry,
+    shows_gallery: bool,
+) -> Result<anyhow::Result<Game>, String> {
     if !may_have_display() {
         return Err("there is no display".into());
     }
-    let viewport = ViewportBuilder::default().with_inner_size([1440.0, 800.0]).with_min_inner_size([480.0, 320.0]);
+    let viewport =
+        ViewportBuilder::default().with_inner_size([1440.0, 800.0]).with_min_inner_size([480.0, 320.0]);
     let options = eframe::NativeOptions { viewport, centered: true, ..Default::default() };
     let mut app = None;
     let slot = &mut app;
@@ -64,7 +71,8 @@ pub(crate) fn open(plan: Plan, registry: &Registry, shows_gallery: bool) -> Resu
 
 fn may_have_display() -> bool {
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+    cfg!(any(windows, target_os = "macos"))
+        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
 }
 
 /// Lends the app to eframe, so that it outlives the window.

@@ -83,7 +83,8 @@ impl Voices {
                 Some(SamplesBuffer::new(NonZero::<u16>::MIN, RATE, sounds.get(name)?.samples(RATE.get())))
             });
             let Some(samples) = samples.clone() else { continue };
-            let voice = samples.speed(pitch.clamp(1.0 / MOST_PITCH, MOST_PITCH)).amplify(volume.min(MOST_VOLUME));
+            let voice =
+                samples.speed(pitch.clamp(1.0 / MOST_PITCH, MOST_PITCH)).amplify(volume.min(MOST_VOLUME));
             self.playing.push((name, now, voice.total_duration().unwrap_or_default()));
             mixer.add(voice);
         }
@@ -96,10 +97,12 @@ mod tests {
 
     /// The loudest sample, and how many are not silent.
     fn heard(asked: &[(&str, f32, f32)]) -> (f32, usize) {
-        let beep = r#"{"beep": {"wave": "square", "seconds": 0.1, "attack": 0, "release": 0, "volume": 0.5}}"#;
+        let beep =
+            r#"{"beep": {"wave": "square", "seconds": 0.1, "attack": 0, "release": 0, "volume": 0.5}}"#;
         let sounds = serde_json::from_str(beep).unwrap();
         let (mixer, output) = rodio::mixer::mixer(NonZero::<u16>::MIN, RATE);
-        let asked = asked.iter().map(|&(name, volume, pitch)| Sound { name: Symbol::new(name), volume, pitch });
+        let asked =
+            asked.iter().map(|&(name, volume, pitch)| Sound { name: Symbol::new(name), volume, pitch });
         Voices::default().start(asked, &sounds, &mixer, Instant::now());
         let samples: Vec<_> = output.take(RATE.get() as usize).filter(|&sample| sample != 0.0).collect();
         (samples.iter().copied().fold(0.0, f32::max), samples.len())

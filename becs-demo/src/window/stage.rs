@@ -66,9 +66,12 @@ impl Stage {
     /// The wheel and the buttons move the picture, unless the scene has a use for them.
     fn move_lens(&mut self, response: &Response, view: &View, game: &Game) {
         let input = game.simulation().input();
-        let (scroll, pinch, is_forced) =
-            response.ctx.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta(), input.modifiers.command));
-        let is_free = |button: MouseButton| is_forced || !binds(input, |binding| keys::uses(binding, Button::Mouse(button)));
+        let (scroll, pinch, is_forced) = response
+            .ctx
+            .input(|input| (input.smooth_scroll_delta().y, input.zoom_delta(), input.modifiers.command));
+        let is_free = |button: MouseButton| {
+            is_forced || !binds(input, |binding| keys::uses(binding, Button::Mouse(button)))
+        };
         let pans = |button| response.dragged_by(button) && is_free(keys::mouse_button(button));
         if [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle].into_iter().any(pans) {
             self.lens.pan(view, response.drag_delta());

@@ -27,7 +27,9 @@ pub fn apply(context: &Context) {
         widgets.noninteractive.bg_stroke.color = LINE;
         (widgets.noninteractive.fg_stroke.color, widgets.inactive.fg_stroke.color) = (TEXT, TEXT);
         let lit = Color32::from_rgb(0x42, 0x4a, 0x5e);
-        for (state, fill) in [(&mut widgets.inactive, LINE), (&mut widgets.hovered, lit), (&mut widgets.active, lit)] {
+        for (state, fill) in
+            [(&mut widgets.inactive, LINE), (&mut widgets.hovered, lit), (&mut widgets.active, lit)]
+        {
             (state.bg_fill, state.weak_bg_fill, state.corner_radius) = (fill, fill, CornerRadius::same(4));
         }
     });

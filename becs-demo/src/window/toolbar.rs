@@ -1,7 +1,7 @@
 //! The strips along the top: buttons with their keys, figures about the run, and errors.
 
-use eframe::egui::{Align, Button, Frame, Key, Label, Layout, Margin, Panel, RichText, ScrollArea, Ui};
 use eframe::egui::Event;
+use eframe::egui::{Align, Button, Frame, Key, Label, Layout, Margin, Panel, RichText, ScrollArea, Ui};
 
 use super::game::Game;
 use super::theme;
@@ -99,7 +99,10 @@ pub(super) fn show_error(ui: &mut Ui, error: &str) -> bool {
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let is_dismissed = ui.button("Dismiss").clicked();
             let text = Label::new(RichText::new(error).monospace().color(theme::ERROR_TEXT)).wrap();
-            let scroll = ScrollArea::vertical().max_height(160.0).min_scrolled_height(160.0).auto_shrink([false, true]);
+            let scroll = ScrollArea::vertical()
+                .max_height(160.0)
+                .min_scrolled_height(160.0)
+                .auto_shrink([false, true]);
             ui.vertical(|ui| scroll.show(ui, |ui| ui.add(text)));
             is_dismissed
         })

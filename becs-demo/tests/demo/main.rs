@@ -11,6 +11,7 @@ mod locomotion;
 mod menu;
 mod monkey;
 mod netplay;
+mod no_window;
 mod saves;
 mod schema;
 mod statecharts;

@@ -47,7 +47,8 @@ impl Placed {
     #[inline]
     fn premultiplied(&self, coverage: f32) -> Color32 {
         let alpha = (f32::from(self.color[3]) * coverage + 0.5) as u8;
-        let [r, g, b, _] = self.color.map(|channel| ((u16::from(channel) * u16::from(alpha) + 127) / 255) as u8);
+        let [r, g, b, _] =
+            self.color.map(|channel| ((u16::from(channel) * u16::from(alpha) + 127) / 255) as u8);
         Color32::from_rgba_premultiplied(r, g, b, alpha)
     }
 
@@ -101,18 +102,32 @@ impl Shapes {
     }
 
     /// A box whose corners are quarters of an ellipse with these radii, or without them a triangle.
-    fn add_smooth(&mut self, mesh: &mut Mesh, placed: &Placed, radii: Option<Vec2>, outline: f32, pixel: f32) {
+    fn add_smooth(
+        &mut self,
+        mesh: &mut Mesh,
+        placed: &Placed,
+        radii: Option<Vec2>,
+        outline: f32,
+        pixel: f32,
+    ) {
         let half = placed.half;
         self.points.clear();
         match radii {
-            None => self.points.extend([vec2(half.x, 0.0), -half, vec2(-half.x, half.y)].map(|own| placed.on_screen(own))),
+            None => self
+                .points
+                .extend([vec2(half.x, 0.0), -half, vec2(-half.x, half.y)].map(|own| placed.on_screen(own))),
             Some(radii) => {
                 // So many keep the edge within a tenth of a pixel of the curve.
                 let steps = (radii.max_elem() / pixel).sqrt().ceil().min(64.0) as u32 * 2;
-                for (quarter, side) in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0)].into_iter().enumerate() {
+                for (quarter, side) in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0)]
+                    .into_iter()
+                    .enumerate()
+                {
                     let middle = side * (half.abs() - radii);
-                    let angles = (0..=steps).map(|step| FRAC_PI_2 * (quarter as f32 + step as f32 / steps.max(1) as f32));
-                    self.points.extend(angles.map(|angle| placed.on_screen(middle + radii * Vec2::angled(angle))));
+                    let angles = (0..=steps)
+                        .map(|step| FRAC_PI_2 * (quarter as f32 + step as f32 / steps.max(1) as f32));
+                    self.points
+                        .extend(angles.map(|angle| placed.on_screen(middle + radii * Vec2::angled(angle))));
                 }
             }
         }

@@ -30,7 +30,8 @@ pub(super) struct Renderer {
 
 impl Renderer {
     pub fn paint(&mut self, painter: &Painter, list: &DrawList, view: &View) {
-        let (context, visible, pixel) = (painter.ctx(), painter.clip_rect(), 1.0 / painter.pixels_per_point());
+        let (context, visible, pixel) =
+            (painter.ctx(), painter.clip_rect(), 1.0 / painter.pixels_per_point());
         let dot = self.textures.begin_frame(context, &list.images);
         let spare = self.meshes.drain(..).rev().filter_map(Arc::into_inner).collect();
         let mut batches = Batches { spare, filled: Vec::new() };
@@ -42,9 +43,9 @@ impl Renderer {
             let (boxes, margin) = match item.figure {
                 Figure::Text { span, .. } => (2.0 * (list.text(span).len() + 1) as f32, 0.0),
                 Figure::Image { .. } => (1.0, 0.0),
-                Figure::Rectangle { outline, .. } | Figure::Ellipse { outline } | Figure::Triangle { outline } => {
-                    (1.0, (outline * scale).abs())
-                }
+                Figure::Rectangle { outline, .. }
+                | Figure::Ellipse { outline }
+                | Figure::Triangle { outline } => (1.0, (outline * scale).abs()),
             };
             let reach = half.x.abs() + half.y.abs() + margin;
             if !(reach < MAX_REACH * pixel && visible.expand(reach * boxes + pixel).contains(center)) {
@@ -54,13 +55,17 @@ impl Renderer {
             match item.figure {
                 Figure::Image { image, frame } => {
                     if let Some(texture) = self.textures.image(context, image, frame) {
-                        placed.quad(batches.with(texture), Rect::from_center_size(Default::default(), Vec2::splat(2.0)));
+                        placed.quad(
+                            batches.with(texture),
+                            Rect::from_center_size(Default::default(), Vec2::splat(2.0)),
+                        );
                     }
                 }
                 Figure::Text { span, align } => {
                     let pixels_per_em = 2.0 * half.abs().max_elem() / pixel;
                     if pixels_per_em >= LEAST_TEXT
-                        && let Some((texture, ems)) = self.textures.text(context, list.text(span), align, pixels_per_em)
+                        && let Some((texture, ems)) =
+                            self.textures.text(context, list.text(span), align, pixels_per_em)
                     {
                         placed.quad(batches.with(texture), ems * 2.0);
                     }

@@ -10,7 +10,8 @@ use tiny_skia::{FillRule, LineJoin, Paint, Pixmap, Stroke, Transform};
 
 use crate::picture::lettering::{EMBOLDENING, outline};
 
-pub(in crate::window) const SMOOTH: TextureOptions = TextureOptions::LINEAR.with_mipmap_mode(Some(TextureFilter::Linear));
+pub(in crate::window) const SMOOTH: TextureOptions =
+    TextureOptions::LINEAR.with_mipmap_mode(Some(TextureFilter::Linear));
 
 /// The texture of shapes has a disc in its middle half, and a white texel in the corner that plain ones sample.
 const DOT_SIDE: usize = 64;
@@ -57,23 +58,33 @@ impl Textures {
     pub fn image(&mut self, context: &Context, image: u32, frame: u32) -> Option<TextureId> {
         let slot = self.frames.get_mut(image as usize)?.get_mut(frame as usize)?;
         let (name, image) = &self.images.all()[image as usize];
-        Some(slot.get_or_insert_with(|| context.load_texture(name.as_str(), enlarged(image, frame), SMOOTH)).id())
+        Some(
+            slot.get_or_insert_with(|| context.load_texture(name.as_str(), enlarged(image, frame), SMOOTH))
+                .id(),
+        )
     }
 
     /// White text, and its bounds in ems with y upward.
-    pub fn text(&mut self, context: &Context, text: &str, align: Align, pixels_per_em: f32) -> Option<(TextureId, Rect)> {
+    pub fn text(
+        &mut self,
+        context: &Context,
+        text: &str,
+        align: Align,
+        pixels_per_em: f32,
+    ) -> Option<(TextureId, Rect)> {
         // Between 1.4 and 2 texels to a pixel: sharp wherever it lands, and seldom made anew while it grows.
         let level = (2.0 * (2.0 * pixels_per_em).min(MOST_PIXELS_PER_EM).log2()).floor() as i32;
         if !self.texts.contains_key(text) {
             self.texts.insert(text.to_owned(), Vec::new());
         }
         let letterings = self.texts.get_mut(text)?;
-        let index = letterings.iter().position(|lettering| lettering.key == (align, level)).unwrap_or_else(|| {
-            let texture = lettered(text, align, (level as f32 / 2.0).exp2())
-                .map(|(image, ems)| (context.load_texture("text", image, TextureOptions::LINEAR), ems));
-            letterings.push(Lettering { key: (align, level), texture, is_used: true });
-            letterings.len() - 1
-        });
+        let index =
+            letterings.iter().position(|lettering| lettering.key == (align, level)).unwrap_or_else(|| {
+                let texture = lettered(text, align, (level as f32 / 2.0).exp2())
+                    .map(|(image, ems)| (context.load_texture("text", image, TextureOptions::LINEAR), ems));
+                letterings.push(Lettering { key: (align, level), texture, is_used: true });
+                letterings.len() - 1
+            });
         letterings[index].is_used = true;
         letterings[index].texture.as_ref().map(|(texture, ems)| (texture.id(), *ems))
     }
@@ -109,7 +120,8 @@ fn lettered(text: &str, align: Align, pixels_per_em: f32) -> Option<(ColorImage,
     let [width, height] =
         [ems.width(), ems.height()].map(|side| (side * pixels_per_em).ceil().min(Image::MAX_SIDE as f32));
     let mut pixels = Pixmap::new(width as u32, height as u32)?;
-    let place = Transform::from_scale(width / ems.width(), -height / ems.height()).pre_translate(-ems.left(), -ems.bottom());
+    let place = Transform::from_scale(width / ems.width(), -height / ems.height())
+        .pre_translate(-ems.left(), -ems.bottom());
     let mut paint = Paint::default();
     paint.set_color(tiny_skia::Color::WHITE);
     pixels.fill_path(&path, &paint, FillRule::Winding, place, None);
