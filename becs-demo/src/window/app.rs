@@ -123,7 +123,6 @@ impl App {
             }
         });
         self.clock = (!game.is_paused).then_some(now);
-        game.draw();
         self.stage.paint(ui, area, game, &self.inspector);
 
         if game.run.is_over() {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use becs_core::glam::Vec2;
 use becs_core::input::Input;
 use becs_core::{Registry, Simulation};
 use becs_std_behaviors::draw::DrawList;
@@ -88,16 +89,16 @@ impl Game {
     }
 
     /// Runs the `draw` calls for this moment. A game that has stopped keeps its last frame.
-    pub fn draw(&mut self) {
+    pub fn draw(&mut self, visible: (Vec2, Vec2)) {
         let fraction = if self.is_paused { 1.0 } else { self.owed as f32 };
-        if let Err(error) = DrawList::of(&mut self.run.simulation, fraction)
+        if let Err(error) = DrawList::within(&mut self.run.simulation, fraction, visible)
             && !self.is_paused
         {
             self.fail(&anyhow::Error::from(error).context("while drawing"));
         }
     }
 
-    /// The frame that was last drawn.
+    /// The frame that was last drawn, which lacks what was out of sight.
     pub fn frame(&self) -> Option<&DrawList> {
         self.simulation().resources().get()
     }

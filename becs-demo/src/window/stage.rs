@@ -46,7 +46,10 @@ impl Stage {
         area
     }
 
-    pub fn paint(&mut self, ui: &Ui, area: Rect, game: &Game, inspector: &Inspector) {
+    pub fn paint(&mut self, ui: &Ui, area: Rect, game: &mut Game, inspector: &Inspector) {
+        // A frame between ticks moves the camera, but leaves it its size.
+        let camera = game.simulation().resources().get().copied().unwrap_or_default();
+        game.draw(View::new(area, camera, self.lens).corners(area.expand(1.0)));
         let Some(list) = game.frame() else { return };
         let view = *self.view.insert(View::new(area, list.camera, self.lens));
         // A game keeps things out of sight by putting them outside its frame.

@@ -60,6 +60,11 @@ impl View {
         Rect::from_center_size(self.origin, egui::vec2(size.x, size.y))
     }
 
+    /// The lower left and upper right corners of a part of the screen, from the center of the camera's view.
+    pub fn corners(&self, area: Rect) -> (Vec2, Vec2) {
+        (self.to_pinned(area.left_bottom()), self.to_pinned(area.right_top()))
+    }
+
     pub fn to_screen(self, world: Vec2) -> Pos2 {
         self.pinned_to_screen(self.camera.to_view(world))
     }

@@ -21,6 +21,8 @@ pub struct DrawList {
     earlier_camera: Option<(u64, Camera)>,
     /// How far the frame lies before the last tick, from 0 to 1.
     lateness: f32,
+    /// The corners of what the host can show, from the view's center.
+    visible: Option<(Vec2, Vec2)>,
 }
 
 /// One figure, in a box that is turned about its center.
@@ -72,8 +74,29 @@ pub struct TextSpan {
 impl DrawList {
     /// Runs the `draw` calls for a frame `fraction` of the way from the last tick but one to the last.
     pub fn of(simulation: &mut Simulation, fraction: f32) -> Result<&Self, TickError> {
-        simulation.draw(fraction)?;
+        Self::fill(simulation, fraction, None)
+    }
+
+    /// Like [`of`](Self::of), without the shapes and images that are well clear of `corners`: the lower left and
+    /// upper right of what the host shows, measured from the view's center as in [`Camera::to_view`].
+    pub fn within(
+        simulation: &mut Simulation,
+        fraction: f32,
+        corners: (Vec2, Vec2),
+    ) -> Result<&Self, TickError> {
+        Self::fill(simulation, fraction, Some(corners))
+    }
+
+    fn fill(
+        simulation: &mut Simulation,
+        fraction: f32,
+        visible: Option<(Vec2, Vec2)>,
+    ) -> Result<&Self, TickError> {
+        simulation.resources_mut().get_or_default::<Self>().visible = visible;
+        let drawn = simulation.draw(fraction);
         let list = simulation.resources_mut().get_or_default::<Self>();
+        list.visible = None;
+        drawn?;
         // Calls ran by entity and then in written order, which a stable sort keeps.
         list.items.sort_by(|one, other| {
             let layer = |item: &Drawn| (item.is_pinned, item.layer);
@@ -107,7 +130,24 @@ impl DrawList {
         let is_pinned = pinned.is_some();
         let depth = self.camera.depth.of(at.map_or(Vec3::ZERO, |at| at.0), is_pinned);
         let layer = layer.map_or(0, |layer| layer.0);
-        Pen { items: &mut self.items, entity, pose, tint, is_pinned, layer, depth }
+        Pen { list: self, entity, pose, tint, is_pinned, layer, depth }
+    }
+
+    #[inline]
+    fn is_out_of_sight(&self, figure: Figure, center: Vec2, size: Vec2, is_pinned: bool) -> bool {
+        let Some((low, high)) = self.visible else { return false };
+        let outline = match figure {
+            Figure::Rectangle { outline, .. }
+            | Figure::Ellipse { outline }
+            | Figure::Triangle { outline } => outline,
+            Figure::Image { .. } => 0.0,
+            // Only a renderer knows how wide it is.
+            Figure::Text { .. } => return false,
+        };
+        let (at, zoom) =
+            if is_pinned { (center, 1.0) } else { (self.camera.to_view(center), self.camera.zoom) };
+        let reach = (size.abs().element_sum() / 2.0 + outline) * zoom.abs();
+        ((at + reach).cmplt(low) | (at - reach).cmpgt(high)).any()
     }
 
     #[inline]
@@ -144,7 +184,7 @@ pub struct Part {
 
 /// Adds figures to a [`DrawList`] for one entity.
 pub struct Pen<'a> {
-    items: &'a mut Vec<Drawn>,
+    list: &'a mut DrawList,
     entity: Entity,
     pub(super) pose: Pose,
     tint: Vec4,
@@ -162,12 +202,26 @@ impl Pen<'_> {
         let is_turned = angle != 0.0 && offset != Vec2::ZERO;
         let center = at + if is_turned { Vec2::from_angle(angle).rotate(offset) } else { offset };
         let angle = angle + if scale.x * scale.y < 0.0 { -part.angle } else { part.angle };
-        let (size, color) = (part.size * scale, Color(part.color.0 * self.tint).to_bytes());
+        let size = part.size * scale;
+        if self.list.is_out_of_sight(figure, center, size, self.is_pinned) {
+            return;
+        }
+        let color = Color(part.color.0 * self.tint).to_bytes();
         let is_visible = color[3] > 0 && size.x != 0.0 && size.y != 0.0;
         if is_visible && center.is_finite() && size.is_finite() && angle.is_finite() {
             let Self { entity, is_pinned, depth, .. } = *self;
             let layer = self.layer.saturating_add(part.layer);
-            self.items.push(Drawn { figure, center, size, angle, color, is_pinned, layer, depth, entity });
+            self.list.items.push(Drawn {
+                figure,
+                center,
+                size,
+                angle,
+                color,
+                is_pinned,
+                layer,
+                depth,
+                entity,
+            });
         }
     }
 }

@@ -62,6 +62,23 @@ fn what_cannot_be_seen_is_left_out() {
 }
 
 #[test]
+fn a_host_can_ask_for_only_what_it_shows() {
+    let scene = r#"(resources: {"Camera": (center: (100, 0), zoom: 2)},
+        maps: {"m": (draw: [
+            shape(), shape(offset: (8, 0)), shape(offset: (0, -8)), text(text: "far", offset: (50, 0)),
+            shape(offset: (0, 12), size: (20, 1), angle: 1.57), shape(offset: (-9, 0), outline: 9),
+        ])},
+        entities: [(components: {"Position": (100, 0)}, maps: "m"), (components: {"Pinned": ()}, maps: "m")])"#;
+    let mut game = Simulation::new(becs_std_behaviors::registry(), becs_core::Options::default());
+    game.load(&becs_core::Scene::from_ron(scene).unwrap()).unwrap();
+    game.tick().unwrap();
+    let all = items(&mut game, 1.0);
+    let shown = DrawList::within(&mut game, 1.0, (Vec2::splat(-10.0), Vec2::splat(10.0))).unwrap();
+    assert_eq!(shown.items, [&all[..1], &all[3..]].concat());
+    assert_eq!(items(&mut game, 1.0), all);
+}
+
+#[test]
 fn items_go_by_pinning_layer_depth_entity_and_written_order() {
     let order = |camera: &str| {
         let scene = r#"(maps: {"m": (draw: [shape()]), "two": (draw: [shape(size: 2), shape(size: 3), shape(size: 4, layer: -1)])},

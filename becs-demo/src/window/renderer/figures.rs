@@ -141,9 +141,12 @@ impl Shapes {
         self.path.clear();
         self.path.add_line_loop(&self.points);
         let color = placed.premultiplied(1.0);
+        // epaint expects its own texture, of which it samples the same white corner that ours has.
+        let texture = std::mem::take(&mut mesh.texture_id);
         match outline > 0.0 {
             true => self.path.stroke_closed(pixel, &PathStroke::new(outline, color), mesh),
             false => self.path.fill(pixel, color, mesh),
         }
+        mesh.texture_id = texture;
     }
 }
