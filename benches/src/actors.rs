@@ -1,4 +1,6 @@
-//! What the workloads on the standard behaviors have in common.
+//! What the workloads whose maps are written as scenes have in common.
+
+use std::time::Duration;
 
 use becs_core::{Options, Registry, Scene, Simulation};
 use becs_std_behaviors::space::Position;
@@ -45,7 +47,7 @@ pub fn batches(threads: usize) -> usize {
 
 /// A simulation whose logic is a scene's maps.
 pub struct Scripted {
-    simulation: Simulation,
+    pub simulation: Simulation,
     values: fn(&World) -> Vec<f32>,
 }
 
@@ -55,6 +57,14 @@ impl Scripted {
         *simulation.world_mut() = world;
         simulation.load(&Scene::from_ron(scene).expect("the scene parses")).expect("the scene is valid");
         Self { simulation, values }
+    }
+
+    /// Gives a map to every entity.
+    pub fn attach_to_all(mut self, map: &str) -> Self {
+        for entity in Vec::from_iter(self.simulation.world().iter().map(|row| row.entity())) {
+            self.simulation.attach(entity, map).expect("the map is loaded");
+        }
+        self
     }
 
     /// Gives a map to every entity with the tag of the same name.
@@ -78,5 +88,9 @@ impl Engine for Scripted {
 
     fn values(&self) -> Option<Vec<f32>> {
         Some((self.values)(self.simulation.world()))
+    }
+
+    fn parallel_time(&self) -> Option<Duration> {
+        Some(self.simulation.parallel_time())
     }
 }

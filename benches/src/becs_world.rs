@@ -1,18 +1,20 @@
 //! BECS as an entrant: the shared behaviors in a registry, and logic that comes from a map.
 
+use std::time::Duration;
+
 use becs_core::{Call, Delta, Node, Options, Registry, RegistryError, Scene, Simulation};
 use hecs::{DynamicBundle, World};
 
-use crate::body::behaviors::{self as shared, Aging, Bounce, Drag, Fade, Gravity, Regenerate, Spin};
+use crate::body::behaviors::{self as shared, Aging, Bounce, Drag, Fade, Glide, Gravity, Regenerate, Spin};
 use crate::body::{Age, Angle, Health, Opacity, Position, Velocity};
 use crate::harness::Engine;
 use crate::hecs_world;
 
-fn gravity(velocity: &mut Velocity, args: &Gravity, delta: Delta) {
+pub(crate) fn gravity(velocity: &mut Velocity, args: &Gravity, delta: Delta) {
     shared::gravity(velocity, args, delta.seconds());
 }
 
-fn drag(velocity: &mut Velocity, args: &Drag, delta: Delta) {
+pub(crate) fn drag(velocity: &mut Velocity, args: &Drag, delta: Delta) {
     shared::drag(velocity, args, delta.seconds());
 }
 
@@ -20,23 +22,27 @@ fn integrate((position, velocity): (&mut Position, &Velocity), delta: Delta) {
     shared::integrate(position, velocity, delta.seconds());
 }
 
-fn bounce((position, velocity): (&mut Position, &mut Velocity), args: &Bounce) {
+pub(crate) fn glide((position, velocity): (&mut Position, &Velocity), args: &Glide, delta: Delta) {
+    shared::glide(position, velocity, args, delta.seconds());
+}
+
+pub(crate) fn bounce((position, velocity): (&mut Position, &mut Velocity), args: &Bounce) {
     shared::bounce(position, velocity, args);
 }
 
-fn spin(angle: &mut Angle, args: &Spin, delta: Delta) {
+pub(crate) fn spin(angle: &mut Angle, args: &Spin, delta: Delta) {
     shared::spin(angle, args, delta.seconds());
 }
 
-fn age(age: &mut Age, args: &Aging, delta: Delta) {
+pub(crate) fn age(age: &mut Age, args: &Aging, delta: Delta) {
     shared::age(age, args, delta.seconds());
 }
 
-fn fade((opacity, age): (&mut Opacity, &Age), args: &Fade) {
+pub(crate) fn fade((opacity, age): (&mut Opacity, &Age), args: &Fade) {
     shared::fade(opacity, age, args);
 }
 
-fn regenerate(health: &mut Health, args: &Regenerate, delta: Delta) {
+pub(crate) fn regenerate(health: &mut Health, args: &Regenerate, delta: Delta) {
     shared::regenerate(health, args, delta.seconds());
 }
 
@@ -75,14 +81,26 @@ pub(crate) struct Becs {
 impl Becs {
     /// Spawns each bundle, and attaches `map` to it.
     pub fn new(registry: Registry, map: Node, bundles: impl Iterator<Item = impl DynamicBundle>) -> Self {
-        let mut scene = Scene::default();
-        scene.maps.insert("map".into(), map);
-        let mut simulation = Simulation::new(registry, Options::default());
-        simulation.load(&scene).expect("the map is valid");
+        Self::interleaved(Simulation::new(registry, Options::default()), [map], bundles)
+    }
+
+    /// Spawns each bundle, and attaches the next of `maps` to it, round and round.
+    pub fn interleaved(
+        mut simulation: Simulation,
+        maps: impl IntoIterator<Item = Node>,
+        bundles: impl Iterator<Item = impl DynamicBundle>,
+    ) -> Self {
+        let (mut scene, mut names) = (Scene::default(), Vec::new());
+        for (index, map) in maps.into_iter().enumerate() {
+            let name = if index == 0 { "map".into() } else { format!("map {index}") };
+            scene.maps.insert(name.as_str().into(), map);
+            names.push(name);
+        }
+        simulation.load(&scene).expect("the maps are valid");
         let world = simulation.world_mut();
         let entities: Vec<_> = bundles.map(|bundle| world.spawn(bundle)).collect();
-        for entity in entities {
-            simulation.attach(entity, "map").expect("the map is loaded");
+        for (entity, name) in entities.into_iter().zip(names.iter().cycle()) {
+            simulation.attach(entity, name).expect("the map is loaded");
         }
         Self { simulation, values: hecs_world::values }
     }
@@ -100,5 +118,9 @@ impl Engine for Becs {
 
     fn values(&self) -> Option<Vec<f32>> {
         Some((self.values)(self.simulation.world()))
+    }
+
+    fn parallel_time(&self) -> Option<Duration> {
+        Some(self.simulation.parallel_time())
     }
 }

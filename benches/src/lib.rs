@@ -11,12 +11,19 @@ mod becs_world;
 #[cfg(feature = "peers")]
 mod bevy_world;
 pub mod body;
+pub mod churn;
+#[cfg(feature = "peers")]
+mod flecs_world;
 pub mod guards;
 pub mod harness;
 mod hecs_world;
+pub mod interact;
+pub mod kinds;
 pub mod pipeline;
+pub mod smallgame;
 pub mod snapshot;
 pub mod states;
+pub mod suite;
 pub mod utility;
 pub mod waiting;
 
@@ -24,11 +31,17 @@ use harness::Workload;
 
 /// Every workload, with the engines that this build has.
 pub fn workloads() -> Vec<Workload> {
-    let mut workloads = vec![pipeline::workload()];
+    let mut workloads = vec![pipeline::workload(), pipeline::deep()];
     workloads.extend([0, 1, 10].map(states::workload));
     workloads.extend(waiting::workloads());
+    workloads.extend([kinds::workload(), smallgame::workload()]);
+    workloads.extend(interact::workloads());
+    workloads.push(churn::workload());
     workloads.extend(guards::workloads());
     workloads.push(utility::workload());
     workloads.extend(snapshot::workloads());
+    workloads.extend(suite::workloads());
+    workloads.extend([pipeline::ablation(), pipeline::scaling()]);
+    workloads.extend(kinds::scaling());
     workloads
 }

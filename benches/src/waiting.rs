@@ -16,7 +16,7 @@ pub fn workloads() -> [Workload; 2] {
     [("event", Handler::event("wake")), ("timer", Handler::after(SECONDS as f64))].map(|(name, trigger)| {
         let becs =
             Entrant::new("becs", move |setup| OnRayon::new(setup.threads, Waiting::new(setup, &trigger)));
-        Workload { name: format!("waiting-{name}"), sizes: vec![100_000], entrants: vec![becs] }
+        Workload::new(format!("waiting-{name}"), &[100_000], vec![becs])
     })
 }
 

@@ -1,6 +1,6 @@
 //! The engines compute the same values, and the harness notices when one does not.
 
-use becs_benches::harness::{Engine, Entrant, Plan, race};
+use becs_benches::harness::{Engine, Entrant, Plan, Workload, race};
 use becs_benches::pipeline;
 
 /// An odd size, so that no split between threads or vector lanes comes out even.
@@ -9,7 +9,7 @@ const PLAN: Plan = Plan { entities: 301, threads: 2, rounds: 2 };
 #[test]
 fn engines_agree() {
     for workload in becs_benches::workloads() {
-        if let Err(mismatch) = race(&workload.entrants, PLAN) {
+        if let Err(mismatch) = race(&workload, PLAN) {
             panic!("{}: {mismatch}", workload.name);
         }
     }
@@ -44,7 +44,8 @@ fn a_wrong_engine_is_caught() {
     // One goes wrong in the only round it runs, the other in the last.
     for wrong in [skipper(1).slow(), skipper(300)] {
         let right = pipeline::workload().entrants.remove(0);
-        let mismatch = race(&[right, wrong], PLAN).expect_err("a skipped tick shows in the values");
+        let workload = Workload::new("skipping", &[], vec![right, wrong]);
+        let mismatch = race(&workload, PLAN).expect_err("a skipped tick shows in the values");
         assert!(mismatch.to_string().starts_with("skipper on 1 thread disagrees"), "{mismatch}");
     }
 }

@@ -13,7 +13,7 @@ use clap::{CommandFactory, Parser};
 #[derive(Parser)]
 #[command(name = "compare")]
 struct Options {
-    /// Workloads to run, such as `pipeline`, `states-1` or all of `states` [default: all]
+    /// Workloads to run, such as `pipeline`, `states-1` or all of `states` [default: all but `ablation` and `scaling`]
     #[arg(value_name = "WORKLOAD")]
     workloads: Vec<String>,
     /// Print one JSON object a line instead of tables
@@ -53,7 +53,9 @@ fn select(options: &Options) -> Result<Vec<Workload>, String> {
         let known: Vec<_> = workloads.iter().map(|workload| workload.name.as_str()).collect();
         return Err(format!("no workload is called `{name}`; there are {}", known.join(", ")));
     }
-    if !options.workloads.is_empty() {
+    if options.workloads.is_empty() {
+        workloads.retain(|workload| !workload.on_request);
+    } else {
         workloads.retain(|workload| options.workloads.iter().any(|name| workload.answers_to(name)));
     }
 
@@ -78,7 +80,7 @@ fn run(workload: &Workload, options: &Options) -> Result<(), Box<dyn Error>> {
     let sizes = if asked.is_empty() { &workload.sizes } else { &asked };
     for &entities in sizes {
         let plan = Plan { entities, threads: options.threads.get(), rounds: options.rounds.get() };
-        let standings = race(&workload.entrants, plan)
+        let standings = race(workload, plan)
             .map_err(|mismatch| format!("{} at {entities} entities: {mismatch}", workload.name))?;
         let report = Report { workload: &workload.name, entities, standings: &standings };
         let write = if options.json { Report::write_json } else { Report::write_table };

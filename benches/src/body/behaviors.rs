@@ -18,6 +18,7 @@ macro_rules! arguments {
     ($($constant:ident = $name:ident { $($field:ident: $type:ty = $value:expr),* })*) => {$(
         #[doc = concat!("Arguments of the behavior that [`", stringify!($constant), "`] is for.")]
         #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+        #[cfg_attr(feature = "peers", derive(bevy_ecs::prelude::Component, flecs_ecs::prelude::Component))]
         pub struct $name {
             $(pub(crate) $field: $type),*
         }
@@ -30,6 +31,7 @@ macro_rules! arguments {
 arguments! {
     GRAVITY = Gravity { strength: f32 = 9.81 }
     DRAG = Drag { rate: f32 = 0.1, wind: Vec3 = Vec3::new(1.5, 0.25, -0.5) }
+    GLIDE = Glide { pace: f32 = 1.0 }
     BOUNCE = Bounce { floor: f32 = 0.0, restitution: f32 = 0.6, kick: f32 = 2.0 }
     SPIN = Spin { rate: f32 = 1.7 }
     AGING = Aging { lifetime: f32 = 10.0 }
@@ -53,6 +55,12 @@ pub fn drag(velocity: &mut Velocity, args: &Drag, delta: f32) {
 #[inline]
 pub fn integrate(position: &mut Position, velocity: &Velocity, delta: f32) {
     position.0 += velocity.0 * delta;
+}
+
+/// [`integrate`] with an argument, for workloads in which every behavior has some.
+#[inline]
+pub fn glide(position: &mut Position, velocity: &Velocity, args: &Glide, delta: f32) {
+    integrate(position, velocity, args.pace * delta);
 }
 
 /// Throws what fell through the floor back up.

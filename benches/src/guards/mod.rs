@@ -104,5 +104,5 @@ fn workload(variant: Variant) -> Workload {
     ];
     // A million trees would take gigabytes.
     entrants.retain(|entrant| variant != Variant::Tenfold || entrant.name != "bonsai");
-    Workload { name: name.into(), sizes: vec![size], entrants }
+    Workload::new(name, &[size], entrants)
 }

@@ -21,27 +21,46 @@ pub trait Engine {
     fn run(&mut self, burst: &mut Burst) {
         burst.time(|| self.tick());
     }
+
+    /// The time so far spent between a fork and its join, if the engine keeps count.
+    fn parallel_time(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Bytes that it holds only to answer [`values`](Self::values), and is not charged for.
+    fn bookkeeping(&self) -> usize {
+        0
+    }
 }
 
 /// Consecutive ticks of one engine, each timed by itself.
 pub struct Burst {
     times: Vec<Duration>,
+    total: Duration,
 }
 
 impl Burst {
     /// A burst of this many timed ticks.
     pub fn new(ticks: usize) -> Self {
-        Self { times: vec![Duration::ZERO; ticks] }
+        Self { times: vec![Duration::ZERO; ticks], total: Duration::ZERO }
     }
 
     /// Calls `tick` once to win the caches back from whoever ran last, then once for each timed tick.
     pub fn time(&mut self, mut tick: impl FnMut()) {
+        let first = Instant::now();
         tick();
+        self.total = first.elapsed();
         for time in &mut self.times {
             let start = Instant::now();
             tick();
             *time = start.elapsed();
+            self.total += *time;
         }
+    }
+
+    /// How long all the ticks took, the first included.
+    pub fn total(&self) -> Duration {
+        self.total
     }
 
     /// How long each timed tick took.
@@ -75,5 +94,13 @@ impl<E: Engine + Send> Engine for OnRayon<E> {
 
     fn run(&mut self, burst: &mut Burst) {
         self.pool.install(|| self.engine.run(burst));
+    }
+
+    fn parallel_time(&self) -> Option<Duration> {
+        self.engine.parallel_time()
+    }
+
+    fn bookkeeping(&self) -> usize {
+        self.engine.bookkeeping()
     }
 }

@@ -6,7 +6,7 @@
 use std::time::Duration;
 use std::{error, fmt};
 
-use super::{Burst, Engine, Entrant, Setup};
+use super::{Burst, Engine, Entrant, Setup, Workload, heap};
 
 /// The size and length of a race.
 #[derive(Clone, Copy, Debug)]
@@ -21,8 +21,8 @@ pub struct Plan {
 
 impl Plan {
     /// Enough to make a turn last some milliseconds, at a few nanoseconds an entity.
-    fn ticks_per_turn(&self) -> usize {
-        (2_000_000 / self.entities.max(1)).clamp(5, 200)
+    fn ticks_per_turn(&self, weight: usize) -> usize {
+        (2_000_000 / self.entities.saturating_mul(weight).max(1)).clamp(5, 200)
     }
 }
 
@@ -33,7 +33,12 @@ pub struct Standing {
     pub engine: &'static str,
     /// The threads it had.
     pub threads: usize,
+    /// The heap that it held after its first turn, where the allocator can tell.
+    pub bytes: Option<usize>,
     times: Vec<Duration>,
+    /// After the first turn, in which an engine may still be setting itself up.
+    total_time: Duration,
+    parallel_time: Duration,
 }
 
 impl Standing {
@@ -47,6 +52,12 @@ impl Standing {
     /// The median time of a tick.
     pub fn median(&self) -> Duration {
         self.percentile(50)
+    }
+
+    /// The share of its time that it spent outside forks, if it forked and keeps count.
+    pub fn serial_share(&self) -> Option<f64> {
+        (self.threads > 1 && !self.parallel_time.is_zero())
+            .then(|| (1.0 - self.parallel_time.div_duration_f64(self.total_time)).max(0.0))
     }
 }
 
@@ -75,38 +86,54 @@ struct Runner {
     standing: Standing,
 }
 
+impl Runner {
+    /// Builds the engine and gives it its first turn. Nothing else runs meanwhile, so the heap's growth is its own.
+    fn start(entrant: &Entrant, setup: Setup, burst: &mut Burst) -> Self {
+        let before = heap::bytes_in_use();
+        let mut engine = entrant.build(setup);
+        engine.run(burst);
+        let bytes = before.zip(heap::bytes_in_use());
+        let standing = Standing {
+            engine: entrant.name,
+            threads: setup.threads,
+            bytes: bytes.map(|(before, after)| after.saturating_sub(before + engine.bookkeeping())),
+            times: burst.times().to_vec(),
+            total_time: Duration::ZERO,
+            parallel_time: Duration::ZERO,
+        };
+        Self { engine, slow: entrant.slow, standing }
+    }
+
+    fn take_turn(&mut self, burst: &mut Burst) {
+        let before = self.engine.parallel_time().unwrap_or_default();
+        self.engine.run(burst);
+        self.standing.parallel_time += self.engine.parallel_time().unwrap_or_default() - before;
+        self.standing.total_time += burst.total();
+        self.standing.times.extend_from_slice(burst.times());
+    }
+}
+
 /// Times the entrants, and checks that they agree after the first round and after the last.
 ///
 /// The early check covers the slow entrants, which stop there, at the same tick as everyone else.
-pub fn race(entrants: &[Entrant], plan: Plan) -> Result<Vec<Standing>, Mismatch> {
+pub fn race(workload: &Workload, plan: Plan) -> Result<Vec<Standing>, Mismatch> {
+    let mut burst = Burst::new(plan.ticks_per_turn(workload.weight));
     let mut runners = Vec::new();
-    for entrant in entrants {
-        runners.extend(entrant.thread_counts(plan.threads).map(|threads| Runner {
-            engine: entrant.build(Setup { entities: plan.entities, threads }),
-            slow: entrant.slow,
-            standing: Standing { engine: entrant.name, threads, times: Vec::new() },
-        }));
+    for entrant in &workload.entrants {
+        for threads in entrant.thread_counts(plan.threads) {
+            runners.push(Runner::start(entrant, Setup { entities: plan.entities, threads }, &mut burst));
+        }
     }
-
-    let mut burst = Burst::new(plan.ticks_per_turn());
     let mut running: Vec<_> = runners.iter_mut().collect();
-    round(&mut running, &mut burst);
     check(&running, plan.entities)?;
 
     running.retain(|runner| !runner.slow);
     for _ in 1..plan.rounds {
-        round(&mut running, &mut burst);
+        running.iter_mut().for_each(|runner| runner.take_turn(&mut burst));
     }
     check(&running, plan.entities)?;
 
     Ok(runners.into_iter().map(|runner| runner.standing).collect())
-}
-
-fn round(runners: &mut [&mut Runner], burst: &mut Burst) {
-    for runner in runners {
-        runner.engine.run(burst);
-        runner.standing.times.extend_from_slice(burst.times());
-    }
 }
 
 /// Engines share their arithmetic, so values must be equal exactly. A NaN equals nothing, and fails.

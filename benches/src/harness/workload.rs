@@ -10,9 +10,28 @@ pub struct Workload {
     pub sizes: Vec<usize>,
     /// The engines. The values of the first are what the others are checked against.
     pub entrants: Vec<Entrant>,
+    /// Roughly how many times dearer than a few nanoseconds an entity's tick is. It shortens the turns.
+    pub weight: usize,
+    /// Whether it runs only when it is named.
+    pub on_request: bool,
 }
 
 impl Workload {
+    /// A light workload that runs by default.
+    pub fn new(name: impl Into<String>, sizes: &[usize], entrants: Vec<Entrant>) -> Self {
+        Self { name: name.into(), sizes: sizes.to_vec(), entrants, weight: 1, on_request: false }
+    }
+
+    /// Sets its [`weight`](field@Self::weight).
+    pub fn weight(self, weight: usize) -> Self {
+        Self { weight, ..self }
+    }
+
+    /// Has it run only when it is named.
+    pub fn on_request(self) -> Self {
+        Self { on_request: true, ..self }
+    }
+
     /// Whether `name` is this workload's, or that of the family it is a variant of.
     pub fn answers_to(&self, name: &str) -> bool {
         self.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))

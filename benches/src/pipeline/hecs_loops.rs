@@ -10,11 +10,12 @@ use crate::hecs_world;
 pub struct HecsLoops {
     world: World,
     threads: usize,
+    passes: usize,
 }
 
 impl HecsLoops {
-    pub fn new(Setup { entities, threads }: Setup) -> Self {
-        Self { world: (0..entities).map(body).collect(), threads }
+    pub fn new(Setup { entities, threads }: Setup, passes: usize) -> Self {
+        Self { world: (0..entities).map(body).collect(), threads, passes }
     }
 
     /// The column of `T` in each archetype that also has a `With`.
@@ -48,14 +49,16 @@ impl HecsLoops {
 
 impl Engine for HecsLoops {
     fn tick(&mut self) {
-        self.system(columns::gravity);
-        self.system(columns::drag);
-        self.system2(|positions, velocities| columns::integrate(positions, velocities));
-        self.system2(columns::bounce);
-        self.system(columns::spin);
-        self.system(columns::age);
-        self.system2(|opacities, ages| columns::fade(opacities, ages));
-        self.system(columns::regenerate);
+        for _ in 0..self.passes {
+            self.system(columns::gravity);
+            self.system(columns::drag);
+            self.system2(|positions, velocities| columns::integrate(positions, velocities));
+            self.system2(columns::bounce);
+            self.system(columns::spin);
+            self.system(columns::age);
+            self.system2(|opacities, ages| columns::fade(opacities, ages));
+            self.system(columns::regenerate);
+        }
     }
 
     fn values(&self) -> Option<Vec<f32>> {

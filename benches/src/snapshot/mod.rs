@@ -14,19 +14,18 @@ use crate::harness::{Engine, Entrant, Setup, Workload};
 
 /// The three workloads and their engines.
 pub fn workloads() -> [Workload; 3] {
-    let in_memory = |name: &str, is_churned| Workload {
-        name: name.into(),
-        sizes: vec![100_000],
-        entrants: vec![
+    let in_memory = |name: &str, is_churned| {
+        let entrants = vec![
             Entrant::new("becs", move |setup| becs::Rollback::new(setup, is_churned)).serial(),
             Entrant::new("floor", PlainCopy::new).serial(),
-        ],
+        ];
+        Workload::new(name, &[100_000], entrants)
     };
     let entrants = vec![
         Entrant::new("becs", becs::Saving::new).serial(),
         Entrant::new("hecs-columns", hecs_columns::HecsColumns::new).serial(),
     ];
-    let saving = Workload { name: "snapshot-save".into(), sizes: vec![100_000, 1_000_000], entrants };
+    let saving = Workload::new("snapshot-save", &[100_000, 1_000_000], entrants);
     [in_memory("snapshot", false), in_memory("snapshot-churn", true), saving]
 }
 

@@ -33,5 +33,5 @@ pub fn workload(percent: u32) -> Workload {
         #[cfg(feature = "peers")]
         Entrant::new("bevy-markers", move |s| bevy_markers::BevyMarkers::new(s, threshold)),
     ];
-    Workload { name: format!("states-{percent}"), sizes: vec![100_000], entrants }
+    Workload::new(format!("states-{percent}"), &[100_000], entrants)
 }

@@ -122,5 +122,5 @@ pub fn workload() -> Workload {
             OnRayon::new(s.threads, by_hand::Village::new(world(s.entities), s.threads))
         }),
     ];
-    Workload { name: "utility".into(), sizes: vec![100_000], entrants }
+    Workload::new("utility", &[100_000], entrants)
 }
