@@ -12,6 +12,7 @@ mod bundled;
 mod commands;
 mod console;
 mod dump;
+mod explanation;
 mod input_log;
 mod labels;
 mod picture;

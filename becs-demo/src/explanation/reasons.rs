@@ -4,7 +4,7 @@ use becs_core::{Bar, Call, Handler, Outcome, Rule, TraceEvent};
 
 use super::tree::Branch;
 
-pub(super) fn why_not(node: &Branch, parent: Option<&Branch>, root: &Branch) -> String {
+pub(crate) fn why_not(node: &Branch, parent: Option<&Branch>, root: &Branch) -> String {
     match parent {
         _ if node.state.is_off => Bar::SwitchedOff.to_string(),
         Some(parent) if !parent.is_active() => "its parent is not active".to_owned(),
@@ -19,7 +19,7 @@ fn own_reason(node: &Branch) -> Option<String> {
         return Some(bar.to_string());
     }
     // A candidate that passed has been scored, whatever became of the later ones.
-    if best_score(node).is_some() {
+    if node.best_score().is_some() {
         return None;
     }
     let finder = node.written.target.as_ref();
@@ -40,7 +40,7 @@ fn own_reason(node: &Branch) -> Option<String> {
 fn rules_reason(node: &Branch, parent: &Branch, root: &Branch) -> String {
     let place = |child: &Branch| parent.children.iter().position(|other| std::ptr::eq(other, child));
     let Some(rival) = parent.children.iter().find(|child| child.is_active()) else {
-        return match (parent.rule(), best_score(node)) {
+        return match (parent.rule(), node.best_score()) {
             (_, Some(score)) => format!("it scored {score}"),
             (Some(Rule::Sequence | Rule::Fallback), _) => "its parent has stopped at another step".to_owned(),
             _ => "it was not considered in this tick".to_owned(),
@@ -57,7 +57,7 @@ fn rules_reason(node: &Branch, parent: &Branch, root: &Branch) -> String {
             "its parent does not choose in this tick".to_owned()
         }
         Some(Rule::Reflexes) if is_later => format!("an earlier reflex, `{name}`, won"),
-        _ => match best_score(node).zip(best_score(rival)) {
+        _ => match node.best_score().zip(rival.best_score()) {
             Some((own, best)) if own == best => format!("it tied with `{name}` at {own}"),
             Some((own, best)) => format!("it scored {own}, and `{name}` scored {best}"),
             None => "it was not considered in this tick".to_owned(),
@@ -110,10 +110,4 @@ fn outcome<'a>(node: &'a Branch, wanted: &Call) -> Option<&'a Outcome> {
 
 fn bars(node: &Branch) -> impl Iterator<Item = Bar> {
     node.events().filter_map(|event| if let TraceEvent::Barred(bar) = event { Some(*bar) } else { None })
-}
-
-fn best_score(node: &Branch) -> Option<f32> {
-    let score =
-        |event: &TraceEvent| if let TraceEvent::Scored { score, .. } = event { Some(*score) } else { None };
-    node.events().filter_map(score).max_by(f32::total_cmp)
 }

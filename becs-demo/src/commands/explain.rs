@@ -1,21 +1,13 @@
 //! `becs explain`.
 
-mod reasons;
-mod steps;
-mod tree;
-
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use becs_core::{
-    Cause, Entity, LoadError, Options, Phase, Registry, Simulation, Status, Symbol, TraceEvent, TraceFilter,
-    TraceRecord,
-};
+use becs_core::{Entity, LoadError, Options, Phase, Registry, Simulation, Symbol, TraceFilter};
 
-use self::steps::Step;
-use self::tree::Branch;
+use crate::explanation::{self, Branch, Moves, Step};
 use crate::input_log::InputLog;
 use crate::labels::Labels;
 use crate::{console, source};
@@ -41,9 +33,6 @@ pub(super) struct Arguments {
     reference: bool,
 }
 
-/// The tick and the cause of each node's last entry or exit, by path.
-type Moves = HashMap<Symbol, (u64, Cause)>;
-
 pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl Write) -> Result<()> {
     let mut options = Options::default();
     (options.seed, options.reference) = (arguments.seed, arguments.reference);
@@ -64,14 +53,14 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl 
     let targets: HashMap<_, _> =
         nodes.iter().filter_map(|node| Some((node.path, labels.label(node.target?)))).collect();
     simulation.tick().with_context(failure)?;
-    steps.extend(take_steps(&mut simulation, &mut Moves::new()));
+    steps.extend(take_steps(&mut simulation, &mut Moves::default()));
 
     writeln!(out, "{label} in tick {}", arguments.tick)?;
     if maps.is_empty() {
         writeln!(out, "It has no maps, so nothing runs for it.")?;
     }
     let printer = Printer { moves, targets };
-    for root in tree::grow(&maps, nodes, &steps) {
+    for root in explanation::grow(&maps, nodes, &steps) {
         writeln!(out)?;
         printer.print(&root, None, &root, out)?;
     }
@@ -97,13 +86,13 @@ fn follow(
         bail!("the scene starts at tick {}, after tick {tick}", simulation.ticks());
     }
 
-    let (mut subject, mut moves, progress) = (named, Moves::new(), console::progress(*tick));
+    let (mut subject, mut moves, progress) = (named, Moves::default(), console::progress(*tick));
     loop {
         let (world, now) = (simulation.world(), simulation.ticks());
         if subject.is_none_or(|entity| !world.contains(entity)) {
             let Some(id) = id else { bail!("`{name}` was despawned in tick {}", now - 1) };
             subject = world.iter().map(|entity| entity.entity()).find(|entity| entity.id() == id);
-            moves.clear();
+            moves = Moves::default();
         }
         simulation.set_trace(subject.map(TraceFilter::entity));
         if now == *tick {
@@ -111,22 +100,16 @@ fn follow(
             return Ok((entity, moves));
         }
         input.play(simulation, 1).with_context(|| format!("in tick {now}"))?;
-        simulation.take_trace().iter().for_each(|record| note_move(record, &mut moves));
+        moves.note(&simulation.take_trace());
         progress.set_position(now);
     }
 }
 
 fn take_steps(simulation: &mut Simulation, moves: &mut Moves) -> Vec<Step> {
     let records = simulation.take_trace();
-    records.iter().for_each(|record| note_move(record, moves));
+    moves.note(&records);
     let labels = Labels::of(simulation);
     records.into_iter().map(|record| Step::new(record, &labels)).collect()
-}
-
-fn note_move(record: &TraceRecord, moves: &mut Moves) {
-    if let TraceEvent::Entered(cause) | TraceEvent::Exited(cause) = record.event {
-        moves.insert(record.node, (record.tick, cause));
-    }
 }
 
 struct Printer {
@@ -145,26 +128,16 @@ impl Printer {
     ) -> io::Result<()> {
         let indent = "    ".repeat(node.state.depth);
         let rule = node.rule().map(|rule| format!(" ({})", rule.name())).unwrap_or_default();
-        let last_move = self.moves.get(&node.state.path);
-        if let Some(status) = node.state.status {
-            let standing = match status {
-                _ if node.state.is_paused => "paused",
-                Status::Running => "running",
-                Status::Done => "done",
-                Status::Failed => "failed",
-            };
+        if let Some(standing) = node.standing() {
             write!(out, "{indent}+ {}{rule}: {standing}", node.name())?;
             if let Some(target) = self.targets.get(&node.state.path) {
                 write!(out, ", with target {target}")?;
             }
-            if let Some((tick, cause)) = last_move {
-                write!(out, "; entered in tick {tick} on {cause}")?;
-            }
         } else {
-            write!(out, "{indent}- {}{rule}: {}", node.name(), reasons::why_not(node, parent, root))?;
-            if let Some((tick, cause)) = last_move {
-                write!(out, "; exited in tick {tick} on {cause}")?;
-            }
+            write!(out, "{indent}- {}{rule}: {}", node.name(), explanation::why_not(node, parent, root))?;
+        }
+        if let Some(last_move) = self.moves.last(node) {
+            write!(out, "; {last_move}")?;
         }
         writeln!(out)?;
         for (number, step) in &node.steps {

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use becs_core::{Node, NodeState, Rule, Symbol, TraceEvent};
+use becs_core::{Node, NodeState, Rule, Status, Symbol, TraceEvent};
 
 use super::steps::Step;
 
-pub(super) struct Branch<'a> {
+pub(crate) struct Branch<'a> {
     pub written: &'a Node,
     pub state: NodeState,
     /// Each with its place among all the entity's steps in the tick, from 1.
@@ -15,7 +15,7 @@ pub(super) struct Branch<'a> {
 }
 
 /// `states` lists the nodes of `maps` in written order.
-pub(super) fn grow<'a>(maps: &'a [Node], states: Vec<NodeState>, steps: &'a [Step]) -> Vec<Branch<'a>> {
+pub(crate) fn grow<'a>(maps: &'a [Node], states: Vec<NodeState>, steps: &'a [Step]) -> Vec<Branch<'a>> {
     let mut by_node: HashMap<_, Vec<_>> = HashMap::new();
     for (number, step) in (1..).zip(steps) {
         by_node.entry(step.record.node).or_default().push((number, step));
@@ -38,9 +38,10 @@ fn branch<'a>(
 }
 
 impl Branch<'_> {
-    /// The last part of its path.
+    /// Its name, or `#` and its position.
     pub fn name(&self) -> &'static str {
-        self.state.path.as_str().rsplit('/').next().unwrap_or_default()
+        let position = || self.state.path.as_str().rsplit('/').next().unwrap_or_default();
+        self.state.name.map_or_else(position, Symbol::as_str)
     }
 
     pub fn rule(&self) -> Option<Rule> {
@@ -49,6 +50,25 @@ impl Branch<'_> {
 
     pub fn is_active(&self) -> bool {
         self.state.status.is_some()
+    }
+
+    /// How it stands, if it is active.
+    pub fn standing(&self) -> Option<&'static str> {
+        Some(match self.state.status? {
+            _ if self.state.is_paused => "paused",
+            Status::Running => "running",
+            Status::Done => "done",
+            Status::Failed => "failed",
+        })
+    }
+
+    /// Its utility, for the best of its candidates.
+    pub fn best_score(&self) -> Option<f32> {
+        let score = |event: &TraceEvent| match event {
+            TraceEvent::Scored { score, .. } => Some(*score),
+            _ => None,
+        };
+        self.events().filter_map(score).max_by(f32::total_cmp)
     }
 
     /// What happened to it in the tick, the latest first.

@@ -10,7 +10,7 @@ use crate::labels::Labels;
 const CANDIDATES_SHOWN: usize = 8;
 
 /// A record, put into words while the entities in it still have their names.
-pub(super) struct Step {
+pub(crate) struct Step {
     pub record: TraceRecord,
     words: String,
 }
