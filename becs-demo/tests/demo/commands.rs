@@ -139,6 +139,21 @@ fn graph_draws_in_either_language() {
 }
 
 #[test]
+fn names_and_text_in_a_diagram_stay_text() {
+    let sandbox = Sandbox::new();
+    let scene = r#"(events: "TEXT", maps: {"m": (states: [
+        (name: "TEXT", draw: [text(text: "TEXT")], on: [(event: "TEXT", to: "other")]), (name: "other"),
+    ])})"#;
+    sandbox.write("odd.ron", scene.replace("TEXT", r#"x\"]-->y<b>"#));
+    let dot = sandbox.becs("graph odd.ron --map m");
+    assert_eq!(dot.matches(r#"\"]-->y<b>"#).count(), 3, "{dot}");
+    assert!(!dot.contains(r#"x"]"#) && !dot.contains(r#"x\\"]"#), "{dot}");
+    let mermaid = sandbox.becs("graph odd.ron --map m --format mermaid");
+    assert_eq!(mermaid.matches("#34;#93;#45;#45;#62;y#60;b#62;").count(), 3, "{mermaid}");
+    assert!(!mermaid.contains("<b>"), "{mermaid}");
+}
+
+#[test]
 fn bad_usage_is_status_2() {
     let sandbox = nest();
     for usage in [
