@@ -124,6 +124,12 @@ impl InputLog {
         (!self.lines.is_empty()).then_some(self.played == self.lines.len())
     }
 
+    /// The events that [`feed`](Self::feed) sends in a tick.
+    #[cfg(feature = "window")]
+    pub(crate) fn messages_at(&self, tick: u64) -> Vec<(becs_core::Recipient, becs_core::Message)> {
+        self.events_at(tick).map(|event| (event.recipient, event.message)).collect()
+    }
+
     fn events_at(&self, tick: u64) -> impl Iterator<Item = &Event> {
         let later = &self.lines[self.lines.partition_point(|line| line.tick < tick)..];
         events(&later[..later.partition_point(|line| line.tick == tick)])

@@ -30,7 +30,7 @@ pub(super) struct App {
     pub game: Option<Game>,
     /// Why that would not load. The game before it goes on.
     load_error: Option<String>,
-    inspector: Inspector,
+    pub inspector: Inspector,
     gallery: Gallery,
     pub stage: Stage,
     /// When the last frame began, if the game was running then.
@@ -116,11 +116,10 @@ impl App {
         let now = ui.input(|input| input.time);
         let elapsed = Duration::try_from_secs_f64(now - self.clock.unwrap_or(now)).unwrap_or_default();
         game.advance(elapsed, |game| {
+            let went_well = self.inspector.tick(game);
             #[cfg(feature = "sound")]
             self.speaker.play(&game.run.events, game.simulation().resources().get());
-            if self.inspector.is_open() {
-                self.inspector.after_tick(game);
-            }
+            went_well
         });
         self.clock = (!game.is_paused).then_some(now);
         self.stage.paint(ui, area, game, &self.inspector);
@@ -166,9 +165,7 @@ impl App {
     fn start(&mut self) {
         match Game::start(self.current.clone(), self.registry.clone()) {
             Ok(mut game) => {
-                if std::mem::take(&mut self.inspector).is_open() {
-                    self.inspector.set_open(true, &mut game);
-                }
+                self.inspector.change_game(self.game.as_ref(), &mut game);
                 let is_commanded = |game: &Game| game.source() == self.commanded.scene;
                 if let Some(earlier) = self.game.replace(game).filter(is_commanded) {
                     self.set_aside = Some(Ok(earlier));

@@ -68,8 +68,8 @@ impl Game {
         (self.run, self.failure.map_or(Ok(()), |cause| Err(anyhow!(cause))))
     }
 
-    /// Runs the ticks that are due after so much real time, and calls `after_tick` after each that went well.
-    pub fn advance(&mut self, elapsed: Duration, mut after_tick: impl FnMut(&mut Self)) {
+    /// Runs the ticks that are due after so much real time, each with `tick`, which is or wraps [`Self::tick`].
+    pub fn advance(&mut self, elapsed: Duration, mut tick: impl FnMut(&mut Self) -> bool) {
         if self.is_paused {
             return;
         }
@@ -78,11 +78,7 @@ impl Game {
         let most = f64::from(self.run.plan.options.limits.catch_up_ticks) * speed.max(1.0);
         self.owed = owed.fract();
         for _ in 0..owed.min(most) as u32 {
-            if self.run.is_over() || !self.tick() {
-                break;
-            }
-            after_tick(self);
-            if self.is_paused || start.elapsed() > TICKING_TIME {
+            if self.run.is_over() || !tick(self) || self.is_paused || start.elapsed() > TICKING_TIME {
                 break;
             }
         }

@@ -1,48 +1,156 @@
 //! The inspector: panels that show and change the running game.
 
-use becs_core::glam::Vec2;
-use eframe::egui::{Painter, Panel, Ui};
+mod batches;
+mod editor;
+mod entity;
+mod history;
+mod marks;
+mod probe;
+mod roster;
+mod style;
+mod subject;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod tree;
 
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use becs_core::glam::Vec2;
+use eframe::egui::{Button, Frame, Label, Painter, Panel, RichText, TextEdit, Ui};
+
+use self::batches::Batches;
+use self::editor::Editor;
+use self::probe::Probe;
 use super::game::Game;
 use super::view::View;
 
-/// The window makes a new one for each game, and calls the methods below only while it is open.
+/// Closed, it does nothing, and keeps only the edits.
 #[derive(Default)]
 pub(crate) struct Inspector {
-    is_open: bool,
-    clicked: Option<Vec2>,
+    probe: Option<Probe>,
+    editor: Editor,
+    /// The editors of the scenes that were played earlier.
+    shelf: HashMap<PathBuf, Editor>,
+    search: String,
 }
 
 impl Inspector {
     pub fn is_open(&self) -> bool {
-        self.is_open
+        self.probe.is_some()
     }
 
-    /// Opens or closes it. The game starts with tracing and profiling off, and closing leaves them off.
-    pub fn set_open(&mut self, is_open: bool, _game: &mut Game) {
-        self.is_open = is_open;
+    /// Opens or closes it. Closing sets the game going at its own speed.
+    pub fn set_open(&mut self, is_open: bool, game: &mut Game) {
+        if is_open {
+            self.probe.get_or_insert_default();
+            self.editor.read_once(game);
+        } else if self.probe.take().is_some() {
+            (game.is_paused, game.speed) = (game.is_paused && game.error.is_some(), 1.0);
+        }
     }
 
-    /// Follows each tick that the clock runs, but not one that is run with [`Game::tick`].
-    pub fn after_tick(&mut self, _game: &mut Game) {}
+    /// Turns from one game to another that has just started, which gets any edits that its scene had earlier.
+    pub fn change_game(&mut self, earlier: Option<&Game>, game: &mut Game) {
+        self.shelf
+            .extend(earlier.map(|earlier| (earlier.source().to_owned(), std::mem::take(&mut self.editor))));
+        self.editor = self.shelf.remove(game.source()).unwrap_or_default();
+        self.editor.restarted(game);
+        self.search.clear();
+        let was_open = self.probe.take().is_some();
+        self.set_open(was_open, game);
+    }
 
-    /// The scene's files have changed and were reloaded. This is called even while it is closed.
-    pub fn reloaded(&mut self, _game: &mut Game) {}
+    /// Runs one tick of the game, and says whether it went well.
+    pub fn tick(&mut self, game: &mut Game) -> bool {
+        match &mut self.probe {
+            Some(probe) => probe.tick(game, &self.editor),
+            None => game.tick(),
+        }
+    }
+
+    /// The scene's files have changed and were reloaded.
+    pub fn reloaded(&mut self, game: &mut Game) {
+        self.editor.read_again(game);
+    }
 
     /// Adds its panels at the sides of `ui`. The game is drawn afterwards, in the room that is left.
     pub fn show(&mut self, ui: &mut Ui, game: &mut Game) {
-        Panel::right("inspector").show(ui, |ui| ui.label(format!("tick {}", game.simulation().ticks())));
+        let Self { probe: Some(probe), editor, search, .. } = self else { return };
+        let frame = Frame::side_top_panel(ui.style()).inner_margin(8);
+        Panel::bottom("timeline").frame(frame).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                let toggle = ui.add(Button::new("Editor").selected(editor.is_open));
+                editor.is_open ^= toggle.on_hover_text("Change the scene's maps, and save them").clicked();
+                ui.separator();
+                timeline::show(ui, probe, game, editor);
+            });
+        });
+        if editor.is_open {
+            let panel = Panel::left("editor").frame(frame).default_size(310.0).size_range(260.0..=600.0);
+            panel.show(ui, |ui| editor.show(ui, game));
+        }
+        Panel::right("inspector").frame(frame).default_size(420.0).size_range(340.0..=800.0).show(ui, |ui| {
+            show_tabs(ui, probe, game, editor);
+            match &probe.instruments.batches {
+                Some(batches) => batches.show(ui, game.is_paused),
+                None => show_entities(ui, search, probe, game, editor),
+            }
+        });
     }
 
-    /// A click on a point of the world. [`Game::frame`] has what was drawn there.
-    pub fn click(&mut self, at: Vec2, _view: &View, _game: &mut Game) {
-        self.clicked = Some(at);
+    /// A click on a point of the world.
+    pub fn click(&mut self, at: Vec2, view: &View, game: &mut Game) {
+        let Some(probe) = &mut self.probe else { return };
+        let selected = probe.instruments.subject.as_ref().map(|subject| subject.entity);
+        let picked = marks::pick(at, selected, view, game);
+        if picked.is_some() {
+            probe.instruments.batches = None;
+            self.search.clear();
+        }
+        probe.select(picked, game, &self.editor);
     }
 
     /// Draws over the game.
-    pub fn overlay(&self, painter: &Painter, view: &View, _game: &Game) {
-        if let Some(at) = self.clicked {
-            painter.circle_stroke(view.to_screen(at), 8.0, (1.0, eframe::egui::Color32::WHITE));
+    pub fn overlay(&self, painter: &Painter, view: &View, game: &Game) {
+        if let Some(subject) = self.probe.as_ref().and_then(|probe| probe.instruments.subject.as_ref()) {
+            marks::draw(painter, subject.entity, view, game);
         }
+    }
+}
+
+fn show_tabs(ui: &mut Ui, probe: &mut Probe, game: &mut Game, editor: &Editor) {
+    let mut wants_batches = probe.instruments.batches.is_some();
+    ui.horizontal(|ui| {
+        ui.selectable_value(&mut wants_batches, false, "Entities");
+        ui.selectable_value(&mut wants_batches, true, "Batches");
+    });
+    ui.separator();
+    if wants_batches != probe.instruments.batches.is_some() {
+        probe.instruments.batches = wants_batches.then(Batches::default);
+        probe.look_again(game, editor);
+    }
+}
+
+/// The selected entity, or the list if there is none or the user is searching.
+fn show_entities(ui: &mut Ui, search: &mut String, probe: &mut Probe, game: &mut Game, editor: &mut Editor) {
+    let field =
+        TextEdit::singleline(search).hint_text("Search by name, tag or id").desired_width(f32::INFINITY);
+    ui.add(field).accessible_name("Search entities");
+    ui.add_space(4.0);
+    let Some(subject) = probe.instruments.subject.as_mut().filter(|_| search.is_empty()) else {
+        if let Some(entity) = roster::show(ui, search, game.simulation()) {
+            search.clear();
+            probe.select(Some(entity), game, editor);
+        }
+        return;
+    };
+    let mut is_dropped = false;
+    let title = Label::new(RichText::new(&subject.label).heading().color(style::ACCENT)).truncate();
+    style::ends(ui, |ui| is_dropped = style::sign(ui, "×", "Deselect").clicked(), |ui| ui.add(title));
+    entity::show(ui, subject, game.simulation(), editor);
+    if is_dropped {
+        probe.instruments.subject = None;
     }
 }

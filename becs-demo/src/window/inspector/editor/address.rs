@@ -1,0 +1,97 @@
+//! Where a node is written. A running map has its includes merged in, so one of its nodes may come from another.
+
+use becs_core::{Children, Node, Registry, Rule, Scene};
+
+/// A node of a running map: the position of each child on the way down.
+pub(in crate::window::inspector) struct LivePath {
+    pub map: &'static str,
+    pub positions: Vec<usize>,
+}
+
+/// A node of a scene's map, or of a registry's part.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Address {
+    pub map: String,
+    pub positions: Vec<usize>,
+}
+
+/// The maps that a scene can use: its own, and then the parts.
+#[derive(Clone, Copy)]
+pub(super) struct Library<'a> {
+    pub scene: &'a Scene,
+    pub registry: &'a Registry,
+}
+
+impl Address {
+    pub fn root(map: &str) -> Self {
+        Self { map: map.to_owned(), positions: Vec::new() }
+    }
+
+    pub fn child(&self, position: usize) -> Self {
+        Self { map: self.map.clone(), positions: [&self.positions[..], &[position]].concat() }
+    }
+
+    pub fn ancestor(&self, depth: usize) -> Self {
+        Self { map: self.map.clone(), positions: self.positions[..depth].to_vec() }
+    }
+
+    pub fn within<'n>(&self, root: &'n mut Node) -> Option<&'n mut Node> {
+        self.positions
+            .iter()
+            .try_fold(root, |node, &position| Some(&mut **children_mut(node)?.get_mut(position)?))
+    }
+}
+
+impl<'a> Library<'a> {
+    pub fn maps(self) -> impl Iterator<Item = (&'a str, &'a Node)> {
+        let parts = self.registry.parts().filter(move |(name, _)| self.scene.maps.get(name).is_none());
+        self.scene.maps.iter().chain(parts).map(|(name, root)| (name.as_str(), root))
+    }
+
+    /// The nodes from the root to the address, or as far as there are any.
+    pub fn lineage(self, at: &Address) -> Vec<&'a Node> {
+        let root = self.maps().find(|(name, _)| *name == at.map).map(|(_, root)| root);
+        let mut positions = at.positions.iter();
+        std::iter::successors(root, |node| Some(&**node.children()?.1.get(*positions.next()?)?)).collect()
+    }
+
+    /// The scene must have loaded, so that no maps include each other.
+    pub fn locate(self, live: &LivePath) -> Option<Address> {
+        live.positions.iter().try_fold(Address::root(live.map), |at, &position| {
+            self.merged_children(&at).into_iter().nth(position)
+        })
+    }
+
+    /// Those of the maps that a node includes come before its own.
+    fn merged_children(self, at: &Address) -> Vec<Address> {
+        let Some(node) = self.lineage(at).pop() else { return Vec::new() };
+        let included = node.include.iter().flat_map(|map| self.merged_children(&Address::root(map)));
+        let own = 0..node.children().map_or(0, |(_, children)| children.len());
+        included.chain(own.map(|position| at.child(position))).collect()
+    }
+}
+
+/// A node that is just an include is known by the included map's name.
+pub(super) fn known_as(node: &Node) -> Option<&str> {
+    let only_include = if let [only] = node.include.as_slice() { Some(only) } else { None };
+    node.name.as_ref().or(only_include).map(|name| name.as_str())
+}
+
+pub(super) fn title(node: &Node, position: usize) -> String {
+    known_as(node).map_or_else(|| format!("#{position}"), str::to_owned)
+}
+
+pub(super) fn slots(node: &mut Node) -> [(Rule, &mut Option<Children>); 6] {
+    [
+        (Rule::States, &mut node.states),
+        (Rule::Parallel, &mut node.parallel),
+        (Rule::Sequence, &mut node.sequence),
+        (Rule::Fallback, &mut node.fallback),
+        (Rule::Reflexes, &mut node.reflexes),
+        (Rule::Utility, &mut node.utility),
+    ]
+}
+
+pub(super) fn children_mut(node: &mut Node) -> Option<&mut Children> {
+    slots(node).into_iter().find_map(|(_, slot)| slot.as_mut())
+}

@@ -1,0 +1,72 @@
+//! The selected entity, and its trace.
+
+use std::collections::HashSet;
+use std::mem::discriminant;
+
+use becs_core::{Bar, Entity, Phase, Simulation, Symbol, TraceEvent, TraceRecord};
+
+use crate::explanation::{Moves, Step};
+use crate::labels::Labels;
+
+pub(super) struct Subject {
+    pub entity: Entity,
+    /// What it was called when it was selected. It may be gone since.
+    pub label: String,
+    /// The path of the node whose steps are listed.
+    pub node: Option<Symbol>,
+    /// Those of the last tick, after those of any earlier choice that still stands.
+    pub steps: Vec<Step>,
+    pub moves: Moves,
+    /// How many ticks were done when the trace was last taken.
+    traced: Option<u64>,
+}
+
+impl Subject {
+    pub fn new(entity: Entity, simulation: &Simulation) -> Self {
+        let label = Labels::of(simulation).label(entity);
+        Self { entity, label, node: None, steps: Vec::new(), moves: Moves::default(), traced: None }
+    }
+
+    /// Whether the steps are those of the last tick.
+    pub fn is_traced(&self, simulation: &Simulation) -> bool {
+        self.traced == Some(simulation.ticks())
+    }
+
+    pub fn forget_trace(&mut self) {
+        (self.steps, self.moves, self.traced) = Default::default();
+    }
+
+    /// Takes the trace of the tick that has just run.
+    pub fn take_trace(&mut self, simulation: &mut Simulation) {
+        let mut records = simulation.take_trace();
+        if self.traced.is_none_or(|traced| traced + 1 != simulation.ticks()) {
+            self.forget_trace();
+        }
+        self.traced = Some(simulation.ticks());
+        self.moves.note(&records);
+        self.keep_standing_choices(&mut records);
+        let labels = Labels::of(simulation);
+        self.steps.extend(records.into_iter().map(|record| Step::new(record, &labels)));
+    }
+
+    /// A node that chooses only `every` so often is explained by its last choice, until the next.
+    fn keep_standing_choices(&mut self, records: &mut Vec<TraceRecord>) {
+        let is_resting = |record: &TraceRecord| record.event == TraceEvent::Barred(Bar::NotItsTurn);
+        let resting: HashSet<_> =
+            records.iter().filter(|record| is_resting(record)).map(|record| record.node.as_str()).collect();
+        let kind = |record: &TraceRecord| (record.node, record.phase as u8, discriminant(&record.event));
+        let renewed: HashSet<_> = records.iter().map(kind).collect();
+        self.steps.retain(|Step { record, .. }| {
+            record.phase == Phase::Decide
+                && resting.contains(parent(record))
+                && !is_resting(record)
+                && !renewed.contains(&kind(record))
+        });
+        let explained: HashSet<_> = self.steps.iter().map(|step| parent(&step.record)).collect();
+        records.retain(|record| !(is_resting(record) && explained.contains(record.node.as_str())));
+    }
+}
+
+fn parent(record: &TraceRecord) -> &'static str {
+    record.node.as_str().rsplit_once('/').map_or("", |(parent, _)| parent)
+}
