@@ -12,6 +12,7 @@ mod menu;
 mod monkey;
 mod netplay;
 mod no_window;
+mod orchard;
 mod saves;
 mod schema;
 mod statecharts;

@@ -2,12 +2,12 @@
 
 use becs_core::glam::Vec3;
 use becs_core::hecs::Component;
-use becs_core::{Options, Simulation};
-use becs_demo::InputLog;
+use becs_core::{Limits, Options, Scene, Simulation};
+use becs_demo::{BundledScene, InputLog};
 use becs_std_behaviors::data::Sound;
 use becs_std_behaviors::space::Position;
 
-use crate::support::{active, input, open, open_with};
+use crate::support::{active, input, load};
 
 pub struct Story {
     pub game: Simulation,
@@ -16,11 +16,15 @@ pub struct Story {
 }
 
 impl Story {
-    pub fn new(scene: &str, log: &str) -> Self {
+    pub fn new(name: &str, log: &str) -> Self {
+        Self::of(&BundledScene::named(name).unwrap().open(&Limits::default()).unwrap(), log)
+    }
+
+    pub fn of(scene: &Scene, log: &str) -> Self {
         let mut options = Options::default();
         options.reference = true;
-        let game = open(scene);
-        Self { logs: [input(&game, log), input(&game, log)], game, reference: open_with(scene, options) }
+        let game = load(scene, Options::default());
+        Self { logs: [input(&game, log), input(&game, log)], game, reference: load(scene, options) }
     }
 
     /// Plays until this many ticks are done.
