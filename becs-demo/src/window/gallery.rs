@@ -7,8 +7,8 @@ use std::sync::mpsc::{Receiver, channel};
 use becs_core::{Options, Registry, Simulation, Threads};
 use becs_std_behaviors::draw::DrawList;
 use eframe::egui::{
-    Color32, ColorImage, Context, CursorIcon, Frame, Image, Label, Panel, Rect, RichText, Role, ScrollArea,
-    Sense, TextureHandle, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
+    Color32, ColorImage, Context, CursorIcon, Frame, Image, Label, Margin, Panel, Rect, RichText, Role,
+    ScrollArea, Sense, TextureHandle, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
 };
 
 use super::renderer::SMOOTH;
@@ -17,6 +17,8 @@ use crate::bundled::BundledScene;
 use crate::picture;
 
 const WIDTH: f32 = 320.0;
+/// Kept clear beside the cards.
+const SCROLL_BAR: f32 = 10.0;
 /// In points.
 const THUMBNAIL: Vec2 = vec2(112.0, 63.0);
 /// In pixels: enough for a screen with twice as many as points.
@@ -51,9 +53,10 @@ impl Gallery {
             self.thumbnails.insert(name, ui.ctx().load_texture(name, image, SMOOTH));
         }
         let mut chosen = None;
-        let frame = Frame::NONE.fill(theme::PANEL).inner_margin(8);
+        let frame = Frame::NONE.fill(theme::PANEL).inner_margin(Margin { right: 0, ..Margin::same(8) });
         Panel::left("gallery").frame(frame).resizable(false).exact_size(WIDTH).show(ui, |ui| {
-            ScrollArea::vertical().show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                ui.set_width(ui.available_width() - SCROLL_BAR);
                 ui.spacing_mut().item_spacing.y = 6.0;
                 for &scene in &self.scenes {
                     if self.card(ui, scene, playing == Some(Path::new(scene.name()))) {

@@ -1,7 +1,7 @@
 //! The part of the window in which the game is seen and played.
 
 use becs_core::input::{Binding, Button, MouseButton};
-use eframe::egui::{Color32, PointerButton, Rect, Response, Sense, StrokeKind, Ui};
+use eframe::egui::{Align2, Color32, FontId, PointerButton, Rect, Response, Sense, StrokeKind, Ui};
 
 use super::controls::{Controls, binds};
 use super::game::Game;
@@ -57,6 +57,11 @@ impl Stage {
         let [r, g, b, _] = list.camera.background.to_bytes();
         painter.rect_filled(area, 0.0, Color32::from_rgb(r, g, b));
         self.renderer.paint(&painter, list, &view);
+        if list.items.is_empty() && game.simulation().ticks() > 0 && !self.is_moved() && !inspector.is_open()
+        {
+            let hint = "Nothing is drawn here. F1 shows what is running.";
+            painter.text(area.center(), Align2::CENTER_CENTER, hint, FontId::default(), Color32::GRAY);
+        }
         if self.is_moved() {
             let edge = view.frame().intersect(area.expand(4.0));
             painter.rect_stroke(edge, 0.0, (1.0, theme::ACCENT.gamma_multiply(0.6)), StrokeKind::Outside);
