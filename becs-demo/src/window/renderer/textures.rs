@@ -115,6 +115,8 @@ fn enlarged(image: &Image, frame: u32) -> ColorImage {
 
 fn lettered(text: &str, align: Align, pixels_per_em: f32) -> Option<(ColorImage, Rect)> {
     let path = outline(text, align)?;
+    let longer_side = path.bounds().width().max(path.bounds().height());
+    let pixels_per_em = pixels_per_em.min(Image::MAX_SIDE as f32 / longer_side);
     let margin = EMBOLDENING + 1.0 / pixels_per_em;
     let ems = path.bounds().outset(margin, margin)?;
     let [width, height] =

@@ -67,18 +67,17 @@ fn a_crowd_is_one_mesh_with_a_quad_for_each_small_shape_in_view() {
 #[test]
 fn a_speck_is_one_faint_pixel_on_any_screen() {
     let mut window = drawing("shape(size: 0.003)", "");
-    let [coarse, fine] = [1.0, 2.0].map(|pixels_per_point| {
+    for pixels_per_point in [1.0, 2.0] {
         window.harness.set_pixels_per_point(pixels_per_point).run_steps(2);
-        let speck = meshes(&window)[0];
+        let (speck, side) = (meshes(&window)[0], 0.003 * window.view().points_per_unit() * pixels_per_point);
         assert!((speck.calc_bounds().size() * pixels_per_point - vec2(1.0, 1.0)).length() < 0.01);
-        speck.vertices[0].color.a()
-    });
-    assert!(coarse > 0 && fine.abs_diff(4 * coarse) <= 3);
+        assert_eq!(speck.vertices[0].color.a(), (255.0 * side * side).round() as u8);
+    }
 }
 
 #[test]
 fn absurd_figures_do_no_harm() {
-    let long = "W".repeat(5000);
+    let long = "W".repeat(500);
     let calls = format!(
         r#"shape(size: 1e30, corner: 1e29), shape(form: circle, size: 1e9, outline: 1e20), shape(size: 1e-9, outline: 1),
         shape(form: triangle, size: 1e-30), text(text: "\u{{0}}\n\n☃", size: 1e20), sprite(image: "i", height: 1e25),

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use becs_core::Simulation;
 use becs_core::glam::Vec2;
-use eframe::egui::{DroppedFile, Event, Key, Modifiers, PointerButton, Pos2};
+use eframe::egui::{Area, DroppedFile, Event, Id, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
@@ -41,9 +41,11 @@ impl Window {
             Harness::builder().with_size([1200.0, 900.0]).with_step_dt(1.0 / 60.0).allow_missing_glyphs();
         let mut harness = builder.build_ui_state(
             |ui, (app, typed): &mut (App, String)| {
-                let label = ui.label("field");
-                ui.text_edit_singleline(typed).labelled_by(label.id);
                 app.show(ui);
+                Area::new(Id::unique("field")).fixed_pos([900.0, 840.0]).show(ui.ctx(), |ui| {
+                    let label = ui.label("field");
+                    ui.text_edit_singleline(typed).labelled_by(label.id);
+                });
                 // Or the harness would run a varying number of frames while it waits for quiet.
                 ui.ctx().request_repaint();
             },
