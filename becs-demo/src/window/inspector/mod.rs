@@ -135,8 +135,9 @@ fn show_tabs(ui: &mut Ui, probe: &mut Probe, game: &mut Game, editor: &Editor) {
 
 /// The selected entity, or the list if there is none or the user is searching.
 fn show_entities(ui: &mut Ui, search: &mut String, probe: &mut Probe, game: &mut Game, editor: &mut Editor) {
-    let field =
-        TextEdit::singleline(search).hint_text("Search by name, tag or id").desired_width(f32::INFINITY);
+    let field = TextEdit::singleline(search)
+        .hint_text("Search by name, id, tag or active node")
+        .desired_width(f32::INFINITY);
     ui.add(field).accessible_name("Search entities");
     ui.add_space(4.0);
     let Some(subject) = probe.instruments.subject.as_mut().filter(|_| search.is_empty()) else {

@@ -9,8 +9,10 @@ use crate::console::counted;
 use crate::labels::Labels;
 
 const MOST_LISTED: usize = 200;
+/// In a larger world it would take too long to ask every entity for its active nodes.
+const MOST_SEARCHED_BY_NODE: u32 = 2000;
 
-/// Lists the entities whose name, id or tags match the search, and returns the one that is clicked.
+/// Lists the entities whose name, id, tags or active leaves match the search, and returns the one that is clicked.
 pub(super) fn show(ui: &mut Ui, search: &str, simulation: &Simulation) -> Option<Entity> {
     let (world, labels) = (simulation.world(), Labels::of(simulation));
     let id = search.trim().trim_start_matches('#').parse::<u32>().ok();
@@ -19,6 +21,9 @@ pub(super) fn show(ui: &mut Ui, search: &str, simulation: &Simulation) -> Option
         words.clear();
         words.extend(labels.name(entity));
         words.extend(names(tags));
+        if !search.is_empty() && world.len() <= MOST_SEARCHED_BY_NODE {
+            words.extend(simulation.active_leaves(entity));
+        }
         id == Some(entity.id()) || style::matches(search, &words)
     };
     let tagged = world.view::<&Tags>();

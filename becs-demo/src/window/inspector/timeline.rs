@@ -1,6 +1,6 @@
 //! Pausing, stepping, speed and scrubbing.
 
-use eframe::egui::{Button, ComboBox, Label, RichText, Slider, Ui, vec2};
+use eframe::egui::{Button, ComboBox, Label, RichText, Slider, Ui, remap_clamp, vec2};
 
 use super::editor::Editor;
 use super::probe::Probe;
@@ -31,8 +31,15 @@ pub(super) fn show(ui: &mut Ui, probe: &mut Probe, game: &mut Game, editor: &Edi
         ui.add(Label::new(RichText::new(error).color(TROUBLE)).truncate());
     } else {
         ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(40.0);
-        let slider = Slider::new(&mut wanted, reach).show_value(false).smart_aim(false).trailing_fill(true);
-        ui.add(slider).accessible_name("Recent ticks");
+        let slider =
+            Slider::new(&mut wanted, reach.clone()).show_value(false).smart_aim(false).trailing_fill(true);
+        let slider = ui.add(slider).accessible_name("Recent ticks");
+        // A slider misses a click that begins and ends within a frame, as clicks do in a heavy scene.
+        let is_tapped = ui.input(|input| input.pointer.primary_pressed() && input.pointer.primary_released());
+        if let Some(at) = slider.hover_pos().filter(|_| is_tapped) {
+            let share = remap_clamp(at.x, slider.rect.x_range(), 0.0..=1.0);
+            wanted = reach.start() + (share * (reach.end() - reach.start()) as f32).round() as u64;
+        }
     }
 
     game.is_paused |= is_stepped || wanted != now;

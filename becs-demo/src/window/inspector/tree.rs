@@ -79,7 +79,12 @@ impl Tree<'_> {
         }
         // That its parent is not active goes without saying.
         let is_worth_saying = self.is_traced && above.last().is_none_or(|parent| parent.is_active());
-        let reason = || why_not(lineage).filter(|_| is_worth_saying);
+        // So does which state is active, and the line is short.
+        let shortened = |reason: String| match reason.split_once(" is the active state, and ") {
+            Some((_, rest)) => rest.trim_start_matches("this one ").to_owned(),
+            None => reason,
+        };
+        let reason = || why_not(lineage).filter(|_| is_worth_saying).map(shortened);
         standing.map(str::to_owned).or_else(reason).map(|note| RichText::new(note).weak())
     }
 }

@@ -14,6 +14,7 @@ fn a_click_in_the_world_shows_an_entity_and_why_its_nodes_wait() {
     rig.click_in_world(-0.3, -0.3).assert_shows("on human").assert_shows("(current: 40.0, max: 40.0");
     rig.assert_shows(r#"nearest(tag: "human", within: 8) found no target"#);
     rig.assert_shows("an earlier reflex, `bark`, won");
+    assert!(rig.assert_shows("waits for `[compare(").shows("dead") && !rig.shows("is the active state"));
     rig.click("Node dog/alive/bark").assert_shows("update: look_at() on human ran");
     assert_eq!(rig.simulation().hash(), hash);
     rig.click_in_world(15.0, -7.0).assert_shows("Select dog");
@@ -35,14 +36,15 @@ fn clicking_again_reaches_what_lies_behind() {
 }
 
 #[test]
-fn the_list_is_searched_by_name_tag_and_id() {
+fn the_list_is_searched_by_name_id_tag_and_node() {
     let mut rig = Rig::bundled("guard-dog");
     let mut found = |search: &str| {
-        rig.enter("Search entities", search);
+        rig.run(1).enter("Search entities", search);
         ["dog", "rabbit", "#5", "#6"].map(|label| rig.shows(&format!("Select {label}")))
     };
     assert_eq!(found("DO"), [true, false, false, false]);
     assert_eq!(found("rabb"), [false, true, true, true]);
+    assert_eq!(found("doze"), [true, false, false, false]);
     assert_eq!(found("#6"), [false, false, false, true]);
     rig.click("Select #6").assert_shows("Velocity");
 }
@@ -84,11 +86,11 @@ fn batches_count_the_entities_of_a_tick() {
 fn names_stay_text() {
     const NAME: &str = "<b>*a* [b](c) &amp; {0}";
     let scene = format!(
-        r#"(maps: {{"{NAME}": (states: [(name: "{NAME}", update: [integrate()])])}},
+        r#"(maps: {{"{NAME}": (states: [(name: "{NAME}", update: [wait(9)])])}},
             entities: [(name: "{NAME}", maps: "{NAME}")])"#
     );
     let mut rig = Rig::of(&scene);
     rig.run(1).click(&format!("Select {NAME}")).click(&format!("Node {NAME}/{NAME}")).click("Edit node");
     assert_eq!(rig.window.get_by_label("node name").value(), Some(format!("{NAME:?}")));
-    rig.assert_shows("Remove integrate");
+    rig.assert_shows("Remove wait");
 }

@@ -100,3 +100,19 @@ fn a_game_that_a_panic_has_stopped_is_mended_and_scrubbed_back() {
     rig.click("Remove stay_before_five").assert_shows("the simulation has stopped");
     assert_eq!(rig.scrub(2).run(10).position("cart")[0], 12.0);
 }
+
+#[test]
+fn a_click_within_one_frame_scrubs() {
+    use eframe::egui::{Event, PointerButton};
+
+    let mut rig = Rig::of(CART);
+    let pos = rig.run(100).window.get_by_label("Recent ticks").rect().center();
+    let button = |pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    rig.window.input_mut().events.extend([Event::PointerMoved(pos), button(true), button(false)]);
+    assert_eq!(rig.settle().simulation().ticks(), 50);
+}
