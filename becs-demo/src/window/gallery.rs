@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
 
 use becs_core::{Options, Registry, Simulation, Threads};
 use becs_std_behaviors::draw::DrawList;
@@ -23,9 +24,9 @@ const SCROLL_BAR: f32 = 10.0;
 const THUMBNAIL: Vec2 = vec2(112.0, 63.0);
 /// In pixels: enough for a screen with twice as many as points.
 const THUMBNAIL_SIDE: f32 = 256.0;
-/// A scene is pictured after this many ticks, or fewer if its entities times its ticks would pass the budget.
+/// A scene is pictured after this many ticks, or after those that fit into this time.
 const WARM_UP_TICKS: u32 = 120;
-const WARM_UP_BUDGET: u32 = 1_000_000;
+const WARM_UP_TIME: Duration = Duration::from_millis(300);
 
 pub(super) struct Gallery {
     pub is_open: bool,
@@ -132,8 +133,11 @@ fn thumbnail(scene: BundledScene, registry: Registry) -> Option<ColorImage> {
     let scene = scene.open(&options.limits).ok()?;
     let mut simulation = Simulation::new(registry, options);
     simulation.load(&scene).ok()?;
-    let ticks = (WARM_UP_BUDGET / simulation.world().len().max(1)).clamp(1, WARM_UP_TICKS);
-    (0..ticks).try_for_each(|_| simulation.tick()).ok()?;
+    let start = Instant::now();
+    (0..WARM_UP_TICKS)
+        .take_while(|&tick| tick == 0 || start.elapsed() < WARM_UP_TIME)
+        .try_for_each(|_| simulation.tick())
+        .ok()?;
     let pixels = picture::paint(DrawList::of(&mut simulation, 1.0).ok()?, THUMBNAIL_SIDE);
     Some(ColorImage::from_rgba_premultiplied(
         [pixels.width() as usize, pixels.height() as usize],
