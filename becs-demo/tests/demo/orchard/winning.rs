@@ -92,6 +92,15 @@ fn the_spell_sends_a_chasing_dog_away_for_four_seconds() {
 }
 
 #[test]
+fn the_spell_puts_villagers_to_flight() {
+    let mut story = Story::new("orchard", &format!(r#"{WIN}{{"tick": 435, "key": "f"}}"#));
+    let gap = |story: &Story| story.the::<Position>("farmer").0.truncate().distance(story.thief_at());
+    let before = gap(story.until(435));
+    assert!(gap(story.until(459)) > before + 1.5);
+    assert_eq!(["farmer", "child"].map(|who| story.doing(who, &["afraid"])), [Some("afraid"); 2]);
+}
+
+#[test]
 fn the_spell_must_recharge() {
     let log = r#"{"tick": 1, "key": "enter"}
         {"tick": 10, "key": "f"}
