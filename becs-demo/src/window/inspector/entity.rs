@@ -106,7 +106,7 @@ fn show_components(ui: &mut Ui, subject: &Subject, simulation: &Simulation, labe
             let mut text = LayoutJob::simple(value.to_string(), font, color, ui.available_width());
             text.wrap.max_rows = LINES_A_COMPONENT;
             let lines = ui.fonts_mut(|fonts| fonts.layout_job(text));
-            ui.add(Label::new(lines));
+            Frame::NONE.inner_margin(Margin::symmetric(0, 2)).show(ui, |ui| ui.add(Label::new(lines)));
         });
     }
 }
