@@ -106,6 +106,7 @@ impl App {
             ui.centered_and_justified(|ui| ui.weak("Drop a scene's file here, or choose one under Scenes."));
             return;
         };
+        self.inspector.guard_edits(ui.ctx(), game);
         if game.reload_if_changed() {
             self.inspector.reloaded(game);
         }

@@ -18,7 +18,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use becs_core::glam::Vec2;
-use eframe::egui::{Button, Frame, Label, Painter, Panel, RichText, TextEdit, Ui};
+use eframe::egui::{Button, Context, Frame, Label, Painter, Panel, RichText, TextEdit, Ui, ViewportCommand};
 
 use self::batches::Batches;
 use self::editor::Editor;
@@ -34,6 +34,7 @@ pub(crate) struct Inspector {
     /// The editors of the scenes that were played earlier.
     shelf: HashMap<PathBuf, Editor>,
     search: String,
+    has_kept_the_window: bool,
 }
 
 impl Inspector {
@@ -73,6 +74,22 @@ impl Inspector {
     /// The scene's files have changed and were reloaded.
     pub fn reloaded(&mut self, game: &mut Game) {
         self.editor.read_again(game);
+    }
+
+    /// Refuses once to let the window close over edits that are not saved.
+    pub fn guard_edits(&mut self, context: &Context, game: &mut Game) {
+        if self.has_kept_the_window || !context.input(|input| input.viewport().close_requested()) {
+            return;
+        }
+        let shelved =
+            self.shelf.iter().find(|(_, editor)| editor.has_unsaved_edits()).map(|(path, _)| &**path);
+        if let Some(scene) = self.editor.has_unsaved_edits().then(|| game.source()).or(shelved) {
+            let scene = scene.display();
+            game.error =
+                Some(format!("The edits to {scene} are not saved. Close the window again to lose them."));
+            self.has_kept_the_window = true;
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+        }
     }
 
     /// Adds its panels at the sides of `ui`. The game is drawn afterwards, in the room that is left.

@@ -56,3 +56,26 @@ fn a_scene_that_does_not_load_cannot_be_saved() {
     let mut rig = Rig::of(CART);
     assert!(!rig.edit("cart/roll").enter("add field", "nothing").click("Save…").shows("Save the scene"));
 }
+
+#[test]
+fn the_window_refuses_once_to_close_over_edits() {
+    use eframe::egui::{ViewportCommand, ViewportEvent, ViewportId};
+
+    let closes = |rig: &mut Rig| {
+        rig.window
+            .input_mut()
+            .viewports
+            .entry(ViewportId::ROOT)
+            .or_default()
+            .events
+            .push(ViewportEvent::Close);
+        rig.window.step();
+        !rig.window.output().viewport_output[&ViewportId::ROOT]
+            .commands
+            .contains(&ViewportCommand::CancelClose)
+    };
+    assert!(closes(edited().click("Save")));
+    let mut rig = edited();
+    assert!(!closes(rig.click("Cancel").press(Key::F1)));
+    assert!(closes(rig.settle().assert_shows("are not saved")));
+}
