@@ -1,5 +1,7 @@
 //! SVG charts. They have no background, and only mid-tone colours, so they read on light pages and on dark.
 
+use std::iter;
+
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -62,20 +64,32 @@ pub fn ratios(title: &str, bars: &[(String, f64)]) -> Result<String> {
 /// An engine's name and its points.
 pub type Line = (&'static str, Vec<(f64, f64)>);
 
-/// Lines over a logarithmic x axis, with y from zero.
+/// The numbers of the series 1, 2, 5, 10, 20 and so on that enclose a range.
+fn marks(low: f64, high: f64) -> Vec<f64> {
+    let decades = iter::successors(Some(1.0), |decade| Some(decade * 10.0)).take(12);
+    let all: Vec<f64> =
+        decades.flat_map(|decade| [1.0, 2.0, 5.0].map(|step| step * decade / 1000.0)).collect();
+    let first = all.partition_point(|&mark| mark < low).saturating_sub(1);
+    let last = all.partition_point(|&mark| mark <= high).clamp(first, all.len() - 1);
+    all[first..=last].to_vec()
+}
+
+/// Lines on logarithmic axes.
 pub fn lines(title: &str, x_name: &str, lines: &[Line]) -> Result<String> {
     let mut svg = String::new();
     {
         let area = SVGBackend::with_string(&mut svg, (WIDTH, 340)).into_drawing_area();
         area.draw_text(title, &text(20, HPos::Center), (WIDTH as i32 / 2, 16))?;
         let points = || lines.iter().flat_map(|line| &line.1);
-        let ((left, right), (_, top)) = (extent(points().map(|p| p.0)), extent(points().map(|p| p.1)));
+        let ((left, right), (low, high)) = (extent(points().map(|p| p.0)), extent(points().map(|p| p.1)));
+        let marks = marks(low, high);
+        let y_axis = (marks[0]..marks[marks.len() - 1]).log_scale().with_key_points(marks);
         let mut chart = ChartBuilder::on(&area)
             .margin_top(40)
             .margin_right(120)
             .x_label_area_size(50)
             .y_label_area_size(60)
-            .build_cartesian_2d((left..right).log_scale(), 0.0..top * 1.1)?;
+            .build_cartesian_2d((left..right).log_scale(), y_axis)?;
         chart
             .configure_mesh()
             .axis_style(INK)
@@ -83,7 +97,7 @@ pub fn lines(title: &str, x_name: &str, lines: &[Line]) -> Result<String> {
             .light_line_style(TRANSPARENT)
             .label_style(("sans-serif", 16).into_font().color(&INK))
             .x_labels(6)
-            .y_labels(7)
+            .y_label_formatter(&|&y| if y < 1.0 { y.to_string() } else { thousands(y.round() as usize) })
             .x_label_formatter(&|x| thousands(x.round() as usize))
             .x_desc(x_name)
             .draw()?;
