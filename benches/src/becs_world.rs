@@ -97,9 +97,9 @@ impl Becs {
             names.push(name);
         }
         simulation.load(&scene).expect("the maps are valid");
-        let world = simulation.world_mut();
-        let entities: Vec<_> = bundles.map(|bundle| world.spawn(bundle)).collect();
-        for (entity, name) in entities.into_iter().zip(names.iter().cycle()) {
+        // One at a time, so that the archetype they pass through stays small.
+        for (bundle, name) in bundles.zip(names.iter().cycle()) {
+            let entity = simulation.world_mut().spawn(bundle);
             simulation.attach(entity, name).expect("the map is loaded");
         }
         Self { simulation, values: hecs_world::values }
