@@ -205,7 +205,7 @@ fn scaling(
     x: fn(Case) -> usize,
     charts: &mut Charts,
 ) -> Result<String> {
-    // `hecs` stands for `hecs-rayon` too, wherever that is faster.
+    // `hecs` stands for whichever engine on hecs is fastest.
     let mut chart = |name: &str, title: &str, y: fn(&Race<'_>, &str) -> Option<f64>| {
         let line = |family: &'static str| {
             let point = |race: &Race<'_>| {

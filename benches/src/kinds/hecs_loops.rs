@@ -8,6 +8,16 @@ use crate::body::body;
 use crate::harness::{Engine, Setup};
 use crate::hecs_world;
 
+pub(super) fn world(entities: usize, kinds: Kinds) -> World {
+    let (mut world, mut builder) = (World::new(), EntityBuilder::new());
+    for index in 0..entities {
+        builder.add_bundle(body(index));
+        kinds.steps(index).for_each(|step| with_args!(step, |args| builder.add(args)));
+        world.spawn(builder.build());
+    }
+    world
+}
+
 pub struct HecsLoops {
     world: World,
     threads: usize,
@@ -15,13 +25,7 @@ pub struct HecsLoops {
 
 impl HecsLoops {
     pub(super) fn new(Setup { entities, threads }: Setup, kinds: Kinds) -> Self {
-        let (mut world, mut builder) = (World::new(), EntityBuilder::new());
-        for index in 0..entities {
-            builder.add_bundle(body(index));
-            kinds.steps(index).for_each(|step| with_args!(step, |args| builder.add(args)));
-            world.spawn(builder.build());
-        }
-        Self { world, threads }
+        Self { world: world(entities, kinds), threads }
     }
 
     /// The archetypes that have the arguments `P`. Every one has a whole body.

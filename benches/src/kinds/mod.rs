@@ -14,6 +14,7 @@ mod columns;
 #[cfg(feature = "peers")]
 mod flecs;
 mod hecs_loops;
+mod hecs_queries;
 
 use self::hecs_loops::HecsLoops;
 use crate::body::behaviors::*;
@@ -39,6 +40,7 @@ fn entrants(kinds: Kinds) -> Vec<Entrant> {
     vec![
         Entrant::new("becs", move |s| OnRayon::new(s.threads, becs::new(s, kinds))),
         Entrant::new("hecs", move |s| HecsLoops::new(s, kinds)).serial(),
+        Entrant::new("hecs-queries", move |s| hecs_queries::HecsQueries::new(s, kinds)).serial(),
         Entrant::new("hecs-rayon", move |s| OnRayon::new(s.threads, HecsLoops::new(s, kinds))).parallel(),
         #[cfg(feature = "peers")]
         Entrant::new("bevy", move |s| bevy::new(s, kinds)),

@@ -49,13 +49,33 @@ fn world_of_things(setup: Setup) -> World {
     (0..setup.entities).map(thing).collect()
 }
 
+fn advance_columns(world: &mut World) {
+    for table in world.archetypes() {
+        if let (Some(mut positions), Some(velocities)) =
+            (table.get::<&mut Position>(), table.get::<&Velocity>())
+        {
+            advance_all(&mut positions, &velocities);
+        }
+    }
+}
+
+/// Slice parameters tell the compiler that the columns do not overlap.
+fn advance_all(positions: &mut [Position], velocities: &[Velocity]) {
+    positions.iter_mut().zip(velocities).for_each(advance);
+}
+
 pub(super) fn iterate() -> Workload {
     let hecs = |setup| {
         let mut query = PreparedQuery::<(&mut Position, &Velocity)>::new();
         let tick = move |world: &mut World| query.query_mut(world).for_each(advance);
         Bare { world: world_of_things(setup), tick, values: things }
     };
-    let entrants = vec![becs("advance", world_of_things, things), Entrant::new("hecs", hecs).serial()];
+    let columns = |setup| Bare { world: world_of_things(setup), tick: advance_columns, values: things };
+    let entrants = vec![
+        becs("advance", world_of_things, things),
+        Entrant::new("hecs", hecs).serial(),
+        Entrant::new("hecs-columns", columns).serial(),
+    ];
     Workload::new("suite-iterate", &[10_000], entrants)
 }
 
