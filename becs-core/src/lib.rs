@@ -21,6 +21,7 @@ mod limits;
 mod link;
 mod map;
 mod program;
+mod radix;
 mod raw;
 mod reference;
 mod registry;
@@ -54,7 +55,7 @@ pub use crate::behavior::{
     Seconds, Signal, Signals, Skip, Spawn, SpawnField, Status, Trigger, Value, Values, Wanted, Who,
 };
 pub use crate::data::{Data, Located, Name, Names, Table, decode_text};
-pub use crate::engine::{Bar, Outcome, TraceEvent, TraceFilter, TraceRecord};
+pub use crate::engine::{Bar, Outcome, Threads, TraceEvent, TraceFilter, TraceRecord};
 pub use crate::error::{LoadError, Location, Warning};
 pub use crate::limits::Limits;
 pub use crate::map::{
@@ -67,7 +68,7 @@ pub use crate::registry::{
 pub use crate::scene::{Format, Scene, Template, write_atomically};
 pub use crate::simulation::{Divergence, SelfTest, SelfTestError, Snapshot, is_save};
 pub use crate::simulation::{
-    FunctionReport, Message, NodeState, Options, Report, Simulation, SkipReport, Threads, TickError,
+    FunctionReport, Message, NodeState, Options, Report, Simulation, SkipReport, TickError,
 };
 pub use crate::symbol::Symbol;
 pub use crate::tag_use::TagUse;

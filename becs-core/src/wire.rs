@@ -2,6 +2,7 @@
 
 use bincode::config::{self, Configuration, Fixint, Limit, LittleEndian};
 use bincode::error::{DecodeError, EncodeError};
+use hecs::Entity;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -58,6 +59,20 @@ impl Writer {
         self.list(items, |out, item| out.put(&item))
     }
 
+    /// Writes a long list of entities. Each is a lookup that may miss the cache, and a tight loop waits for many at once.
+    pub fn put_entities(&mut self, mut entities: impl Iterator<Item = Entity>) -> Result<(), LoadError> {
+        self.section(|out| {
+            let mut block = [[0; 8]; 512];
+            loop {
+                let filled = block.iter_mut().zip(&mut entities);
+                match filled.map(|(bytes, entity)| *bytes = entity.to_bits().get().to_le_bytes()).count() {
+                    0 => return Ok(()),
+                    count => out.bytes.extend_from_slice(block[..count].as_flattened()),
+                }
+            }
+        })
+    }
+
     /// Writes something that a reader can pass over without understanding it.
     pub fn section(
         &mut self,
@@ -105,6 +120,15 @@ impl<'a> Reader<'a> {
 
     pub fn get_list<T: DeserializeOwned>(&mut self) -> Result<Vec<T>, LoadError> {
         self.list(Self::get)
+    }
+
+    pub fn entities(&mut self) -> Result<Vec<Entity>, LoadError> {
+        let (words, rest) = self.section()?.0.as_chunks();
+        let entity = |bytes: &[u8; 8]| Entity::from_bits(u64::from_le_bytes(*bytes));
+        if !rest.is_empty() || words.iter().any(|bytes| entity(bytes).is_none()) {
+            return Err(LoadError::new("an entity is malformed"));
+        }
+        Ok(words.iter().map(|bytes| entity(bytes).unwrap_or(Entity::DANGLING)).collect())
     }
 
     pub fn section(&mut self) -> Result<Self, LoadError> {

@@ -4,10 +4,9 @@ use std::cell::RefCell;
 
 use hecs::Entity;
 
-use super::{Cause, Delta, Envelope, Outbox, Site, Status, Want};
+use super::{Cause, Delta, Envelope, Job, Outbox, Site, Status, Want};
 use crate::digest::Digest;
-use crate::ids::SiteId;
-use crate::raw::{Avx2, Lookahead, Row, Table, View, Words};
+use crate::raw::{Atlas, Avx2, Lookahead, Row, Table, View, Words};
 
 /// A stage of the tick, or drawing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,29 +55,6 @@ pub struct Frame<'a> {
     pub avx2: Option<Avx2>,
 }
 
-/// One site's calls on some rows of one archetype.
-#[derive(Clone, Copy, Debug)]
-pub struct Job {
-    pub site: SiteId,
-    pub archetype: u32,
-    /// The first row, or the row that the listed offsets count from.
-    pub base: u32,
-    pub len: u32,
-    /// Where the offsets start in [`Batch::offsets`]. Without them the rows are consecutive.
-    pub listed: Option<u32>,
-}
-
-impl Job {
-    pub fn single(site: SiteId, row: Row) -> Self {
-        Self { site, archetype: row.archetype, base: row.index, len: 1, listed: None }
-    }
-
-    pub fn row(&self, offsets: &[u16], index: u32) -> Row {
-        let offset = self.listed.map_or(index, |start| offsets[(start + index) as usize].into());
-        Row { archetype: self.archetype, index: self.base + offset }
-    }
-}
-
 /// What distinguishes the calls of one step of `decide` from those of another, for their random streams.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Step {
@@ -101,6 +77,7 @@ pub struct Sides {
 }
 
 impl Sides {
+    #[inline]
     pub fn clear(&mut self) {
         self.targets.clear();
         self.memory.clear();
@@ -144,6 +121,8 @@ pub struct Results {
     pub marks: Vec<Mark>,
     /// NaN where the call was skipped.
     pub scores: Vec<f32>,
+    /// What finders of one entity have returned, before it joins the candidates.
+    pub picks: Vec<Option<Entity>>,
 }
 
 /// One function's calls: the unit of dynamic dispatch.
@@ -171,6 +150,39 @@ pub struct Scope<'a> {
     pub site: &'a Site,
     pub archetype: u32,
     pub table: Table<'a>,
+}
+
+/// The way from a job's calls to their targets.
+#[derive(Clone, Copy)]
+pub struct Sights<'a> {
+    targets: &'a [Option<Entity>],
+    atlas: Atlas<'a>,
+    /// The job's archetype, if an entity cannot be its own target.
+    own_archetype: Option<u32>,
+}
+
+impl<'a> Sights<'a> {
+    #[inline(always)]
+    pub fn new(&Scope { batch, site, archetype, .. }: &Scope<'a>) -> Self {
+        Self {
+            targets: &batch.sides.targets,
+            atlas: batch.frame.view.atlas(site.writes_target),
+            own_archetype: (site.writes_target && site.aliases_itself).then_some(archetype),
+        }
+    }
+
+    /// A call's target, its columns as the call may see them, and its row.
+    #[inline(always)]
+    pub fn target(self, seat: Seat<'_>) -> Result<(Entity, Table<'a>, u32), Skip> {
+        let Some(&Some(entity)) = self.targets.get(seat.position) else { return Err(Skip::NoTarget) };
+        let Some((Row { archetype, index }, table)) = self.atlas.find(entity) else {
+            return Err(Skip::NoTarget);
+        };
+        if index as usize == seat.row && self.own_archetype == Some(archetype) {
+            return Err(Skip::Aliased);
+        }
+        Ok((entity, table, index))
+    }
 }
 
 /// One call of a job. Parameters keep it and work out the entity only if they are used.
@@ -205,21 +217,6 @@ impl<'a> Seat<'a> {
     #[inline]
     fn target_entity(self) -> Option<Entity> {
         *self.scope.batch.sides.targets.get(self.position)?
-    }
-
-    /// The target, its columns as this call may see them, and its row.
-    #[inline]
-    pub fn target(self) -> Result<(Entity, Table<'a>, u32), Skip> {
-        let (view, site) = (self.view(), self.scope.site);
-        let entity = self.target_entity().ok_or(Skip::NoTarget)?;
-        let row = view.locate(entity).ok_or(Skip::NoTarget)?;
-        if !site.writes_target {
-            return Ok((entity, view.before(row.archetype), row.index));
-        }
-        if site.aliases_itself && row == (Row { archetype: self.scope.archetype, index: self.row as u32 }) {
-            return Err(Skip::Aliased);
-        }
-        Ok((entity, view.live(row.archetype), row.index))
     }
 
     /// The key of this call's random stream. The site's key covers its path and its list.

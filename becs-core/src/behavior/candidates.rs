@@ -2,9 +2,10 @@
 
 use hecs::Entity;
 
-use super::Needs;
 use super::batch::Seat;
 use super::param::seat_param;
+use super::{Batch, Needs};
+use crate::raw::View;
 
 /// Which of a finder's candidates will be looked at. A finder may use it to do less work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +40,7 @@ pub struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     #[inline]
-    pub(super) fn new(seat: Seat<'a>) -> Self {
+    fn new(seat: Seat<'a>) -> Self {
         let batch = seat.scope.batch;
         let (wanted, room) = match batch.want {
             Want::All => (Wanted::All, usize::MAX),
@@ -69,3 +70,33 @@ impl<'a> Candidates<'a> {
 }
 
 seat_param!([] Candidates<'_> as Candidates<'a>, Needs::CANDIDATES, |seat| Ok(Candidates::new(seat)));
+
+/// Makes candidates of the entities that consecutive calls have returned, as [`Candidates::push`] would.
+pub(super) fn offer_picks(picks: &mut [Option<Entity>], batch: &Batch<'_>, first: usize) {
+    if batch.want == Want::Sought {
+        let bits = |entity: Option<Entity>| entity.map_or(0, |entity| entity.to_bits().get());
+        let unwanted = picks
+            .iter_mut()
+            .zip(&batch.sides.sought[first..])
+            .filter(|(one, other)| bits(**one) != bits(**other));
+        unwanted.for_each(|(pick, _)| *pick = None);
+    }
+    let (found, view) = (&mut batch.outbox.borrow_mut().found, batch.frame.view);
+    let start = found.len();
+    found.resize(start + picks.len(), (0, Entity::DANGLING));
+    let count = list_living(picks, first as u32, view, &mut found[start..]);
+    found.truncate(start + count);
+}
+
+/// A function of its own, so that the compiler knows that `out` is none of the tables that it reads.
+#[inline(never)]
+fn list_living(picks: &[Option<Entity>], first: u32, view: View<'_>, out: &mut [(u32, Entity)]) -> usize {
+    let mut count = 0;
+    for (position, pick) in (first..).zip(picks) {
+        if let &Some(entity) = pick {
+            out[count] = (position, entity);
+            count += usize::from(view.locate(entity).is_some());
+        }
+    }
+    count
+}

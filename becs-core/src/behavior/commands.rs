@@ -1,10 +1,13 @@
 //! Changes to the world's structure, queued for `commit`.
 
-use hecs::{Component, Entity, EntityRef, World};
+use std::sync::Arc;
+
+use hecs::{BuiltEntityClone, Component, Entity, EntityRef, World};
 use serde::{Deserialize, Serialize};
 
-use super::batch::Seat;
+use super::batch::{Scope, Seat};
 use super::param::seat_param;
+use super::parcels::Parcel;
 use super::{ComponentName, Components, Datum, MapName, Needs, NodeName, PrefabName, SpawnField};
 use crate::ids::NodeId;
 use crate::symbol::Symbol;
@@ -38,13 +41,12 @@ pub enum Order {
     Spawn(Symbol),
     /// These three apply to the last `Spawn`.
     SetOnSpawn(Symbol, Datum),
-    AddToSpawn(usize),
+    AddToSpawn(Parcel),
     OwnSpawn(NodeId),
     /// The source's node has exited, so what it owns must go.
     Release(NodeId),
     Despawn(Entity),
-    /// Inserts the outbox's bundle of this index.
-    Insert(Entity, usize),
+    Insert(Entity, Parcel),
     Remove(Entity, fn(&mut World, Entity)),
     RemoveNamed(Entity, Symbol),
     Edit(Entity, fn(EntityRef<'_>, Datum), Datum),
@@ -58,9 +60,25 @@ pub enum Order {
 pub struct Commands<'a>(Seat<'a>);
 
 impl<'a> Commands<'a> {
-    #[inline]
+    // Queueing is kept out of line, so that a function that seldom does it is small enough to inline in its kernel.
+    #[inline(always)]
     fn push(&mut self, order: Order) {
-        self.0.outbox().commands.push(Command { source: Some(self.0.entity()), order });
+        #[inline(never)]
+        fn push(scope: &Scope<'_>, row: usize, order: Order) {
+            let source = Some(scope.table.entity(row as u32));
+            scope.batch.outbox.borrow_mut().commands.push(Command { source, order });
+        }
+        push(self.0.scope, self.0.row, order);
+    }
+
+    #[inline(always)]
+    fn wrap(&mut self, component: impl Component) -> Parcel {
+        #[inline(never)]
+        fn wrap(scope: &Scope<'_>, component: impl Component) -> Parcel {
+            let insert = |component, world: &mut World, entity| _ = world.insert_one(entity, component);
+            scope.batch.outbox.borrow_mut().parcels.add(component, insert)
+        }
+        wrap(self.0.scope, component)
     }
 
     /// The entity that the call is running on.
@@ -70,29 +88,35 @@ impl<'a> Commands<'a> {
     }
 
     /// Spawns a prefab.
+    #[inline]
     pub fn spawn(&mut self, prefab: PrefabName) -> Spawn<'_, 'a> {
         self.push(Order::Spawn(prefab.symbol()));
         Spawn(self)
     }
 
     /// Despawns an entity, after running its exits.
+    #[inline]
     pub fn despawn(&mut self, entity: Entity) {
         self.push(Order::Despawn(entity));
     }
 
     /// Adds or replaces a component.
+    #[inline]
     pub fn insert(&mut self, entity: Entity, component: impl Component) {
-        let bundle = self.0.outbox().bundle(component);
-        self.push(Order::Insert(entity, bundle));
+        let parcel = self.wrap(component);
+        self.push(Order::Insert(entity, parcel));
     }
 
     /// Adds or replaces the components that an argument gives.
     pub fn insert_all(&mut self, entity: Entity, components: &Components) {
-        let bundle = self.0.outbox().shared_bundle(components.bundle.clone());
-        self.push(Order::Insert(entity, bundle));
+        struct Several(Arc<BuiltEntityClone>);
+        let insert = |Several(bundle), world: &mut World, entity| _ = world.insert(entity, &*bundle);
+        let parcel = self.0.outbox().parcels.add(Several(components.bundle.clone()), insert);
+        self.push(Order::Insert(entity, parcel));
     }
 
     /// Removes a component, if it is there.
+    #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity) {
         self.push(Order::Remove(entity, |world, entity| _ = world.remove_one::<T>(entity)));
     }
@@ -148,9 +172,10 @@ impl Spawn<'_, '_> {
     }
 
     /// Adds a component, or replaces the prefab's.
+    #[inline]
     pub fn with(&mut self, component: impl Component) -> &mut Self {
-        let bundle = self.0.0.outbox().bundle(component);
-        self.0.push(Order::AddToSpawn(bundle));
+        let parcel = self.0.wrap(component);
+        self.0.push(Order::AddToSpawn(parcel));
         self
     }
 

@@ -1,15 +1,11 @@
-//! Plain functions, and the kernel that is compiled for each.
-//!
-//! A kernel is a loop over columns with the user's function inlined, reached by one indirect call per
-//! batch. It exists in two forms, for consecutive rows and for listed ones, and the first again for AVX2.
-
-use std::sync::Arc;
+//! Plain functions: what they may take, and what they may return.
 
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
 use super::batch::{Scope, Seat};
-use super::{Args, Batch, Candidates, EntityIn, Job, Mark, Needs, Param, Results, Signature, Skip};
+use super::candidates::offer_picks;
+use super::{Args, Batch, EntityIn, Mark, Needs, Param, Results, Signature, Skip};
 use crate::registry::Registry;
 
 /// How a call or a node stands.
@@ -46,9 +42,12 @@ pub trait Output: Sized {
 
     /// The cells for calls up to position `end`. New ones say that the call was skipped.
     fn cells(results: &mut Results, end: usize) -> &mut [Self::Cell];
-    fn store(self, cell: &mut Self::Cell, seat: Seat<'_>);
+    fn store(self, cell: &mut Self::Cell);
     #[inline(always)]
     fn store_skip(_: Skip, _: &mut Self::Cell) {}
+    /// Follows a job, whose first call has this position.
+    #[inline(always)]
+    fn end_job(_: &mut [Self::Cell], _: &Batch<'_>, _: usize) {}
 }
 
 /// What a behavior returns: `()` or [`Status`]. This trait is sealed.
@@ -70,6 +69,7 @@ pub trait FinderOutput: Output {}
 impl FinderOutput for () {}
 impl FinderOutput for Option<Entity> {}
 
+#[inline(always)]
 fn no_cells<'a>(end: usize) -> &'a mut [()] {
     // Values of no size take no memory, so nothing leaks.
     vec![(); end].leak()
@@ -89,7 +89,7 @@ impl Output for () {
     }
 
     #[inline(always)]
-    fn store(self, (): &mut (), _: Seat<'_>) {}
+    fn store(self, (): &mut ()) {}
 }
 
 impl Output for Status {
@@ -101,7 +101,7 @@ impl Output for Status {
     }
 
     #[inline(always)]
-    fn store(self, cell: &mut Mark, _: Seat<'_>) {
+    fn store(self, cell: &mut Mark) {
         *cell = match self {
             Self::Running => Mark::No,
             Self::Done => Mark::Yes,
@@ -125,7 +125,7 @@ impl Output for bool {
     }
 
     #[inline(always)]
-    fn store(self, cell: &mut Mark, _: Seat<'_>) {
+    fn store(self, cell: &mut Mark) {
         *cell = self.into();
     }
 }
@@ -138,24 +138,26 @@ impl Output for f32 {
     }
 
     #[inline(always)]
-    fn store(self, cell: &mut Self, _: Seat<'_>) {
+    fn store(self, cell: &mut Self) {
         *cell = self;
     }
 }
 
 impl Output for Option<Entity> {
-    type Cell = ();
+    type Cell = Self;
     const NEEDS: Needs = Needs::CANDIDATES;
 
-    fn cells(_: &mut Results, end: usize) -> &mut [()] {
-        no_cells(end)
+    fn cells(results: &mut Results, end: usize) -> &mut [Self] {
+        grown(&mut results.picks, end, None)
     }
 
     #[inline(always)]
-    fn store(self, (): &mut (), seat: Seat<'_>) {
-        if let Some(entity) = self {
-            Candidates::new(seat).push(entity);
-        }
+    fn store(self, cell: &mut Self) {
+        *cell = self;
+    }
+
+    fn end_job(picks: &mut [Self], batch: &Batch<'_>, first: usize) {
+        offer_picks(picks, batch, first);
     }
 }
 
@@ -242,84 +244,4 @@ functions! {
     A::Args: (A 1, B 2, C 3, D 4, E 5, F 6);
     A::Args: (A 1, B 2, C 3, D 4, E 5, F 6, G 7);
     A::Args: (A 1, B 2, C 3, D 4, E 5, F 6, G 7, H 8);
-}
-
-/// Runs a batch, appending to the results.
-pub type Kernel = Arc<dyn Fn(&Batch<'_>, &mut Results) + Send + Sync>;
-
-pub fn kernel<F: Function<M>, M: 'static>(function: F, state: F::State) -> Kernel {
-    Arc::new(move |batch, results| {
-        let mut first = batch.first;
-        for job in batch.jobs {
-            let end = first + job.len as usize;
-            run_job(function, state, batch, job, first, &mut F::Output::cells(results, end)[first..]);
-            first = end;
-        }
-    })
-}
-
-#[inline(always)]
-fn run_job<F: Function<M>, M>(
-    function: F,
-    state: F::State,
-    batch: &Batch<'_>,
-    job: &Job,
-    first: usize,
-    cells: &mut [<F::Output as Output>::Cell],
-) {
-    let site = &batch.frame.sites[job.site.index()];
-    let scope = &Scope { batch, site, archetype: job.archetype, table: batch.frame.view.live(job.archetype) };
-    let fetch = match F::fetch(state, scope) {
-        Ok(fetch) => fetch,
-        Err(skip) => return batch.outbox.borrow_mut().skip(site.id, skip, job.len),
-    };
-    let args: &F::Args = site.args.downcast_ref().expect("a site holds its function's arguments");
-    let base = job.base as usize;
-    let offsets = job.listed.map(|start| &batch.offsets[start as usize..][..job.len as usize]);
-
-    macro_rules! run {
-        ($args:expr, |$range:ident| $offsets:expr) => {{
-            let mut done = 0;
-            for cells in cells.chunks_mut(batch.lookahead.interval()) {
-                batch.lookahead.pull();
-                let $range = done..done + cells.len();
-                for ((cell, offset), index) in cells.iter_mut().zip($offsets).zip(done..) {
-                    let seat = Seat { scope, row: base + offset, position: first + index };
-                    match function.call(fetch, $args, seat) {
-                        Ok(output) => output.store(cell, seat),
-                        Err(skip) => {
-                            F::Output::store_skip(skip, cell);
-                            seat.outbox().skip(site.id, skip, 1);
-                        }
-                    }
-                }
-                done += cells.len();
-            }
-        }};
-    }
-    let is_worth_tuning = F::PLAIN && job.len >= 8;
-    match (offsets, batch.frame.avx2) {
-        (Some(offsets), _) if is_worth_tuning => apart(
-            args,
-            #[inline(always)]
-            move |args| run!(args, |range| offsets[range].iter().map(|&offset| usize::from(offset))),
-        ),
-        (None, Some(avx2)) if is_worth_tuning => avx2.run(
-            args,
-            #[inline(always)]
-            move |args| run!(args, |range| range),
-        ),
-        (None, None) if is_worth_tuning => apart(
-            args,
-            #[inline(always)]
-            move |args| run!(args, |range| range),
-        ),
-        _ => run!(args, |range| range.map(|index| offsets.map_or(index, |offsets| offsets[index].into()))),
-    }
-}
-
-/// As a parameter of a function of its own, `args` is known not to change, and is kept in registers.
-#[inline(never)]
-fn apart<'a, A>(args: &'a A, body: impl FnOnce(&'a A)) {
-    body(args);
 }

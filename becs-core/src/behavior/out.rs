@@ -5,9 +5,9 @@ use std::ops::{Deref, DerefMut};
 
 use hecs::Entity;
 
-use super::batch::{Scope, Seat};
+use super::batch::{Scope, Seat, Sights};
 use super::{Needs, Param, Query, ReadOnlyQuery, Signature, Skip};
-use crate::raw::View;
+use crate::raw::Atlas;
 use crate::registry::Registry;
 
 /// `entity_out`: a [`Query`] on the node's target.
@@ -53,7 +53,7 @@ impl<Q: Query> Param for Out<Q> {
     type Item<'a> = Out<Q::Item<'a>>;
     type Args = ();
     type State = Q::Ids;
-    type Fetch<'a> = Q::Ids;
+    type Fetch<'a> = (Q::Ids, Sights<'a>);
 
     fn declare(registry: &mut Registry, signature: &mut Signature) -> Q::Ids {
         signature.needs |=
@@ -62,13 +62,17 @@ impl<Q: Query> Param for Out<Q> {
     }
 
     #[inline(always)]
-    fn fetch<'a>(ids: Q::Ids, _: &'a Scope<'a>) -> Result<Q::Ids, Skip> {
-        Ok(ids)
+    fn fetch<'a>(ids: Q::Ids, scope: &'a Scope<'a>) -> Result<Self::Fetch<'a>, Skip> {
+        Ok((ids, Sights::new(scope)))
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(ids: Self::Fetch<'a>, _: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
-        let (entity, table, row) = seat.target()?;
+    fn get<'a, A: Any>(
+        (ids, sights): Self::Fetch<'a>,
+        _: &'a A,
+        seat: Seat<'a>,
+    ) -> Result<Self::Item<'a>, Skip> {
+        let (entity, table, row) = sights.target(seat)?;
         let columns = Q::columns(ids, table).ok_or(Skip::TargetLacksComponent)?;
         Ok(Out { entity, components: Q::get(columns, row as usize) })
     }
@@ -76,7 +80,7 @@ impl<Q: Query> Param for Out<Q> {
 
 /// Reads any entity's components as they were at the start of the phase.
 pub struct Lookup<'a, Q: ReadOnlyQuery> {
-    view: View<'a>,
+    atlas: Atlas<'a>,
     ids: Q::Ids,
 }
 
@@ -84,8 +88,8 @@ impl<'a, Q: ReadOnlyQuery> Lookup<'a, Q> {
     /// The components of `entity`, if it is alive and has them.
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<Q::Item<'a>> {
-        let row = self.view.locate(entity)?;
-        Some(Q::get(Q::columns(self.ids, self.view.before(row.archetype))?, row.index as usize))
+        let (row, table) = self.atlas.find(entity)?;
+        Some(Q::get(Q::columns(self.ids, table)?, row.index as usize))
     }
 }
 
@@ -93,19 +97,19 @@ impl<Q: ReadOnlyQuery> Param for Lookup<'_, Q> {
     type Item<'a> = Lookup<'a, Q>;
     type Args = ();
     type State = Q::Ids;
-    type Fetch<'a> = Q::Ids;
+    type Fetch<'a> = (Q::Ids, Atlas<'a>);
 
     fn declare(registry: &mut Registry, signature: &mut Signature) -> Q::Ids {
         Q::declare(registry, &mut signature.lookup)
     }
 
     #[inline(always)]
-    fn fetch<'a>(ids: Q::Ids, _: &'a Scope<'a>) -> Result<Q::Ids, Skip> {
-        Ok(ids)
+    fn fetch<'a>(ids: Q::Ids, scope: &'a Scope<'a>) -> Result<Self::Fetch<'a>, Skip> {
+        Ok((ids, scope.batch.frame.view.atlas(false)))
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(ids: Self::Fetch<'a>, _: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
-        Ok(Lookup { view: seat.view(), ids })
+    fn get<'a, A: Any>((ids, atlas): Self::Fetch<'a>, _: &'a A, _: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
+        Ok(Lookup { atlas, ids })
     }
 }

@@ -1,9 +1,8 @@
 //! What calls leave behind for later.
 
-use std::sync::Arc;
+use hecs::Entity;
 
-use hecs::{BuiltEntityClone, Component, Entity, EntityBuilder, World};
-
+use super::parcels::Parcels;
 use super::{Command, Envelope, Order, Skip};
 use crate::ids::SiteId;
 
@@ -17,16 +16,8 @@ pub struct Outbox {
     pub found: Vec<(u32, Entity)>,
     pub commands: Vec<Command>,
     pub skips: Vec<(SiteId, Skip, u64)>,
-    bundles: Vec<Bundle>,
-    bundles_used: usize,
-}
-
-/// One queued component. The builder is only a box for any type that keeps its memory: hecs allocates to
-/// insert a built entity, and not to insert a component whose type it knows.
-#[derive(Default)]
-struct Bundle {
-    holder: EntityBuilder,
-    insert: Option<fn(&mut EntityBuilder, &mut World, Entity)>,
+    /// The components that the commands insert.
+    pub parcels: Parcels,
 }
 
 impl Outbox {
@@ -40,63 +31,23 @@ impl Outbox {
         }
     }
 
-    pub fn bundle<T: Component>(&mut self, component: T) -> usize {
-        let index = self.spare_bundle();
-        let bundle = &mut self.bundles[index];
-        bundle.holder.add(Some(component));
-        bundle.insert = Some(|holder, world, entity| {
-            if let Some(component) = holder.get_mut::<&mut Option<T>>().and_then(Option::take) {
-                _ = world.insert_one(entity, component);
-            }
-        });
-        index
-    }
-
-    pub fn shared_bundle(&mut self, components: Arc<BuiltEntityClone>) -> usize {
-        let index = self.spare_bundle();
-        let bundle = &mut self.bundles[index];
-        bundle.holder.add(components);
-        bundle.insert = Some(|holder, world, entity| {
-            if let Some(components) = holder.get::<&Arc<BuiltEntityClone>>() {
-                _ = world.insert(entity, &**components);
-            }
-        });
-        index
-    }
-
-    /// Moves a queued component onto an entity, if that is alive.
-    pub fn insert_bundle(&mut self, index: usize, world: &mut World, entity: Entity) {
-        if let Bundle { holder, insert: Some(insert) } = &mut self.bundles[index] {
-            insert(holder, world, entity);
-        }
-    }
-
-    fn spare_bundle(&mut self) -> usize {
-        if self.bundles_used == self.bundles.len() {
-            self.bundles.push(Bundle::default());
-        }
-        self.bundles_used += 1;
-        self.bundles_used - 1
-    }
-
     /// Moves the events, commands and skips of `other` to the end of this one.
     pub fn append(&mut self, other: &mut Self) {
         self.events.append(&mut other.events);
         self.skips.append(&mut other.skips);
-        for mut command in other.commands.drain(..) {
-            if let Order::Insert(_, bundle) | Order::AddToSpawn(bundle) = &mut command.order {
-                let spare = self.spare_bundle();
-                std::mem::swap(&mut self.bundles[spare], &mut other.bundles[*bundle]);
-                *bundle = spare;
+        if !other.commands.is_empty() {
+            let moved = other.parcels.move_to(&mut self.parcels);
+            for command in &mut other.commands {
+                if let Order::Insert(_, parcel) | Order::AddToSpawn(parcel) = &mut command.order {
+                    *parcel = moved(*parcel);
+                }
             }
-            self.commands.push(command);
+            self.commands.append(&mut other.commands);
         }
-        other.bundles_used = 0;
     }
 
     pub fn clear_commands(&mut self) {
         self.commands.clear();
-        self.bundles[..self.bundles_used].iter_mut().for_each(|bundle| bundle.holder.clear());
-        self.bundles_used = 0;
+        self.parcels.clear();
     }
 }

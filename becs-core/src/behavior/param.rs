@@ -47,7 +47,7 @@ pub trait Param {
     /// What a job works out.
     #[doc(hidden)]
     type Fetch<'a>: Copy;
-    /// Whether a loop that makes it can be vectorised.
+    /// Whether a loop that makes it can be vectorised, and it is the same for every site.
     #[doc(hidden)]
     const PLAIN: bool = false;
 

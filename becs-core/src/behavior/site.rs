@@ -1,12 +1,11 @@
 //! A call, bound to its place in a map.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use super::Needs;
 use crate::ids::{ComponentId, FunctionId, NodeId, ResourceId, SiteId};
 use crate::map::Call;
-use crate::raw::Place;
+use crate::raw::{Place, SharedAny};
 
 /// A function with parsed arguments, and everything that an executor must know to schedule it.
 #[derive(Clone)]
@@ -14,7 +13,7 @@ pub struct Site {
     pub id: SiteId,
     pub function: FunctionId,
     pub node: NodeId,
-    pub args: Arc<dyn Any + Send + Sync>,
+    pub args: SharedAny,
     /// What the arguments' fields refer to, by slot.
     pub bindings: Vec<Binding>,
     /// The function's needs and its arguments'.

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use hecs::Entity;
 
-use super::batch::{Scope, Seat};
+use super::batch::{Scope, Seat, Sights};
 use super::{
     Binding, ComponentName, Datum, Field, FieldMut, Needs, Param, Random, Signature, Skip, Source, Value, Who,
 };
@@ -38,13 +38,13 @@ impl<'a> Values<'a> {
         {
             return datum;
         }
-        self.read_elsewhere(slot)
+        Self::read_elsewhere(self.seat, self.target, self.binding(slot))
     }
 
+    /// It takes copies, or the loop would have to keep `self` in memory.
     #[inline(never)]
-    fn read_elsewhere(&self, slot: usize) -> Datum {
-        let Self { seat, target } = *self;
-        let datum = match self.binding(slot) {
+    fn read_elsewhere(seat: Seat<'_>, target: Option<(Entity, Table<'_>, u32)>, binding: &Binding) -> Datum {
+        let datum = match binding {
             Binding::Target { component, place, .. } => {
                 target.and_then(|(_, table, row)| table.read(*component, place, row))
             }
@@ -176,7 +176,8 @@ impl Param for Values<'_> {
 /// Finds the target, and sees that it and the event have the fields named.
 fn check_row(seat: Seat<'_>) -> Result<Option<(Entity, Table<'_>, u32)>, Skip> {
     let site = seat.scope.site;
-    let target = site.needs.contains(Needs::LIVE_TARGET).then(|| seat.target()).transpose()?;
+    let target =
+        site.needs.contains(Needs::LIVE_TARGET).then(|| Sights::new(seat.scope).target(seat)).transpose()?;
     for binding in &site.bindings {
         match binding {
             Binding::Target { component, .. }

@@ -1,20 +1,20 @@
-//! Calling a kernel: counting, timing, tracing, and naming the function if it panics.
+//! Calling a kernel: counting its calls, and naming the function if it panics.
 
 use std::any::Any;
 use std::cell::RefCell;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hecs::Entity;
 
-use super::{Env, Outcome, Output, TraceEvent, TraceRecord};
-use crate::behavior::{Batch, Binding, Cause, Job, Mark, Needs, Outbox, Results, Sides, Site, Status, Want};
-use crate::data::Data;
+use super::watch::{call_watched, record, traced};
+use super::{Env, Outcome, Output, Setup, TraceEvent, TraceRecord};
+use crate::behavior::{Batch, Cause, Job, Outbox, Results, Sides, Status, Want};
 use crate::digest::Digest;
-use crate::ids::{ComponentId, NodeId};
+use crate::ids::{FunctionId, NodeId};
 use crate::program::Watched;
-use crate::raw::{Lookahead, Row, Table, Words};
-use crate::registry::{FunctionInfo, Role};
+use crate::raw::{Lookahead, Row, Words};
 use crate::symbol::Symbol;
 
 /// How much one function has run.
@@ -60,6 +60,15 @@ impl Why {
     }
 }
 
+/// The jobs that make one batch.
+pub(crate) struct Dispatch {
+    pub function: FunctionId,
+    /// Their place in a list of jobs.
+    pub jobs: Range<u32>,
+    /// The sum of their lengths.
+    pub calls: u32,
+}
+
 /// One thread's means of calling functions.
 #[derive(Default)]
 pub(crate) struct Caller {
@@ -83,43 +92,51 @@ impl Caller {
     /// Runs jobs that all have the same function.
     pub fn call(&mut self, env: &Env<'_>, jobs: &[Job], offsets: &[u16], words: &Words, why: Why) {
         let Some(first) = jobs.first() else { return };
-        let function = env.setup.program.site(first.site).function;
-        let info = env.setup.registry.function_info(function);
-        let Self { sides, results, outbox, trace, lookahead, .. } = self;
-        results.marks.clear();
-        results.scores.clear();
-        outbox.get_mut().found.clear();
-
-        let Why { cause, status, want } = why;
-        let batch = Batch {
-            frame: &env.frame,
+        let (function, calls) =
+            (env.setup.program.site(first.site).function, jobs.iter().map(|job| job.len).sum());
+        self.call_each(
+            env,
+            &[Dispatch { function, jobs: 0..jobs.len() as u32, calls }],
             jobs,
             offsets,
-            first: 0,
-            sides,
             words,
-            outbox,
-            lookahead,
-            cause,
-            status,
-            want,
-        };
-        let started = env.setup.profile.then(Instant::now);
-        Fault::blame(info.about.name, || match env.setup.trace {
-            None => (info.kernel)(&batch, results),
-            Some(_) => call_traced(env, info, &batch, results, trace),
-        });
-        self.sides.clear();
+            why,
+        );
+    }
 
-        if self.usage.len() <= function.index() {
-            self.usage.resize(env.setup.registry.function_count(), Usage::default());
+    /// Runs batches one after another. If there are several, they must have neither sides nor results.
+    pub fn call_each(
+        &mut self,
+        env: &Env<'_>,
+        dispatches: &[Dispatch],
+        jobs: &[Job],
+        offsets: &[u16],
+        words: &Words,
+        Why { cause, status, want }: Why,
+    ) {
+        let Self { sides, results, outbox, trace, lookahead, usage, .. } = self;
+        let (Setup { registry, profile, trace: filter, .. }, frame) = (env.setup, &env.frame);
+        results.marks.clear();
+        results.scores.clear();
+        results.picks.clear();
+        outbox.get_mut().found.clear();
+        if usage.is_empty() {
+            usage.resize(registry.function_count(), Usage::default());
         }
-        let usage = &mut self.usage[function.index()];
-        usage.calls += jobs.iter().map(|job| u64::from(job.len)).sum::<u64>();
-        usage.batches += 1;
-        if let Some(started) = started {
-            usage.time += started.elapsed();
+
+        let mut batch =
+            Batch { frame, jobs, offsets, first: 0, sides, words, outbox, lookahead, cause, status, want };
+        for &Dispatch { function, jobs: Range { start, end }, calls } in dispatches {
+            let (info, usage) = (registry.function_info(function), &mut usage[function.index()]);
+            batch.jobs = &jobs[start as usize..end as usize];
+            Fault::blame(info.about.name, || match profile || filter.is_some() {
+                false => (info.kernel)(&batch, results),
+                true => usage.time += call_watched(env, info, &batch, results, trace),
+            });
+            usage.calls += u64::from(calls);
+            usage.batches += 1;
         }
+        self.sides.clear();
     }
 
     /// Traces something that happened to a node, if anyone is listening.
@@ -155,16 +172,13 @@ impl Caller {
         output.trace.append(&mut self.trace);
     }
 
-    /// Hands over the counts. They can wait for the end of the tick.
-    pub fn flush_usage(&mut self, total: &mut Vec<Usage>) {
+    /// Adds all that it has ever run to a count by function.
+    pub fn add_usage(&self, total: &mut Vec<Usage>) {
         total.resize(total.len().max(self.usage.len()), Usage::default());
-        for (total, usage) in total.iter_mut().zip(&mut self.usage) {
-            let Usage { calls, batches, time } = std::mem::take(usage);
-            *total = Usage {
-                calls: total.calls + calls,
-                batches: total.batches + batches,
-                time: total.time + time,
-            };
+        for (total, usage) in total.iter_mut().zip(&self.usage) {
+            total.calls += usage.calls;
+            total.batches += usage.batches;
+            total.time += usage.time;
         }
     }
 }
@@ -185,124 +199,4 @@ impl Env<'_> {
         }
         out.resize(offsets.len(), 0);
     }
-}
-
-#[inline]
-fn traced(env: &Env<'_>, row: Row, node: NodeId) -> Option<Entity> {
-    let filter = env.setup.trace?;
-    let entity = env.frame.view.live(row.archetype).entity(row.index);
-    (filter.entity.is_none_or(|only| only == entity) && filter.covers(env.setup.program, node))
-        .then_some(entity)
-}
-
-fn record(env: &Env<'_>, entity: Entity, node: NodeId, event: TraceEvent) -> TraceRecord {
-    let node = env.setup.program.node(node).path;
-    TraceRecord { tick: env.frame.delta.tick(), phase: env.frame.phase, entity, node, event }
-}
-
-/// Runs the jobs that have a traced row one call at a time, through the same kernel.
-#[cold]
-fn call_traced(
-    env: &Env<'_>,
-    info: &FunctionInfo,
-    batch: &Batch<'_>,
-    results: &mut Results,
-    trace: &mut Vec<TraceRecord>,
-) {
-    let only = env.setup.trace.and_then(|filter| filter.entity).map(|entity| env.frame.view.locate(entity));
-    let mut first = 0;
-    for job in batch.jobs {
-        let site = env.setup.program.site(job.site);
-        let rows = (0..job.len).map(|index| job.row(batch.offsets, index));
-        if only.is_some_and(|only| rows.clone().all(|row| Some(row) != only)) {
-            (info.kernel)(&Batch { jobs: &[*job], first, ..*batch }, results);
-            first += job.len as usize;
-            continue;
-        }
-        for row in rows {
-            let single = Batch { jobs: &[Job::single(job.site, row)], first, ..*batch };
-            match traced(env, row, site.node) {
-                Some(entity) => {
-                    trace.push(record(env, entity, site.node, observe(env, info, &single, row, results)))
-                }
-                None => (info.kernel)(&single, results),
-            }
-            first += 1;
-        }
-    }
-}
-
-/// Makes a batch's only call, and describes it.
-fn observe(
-    env: &Env<'_>,
-    info: &FunctionInfo,
-    batch: &Batch<'_>,
-    row: Row,
-    results: &mut Results,
-) -> TraceEvent {
-    let (site, position) = (env.setup.program.site(batch.jobs[0].site), batch.first);
-    let target =
-        batch.sides.targets.get(position).copied().flatten().filter(|_| site.needs.contains(Needs::TARGET));
-    let saw = visible_values(env, info, site, batch, row, target);
-
-    let earlier_skips = std::mem::take(&mut batch.outbox.borrow_mut().skips);
-    let earlier_found = batch.outbox.borrow().found.len();
-    (info.kernel)(batch, results);
-    let mut outbox = batch.outbox.borrow_mut();
-    let skip = std::mem::replace(&mut outbox.skips, earlier_skips).pop();
-    outbox.skips.extend(skip);
-
-    let outcome = match (skip, info.role) {
-        (Some((_, skip, _)), _) => Outcome::Skipped(skip),
-        (_, Role::Condition) => Outcome::Answer(results.marks[position] == Mark::Yes),
-        (_, Role::Scorer) => Outcome::Score(results.scores[position]),
-        (_, Role::Finder) => {
-            Outcome::Found(outbox.found[earlier_found..].iter().map(|&(_, entity)| entity).collect())
-        }
-        _ if site.needs.contains(Needs::STATUS) => Outcome::Status(results.marks[position].status()),
-        _ => Outcome::Ran,
-    };
-    TraceEvent::Call { call: site.written.to_string(), target, outcome, saw }
-}
-
-fn visible_values(
-    env: &Env<'_>,
-    info: &FunctionInfo,
-    site: &Site,
-    batch: &Batch<'_>,
-    row: Row,
-    target: Option<Entity>,
-) -> Vec<(String, Data)> {
-    let (view, registry) = (env.frame.view, env.setup.registry);
-    let own = Some((view.live(row.archetype), row.index));
-    let target = target.and_then(|target| view.locate(target)).map(|row| {
-        (if site.writes_target { view.live(row.archetype) } else { view.before(row.archetype) }, row.index)
-    });
-    let component = |prefix: &str, of: Option<(Table<'_>, u32)>, id: ComponentId| {
-        let (component, (table, row)) = (registry.component_type(id), of?);
-        Some((
-            format!("{prefix}{}", component.name()),
-            (component.codec.as_ref()?.write_row)(table, id, row)?.ok()?,
-        ))
-    };
-
-    let mut saw = Vec::new();
-    saw.extend(info.signature.own.iter().filter_map(|access| component("", own, access.id)));
-    saw.extend(info.signature.target.iter().filter_map(|access| component("target.", target, access.id)));
-    saw.extend(site.bindings.iter().filter_map(|binding| match binding {
-        Binding::Own { component: id, .. } => component("", own, *id),
-        Binding::Target { component: id, .. } => component("target.", target, *id),
-        Binding::Resource { resource, place, .. } => Some((
-            registry.resource_type(*resource).name().to_owned(),
-            view.read_resource(*resource, place)?.to_data(),
-        )),
-        Binding::Event(_) | Binding::Component(_) => None,
-    }));
-    if let Some(event) = batch.sides.events.get(batch.first).filter(|_| site.needs.contains(Needs::EVENT)) {
-        let payload =
-            registry.event_named(event.name.as_str()).and_then(|known| (known.write)(&event.payload)?.ok());
-        saw.extend(payload.map(|payload| ("event".to_owned(), payload)));
-    }
-    saw.dedup();
-    saw
 }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use hecs::Entity;
+use hecs::{Component, Entity, World};
 
 use super::{AttachedMap, NEVER};
 use crate::behavior::{MemoryType, Status};
 use crate::ids::{NodeId, SiteId};
 use crate::program::{On, Program};
-use crate::raw::Words;
+use crate::raw::{Row, Words};
 use crate::registry::{Registry, WordStorage};
 
 /// Everything about an entity's nodes that other entities can have in common with it.
@@ -43,10 +43,10 @@ pub(crate) enum Cell {
     Memory(SiteId),
 }
 
-/// The entities that are in one configuration.
-pub(crate) struct Cohort {
+/// The entities that are in one configuration. Engines and saves know them by [`Row`], which spares a lookup for each.
+pub(crate) struct Cohort<E = Entity> {
     pub configuration: Configuration,
-    pub entities: Vec<Entity>,
+    pub entities: Vec<E>,
     /// Every cell of the configuration, each with a value of its type for every entity.
     pub columns: Vec<(Cell, Words)>,
 }
@@ -105,7 +105,33 @@ impl Cell {
     }
 }
 
-impl Cohort {
+/// Visits every `T` of a world, by archetype and row.
+pub(crate) fn for_each_row<T: Component>(world: &World, mut visit: impl FnMut(Row, &T)) {
+    for (archetype, column) in (0..).zip(world.archetypes().map(|archetype| archetype.get::<&T>())) {
+        let values = column.as_deref().unwrap_or_default();
+        (0..).zip(values).for_each(|(index, value)| visit(Row { archetype, index }, value));
+    }
+}
+
+impl Cohort<Row> {
+    /// Gives its rows these minds, in order.
+    pub fn overwrite<T: Component>(&self, world: &mut World, mut minds: impl Iterator<Item = T>) {
+        for rows in self.entities.chunk_by(|one, other| one.archetype == other.archetype) {
+            let archetype = world.archetypes().nth(rows[0].archetype as usize);
+            let mut column =
+                archetype.and_then(|found| found.get::<&mut T>()).expect("a cohort's rows have minds");
+            rows.iter().zip(&mut minds).for_each(|(row, mind)| column[row.index as usize] = mind);
+        }
+    }
+}
+
+impl<E: Copy> Cohort<E> {
+    /// The same cohort, with its entities known in another way.
+    pub fn known_by<F>(self, name: impl FnMut(E) -> F) -> Cohort<F> {
+        let Self { configuration, entities, columns } = self;
+        Cohort { configuration, entities: entities.into_iter().map(name).collect(), columns }
+    }
+
     pub fn len(&self) -> u32 {
         self.entities.len() as u32
     }

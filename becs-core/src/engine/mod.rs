@@ -4,19 +4,24 @@
 mod caller;
 mod cohort;
 mod state;
+mod threads;
 mod trace;
+mod watch;
+
+use std::time::Duration;
 
 use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, World};
 
-pub(crate) use self::caller::{Caller, Fault, Usage, Why};
-pub(crate) use self::cohort::{Active, Cell, Cohort, Configuration};
+pub(crate) use self::caller::{Caller, Dispatch, Fault, Usage, Why};
+pub(crate) use self::cohort::{Active, Cell, Cohort, Configuration, for_each_row};
 pub(crate) use self::state::{Activation, AttachedMap, MindState, NEVER};
+pub use self::threads::Threads;
 pub use self::trace::{Bar, Outcome, TraceEvent, TraceFilter, TraceRecord};
 use crate::behavior::{Control, Delta, Envelope, Frame, Outbox, Phase, Resources};
 use crate::ids::{ComponentId, MapId, NodeId};
 use crate::limits::Limits;
 use crate::program::Program;
-use crate::raw::{Avx2, Tables};
+use crate::raw::{Avx2, Row, Tables};
 use crate::registry::{Erased, Registry};
 use crate::symbol::Symbol;
 
@@ -51,7 +56,9 @@ pub(crate) trait Engine: Send + Sync {
     /// One wave of exits: first of single maps, which are then detached, and then of whole entities.
     fn leave(&mut self, context: Context<'_>, maps: &[(Entity, MapId)], entities: &[Entity]);
     /// Ends a tick. Returns whether it wrote to the world.
-    fn end_tick(&mut self, world: &mut World, program: &Program, output: &mut Output) -> bool;
+    fn end_tick(&mut self, world: &mut World, program: &Program, tick: u64, output: &mut Output) -> bool;
+    /// Adds what it has run, and has not put in an [`Output`], to a count by function.
+    fn add_usage(&self, total: &mut Vec<Usage>);
     /// Exits each node on its entities, in this order, because a reload is taking it away.
     fn retire(&mut self, context: Context<'_>, exits: &[(NodeId, &[Entity])]);
 
@@ -62,9 +69,9 @@ pub(crate) trait Engine: Send + Sync {
     /// A batch of `len` entities that have that component too, with no maps in it.
     fn blank_batch(&self, types: ColumnBatchType, len: u32) -> ColumnBatchBuilder;
     /// The nodes of every entity that has maps.
-    fn cohorts(&self, world: &World, program: &Program, registry: &Registry, tick: u64) -> Vec<Cohort>;
+    fn cohorts(&self, world: &World, program: &Program, registry: &Registry, tick: u64) -> Vec<Cohort<Row>>;
     /// Overwrites the nodes of entities that have the component, and that this engine has not met.
-    fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort, tick: u64);
+    fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort<Row>, tick: u64);
     /// Copies what it keeps outside the world, into the memory of an earlier copy if there is one.
     fn remember(&self, memo: &mut Option<Erased>);
     /// Goes back to such a copy, made under the program that is loaded. The world has gone back already.
@@ -100,7 +107,7 @@ pub(crate) struct Output {
     /// Entities with maps that were despawned without the engine being told.
     pub vanished: u64,
     /// The time between forks and their joins.
-    pub forked: std::time::Duration,
+    pub forked: Duration,
 }
 
 /// The settings of one phase.
@@ -112,7 +119,8 @@ pub(crate) struct Setup<'a> {
     pub delta: Delta,
     pub seed: u64,
     pub avx2: Option<Avx2>,
-    pub parallel: bool,
+    pub threads: &'a Threads,
+    pub parallel_from: Duration,
     pub profile: bool,
     pub trace: Option<&'a TraceFilter>,
 }

@@ -53,7 +53,7 @@ pub(crate) struct Activation {
 
 impl MindState {
     /// One entity of a cohort.
-    pub fn of(cohort: &Cohort, row: u32, program: &Program) -> Self {
+    pub fn of<E: Copy>(cohort: &Cohort<E>, row: u32, program: &Program) -> Self {
         let shared = &cohort.configuration;
         let (maps, history, off) = (shared.maps.clone(), shared.history.clone(), shared.off.clone());
         let mut mind = Self { maps, history, off, ..Self::default() };

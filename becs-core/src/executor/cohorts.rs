@@ -1,13 +1,13 @@
 //! Between configurations with records, and cohorts.
 
-use hecs::{Entity, World};
+use hecs::World;
 
 use super::config::{Situation, State};
 use super::graph::ConfigId;
 use super::minds::{Mind, Minds};
-use crate::engine::{Cell, Cohort, NEVER};
+use crate::engine::{Cell, Cohort, NEVER, for_each_row};
 use crate::program::{On, Program};
-use crate::raw::Words;
+use crate::raw::{Row, Words};
 use crate::registry::Registry;
 
 /// How a record keeps a cell.
@@ -41,19 +41,25 @@ impl Situation<'_> {
 }
 
 impl Minds {
-    pub fn cohorts(&self, world: &World, program: &Program, registry: &Registry, now: u64) -> Vec<Cohort> {
+    pub fn cohorts(
+        &self,
+        world: &World,
+        program: &Program,
+        registry: &Registry,
+        now: u64,
+    ) -> Vec<Cohort<Row>> {
         // In the order met, since the graph's ids depend on which thread came first.
-        let mut groups: Vec<(ConfigId, Vec<Entity>, Vec<u32>)> = Vec::new();
+        let mut groups: Vec<(ConfigId, Vec<Row>, Vec<u32>)> = Vec::new();
         let mut positions = vec![None; self.graph.config_count()];
-        for (entity, mind) in &mut world.query::<(Entity, &Mind)>() {
+        for_each_row(world, |row, mind: &Mind| {
             let Mind { config, record, .. } = mind.vetted(self.edition);
             let position = *positions[config.0 as usize].get_or_insert_with(|| {
                 groups.push((config, Vec::new(), Vec::new()));
                 groups.len() - 1
             });
-            groups[position].1.push(entity);
+            groups[position].1.push(row);
             groups[position].2.push(record);
-        }
+        });
         groups.retain(|&(config, ..)| config != ConfigId::BLANK);
         let cohort = |(config, entities, records): (_, _, Vec<u32>)| {
             self.cohort(program, registry, config, entities, &records, now)
@@ -62,15 +68,15 @@ impl Minds {
     }
 
     /// The cohort of entities that have one configuration and these records.
-    pub fn cohort(
+    pub fn cohort<E>(
         &self,
         program: &Program,
         registry: &Registry,
         config: ConfigId,
-        entities: Vec<Entity>,
+        entities: Vec<E>,
         records: &[u32],
         now: u64,
-    ) -> Cohort {
+    ) -> Cohort<E> {
         let situation =
             Situation::new(self.blueprint(program), State::clone(&self.graph.config(config).state));
         let words = &self.records.words;
@@ -91,7 +97,7 @@ impl Minds {
     }
 
     /// Overwrites the minds of the cohort's entities, which belong to no graph or to an abandoned one.
-    pub fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort, now: u64) {
+    pub fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort<Row>, now: u64) {
         let config = self.graph.intern(self.blueprint(program), cohort.configuration.clone());
         let minds = self.admit(config, cohort.len());
 
@@ -108,9 +114,6 @@ impl Minds {
                 }
             }
         }
-        let mut slots = world.view_mut::<&mut Mind>();
-        for (&entity, mind) in cohort.entities.iter().zip(minds) {
-            *slots.get_mut(entity).expect("a cohort's entities have minds") = mind;
-        }
+        cohort.overwrite(world, minds);
     }
 }

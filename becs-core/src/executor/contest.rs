@@ -5,7 +5,7 @@ use hecs::Entity;
 use super::runner::{Runner, Targets};
 use super::search::{Pairs, SEARCHERS};
 use super::step::{Aim, Entrant, FIRST_ENTRANT, Field, INCUMBENT, NOBODY};
-use crate::behavior::{Cause, Needs, Want};
+use crate::behavior::{Cause, Mark, Needs, Want};
 use crate::engine::{Bar, NEVER, TraceEvent, Why};
 use crate::program::Factor;
 
@@ -25,6 +25,12 @@ impl Standing {
         self.score > other.score
             || (self.score == other.score && (self.answer, self.target) < (other.answer, other.target))
     }
+}
+
+/// No factor exceeds 1, so a product that has fallen behind cannot win.
+#[inline]
+fn can_win(score: f32, best: &Standing) -> bool {
+    (score > 0.0) & (score >= best.score)
 }
 
 impl Runner<'_> {
@@ -51,31 +57,31 @@ impl Runner<'_> {
         self.lane.pools.standings.give(best);
     }
 
-    /// No factor exceeds 1, so a product that has fallen behind cannot win. A trace wants every score.
-    fn can_win(&self, score: f32, best: Standing) -> bool {
-        (score > 0.0 && score >= best.score) || self.shared.env.setup.trace.is_some()
-    }
-
     /// The rows that may choose the entrant, each with the targets to score it for.
     fn contenders(&mut self, entrant: &Entrant, offsets: &[u16], best: &[Standing]) -> Pairs {
         let node = self.shared.blueprint.program.node(entrant.node);
         let ceiling = node.weight * entrant.incumbent.map_or(1.0, |incumbent| incumbent.inertia.max(1.0));
         let aim = if let Field::Alone(_, aim) = entrant.field { aim } else { Aim::Nothing };
         let mut rows = self.pairs(offsets, Targets::Aimed(aim));
-        rows.retain(|index, _| {
-            let is_cooling = entrant.incumbent.is_none()
-                && node.cooldown > 0
-                && self.rest(entrant, offsets[index]) < node.cooldown.into();
-            if is_cooling {
-                let row = self.row(offsets[index]);
-                self.lane
-                    .caller
-                    .note(self.shared.env, row, entrant.node, || TraceEvent::Barred(Bar::CoolingDown));
-            }
-            !is_cooling && self.can_win(ceiling, best[index])
-        });
-        // The incumbent has no score to beat yet, and a trace wants every search.
-        let may_fall_behind = entrant.incumbent.is_none() && self.shared.env.setup.trace.is_none();
+        if entrant.incumbent.is_none() && node.cooldown > 0 {
+            rows.retain(|_, position| {
+                let is_cooling = self.rest(entrant, offsets[position]) < node.cooldown.into();
+                if is_cooling {
+                    let row = self.row(offsets[position]);
+                    self.lane
+                        .caller
+                        .note(self.shared.env, row, entrant.node, || TraceEvent::Barred(Bar::CoolingDown));
+                }
+                !is_cooling
+            });
+        }
+        // A trace wants every search and every score.
+        let is_traced = self.shared.env.setup.trace.is_some();
+        if !is_traced && !best.iter().fold(true, |all, best| all & can_win(ceiling, best)) {
+            rows.retain(|_, position| can_win(ceiling, &best[position]));
+        }
+        // The incumbent has no score to beat yet.
+        let may_fall_behind = entrant.incumbent.is_none() && !is_traced;
         if may_fall_behind && !matches!(entrant.field, Field::Alone(..)) {
             self.spare_searches(entrant, ceiling, &mut rows, best);
         }
@@ -96,7 +102,12 @@ impl Runner<'_> {
                     .iter_mut()
                     .for_each(|position| *position = rows.positions[*position as usize]);
                 if entrant.incumbent.is_some_and(|incumbent| incumbent.exclusive) {
-                    pairs.retain(|index, pairs| self.is_incumbent(entrant, pairs, index));
+                    let mut marks = self.lane.pools.marks.take();
+                    marks.extend(
+                        (0..pairs.len()).map(|index| Mark::from(self.is_incumbent(entrant, &pairs, index))),
+                    );
+                    pairs.retain(|index, _| marks[index] == Mark::Yes);
+                    self.lane.pools.marks.give(marks);
                 }
                 std::mem::replace(&mut rows, pairs).recycle(&mut self.lane.pools);
             }
@@ -137,19 +148,22 @@ impl Runner<'_> {
                     None,
                     Why::new(Cause::Choice),
                 );
-                inputs.extend_from_slice(&self.lane.caller.results.scores);
+                std::mem::swap(&mut inputs, &mut self.lane.caller.results.scores);
             } else {
                 let seconds = self.shared.env.frame.delta.seconds();
                 inputs
                     .extend(pairs.offsets.iter().map(|&offset| self.rest(entrant, offset) as f32 * seconds));
             }
-            let mut kept = 0;
-            pairs.retain(|index, pairs| {
-                scores[kept] = scores[index] * factor.response.factor(inputs[index]);
-                let stays = self.can_win(scores[kept], best[pairs.positions[index] as usize]);
-                kept += usize::from(stays);
-                stays
-            });
+            factor.response.multiply(scores, &inputs);
+            if self.shared.env.setup.trace.is_none() {
+                let mut kept = 0;
+                pairs.retain(|index, position| {
+                    scores[kept] = scores[index];
+                    let stays = can_win(scores[kept], &best[position]);
+                    kept += usize::from(stays);
+                    stays
+                });
+            }
             self.lane.pools.scores.give(inputs);
         }
     }

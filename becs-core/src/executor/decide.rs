@@ -7,8 +7,9 @@
 use super::Shared;
 use super::graph::{ConfigId, StepId};
 use super::lane::Lane;
+use super::partition::{move_fewest_to_end, move_to_end};
 use super::queues::{EMPTY, Queue};
-use super::runner::{Runner, any_marked};
+use super::runner::Runner;
 use super::step::{Arrival, End, Question, Scan, Stimulus};
 use super::summary::{Passes, Summary};
 use super::tile::{Group, HORIZON, Span, Tile};
@@ -61,26 +62,54 @@ struct Walk<'a> {
     available: Passes,
     /// Whether the groups have to be made again.
     regroup: bool,
+    /// How many rows have been parted from the most of their group.
+    parted: usize,
 }
 
-pub fn decide_tile(shared: &Shared<'_>, lane: &mut Lane, tile: &mut Tile) {
+/// Returns whether any row had anything to decide.
+pub fn decide_tile(shared: &Shared<'_>, lane: &mut Lane, tile: &mut Tile) -> bool {
     tile.refresh(shared.env.frame.view, shared.mind, &mut lane.sorter);
+    if is_idle(shared, tile) {
+        return false;
+    }
     lane.sorter.pieces.clear();
     let guards = |group: &Group| {
         let rows = group.end - group.start;
         shared.graph.config(group.config).summary.guards.iter().map(move |&site| (site, rows))
     };
     tile.look_ahead(shared, lane, tile.groups.iter().flat_map(guards));
-    let mut regroup = false;
+    let (mut regroup, mut parted) = (false, 0);
     for groups in tile.groups.chunk_by(|one, other| one.span == other.span) {
         let mut walk = Walk::new(shared, lane, tile.spans[groups[0].span as usize], &mut tile.offsets);
         groups.iter().for_each(|&group| walk.finish(Work::new(group, Task::NextPass)));
-        regroup |= walk.regroup;
+        (regroup, parted) = (regroup || walk.regroup, parted + walk.parted);
     }
     lane.caller.lookahead.stop();
     if regroup {
         tile.regroup(&mut lane.sorter);
     }
+    if regroup || parted > 0 {
+        tile.forget_plans();
+        tile.disorder += parted;
+        if tile.disorder > tile.offsets.len() {
+            tile.reorder(&mut lane.sorter);
+        }
+    }
+    true
+}
+
+/// Whether none of the passes that a tile's rows want has anything for them in this tick.
+fn is_idle(shared: &Shared<'_>, tile: &mut Tile) -> bool {
+    let (mut wanted, wake) = *tile.interest.get_or_insert_with(|| {
+        tile.groups.iter().fold((Passes::empty(), u64::MAX), |(all, wake), group| {
+            let passes = shared.graph.config(group.config).summary.passes;
+            (all | passes, if passes.contains(Passes::TIMERS) { wake.min(group.wake) } else { wake })
+        })
+    });
+    if wake > shared.env.frame.delta.tick() {
+        wanted -= Passes::TIMERS;
+    }
+    (wanted - shared.routes.unused()).is_empty()
 }
 
 /// Runs the exits of a node, a map or all maps, for rows that share a configuration.
@@ -101,6 +130,7 @@ pub fn leave(
         offsets,
         available: Passes::empty(),
         regroup: false,
+        parted: 0,
     };
     walk.finish(Work::new(group, Task::Plan(exits)));
 }
@@ -139,7 +169,7 @@ impl<'a> Walk<'a> {
         }
         let (mut runner, mut available) = (Runner::new(shared, lane, span.first), Passes::all());
         runner.open_queues(span, &mut available);
-        Self { runner, offsets, available, regroup: false }
+        Self { runner, offsets, available, regroup: false, parted: 0 }
     }
 
     fn summary(&self, work: &Work) -> &'a Summary {
@@ -154,12 +184,6 @@ impl<'a> Walk<'a> {
                 work.task = task;
             }
             next = self.runner.lane.work.pop();
-        }
-    }
-
-    fn push(&mut self, work: Work) {
-        if work.group.start < work.group.end {
-            self.runner.lane.work.push(work);
         }
     }
 
@@ -261,14 +285,14 @@ impl<'a> Walk<'a> {
         }
 
         let marks = self.runner.answers(question, offsets, cause);
-        let (noes, len) = (move_marked_to_end(offsets, &marks), offsets.len());
+        let (most, count) = move_fewest_to_end(offsets, &marks);
         self.runner.lane.pools.marks.give(marks);
-        if noes == 0 || noes == len {
-            return Some(branch((noes == 0).into()));
+        if count < work.group.range().len() {
+            self.parted += work.group.range().len() - count;
+            self.runner.lane.work.push(work.part(count, work.group.range().len(), branch((!most).into())));
+            work.group.end = work.group.start + count as u32;
         }
-        self.push(work.part(noes, len, branch(1)));
-        work.group.end = work.group.start + noes as u32;
-        Some(branch(0))
+        Some(branch(most.into()))
     }
 
     fn arrive(&mut self, work: &mut Work, Arrival { config, fired, rest }: Arrival) -> Task {
@@ -335,9 +359,10 @@ impl<'a> Walk<'a> {
             .pools
             .marks
             .filled(offsets.iter().map(|offset| Mark::from(key(offset) != usual)));
-        let unusual = move_marked_to_end(offsets, &marks);
+        let unusual = move_to_end(offsets, &marks, true);
         self.runner.lane.pools.marks.give(marks);
         offsets[unusual..].sort_unstable_by_key(key);
+        self.parted += offsets.len() - unusual;
 
         let mut start = 0;
         for part in std::iter::once(&offsets[..unusual])
@@ -376,32 +401,4 @@ impl<'a> Walk<'a> {
         self.regroup = true;
         None
     }
-}
-
-/// Returns how many rows are unmarked. It takes time only for the marked ones, which are usually few.
-fn move_marked_to_end(offsets: &mut [u16], marks: &[Mark]) -> usize {
-    let mut end = offsets.len();
-    if !any_marked(marks) {
-        return end;
-    }
-    let mut move_to_end = |first: usize, mut bits: u64| {
-        while let Some(highest) = bits.checked_ilog2() {
-            bits ^= 1 << highest;
-            end -= 1;
-            offsets.swap(first + highest as usize, end);
-        }
-    };
-    let (blocks, rest) = marks.as_chunks::<64>();
-    move_to_end(blocks.len() * 64, rest.iter().rev().fold(0, |bits, &mark| bits << 1 | mark as u64));
-    for (index, block) in blocks.iter().enumerate().rev() {
-        // The multiplication gathers the low bit of each of eight bytes into the top one.
-        let pack = |marks: &[Mark; 8]| {
-            u64::from_le_bytes(marks.map(|mark| mark as u8)).wrapping_mul(0x0102_0408_1020_4080) >> 56
-        };
-        move_to_end(
-            index * 64,
-            block.as_chunks().0.iter().rev().fold(0, |bits, marks| bits << 8 | pack(marks)),
-        );
-    }
-    end
 }

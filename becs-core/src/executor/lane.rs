@@ -1,7 +1,5 @@
 //! One thread's scratch memory. All of it is reused, so a steady tick allocates nothing.
 
-use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
-
 use hecs::Entity;
 
 use super::contest::Standing;
@@ -10,17 +8,18 @@ use super::queues::Cursors;
 use super::schedule::Entry;
 use super::serial::Queue;
 use super::tile::Sorter;
-use crate::behavior::Mark;
+use crate::behavior::{Job, Mark};
 use crate::engine::Caller;
 
-// Aligned so that threads do not share cache lines.
 #[derive(Default)]
-#[repr(align(128))]
 pub struct Lane {
     pub caller: Caller,
+    /// Whether its next tile is likely to be the one before.
+    pub is_backward: bool,
     pub serial: Queue,
     pub sorter: Sorter,
     pub entries: Vec<Entry>,
+    pub jobs: Vec<Job>,
     pub work: Vec<Work>,
     pub pools: Pools,
     pub cursors: Cursors,
@@ -66,45 +65,4 @@ impl<T> Pool<T> {
         vector.clear();
         self.0.push(vector);
     }
-}
-
-#[derive(Default)]
-pub struct Lanes(Vec<Mutex<Lane>>, pub std::time::Duration);
-
-impl Lanes {
-    pub fn reserve(&mut self, threads: usize) {
-        self.0.resize_with(self.0.len().max(threads), Mutex::default);
-    }
-
-    /// Runs `work` with the present thread's lane.
-    pub fn with(&self, work: impl FnOnce(&mut Lane), spare: &Mutex<Vec<Lane>>) {
-        let own = &self.0[rayon::current_thread_index().unwrap_or(0) % self.0.len()];
-        match own.try_lock() {
-            Ok(mut lane) => work(&mut lane),
-            Err(TryLockError::Poisoned(poisoned)) => work(&mut poisoned.into_inner()),
-            // A behavior that itself waits on rayon can be handed another tile meanwhile.
-            Err(TryLockError::WouldBlock) => {
-                let mut lane = Lane::default();
-                work(&mut lane);
-                lock(spare).push(lane);
-            }
-        }
-    }
-
-    pub fn first(&mut self) -> &mut Lane {
-        self.reserve(1);
-        self.0[0].get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn adopt(&mut self, spare: Mutex<Vec<Lane>>) {
-        self.0.extend(lock(&spare).drain(..).map(Mutex::new));
-    }
-
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Lane> {
-        self.0.iter_mut().map(|lane| lane.get_mut().unwrap_or_else(PoisonError::into_inner))
-    }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

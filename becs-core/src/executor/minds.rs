@@ -8,6 +8,7 @@ use hecs::{Entity, World};
 use super::config::{Blueprint, State};
 use super::graph::{ConfigId, Graph};
 use super::layout::Layout;
+use super::packing::Packer;
 use super::records::Records;
 use crate::engine::AttachedMap;
 use crate::ids::MapId;
@@ -44,6 +45,7 @@ pub struct Minds {
     layout: Layout,
     pub graph: Arc<Graph>,
     pub records: Records,
+    pub packer: Packer,
     /// It goes wherever `graph` and `records` go: a mind of another edition counts as blank.
     pub edition: u32,
     graph_limit: usize,
@@ -66,6 +68,7 @@ impl Minds {
             layout,
             graph,
             records: Records::default(),
+            packer: Packer::default(),
             edition: new_edition(),
             graph_limit: GRAPH_ALLOWANCE,
             newborn: Vec::new(),
@@ -213,6 +216,7 @@ impl Minds {
         // Leave room for the plans of what is alive, or a varied world would be rebuilt on every tick.
         self.graph_limit = GRAPH_ALLOWANCE.max(32 * graph.size());
         (self.graph, self.records, self.edition) = (Arc::new(graph), records, edition);
+        self.packer = Packer::default();
         self.newborn.fill(None);
     }
 
@@ -227,9 +231,13 @@ impl Minds {
     pub fn remember(&self, memo: &mut Option<Erased>) {
         let Self { edition, count, disturbed, unvetted, loans, .. } = *self;
         let old = memo.as_mut().and_then(|memo| memo.downcast_mut::<Memo>());
-        let mut records = old.map(|old| std::mem::take(&mut old.records)).unwrap_or_default();
+        let (mut records, mut packer) = old
+            .map(|old| (std::mem::take(&mut old.records), std::mem::take(&mut old.packer)))
+            .unwrap_or_default();
         records.copy_from(&self.records);
-        let made = Memo { graph: self.graph.clone(), records, edition, count, disturbed, unvetted, loans };
+        packer.copy_from(&self.packer);
+        let made =
+            Memo { graph: self.graph.clone(), records, packer, edition, count, disturbed, unvetted, loans };
         match memo.as_mut().and_then(|memo| memo.downcast_mut()) {
             Some(old) => *old = made,
             None => *memo = Some(Box::new(made)),
@@ -244,6 +252,7 @@ impl Minds {
             self.newborn.fill(None);
         }
         self.records.copy_from(&memo.records);
+        self.packer.copy_from(&memo.packer);
         (self.count, self.disturbed, self.unvetted) = (memo.count, memo.disturbed, memo.unvetted);
         // The host may have put aside an entity from the time that is being undone.
         if (self.edition, self.loans) != (memo.edition, memo.loans) {
@@ -259,6 +268,7 @@ impl Minds {
 struct Memo {
     graph: Arc<Graph>,
     records: Records,
+    packer: Packer,
     edition: u32,
     count: u64,
     disturbed: bool,

@@ -7,17 +7,22 @@
 //! - [`config`], [`summary`]: what a configuration is, and the flat call lists that follow from it.
 //! - [`planner`], [`step`], [`graph`]: what a stimulus does to a configuration, worked out once and kept.
 //! - [`tiling`], [`tile`], [`schedule`], [`decide`]: rows grouped by configuration, and the phases over those groups.
+//! - [`crew`], [`pace`]: the threads that take the tiles.
 //! - [`runner`], [`search`], [`contest`], [`queues`], [`serial`]: a plan's ops and questions, in batches.
-//! - [`minds`], [`layout`], [`records`], [`cohorts`]: the per-entity part.
+//! - [`minds`], [`layout`], [`records`], [`cohorts`], [`packing`]: the per-entity part.
 
 mod cohorts;
 mod config;
 mod contest;
+mod crew;
 mod decide;
 mod graph;
 mod lane;
 mod layout;
 mod minds;
+mod pace;
+mod packing;
+mod partition;
 mod planner;
 mod queues;
 mod records;
@@ -30,21 +35,20 @@ mod summary;
 mod tile;
 mod tiling;
 
-use std::sync::Mutex;
-
 use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, World};
-use rayon::prelude::*;
 
 use self::config::Blueprint;
+use self::crew::Crew;
 use self::graph::{ConfigId, Graph};
-use self::lane::{Lane, Lanes};
+use self::lane::Lane;
 use self::minds::{Mind, Minds};
 use self::queues::Routes;
+use self::serial::Serial;
 use self::step::Stimulus;
-use self::tile::{Span, Tile};
+use self::tile::Span;
 use self::tiling::Tiling;
 use crate::behavior::{Needs, Phase};
-use crate::engine::{Cohort, Context, Engine, Env, MindState, NEVER, Output, Stimuli};
+use crate::engine::{Cohort, Context, Engine, Env, MindState, NEVER, Output, Stimuli, Usage};
 use crate::ids::{ComponentId, MapId, NodeId};
 use crate::input::Controller;
 use crate::program::Program;
@@ -58,9 +62,10 @@ pub(crate) struct Executor {
     controller: ComponentId,
     minds: Minds,
     tiling: Tiling,
-    lanes: Lanes,
+    crew: Crew,
     routes: Routes,
-    serial: serial::Queue,
+    serial: Serial,
+    sort_rows_after: Option<u32>,
     /// Whether any call that runs in `decide` or `commit` draws random numbers.
     counts_steps: bool,
     /// By phase: whether any node has a call for it.
@@ -98,21 +103,27 @@ fn clock_time(tick: u64) -> u64 {
 }
 
 impl Executor {
-    pub fn new(registry: &mut Registry, rows_per_tile: u16) -> Self {
+    pub fn new(registry: &mut Registry, rows_per_tile: u16, sort_rows_after: Option<u32>) -> Self {
         let (mind, controller) =
             (registry.copyable_component::<Mind>(), registry.mention_component::<Controller>());
-        Self::empty(mind, controller, rows_per_tile.max(1).into())
+        Self::empty(mind, controller, rows_per_tile.max(1).into(), sort_rows_after)
     }
 
-    fn empty(mind: ComponentId, controller: ComponentId, rows_per_tile: u32) -> Self {
+    fn empty(
+        mind: ComponentId,
+        controller: ComponentId,
+        rows_per_tile: u32,
+        sort_rows_after: Option<u32>,
+    ) -> Self {
         Self {
             mind,
             controller,
             minds: Minds::new(),
             tiling: Tiling::new(rows_per_tile),
-            lanes: Lanes::default(),
+            crew: Crew::default(),
             routes: Routes::default(),
-            serial: serial::Queue::default(),
+            serial: Serial::default(),
+            sort_rows_after,
             counts_steps: false,
             has_calls: [false; 6],
             leaving: Vec::new(),
@@ -125,7 +136,7 @@ impl Executor {
         mut context: Context<'_>,
         phase: Phase,
         stimuli: &Stimuli<'_>,
-        work: impl FnOnce(&Shared<'_>, &mut Tiling, &mut Lanes),
+        work: impl FnOnce(&Shared<'_>, &mut Tiling, &mut Crew),
     ) {
         if self.minds.vet(context.world) {
             context.tables.invalidate();
@@ -144,36 +155,16 @@ impl Executor {
             rows_per_tile: self.tiling.largest() as usize,
             counts_steps: self.counts_steps,
         };
-        work(&shared, &mut self.tiling, &mut self.lanes);
-        output.forked += std::mem::take(&mut self.lanes.1);
-        for lane in self.lanes.iter_mut() {
+        work(&shared, &mut self.tiling, &mut self.crew);
+        output.forked += std::mem::take(&mut self.crew.forked);
+        self.crew.lanes().for_each(|lane| {
             lane.caller.flush(output);
-            self.serial.append(&mut lane.serial);
-        }
-        let caller = &mut self.lanes.first().caller;
+            self.serial.collect(&mut lane.serial);
+        });
+        let caller = &mut self.crew.first_lane().caller;
         self.serial.run(&shared, caller, &mut self.tiling);
         caller.flush(output);
     }
-}
-
-/// One fork and join.
-fn for_each_tile(
-    shared: &Shared<'_>,
-    tiling: &mut Tiling,
-    lanes: &mut Lanes,
-    work: fn(&Shared<'_>, &mut Lane, &mut Tile),
-) {
-    let threads = if shared.env.setup.parallel { rayon::current_num_threads() } else { 1 };
-    let tiles = tiling.tiles(shared.env.frame.view, shared.mind, threads as u32);
-    if threads < 2 || tiles.len() < 2 {
-        let lane = lanes.first();
-        return tiles.iter_mut().for_each(|tile| work(shared, lane, tile));
-    }
-    lanes.reserve(threads);
-    let (spare, start) = (Mutex::default(), std::time::Instant::now());
-    tiles.par_iter_mut().with_max_len(1).for_each(|tile| lanes.with(|lane| work(shared, lane, tile), &spare));
-    lanes.1 += start.elapsed();
-    lanes.adopt(spare);
 }
 
 impl Engine for Executor {
@@ -220,11 +211,14 @@ impl Engine for Executor {
 
     fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {
         self.tiling.grown();
-        let Some(row) = Row::of(world, entity) else { return };
-        // hecs fills the gap with the archetype's last row.
-        let len = world.archetypes().nth(row.archetype as usize).map_or(1, hecs::Archetype::len);
-        self.tiling.touch(row);
-        self.tiling.touch(Row { index: len - 1, ..row });
+        if !self.tiling.is_all_touched()
+            && let Some(row) = Row::of(world, entity)
+        {
+            // hecs fills the gap with the archetype's last row.
+            let len = world.archetypes().nth(row.archetype as usize).map_or(1, hecs::Archetype::len);
+            self.tiling.touch(row);
+            self.tiling.touch(Row { index: len - 1, ..row });
+        }
         if despawned {
             self.minds.forget(world, entity);
         }
@@ -236,25 +230,25 @@ impl Engine for Executor {
     }
 
     fn decide(&mut self, context: Context<'_>, stimuli: &Stimuli<'_>) {
-        self.phase(context, Phase::Decide, stimuli, |shared, tiling, lanes| {
-            for_each_tile(shared, tiling, lanes, decide::decide_tile)
+        self.phase(context, Phase::Decide, stimuli, |shared, tiling, crew| {
+            crew.for_each_tile(shared, tiling, decide::decide_tile)
         });
     }
 
     fn run(&mut self, context: Context<'_>, phase: Phase) {
         if self.has_calls[phase as usize] {
-            self.phase(context, phase, &NO_STIMULI, |shared, tiling, lanes| {
-                for_each_tile(shared, tiling, lanes, schedule::run_tile)
+            self.phase(context, phase, &NO_STIMULI, |shared, tiling, crew| {
+                crew.for_each_tile(shared, tiling, schedule::run_tile)
             });
         }
     }
 
     fn leave(&mut self, mut context: Context<'_>, maps: &[(Entity, MapId)], entities: &[Entity]) {
         let mut leaving = std::mem::take(&mut self.leaving);
-        self.phase(context.reborrow(), Phase::Commit, &NO_STIMULI, |shared, _, lanes| {
+        self.phase(context.reborrow(), Phase::Commit, &NO_STIMULI, |shared, _, crew| {
             let singles = maps.iter().map(|(entity, map)| (std::slice::from_ref(entity), Some(*map)));
             for (entities, map) in singles.chain([(entities, None)]) {
-                leave_together(shared, lanes.first(), entities, Stimulus::Leave(map), &mut leaving);
+                leave_together(shared, crew.first_lane(), entities, Stimulus::Leave(map), &mut leaving);
             }
         });
         self.leaving = leaving;
@@ -265,19 +259,27 @@ impl Engine for Executor {
         }
     }
 
-    fn end_tick(&mut self, world: &mut World, program: &Program, output: &mut Output) -> bool {
-        self.lanes.iter_mut().for_each(|lane| lane.caller.flush_usage(&mut output.usage));
-        let touched = self.minds.tidy(world, program, &mut output.vanished);
-        if touched {
+    fn end_tick(&mut self, world: &mut World, program: &Program, tick: u64, output: &mut Output) -> bool {
+        self.crew.end_tick();
+        let is_rebuilt = self.minds.tidy(world, program, &mut output.vanished);
+        if is_rebuilt {
             self.tiling.touch_all();
         }
-        touched
+        let Minds { packer, graph, .. } = &mut self.minds;
+        if self.sort_rows_after.is_some_and(|ticks| tick.is_multiple_of(ticks.max(1).into())) {
+            packer.look(world);
+        }
+        packer.sort(world, graph, |row| self.tiling.touch(row)) || is_rebuilt
+    }
+
+    fn add_usage(&self, total: &mut Vec<Usage>) {
+        self.crew.add_usage(total);
     }
 
     fn retire(&mut self, context: Context<'_>, exits: &[(NodeId, &[Entity])]) {
-        self.phase(context, Phase::Commit, &NO_STIMULI, |shared, _, lanes| {
+        self.phase(context, Phase::Commit, &NO_STIMULI, |shared, _, crew| {
             for &(node, entities) in exits {
-                leave_together(shared, lanes.first(), entities, Stimulus::Retire(node), &mut Vec::new());
+                leave_together(shared, crew.first_lane(), entities, Stimulus::Retire(node), &mut Vec::new());
             }
         });
         self.tiling.touch_all();
@@ -288,18 +290,18 @@ impl Engine for Executor {
     }
 
     fn fresh(&self) -> Box<dyn Engine> {
-        Box::new(Self::empty(self.mind, self.controller, self.tiling.largest()))
+        Box::new(Self::empty(self.mind, self.controller, self.tiling.largest(), self.sort_rows_after))
     }
 
     fn blank_batch(&self, types: ColumnBatchType, len: u32) -> ColumnBatchBuilder {
         batch_with(Mind::BLANK, types, len)
     }
 
-    fn cohorts(&self, world: &World, program: &Program, registry: &Registry, tick: u64) -> Vec<Cohort> {
+    fn cohorts(&self, world: &World, program: &Program, registry: &Registry, tick: u64) -> Vec<Cohort<Row>> {
         self.minds.cohorts(world, program, registry, clock_time(tick))
     }
 
-    fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort, tick: u64) {
+    fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort<Row>, tick: u64) {
         self.minds.import(world, program, cohort, clock_time(tick));
         self.tiling.touch_all();
     }

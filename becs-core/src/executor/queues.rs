@@ -43,6 +43,14 @@ impl Routes {
         self.controls.sort_unstable();
         self.events.sort_unstable();
     }
+
+    /// The passes that have nothing to deliver to anyone.
+    pub fn unused(&self) -> Passes {
+        let mut unused = Passes::empty();
+        unused.set(Passes::CONTROLS, self.controls.is_empty());
+        unused.set(Passes::EVENTS, self.events.is_empty() && self.broadcasts.is_empty());
+        unused
+    }
 }
 
 /// How far each row of a span has come in each queue.

@@ -5,7 +5,7 @@ use hecs::Entity;
 use super::lane::Lane;
 use super::step::{Aim, End, Invocation, Op, Question, Stimulus};
 use super::{Mind, Shared};
-use crate::behavior::{Cause, Command, Job, Mark, Needs, Order, Phase, Step, Want};
+use crate::behavior::{Cause, Command, Job, Mark, Needs, Order, Phase, Sides, Step};
 use crate::engine::Why;
 use crate::ids::SiteId;
 use crate::input::Controller;
@@ -75,6 +75,25 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// Appends each row's target.
+    pub fn targets(&self, targets: Targets<'_>, offsets: &[u16], out: &mut Vec<Option<Entity>>) {
+        match targets {
+            Targets::Aimed(Aim::Nothing) => out.resize(out.len() + offsets.len(), None),
+            Targets::Aimed(Aim::Held(slot)) => {
+                let (words, minds, first) = (self.shared.words, self.minds, self.first.index);
+                let record = move |offset: u16| minds.get(first + u32::from(offset)).record;
+                out.extend(
+                    offsets.iter().map(move |&offset| words.read::<Option<Entity>>(record(offset) + slot)),
+                );
+            }
+            Targets::Aimed(Aim::Staged(register)) => {
+                let staged = &self.lane.staged[register][..];
+                out.extend(offsets.iter().map(move |&offset| staged[usize::from(offset)]));
+            }
+            Targets::Listed(targets) => out.extend_from_slice(targets),
+        }
+    }
+
     pub fn stage(
         &mut self,
         register: usize,
@@ -102,7 +121,32 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Calls a function now, gathering what it asks for. The results are left in the lane's caller.
+    /// Appends what a site's calls ask for besides their columns.
+    pub fn gather(
+        &self,
+        site: SiteId,
+        offsets: &[u16],
+        targets: Targets<'_>,
+        memory: Option<u32>,
+        cause: Cause,
+        sides: &mut Sides,
+    ) {
+        let (needs, rows) = (self.shared.env.setup.program.site(site).needs, offsets.iter().copied());
+        if needs.intersects(Needs::TARGET | Needs::RANDOM) {
+            self.targets(targets, offsets, &mut sides.targets);
+        }
+        if needs.contains(Needs::RANDOM) {
+            sides.steps.extend(rows.clone().map(|offset| self.step(offset, cause)));
+        }
+        if let (true, Cause::Event(_)) = (needs.contains(Needs::EVENT), cause) {
+            sides.events.extend(rows.clone().map(|offset| *self.lane.cursors.event(self.shared, offset)));
+        }
+        if let Some(slot) = memory {
+            sides.memory.extend(rows.map(|offset| self.mind(offset).record + slot));
+        }
+    }
+
+    /// Calls a function now. The results are left in the lane's caller.
     pub fn invoke(
         &mut self,
         site: SiteId,
@@ -111,35 +155,17 @@ impl<'a> Runner<'a> {
         memory: Option<u32>,
         why: Why,
     ) {
-        let needs = self.shared.env.setup.program.site(site).needs;
-        if needs.intersects(Needs::TARGET | Needs::RANDOM | Needs::EVENT) || memory.is_some() {
-            let mut sides = std::mem::take(&mut self.lane.caller.sides);
-            if needs.intersects(Needs::TARGET | Needs::RANDOM) {
-                sides
-                    .targets
-                    .extend(offsets.iter().enumerate().map(|(at, &offset)| self.target(targets, at, offset)));
-            }
-            if needs.contains(Needs::RANDOM) {
-                sides.steps.extend(offsets.iter().map(|&offset| self.step(offset, why.cause)));
-            }
-            if let (true, Cause::Event(_)) = (needs.contains(Needs::EVENT), why.cause) {
-                sides
-                    .events
-                    .extend(offsets.iter().map(|&offset| *self.lane.cursors.event(self.shared, offset)));
-            }
-            if let Some(slot) = memory {
-                sides.memory.extend(offsets.iter().map(|&offset| self.mind(offset).record + slot));
-            }
-            self.lane.caller.sides = sides;
+        let mut sides = std::mem::take(&mut self.lane.caller.sides);
+        self.gather(site, offsets, targets, memory, why.cause, &mut sides);
+        let Lane { caller, jobs, .. } = &mut *self.lane;
+        caller.sides = sides;
+        jobs.clear();
+        match Job::listed(site, self.first, 0, offsets.len() as u32) {
+            // Even a call on no rows must clear the results.
+            job @ Job { len: 0, .. } => jobs.push(job),
+            job => job.split(offsets, jobs),
         }
-        let job = Job {
-            site,
-            archetype: self.first.archetype,
-            base: self.first.index,
-            len: offsets.len() as u32,
-            listed: Some(0),
-        };
-        self.lane.caller.call(self.shared.env, &[job], offsets, self.shared.words, why);
+        caller.call(self.shared.env, jobs, offsets, self.shared.words, why);
     }
 
     /// Calls a behavior now or queues it. Returns whether the caller's results are its.
@@ -242,13 +268,11 @@ impl<'a> Runner<'a> {
                 self.lane.pools.targets.give(found);
             }
             Question::Keeps { ref search, slot } => {
-                marks.resize(offsets.len(), Mark::No);
                 let mut sought = std::mem::take(&mut self.lane.caller.sides.sought);
-                sought.extend(rows.map(|offset| self.word::<Option<Entity>>(offset, slot)));
+                self.targets(Targets::Aimed(Aim::Held(slot)), offsets, &mut sought);
                 self.lane.caller.sides.sought = sought;
-                let pairs = self.passing(search, offsets, Want::Sought, cause);
-                pairs.positions.iter().for_each(|&position| marks[position as usize] = Mark::Yes);
-                pairs.recycle(&mut self.lane.pools);
+                marks.resize(offsets.len(), Mark::No);
+                self.mark_sought(search, offsets, cause, &mut marks);
             }
             Question::Clock(slot, reading) => {
                 marks.extend(
@@ -278,7 +302,7 @@ impl<'a> Runner<'a> {
 
 /// Without an early exit, so that it vectorises.
 #[inline]
-pub fn any_marked(marks: &[Mark]) -> bool {
+fn any_marked(marks: &[Mark]) -> bool {
     marks.iter().fold(0, |any, &mark| any | mark as u8) != 0
 }
 

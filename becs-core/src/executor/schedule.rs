@@ -9,7 +9,7 @@ use super::lane::Lane;
 use super::runner::Runner;
 use super::tile::Tile;
 use crate::behavior::{Cause, Job, Needs, Phase, Site};
-use crate::engine::Why;
+use crate::engine::{Dispatch, Why};
 use crate::ids::FunctionId;
 use crate::raw::Row;
 
@@ -18,18 +18,20 @@ use crate::raw::Row;
 pub struct Schedule {
     ready: bool,
     jobs: Vec<Job>,
-    batches: Vec<Batch>,
+    batches: Vec<Dispatch>,
+    /// In order, the batches of a lone job that needs more than its columns.
+    specials: Vec<Special>,
 }
 
-/// Jobs of one function.
-struct Batch {
-    first: u32,
-    end: u32,
-    /// For a lone job that needs more than its columns: its configuration, and its place in that one's list.
-    special: Option<(ConfigId, u32)>,
+struct Special {
+    batch: usize,
+    config: ConfigId,
+    /// Its place in the configuration's list.
+    position: u32,
 }
 
 /// A job, and where it belongs in the order.
+#[derive(Clone, Copy)]
 pub struct Entry {
     /// Round, function, and whether it is plain.
     order: (u32, FunctionId, bool),
@@ -49,7 +51,8 @@ fn is_plain(site: &Site) -> bool {
     !site.serial && !site.needs.intersects(extras)
 }
 
-pub fn run_tile(shared: &Shared<'_>, lane: &mut Lane, tile: &mut Tile) {
+/// Returns whether the tile had any calls.
+pub fn run_tile(shared: &Shared<'_>, lane: &mut Lane, tile: &mut Tile) -> bool {
     let phase = shared.env.frame.phase;
     let slot = match phase {
         Phase::Update => 0,
@@ -58,68 +61,80 @@ pub fn run_tile(shared: &Shared<'_>, lane: &mut Lane, tile: &mut Tile) {
     };
     tile.refresh(shared.env.frame.view, shared.mind, &mut lane.sorter);
     if !tile.schedules[slot].ready {
-        list_jobs(shared, tile, &mut lane.entries);
+        list_jobs(shared, tile, lane);
         tile.schedules[slot].fill(&lane.entries);
     }
 
-    let Schedule { jobs, batches, .. } = &tile.schedules[slot];
+    let Schedule { jobs, batches, specials, .. } = &tile.schedules[slot];
     tile.look_ahead(shared, lane, jobs.iter().map(|job| (job.site, job.len)));
-    for batch in batches {
-        let jobs = &jobs[batch.first as usize..batch.end as usize];
-        let Some((config, position)) = batch.special else {
-            lane.caller.call(shared.env, jobs, &tile.offsets, shared.words, Why::new(Cause::Tick));
-            continue;
-        };
-        let Job { archetype, base, len, listed, .. } = jobs[0];
+    let run_plain = |lane: &mut Lane, batches: &[Dispatch]| {
+        if !batches.is_empty() {
+            lane.caller.call_each(
+                shared.env,
+                batches,
+                jobs,
+                &tile.offsets,
+                shared.words,
+                Why::new(Cause::Tick),
+            );
+        }
+    };
+    let mut done = 0;
+    for &Special { batch, config, position } in specials {
+        run_plain(lane, &batches[done..batch]);
+        done = batch + 1;
+        let Job { archetype, base, len, listed, .. } = jobs[batches[batch].jobs.start as usize];
         let offsets = &tile.offsets[listed.unwrap_or(0) as usize..][..len as usize];
         let invocation = &shared.graph.config(config).summary.calls(phase)[position as usize];
         tile.stale |= Runner::new(shared, lane, Row { archetype, index: base }).update(invocation, offsets);
     }
+    run_plain(lane, &batches[done..]);
     lane.caller.lookahead.stop();
+    !batches.is_empty()
 }
 
-fn list_jobs(shared: &Shared<'_>, tile: &Tile, entries: &mut Vec<Entry>) {
+fn list_jobs(shared: &Shared<'_>, tile: &Tile, Lane { entries, jobs: parts, .. }: &mut Lane) {
     entries.clear();
     for groups in tile.groups.chunk_by(|one, other| (one.span, one.config) == (other.span, other.config)) {
         let (config, span) = (groups[0].config, tile.spans[groups[0].span as usize]);
         let calls = shared.graph.config(config).summary.calls(shared.env.frame.phase);
-        if calls.is_empty() {
-            continue;
-        }
+        let Some(first) = calls.first() else { continue };
         let (start, end) = (groups[0].start, groups[groups.len() - 1].end);
-        let (offsets, len) = (&tile.offsets[start as usize..end as usize], end - start);
-        let consecutive_from = match offsets {
-            _ if len == span.len => Some(0),
-            [first, ..] if offsets.windows(2).all(|pair| pair[0].wrapping_add(1) == pair[1]) => {
-                Some(u32::from(*first))
-            }
-            _ => None,
-        };
+        let whole = Job::listed(first.site, span.first, start, end - start);
+        parts.clear();
+        // A whole span is consecutive in whatever order it is listed.
+        if whole.len == span.len {
+            parts.push(Job { listed: None, ..whole })
+        } else {
+            whole.split(&tile.offsets, parts)
+        }
         for (round, call) in (0..).zip(calls) {
-            let (site, Row { archetype, index }) = (shared.env.setup.program.site(call.site), span.first);
-            let (base, listed) = match consecutive_from.filter(|_| is_plain(site)) {
-                Some(first) => (index + first, None),
-                None => (index, Some(start)),
-            };
-            let job = Job { site: site.id, archetype, base, len, listed };
-            entries.push(Entry { order: (round, site.function, is_plain(site)), config, job });
+            let site = shared.env.setup.program.site(call.site);
+            let order = (round, site.function, is_plain(site));
+            let jobs = if is_plain(site) { &parts[..] } else { &[whole] };
+            entries.extend(jobs.iter().map(|&job| Entry {
+                order,
+                config,
+                job: Job { site: site.id, ..job },
+            }));
         }
     }
-    entries.sort_unstable_by_key(|entry| (entry.order, entry.job.archetype, entry.job.site));
+    entries
+        .sort_unstable_by_key(|entry| (entry.order, entry.job.archetype, entry.job.base, entry.job.listed));
 }
 
 impl Schedule {
     fn fill(&mut self, entries: &[Entry]) {
         self.jobs.clear();
         self.batches.clear();
+        self.specials.clear();
         for batch in entries.chunk_by(|one, other| one.order == other.order && one.order.2) {
-            let (first, Entry { order: (round, _, plain), config, .. }) = (self.jobs.len() as u32, &batch[0]);
+            let (first, Entry { order: (position, function, plain), config, .. }) =
+                (self.jobs.len(), batch[0]);
+            self.specials.extend((!plain).then_some(Special { batch: self.batches.len(), config, position }));
             self.jobs.extend(batch.iter().map(|entry| entry.job));
-            self.batches.push(Batch {
-                first,
-                end: self.jobs.len() as u32,
-                special: (!plain).then_some((*config, *round)),
-            });
+            let calls = batch.iter().map(|entry| entry.job.len).sum();
+            self.batches.push(Dispatch { function, jobs: first as u32..self.jobs.len() as u32, calls });
         }
         self.ready = true;
     }

@@ -45,16 +45,16 @@ impl Pairs {
         self.offsets.len()
     }
 
-    /// Keeps the pairs for which `keep`, given the pair's index and the pairs, is true.
+    /// Keeps the pairs for which `keep`, given the pair's index and position, is true.
     #[inline]
-    pub fn retain(&mut self, mut keep: impl FnMut(usize, &mut Self) -> bool) {
-        let mut kept = 0;
-        for index in 0..self.len() {
-            let stays = keep(index, self);
-            self.positions[kept] = self.positions[index];
-            self.offsets[kept] = self.offsets[index];
-            self.targets[kept] = self.targets[index];
-            kept += usize::from(stays);
+    pub fn retain(&mut self, mut keep: impl FnMut(usize, usize) -> bool) {
+        let (len, mut kept) = (self.len(), 0);
+        let (positions, offsets, targets) =
+            (&mut self.positions[..len], &mut self.offsets[..len], &mut self.targets[..len]);
+        for index in 0..len {
+            let pair = (positions[index], offsets[index], targets[index]);
+            (positions[kept], offsets[kept], targets[kept]) = pair;
+            kept += usize::from(keep(index, pair.0 as usize));
         }
         self.positions.truncate(kept);
         self.offsets.truncate(kept);
@@ -68,9 +68,7 @@ impl Runner<'_> {
         let mut pairs = Pairs::new(&mut self.lane.pools);
         pairs.positions.extend(0..offsets.len() as u32);
         pairs.offsets.extend_from_slice(offsets);
-        pairs.targets.extend(
-            offsets.iter().enumerate().map(|(position, &offset)| self.target(targets, position, offset)),
-        );
+        self.targets(targets, offsets, &mut pairs.targets);
         pairs
     }
 
@@ -80,7 +78,7 @@ impl Runner<'_> {
             _ if offsets.is_empty() => {}
             Check::Call(site) => {
                 self.invoke(site, offsets, targets, None, Why::new(cause));
-                marks.extend_from_slice(&self.lane.caller.results.marks);
+                std::mem::swap(&mut marks, &mut self.lane.caller.results.marks);
             }
             Check::Not(ref check) => {
                 let inner = self.holds(check, offsets, targets, cause);
@@ -138,21 +136,33 @@ impl Runner<'_> {
             None,
             Why { want, ..Why::new(cause) },
         );
-        self.lane.pools.found.filled(self.lane.caller.outbox().found.drain(..))
+        std::mem::replace(&mut self.lane.caller.outbox().found, self.lane.pools.found.take())
     }
 
     /// The wanted candidates that pass the check.
     pub fn passing(&mut self, search: &Search, offsets: &[u16], want: Want, cause: Cause) -> Pairs {
         let (found, mut pairs) =
             (self.candidates(search, offsets, want, cause), Pairs::new(&mut self.lane.pools));
-        for &(position, entity) in &found {
-            pairs.push(position as usize, offsets[position as usize], Some(entity));
-        }
+        pairs.positions.extend(found.iter().map(|&(position, _)| position));
+        pairs.offsets.extend(found.iter().map(|&(position, _)| offsets[position as usize]));
+        pairs.targets.extend(found.iter().map(|&(_, entity)| Some(entity)));
         self.lane.pools.found.give(found);
         if let Some(check) = &search.check {
             self.keep_where(&mut pairs, check, true, cause);
         }
         pairs
+    }
+
+    /// Marks the rows whose sought candidate is still one that passes.
+    pub fn mark_sought(&mut self, search: &Search, offsets: &[u16], cause: Cause, marks: &mut [Mark]) {
+        if search.check.is_some() {
+            let pairs = self.passing(search, offsets, Want::Sought, cause);
+            pairs.positions.iter().for_each(|&position| marks[position as usize] = Mark::Yes);
+            return pairs.recycle(&mut self.lane.pools);
+        }
+        let found = self.candidates(search, offsets, Want::Sought, cause);
+        found.iter().for_each(|&(position, _)| marks[position as usize] = Mark::Yes);
+        self.lane.pools.found.give(found);
     }
 
     pub fn for_passing(
@@ -221,21 +231,21 @@ impl Runner<'_> {
         }
         while trying.len() > 0 {
             let marks = self.holds(check, &trying.offsets, Targets::Listed(&trying.targets), cause);
-            trying.retain(|index, trying| {
-                let tried = trying.positions[index] as usize;
-                let (row, entity) = found[tried];
-                if marks[index] == Mark::Yes {
+            for (&mark, tried) in marks.iter().zip(&trying.positions) {
+                let (row, entity) = found[*tried as usize];
+                if mark == Mark::Yes {
                     first[open.positions[row as usize] as usize] = Some(entity);
-                    return false;
                 }
-                let next = found.get(tried + 1).filter(|next| next.0 == row);
-                trying.positions[index] += 1;
-                trying.targets[index] = next.map(|next| next.1);
-                next.is_some()
-            });
+            }
+            let is_last = |tried: usize| found.get(tried + 1).is_none_or(|next| next.0 != found[tried].0);
+            trying.retain(|index, tried| marks[index] == Mark::No && !is_last(tried));
+            for (tried, target) in trying.positions.iter_mut().zip(&mut trying.targets) {
+                *tried += 1;
+                *target = Some(found[*tried as usize].1);
+            }
             self.lane.pools.marks.give(marks);
         }
-        open.retain(|row, open| may_have_more[row] && first[open.positions[row] as usize].is_none());
+        open.retain(|row, position| may_have_more[row] && first[position].is_none());
         trying.recycle(&mut self.lane.pools);
         self.lane.pools.found.give(found);
     }

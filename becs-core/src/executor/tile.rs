@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::graph::ConfigId;
 use super::lane::Lane;
 use super::schedule::Schedule;
+use super::summary::Passes;
 use super::{Mind, Shared};
 use crate::engine::Setup;
 use crate::ids::{ComponentId, SiteId};
@@ -56,6 +57,10 @@ pub struct Tile {
     /// Whether the groups are out of date.
     pub stale: bool,
     pub schedules: [Schedule; 3],
+    /// The passes that any group wants, and the tick before which no timer is due. It goes with the schedules.
+    pub interest: Option<(Passes, u64)>,
+    /// How many rows have been moved about in `offsets` since those were in order.
+    pub disorder: usize,
 }
 
 /// A thread's means of grouping rows.
@@ -64,6 +69,7 @@ pub struct Sorter {
     /// By configuration: zero between uses.
     counts: Vec<u32>,
     offsets: Vec<u16>,
+    places: Vec<u32>,
     columns: Vec<ComponentId>,
     /// What `decide` has split a tile's groups into.
     pub pieces: Vec<Group>,
@@ -80,13 +86,18 @@ const DENSE_LOOKAHEAD_ROWS: u32 = 1 << 18;
 
 impl Tile {
     /// Groups the rows afresh, if they need it.
+    #[inline]
     pub fn refresh(&mut self, view: View<'_>, mind: ComponentId, sorter: &mut Sorter) {
-        if !std::mem::take(&mut self.stale) {
-            return;
+        if std::mem::take(&mut self.stale) {
+            self.group(view, mind, sorter);
         }
-        self.schedules.iter_mut().for_each(Schedule::clear);
+    }
+
+    fn group(&mut self, view: View<'_>, mind: ComponentId, sorter: &mut Sorter) {
+        self.forget_plans();
         self.groups.clear();
         self.offsets.clear();
+        self.disorder = 0;
         for (span, &Span { first, len }) in (0..).zip(&self.spans) {
             let minds = view.live(first.archetype).column::<Mind>(mind).expect("tiles cover rows with minds");
             let configs =
@@ -148,7 +159,8 @@ impl Tile {
                 }
             }
         }
-        let next = first.index + len..first.index + 2 * len;
+        let start = if lane.is_backward { first.index.saturating_sub(len) } else { first.index + len };
+        let next = start..start + len;
         let addresses =
             |&id: &ComponentId| table.addresses(id, registry.component_type(id).size, next.clone());
         lane.caller.lookahead.start(columns.iter().filter_map(addresses), total);
@@ -171,6 +183,32 @@ impl Tile {
             }
             self.groups.push(Group { end: next, ..group });
         }
+    }
+
+    /// Puts each group's rows back in ascending order, in which they can form runs.
+    pub fn reorder(&mut self, sorter: &mut Sorter) {
+        let Sorter { offsets: owners, places, .. } = sorter;
+        for groups in self.groups.chunk_by(|one, other| one.span == other.span) {
+            owners.resize(self.spans[groups[0].span as usize].len as usize, 0);
+            places.clear();
+            for (owner, group) in groups.iter().enumerate() {
+                self.offsets[group.range()]
+                    .iter()
+                    .for_each(|&offset| owners[usize::from(offset)] = owner as u16);
+                places.push(group.start);
+            }
+            for (offset, &owner) in owners.iter().enumerate() {
+                let place = &mut places[usize::from(owner)];
+                self.offsets[*place as usize] = offset as u16;
+                *place += 1;
+            }
+        }
+        self.disorder = 0;
+    }
+
+    /// Drops whatever was worked out from the groups and their offsets.
+    pub fn forget_plans(&mut self) {
         self.schedules.iter_mut().for_each(Schedule::clear);
+        self.interest = None;
     }
 }

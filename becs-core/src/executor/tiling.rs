@@ -1,21 +1,25 @@
 //! Cutting the world into tiles.
 
+use std::sync::Mutex;
+
+use super::crew::owned;
 use super::tile::{Span, Tile};
 use crate::ids::ComponentId;
 use crate::raw::{Row, View};
 
-/// Below this, the cost of a batch outweighs that of its rows.
-const SMALLEST: u32 = 512;
-/// So that a thread that is held up does not hold up the others.
-const TILES_PER_THREAD: u32 = 4;
+/// Threads would share cache lines.
+const SMALLEST: u32 = 16;
 
 /// The tiles that cover every entity with maps.
 pub struct Tiling {
     largest: u32,
     rows_per_tile: u32,
     /// Those beyond `used` are kept for their buffers.
-    tiles: Vec<Tile>,
+    tiles: Vec<Mutex<Tile>>,
     used: usize,
+    wanted: u32,
+    /// At least as many as there are tiles that are not stale.
+    untouched: usize,
     /// By archetype.
     cover: Vec<Cover>,
     spans: Vec<Span>,
@@ -38,6 +42,8 @@ impl Tiling {
             rows_per_tile: largest,
             tiles: Vec::new(),
             used: 0,
+            wanted: 1,
+            untouched: 0,
             cover: Vec::new(),
             spans: Vec::new(),
             outdated: true,
@@ -66,29 +72,37 @@ impl Tiling {
         } else {
             cover.leftover
         };
-        self.tiles[tile].stale = true;
+        self.untouched -= usize::from(!std::mem::replace(&mut owned(&mut self.tiles[tile]).stale, true));
+    }
+
+    /// Whether [`touch`](Self::touch) has nothing left to do but what [`grown`](Self::grown) does.
+    pub fn is_all_touched(&self) -> bool {
+        self.untouched == 0
     }
 
     pub fn touch_all(&mut self) {
-        self.outdated = true;
-        self.tiles.iter_mut().for_each(|tile| tile.stale = true);
+        (self.outdated, self.untouched) = (true, 0);
+        self.tiles.iter_mut().for_each(|tile| owned(tile).stale = true);
     }
 
-    pub fn tiles(&mut self, view: View<'_>, mind: ComponentId, threads: u32) -> &mut [Tile] {
-        if std::mem::take(&mut self.outdated) {
-            self.fit_size(view, mind, threads);
+    /// About as many as are `wanted`, or more where they would be too large.
+    pub fn tiles(&mut self, view: View<'_>, mind: ComponentId, wanted: u32) -> &mut [Mutex<Tile>] {
+        if std::mem::take(&mut self.outdated) || self.wanted != wanted {
+            self.wanted = wanted;
+            self.fit_size(view, mind);
             self.lay_out(view, mind);
         }
+        self.untouched = self.used;
         &mut self.tiles[..self.used]
     }
 
     /// The size stays put over a range of worlds, because changing it groups every row again.
-    fn fit_size(&mut self, view: View<'_>, mind: ComponentId, threads: u32) {
+    fn fit_size(&mut self, view: View<'_>, mind: ComponentId) {
         let tables = (0..view.archetype_count()).map(|archetype| view.live(archetype));
         let rows: u32 = tables.filter(|table| table.has(mind)).map(|table| table.len()).sum();
-        let share = if threads > 1 { rows / (threads * TILES_PER_THREAD) } else { self.largest };
+        let share = if self.wanted > 1 { rows.div_ceil(self.wanted) } else { self.largest };
         let ideal = share.max(SMALLEST).min(self.largest);
-        if !(ideal * 3 / 4..ideal * 3 / 2).contains(&self.rows_per_tile) {
+        if !(ideal * 3 / 4..=ideal * 5 / 4).contains(&self.rows_per_tile) {
             self.rows_per_tile = ideal;
         }
     }
@@ -122,15 +136,14 @@ impl Tiling {
         if filled > 0 {
             self.close_tile();
         }
-        self.tiles[self.used..].iter_mut().for_each(|spare| spare.stale = true);
+        self.tiles[self.used..].iter_mut().for_each(|spare| owned(spare).stale = true);
     }
 
     fn close_tile(&mut self) {
         if self.used == self.tiles.len() {
-            self.tiles
-                .push(Tile { offsets: Vec::with_capacity(self.rows_per_tile as usize), ..Tile::default() });
+            self.tiles.push(Mutex::default());
         }
-        let tile = &mut self.tiles[self.used];
+        let tile = owned(&mut self.tiles[self.used]);
         if tile.spans != self.spans {
             tile.spans.clone_from(&self.spans);
             tile.stale = true;

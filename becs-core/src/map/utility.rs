@@ -70,7 +70,7 @@ impl Default for Curve {
 
 impl Curve {
     /// The response to `x`, which is clamped to 0..=1 first. Where the formula is undefined it is 0.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, x: f32) -> f32 {
         let (Self::Linear(shape)
         | Self::Polynomial(shape)
@@ -119,15 +119,30 @@ impl Response {
     }
 
     /// The factor for a scorer's result. It never exceeds 1, which is what allows an early exit.
-    #[inline]
+    #[inline(always)]
     pub fn factor(&self, input: f32) -> f32 {
-        // That is also what a skipped scorer gives.
-        if input.is_nan() {
-            return 0.0;
-        }
         let (low, high) = self.range;
         let score = self.curve.sample((input - low) / (high - low));
-        unit(score + score * (1.0 - score) * self.compensation)
+        // That is also what a skipped scorer gives.
+        if input.is_nan() { 0.0 } else { unit(score + score * (1.0 - score) * self.compensation) }
+    }
+
+    /// Multiplies each score by the factor for its input.
+    pub fn multiply(&self, scores: &mut [f32], inputs: &[f32]) {
+        macro_rules! with {
+            ($curve:expr) => {{
+                let response = Self { curve: $curve, ..*self };
+                scores.iter_mut().zip(inputs).for_each(|(score, &input)| *score *= response.factor(input));
+            }};
+        }
+        // Where the compiler sees which curve it is, the loop vectorises.
+        match self.curve {
+            Curve::Linear(shape) => with!(Curve::Linear(shape)),
+            Curve::Polynomial(shape @ CurveShape { exponent: 2.0, .. }) => {
+                with!(Curve::Polynomial(CurveShape { exponent: 2.0, ..shape }))
+            }
+            curve => with!(curve),
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::digest::Digest;
 use crate::error::LoadError;
 use crate::ids::{NodeId, ResourceId, SiteId};
 use crate::map::Call;
+use crate::raw::SharedAny;
 use crate::registry::{Registry, Role};
 
 /// Everything that a call borrows, through its parameters or its arguments.
@@ -119,7 +120,7 @@ impl Loader<'_> {
             id,
             function,
             node: spot.node,
-            args,
+            args: SharedAny::new(args),
             bindings: links.bindings,
             needs: held.needs | links.needs,
             key: spot.key,

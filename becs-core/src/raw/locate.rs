@@ -4,8 +4,10 @@
 //! reads it, which spares us a second table that would go stale whenever the host moves a row.
 
 use std::any::TypeId;
+use std::mem::MaybeUninit;
+use std::ptr::NonNull;
 
-use hecs::{Access, Archetype, Entity, EntityMeta, Fetch, Query, World};
+use hecs::{Access, Archetype, Entity, EntityMeta, Fetch, PreparedQuery, PreparedView, Query, World};
 
 /// Where an entity's components are, until the world's structure next changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,25 +19,128 @@ pub struct Row {
 impl Row {
     #[inline]
     pub fn of(world: &World, entity: Entity) -> Option<Self> {
-        let (address, index) = world.query_one::<Position>(entity).get().ok()?;
-        // `Tables::refresh` checks that the archetypes lie in one array.
-        let first = std::ptr::from_ref(world.archetypes().next()?).addr();
-        let archetype = ((address - first) / size_of::<Archetype>()) as u32;
+        Self::at(world.query_one::<Position>(entity).get().ok()?, first_address(world))
+    }
+
+    #[inline(always)]
+    fn at(Found { address, index, .. }: Found, first_address: usize) -> Option<Self> {
+        // `Locator::refresh` checks that the archetypes lie in one array.
+        let archetype = ((address - first_address) / size_of::<Archetype>()) as u32;
         // A reserved entity has no row yet.
         (index != u32::MAX).then_some(Self { archetype, index })
     }
+
+    /// # Panics
+    /// If the world has no such row.
+    pub fn entity(self, world: &World) -> Entity {
+        let archetype = world.archetypes().nth(self.archetype as usize).expect("the row is in the world");
+        // SAFETY: the id is in one of the world's archetypes, so its entity is alive.
+        unsafe { world.find_entity_from_id(archetype.ids()[self.index as usize]) }
+    }
 }
 
+fn first_address(world: &World) -> usize {
+    world.archetypes().next().map_or(0, |first| std::ptr::from_ref(first).addr())
+}
+
+/// The same two lookups as [`Row`]'s, in a few instructions, for a world whose structure stands still.
+pub(super) struct Locator {
+    query: PreparedQuery<Position>,
+    /// It borrows `query` and the world, and dangles once that has changed.
+    view: MaybeUninit<PreparedView<'static, Position>>,
+    first_address: usize,
+    generations: NonNull<[EntityMeta]>,
+}
+
+// SAFETY: it only reads, and only what a `&World` can.
+unsafe impl Send for Locator {}
+// SAFETY: as above.
+unsafe impl Sync for Locator {}
+
+impl Default for Locator {
+    fn default() -> Self {
+        let (view, generations) = (MaybeUninit::uninit(), NonNull::from(&[]));
+        Self { query: PreparedQuery::new(), view, first_address: 0, generations }
+    }
+}
+
+impl Locator {
+    pub fn refresh(&mut self, world: &mut World) {
+        self.first_address = first_address(world);
+        let expected = (self.first_address..).step_by(size_of::<Archetype>());
+        let addresses = world.archetypes().map(|archetype| std::ptr::from_ref(archetype).addr());
+        assert!(
+            addresses.zip(expected).all(|(one, other)| one == other),
+            "hecs keeps its archetypes in one array"
+        );
+
+        let mut view = self.query.view_mut(world);
+        self.generations = view.iter_mut().next().map_or(NonNull::from(&[]), |any| any.generations);
+        // SAFETY: only the lifetime changes, and `locate` asks its caller to keep to the real one.
+        self.view
+            .write(unsafe { std::mem::transmute::<PreparedView<'_, _>, PreparedView<'static, _>>(view) });
+    }
+
+    /// # Safety
+    ///
+    /// The world's structure must be as it was at the last `refresh`.
+    #[inline(always)]
+    pub unsafe fn locate(&self, entity: Entity) -> Option<Row> {
+        // SAFETY: the view is still good, and its query borrows nothing.
+        Row::at(unsafe { self.view.assume_init_ref().get_unchecked(entity) }?, self.first_address)
+    }
+
+    /// Good for as long as `locate` is.
+    pub fn roster(&self, archetype: &Archetype) -> Roster {
+        Roster { ids: Fetch::execute(archetype, ()), generations: self.generations }
+    }
+}
+
+/// The entities of one archetype, by row.
+pub(super) struct Roster {
+    ids: <Entity as Query>::Fetch,
+    generations: NonNull<[EntityMeta]>,
+}
+
+// SAFETY: as for `Locator`.
+unsafe impl Send for Roster {}
+// SAFETY: as above.
+unsafe impl Sync for Roster {}
+
+impl Default for Roster {
+    fn default() -> Self {
+        Self { ids: Fetch::dangling(), generations: NonNull::from(&[]) }
+    }
+}
+
+impl Roster {
+    /// # Safety
+    ///
+    /// The archetype must have this row, and the world's structure must be as it was when this was made.
+    #[inline(always)]
+    pub unsafe fn entity(&self, row: u32) -> Entity {
+        // SAFETY: the caller vouches for both addresses, and for the row.
+        unsafe { <Entity as Query>::get(self.generations.as_ref(), &self.ids, row as usize) }
+    }
+}
+
+/// The address of an archetype.
 #[derive(Clone)]
 struct Position(usize);
 
+struct Found {
+    address: usize,
+    index: u32,
+    generations: NonNull<[EntityMeta]>,
+}
+
 impl Query for Position {
-    type Item<'a> = (usize, u32);
+    type Item<'a> = Found;
     type Fetch = Self;
 
-    #[inline]
-    unsafe fn get<'a>(_: &[EntityMeta], fetch: &Self, index: usize) -> Self::Item<'a> {
-        (fetch.0, index as u32)
+    #[inline(always)]
+    unsafe fn get<'a>(meta: &[EntityMeta], fetch: &Self, index: usize) -> Self::Item<'a> {
+        Found { address: fetch.0, index: index as u32, generations: meta.into() }
     }
 }
 

@@ -45,7 +45,7 @@ impl Lookahead {
 
     #[inline(always)]
     pub fn pull(&self) {
-        if self.next.get() >= self.end.get() && !self.next_range() {
+        if self.step == 0 || (self.next.get() >= self.end.get() && !self.next_range()) {
             return;
         }
         let (mut address, end) = (self.next.get(), self.end.get().min(self.next.get() + self.step));

@@ -18,6 +18,8 @@
 mod field;
 mod locate;
 mod lookahead;
+mod shared_any;
+mod tables;
 mod view;
 mod words;
 
@@ -25,7 +27,9 @@ pub(crate) use field::Place;
 pub use field::{Fields, Repr};
 pub(crate) use locate::Row;
 pub(crate) use lookahead::Lookahead;
-pub(crate) use view::{Column, Pointer, Table, Tables, View, column_of, component_of, resource_of};
+pub(crate) use shared_any::SharedAny;
+pub(crate) use tables::{Pointer, Tables, column_of, component_of, resource_of};
+pub(crate) use view::{Atlas, Column, Table, View};
 pub(crate) use words::{Payload, Words};
 
 /// Proof that this processor has AVX2.

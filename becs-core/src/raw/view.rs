@@ -1,157 +1,22 @@
-//! The world as a table of column addresses that threads can share.
+//! The world as columns that threads can share.
 
-use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::NonNull;
 
-use hecs::{Archetype, Component, Entity, World};
+use hecs::Entity;
 
-use super::{Place, Row};
-use crate::behavior::{Datum, Resources};
+use super::locate::Locator;
+use super::tables::Shape;
+use super::{Place, Pointer, Row, Tables};
+use crate::behavior::Datum;
 use crate::ids::{ComponentId, ResourceId};
-use crate::registry::Registry;
-
-/// The address of a column, a component or a resource.
-#[derive(Clone, Copy)]
-pub struct Pointer(pub(super) NonNull<u8>);
-
-// SAFETY: everything pointed to is `Send + Sync`, and promise 1 keeps threads apart.
-unsafe impl Send for Pointer {}
-// SAFETY: as above.
-unsafe impl Sync for Pointer {}
-
-pub fn column_of<T: Component>(archetype: &Archetype) -> Option<Pointer> {
-    archetype.get::<&mut T>().map(|mut column| Pointer(NonNull::from(&mut *column).cast()))
-}
-
-pub fn component_of<T: Component>(world: &mut World, entity: Entity) -> Option<Pointer> {
-    world.query_one_mut::<&mut T>(entity).ok().map(|component| Pointer(NonNull::from(component).cast()))
-}
-
-pub fn resource_of<T: Component>(resources: &mut Resources) -> Option<Pointer> {
-    resources.get_mut::<T>().map(|resource| Pointer(NonNull::from(resource).cast()))
-}
-
-/// Column addresses by archetype and component, kept between phases.
-#[derive(Default)]
-pub struct Tables {
-    fresh: bool,
-    width: usize,
-    shapes: Vec<Shape>,
-    live: Vec<Option<Pointer>>,
-    before: Vec<Option<Pointer>>,
-    /// By component: a `Vec` of its values in all archetypes.
-    copies: Vec<Option<Box<dyn Any + Send + Sync>>>,
-    copied: Vec<ComponentId>,
-    resources: Vec<Option<Pointer>>,
-}
-
-#[derive(Default)]
-struct Shape {
-    types: Vec<TypeId>,
-    components: Vec<ComponentId>,
-    ids: Option<Pointer>,
-    len: u32,
-}
-
-impl Tables {
-    /// Forgets the addresses. Call it after any use of the world that did not go through a [`View`].
-    pub fn invalidate(&mut self) {
-        self.fresh = false;
-    }
-
-    /// Opens the world for a phase, copying the components that it both writes and reads across entities.
-    pub fn view<'a>(
-        &'a mut self,
-        world: &'a mut World,
-        resources: &'a mut Resources,
-        registry: &Registry,
-        copy: impl Iterator<Item = ComponentId>,
-    ) -> View<'a> {
-        if !self.fresh {
-            self.refresh(world, registry);
-        }
-        for component in self.copied.drain(..) {
-            for cell in (component.index()..self.live.len()).step_by(self.width) {
-                self.before[cell] = self.live[cell];
-            }
-        }
-        for component in copy {
-            if let Some(copy) = registry.component_type(component).copy {
-                copy(self, component);
-                self.copied.push(component);
-            }
-        }
-        self.resources.clear();
-        self.resources.extend(registry.resource_types().map(|resource| (resource.find)(resources)));
-        View { world, tables: self }
-    }
-
-    fn refresh(&mut self, world: &mut World, registry: &Registry) {
-        world.flush();
-        self.width = registry.component_count();
-        self.copies.resize_with(self.width, || None);
-        self.shapes.resize_with(world.archetypes().len(), Shape::default);
-        self.live.resize(self.shapes.len() * self.width, None);
-        self.before.resize(self.live.len(), None);
-        let mut expected = None;
-        for (index, (archetype, shape)) in world.archetypes().zip(&mut self.shapes).enumerate() {
-            let address = std::ptr::from_ref(archetype).addr();
-            assert!(expected.is_none_or(|next| next == address), "hecs keeps its archetypes in one array");
-            expected = Some(address + size_of::<Archetype>());
-
-            let cells = index * self.width..(index + 1) * self.width;
-            let (live, before) = (&mut self.live[cells.clone()], &mut self.before[cells]);
-            // An archetype never changes, but the host may have swapped in another world.
-            if !archetype.component_types().eq(shape.types.iter().copied()) {
-                shape.types = archetype.component_types().collect();
-                shape.components = shape.types.iter().filter_map(|id| registry.component_id(*id)).collect();
-                live.fill(None);
-                before.fill(None);
-            }
-            shape.len = archetype.len();
-            shape.ids = Some(Pointer(NonNull::from(archetype.ids()).cast()));
-            for &component in &shape.components {
-                live[component.index()] = (registry.component_type(component).column)(archetype);
-                before[component.index()] = live[component.index()];
-            }
-        }
-        self.fresh = true;
-    }
-
-    /// Points `before` at a copy of every column of `T`.
-    pub fn copy<T: Component + Clone>(&mut self, component: ComponentId) {
-        let copy = self.copies[component.index()].get_or_insert_with(|| Box::new(Vec::<T>::new()));
-        let copy = copy.downcast_mut::<Vec<T>>().expect("a component id keeps its type");
-        let cells = (component.index()..self.live.len()).step_by(self.width);
-        let columns =
-            cells.zip(&self.shapes).filter_map(|(cell, shape)| Some((cell, self.live[cell]?, shape.len)));
-        let mut filled = 0;
-        for (_, column, len) in columns.clone() {
-            // SAFETY: the address is fresh, the column holds `len` values of `T`, and no phase is running.
-            let column = unsafe { std::slice::from_raw_parts(column.0.cast::<T>().as_ptr(), len as usize) };
-            // Cloning over old values lets components that own memory reuse it.
-            let (over, beyond) = column.split_at(column.len().min(copy.len() - filled));
-            copy[filled..filled + over.len()].clone_from_slice(over);
-            copy.extend_from_slice(beyond);
-            filled += column.len();
-        }
-        copy.truncate(filled);
-        let mut rest = copy.as_slice();
-        for (cell, _, len) in columns {
-            let (column, after) = rest.split_at(len as usize);
-            self.before[cell] = Some(Pointer(NonNull::from(column).cast()));
-            rest = after;
-        }
-    }
-}
 
 /// The world during a phase: its structure is fixed and its values change.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    world: &'a World,
-    tables: &'a Tables,
+    /// They are fresh, and the world stays borrowed for as long as they do.
+    pub(super) tables: &'a Tables,
 }
 
 impl<'a> View<'a> {
@@ -159,31 +24,28 @@ impl<'a> View<'a> {
         self.tables.shapes.len() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn locate(self, entity: Entity) -> Option<Row> {
-        Row::of(self.world, entity)
+        self.atlas(true).find(entity).map(|(row, _)| row)
     }
 
     /// An archetype's columns as they are now.
-    #[inline]
+    #[inline(always)]
     pub fn live(self, archetype: u32) -> Table<'a> {
-        self.table(&self.tables.live, archetype)
+        self.atlas(true).table(archetype)
     }
 
     /// An archetype's columns as they were when the phase began. They are for reading only.
-    #[inline]
+    #[inline(always)]
     pub fn before(self, archetype: u32) -> Table<'a> {
-        self.table(&self.tables.before, archetype)
+        self.atlas(false).table(archetype)
     }
 
-    #[inline]
-    fn table(self, cells: &'a [Option<Pointer>], archetype: u32) -> Table<'a> {
-        let (index, width) = (archetype as usize, self.tables.width);
-        Table {
-            world: self.world,
-            shape: &self.tables.shapes[index],
-            columns: &cells[index * width..][..width],
-        }
+    /// Every archetype, as [`live`](Self::live) or as [`before`](Self::before) gives it.
+    #[inline(always)]
+    pub fn atlas(self, is_live: bool) -> Atlas<'a> {
+        let Tables { locator, shapes, live, before, width, .. } = self.tables;
+        Atlas { locator, shapes, cells: if is_live { live } else { before }, width: *width }
     }
 
     /// A resource, as a column of one row.
@@ -205,15 +67,53 @@ impl<'a> View<'a> {
     }
 }
 
+/// What it takes to get from an entity to its columns, in a form that a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub struct Atlas<'a> {
+    locator: &'a Locator,
+    shapes: &'a [Shape],
+    /// `width` for each shape.
+    cells: &'a [Option<Pointer>],
+    width: usize,
+}
+
+impl<'a> Atlas<'a> {
+    #[inline(always)]
+    fn table(self, archetype: u32) -> Table<'a> {
+        assert!((archetype as usize) < self.shapes.len(), "the archetype is in the world");
+        // SAFETY: just checked.
+        unsafe { self.known_table(archetype as usize) }
+    }
+
+    /// # Safety
+    ///
+    /// The world must have this archetype.
+    #[inline(always)]
+    unsafe fn known_table(self, archetype: usize) -> Table<'a> {
+        let Self { shapes, cells, width, .. } = self;
+        // SAFETY: there is a shape for each archetype, and a row of cells for each shape.
+        unsafe {
+            let columns = cells.get_unchecked(archetype * width..).get_unchecked(..width);
+            Table { shape: shapes.get_unchecked(archetype), columns }
+        }
+    }
+
+    #[inline(always)]
+    pub fn find(self, entity: Entity) -> Option<(Row, Table<'a>)> {
+        // SAFETY: an atlas comes from a view, during which the world's structure is fixed.
+        unsafe { self.locator.locate(entity).map(|row| (row, self.known_table(row.archetype as usize))) }
+    }
+}
+
 /// One archetype's columns.
 #[derive(Clone, Copy)]
 pub struct Table<'a> {
-    world: &'a World,
     shape: &'a Shape,
     columns: &'a [Option<Pointer>],
 }
 
 impl<'a> Table<'a> {
+    #[inline]
     pub fn len(self) -> u32 {
         self.shape.len
     }
@@ -237,9 +137,9 @@ impl<'a> Table<'a> {
 
     #[inline]
     pub fn entity(self, row: u32) -> Entity {
-        let ids = self.shape.ids.filter(|_| row < self.shape.len).expect("the row is in the archetype");
-        // SAFETY: the id is in one of the world's archetypes, so its entity is alive.
-        unsafe { self.world.find_entity_from_id(*Column::<u32>::new(ids, self.shape.len).get(row)) }
+        assert!(row < self.shape.len, "the row is in the archetype");
+        // SAFETY: the row exists, and a table comes from a view.
+        unsafe { self.shape.roster.entity(row) }
     }
 
     #[inline(always)]

@@ -2,18 +2,18 @@
 
 use std::collections::HashMap;
 
-use hecs::{Entity, World};
+use hecs::World;
 
-use crate::engine::{Active, Cell, Cohort, Configuration, MindState, NEVER};
+use crate::engine::{Active, Cell, Cohort, Configuration, MindState, NEVER, for_each_row};
 use crate::program::Program;
-use crate::raw::Words;
+use crate::raw::{Row, Words};
 use crate::registry::Registry;
 
-pub fn cohorts(world: &World, program: &Program, registry: &Registry) -> Vec<Cohort> {
+pub fn cohorts(world: &World, program: &Program, registry: &Registry) -> Vec<Cohort<Row>> {
     let (mut cohorts, mut positions) = (Vec::new(), HashMap::new());
-    for (entity, mind) in &mut world.query::<(Entity, &MindState)>() {
+    for_each_row(world, |row, mind: &MindState| {
         if mind.maps.is_empty() {
-            continue;
+            return;
         }
         let position = *positions.entry(configuration(mind)).or_insert_with_key(|configuration| {
             let columns =
@@ -21,7 +21,7 @@ pub fn cohorts(world: &World, program: &Program, registry: &Registry) -> Vec<Coh
             cohorts.push(Cohort { configuration: configuration.clone(), entities: Vec::new(), columns });
             cohorts.len() - 1
         });
-        cohorts[position].entities.push(entity);
+        cohorts[position].entities.push(row);
         for (cell, column) in &mut cohorts[position].columns {
             let width = cell.width(program, registry);
             let at = column.grow(width);
@@ -35,7 +35,7 @@ pub fn cohorts(world: &World, program: &Program, registry: &Registry) -> Vec<Coh
                 }
             }
         }
-    }
+    });
     cohorts
 }
 

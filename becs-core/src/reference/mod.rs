@@ -16,10 +16,11 @@ use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, Worl
 
 use self::calls::{Interpreter, SerialCall};
 use crate::behavior::{Cause, Phase};
-use crate::engine::{AttachedMap, Caller, Cohort, Context, Engine, MindState, Output, Stimuli};
+use crate::engine::{AttachedMap, Caller, Cohort, Context, Engine, MindState, Output, Stimuli, Usage};
 use crate::ids::{ComponentId, MapId, NodeId};
 use crate::input::Controller;
 use crate::program::Program;
+use crate::raw::Row;
 use crate::registry::{Erased, Registry, batch_with};
 
 pub(crate) struct Reference {
@@ -60,7 +61,7 @@ impl Reference {
             }
         }
         caller.flush(output);
-        caller.flush_usage(&mut output.usage);
+        caller.add_usage(&mut output.usage);
     }
 }
 
@@ -141,7 +142,9 @@ impl Engine for Reference {
         context.tables.invalidate();
     }
 
-    fn end_tick(&mut self, world: &mut World, program: &Program, output: &mut Output) -> bool {
+    fn add_usage(&self, _: &mut Vec<Usage>) {}
+
+    fn end_tick(&mut self, world: &mut World, program: &Program, _: u64, output: &mut Output) -> bool {
         let mut count = 0;
         for mind in world.query_mut::<&mut MindState>() {
             nodes::pass_time(mind, program);
@@ -172,16 +175,13 @@ impl Engine for Reference {
         batch_with(MindState::default(), types, len)
     }
 
-    fn cohorts(&self, world: &World, program: &Program, registry: &Registry, _: u64) -> Vec<Cohort> {
+    fn cohorts(&self, world: &World, program: &Program, registry: &Registry, _: u64) -> Vec<Cohort<Row>> {
         cohorts::cohorts(world, program, registry)
     }
 
-    fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort, _: u64) {
-        for (row, &entity) in (0..).zip(&cohort.entities) {
-            let mind = world.query_one_mut::<&mut MindState>(entity).expect("a cohort's entities have minds");
-            *mind = MindState::of(cohort, row, program);
-            self.count += u64::from(!mind.maps.is_empty());
-        }
+    fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort<Row>, _: u64) {
+        cohort.overwrite(world, (0..cohort.len()).map(|row| MindState::of(cohort, row, program)));
+        self.count += if cohort.configuration.maps.is_empty() { 0 } else { cohort.len().into() };
     }
 
     fn remember(&self, memo: &mut Option<Erased>) {

@@ -1,20 +1,24 @@
 //! `commit`: exits in waves, then inserts and removals, then despawns, then spawns.
 
-use hecs::{Entity, World};
+use std::ops::Range;
+
+use hecs::Entity;
 
 use super::{Simulation, TickError};
-use crate::behavior::{Command, Datum, Order, Random, Source};
-use crate::digest::Digest;
+use crate::behavior::{Command, Order};
 use crate::ids::{MapId, NodeId};
-use crate::program::PrefabDef;
-use crate::registry::{Owner, Registry};
+use crate::radix;
+use crate::registry::Owner;
 use crate::symbol::Symbol;
 
 /// Buffers that `commit` reuses.
 #[derive(Default)]
 pub(super) struct Scratch {
     /// Positions of commands, by source and then as they were given.
-    order: Vec<(Option<Entity>, usize)>,
+    order: Vec<(u64, usize)>,
+    /// The commands that are in `order`.
+    sorted: Range<usize>,
+    spare: Vec<(u64, usize)>,
     leaving_maps: Vec<(Entity, MapId)>,
     leaving: Vec<Entity>,
     maps: Vec<MapId>,
@@ -23,10 +27,21 @@ pub(super) struct Scratch {
 }
 
 impl Scratch {
-    fn sort(&mut self, commands: &[Command], range: std::ops::Range<usize>) {
+    fn sort(&mut self, commands: &[Command], range: Range<usize>) {
+        if std::mem::replace(&mut self.sorted, range.clone()) == range {
+            return;
+        }
+        // A number that sorts as the source does.
+        let rank =
+            |command: &Command| command.source.map_or(0, |source| source.to_bits().get().rotate_left(32));
         self.order.clear();
-        self.order.extend(range.map(|index| (commands[index].source, index)));
-        self.order.sort_unstable();
+        self.order.extend(commands[range.clone()].iter().map(rank).zip(range));
+        radix::sort(&mut self.order, &mut self.spare, |&(rank, _)| (rank >> 32) as u32);
+    }
+
+    fn clear(&mut self) {
+        self.order.clear();
+        self.sorted = 0..0;
     }
 }
 
@@ -39,7 +54,7 @@ impl Simulation {
             });
         }
         self.apply_commands()?;
-        if self.engine.end_tick(&mut self.world, &self.program, &mut self.output) {
+        if self.engine.end_tick(&mut self.world, &self.program, self.tick, &mut self.output) {
             self.tables.invalidate();
         }
         self.tick += 1;
@@ -53,10 +68,14 @@ impl Simulation {
             let mut scratch = std::mem::take(&mut self.scratch);
             self.run_exits(&mut scratch);
             self.tables.invalidate();
-            scratch.sort(&self.output.outbox.commands, 0..self.output.outbox.commands.len());
-            self.apply_changes(&mut scratch)?;
-            self.apply_despawns(&scratch);
-            self.apply_spawns(&mut scratch)?;
+            let commands = std::mem::take(&mut self.output.outbox.commands);
+            scratch.sort(&commands, 0..commands.len());
+            if self.apply_changes(&commands, &mut scratch)? {
+                self.apply_despawns(&commands, &scratch);
+                self.apply_spawns(&commands, &mut scratch)?;
+            }
+            scratch.clear();
+            self.output.outbox.commands = commands;
             self.output.outbox.clear_commands();
             self.output.outbox.commands.append(&mut scratch.postponed);
             self.scratch = scratch;
@@ -132,16 +151,20 @@ impl Simulation {
         maps.iter().copied().find(|&map| self.program.map(map).name == name)
     }
 
-    fn apply_changes(&mut self, scratch: &mut Scratch) -> Result<(), TickError> {
+    /// Returns whether there are despawns or spawns too.
+    fn apply_changes(&mut self, commands: &[Command], scratch: &mut Scratch) -> Result<bool, TickError> {
+        let mut has_more = false;
         for &(_, index) in &scratch.order {
-            let order = self.output.outbox.commands[index].order;
-            if let Order::Insert(entity, _) | Order::Remove(entity, _) | Order::RemoveNamed(entity, _) = order
+            let order = &commands[index].order;
+            if let Order::Insert(entity, _) | Order::Remove(entity, _) | Order::RemoveNamed(entity, _) =
+                *order
             {
                 self.engine.moving(&mut self.world, entity, false);
             }
-            match order {
-                Order::Insert(entity, bundle) => {
-                    self.output.outbox.insert_bundle(bundle, &mut self.world, entity)
+            match *order {
+                Order::Despawn(_) | Order::Spawn(_) => has_more = true,
+                Order::Insert(entity, parcel) => {
+                    self.output.outbox.parcels.deliver(parcel, &mut self.world, entity)
                 }
                 Order::Remove(entity, remove) => remove(&mut self.world, entity),
                 Order::RemoveNamed(entity, name) => {
@@ -158,7 +181,7 @@ impl Simulation {
                 _ => {}
             }
         }
-        Ok(())
+        Ok(has_more)
     }
 
     pub(super) fn add_map(
@@ -186,9 +209,9 @@ impl Simulation {
         }
     }
 
-    fn apply_despawns(&mut self, scratch: &Scratch) {
+    fn apply_despawns(&mut self, commands: &[Command], scratch: &Scratch) {
         for &(_, index) in &scratch.order {
-            if let Order::Despawn(entity) = self.output.outbox.commands[index].order {
+            if let Order::Despawn(entity) = commands[index].order {
                 self.engine.moving(&mut self.world, entity, true);
                 self.ownership.forget(entity);
                 self.tally.totals.despawned += u64::from(self.world.despawn(entity).is_ok());
@@ -196,9 +219,8 @@ impl Simulation {
         }
     }
 
-    fn apply_spawns(&mut self, scratch: &mut Scratch) -> Result<(), TickError> {
-        self.cancel_released_spawns(scratch);
-        let commands = &self.output.outbox.commands;
+    fn apply_spawns(&mut self, commands: &[Command], scratch: &mut Scratch) -> Result<(), TickError> {
+        self.cancel_released_spawns(commands, scratch);
         let spawns = scratch
             .order
             .iter()
@@ -208,24 +230,23 @@ impl Simulation {
         within("entities", self.world.len() as usize + spawns, self.options.limits.entities as usize)?;
 
         let (program, mut last) = (self.program.clone(), None);
-        for &(source, index) in &scratch.order {
-            match (self.output.outbox.commands[index].order, last) {
-                (Order::Spawn(name), _) => {
+        for &(_, index) in &scratch.order {
+            match (&commands[index].order, last) {
+                (&Order::Spawn(name), _) => {
                     last = program
                         .prefab_ids
                         .get(name)
                         .map(|prefab| self.instantiate(&program.prefabs[prefab.index()]));
                     self.tally.totals.spawned += u64::from(last.is_some());
                 }
-                (Order::SetOnSpawn(field, value), Some(entity)) => {
-                    set_field(&self.registry, &mut self.world, entity, field, value)
+                (&Order::SetOnSpawn(field, value), Some(entity)) => self.set_field(entity, field, value),
+                (&Order::AddToSpawn(parcel), Some(entity)) => {
+                    self.output.outbox.parcels.deliver(parcel, &mut self.world, entity)
                 }
-                (Order::AddToSpawn(bundle), Some(entity)) => {
-                    self.output.outbox.insert_bundle(bundle, &mut self.world, entity)
-                }
-                (Order::OwnSpawn(node), Some(entity)) => {
-                    source.into_iter().for_each(|owner| self.ownership.add(owner, node, entity))
-                }
+                (&Order::OwnSpawn(node), Some(entity)) => commands[index]
+                    .source
+                    .into_iter()
+                    .for_each(|owner| self.ownership.add(owner, node, entity)),
                 _ => {}
             }
         }
@@ -233,18 +254,18 @@ impl Simulation {
     }
 
     /// Drops the spawns whose owning node has exited since it asked for them.
-    fn cancel_released_spawns(&mut self, Scratch { order, released, .. }: &mut Scratch) {
+    fn cancel_released_spawns(&self, commands: &[Command], Scratch { order, released, .. }: &mut Scratch) {
         const DROPPED: usize = usize::MAX;
         for given in order.chunk_by_mut(|one, other| one.0 == other.0) {
             released.clear();
             let (mut end, mut is_cancelled) = (given.len(), false);
             for position in (0..given.len()).rev() {
-                let (source, index) = given[position];
-                match self.output.outbox.commands[index].order {
+                let index = given[position].1;
+                match commands[index].order {
                     Order::Release(node) if !released.contains(&node) => released.push(node),
                     Order::OwnSpawn(node) => {
                         is_cancelled |= released.contains(&node)
-                            || source.is_some_and(|owner| !self.world.contains(owner));
+                            || commands[index].source.is_some_and(|owner| !self.world.contains(owner));
                     }
                     Order::Spawn(_) => {
                         if std::mem::take(&mut is_cancelled) {
@@ -257,32 +278,6 @@ impl Simulation {
             }
         }
         order.retain(|&(_, index)| index != DROPPED);
-    }
-
-    /// Spawns a prefab now. Its maps are entered in the next `decide`.
-    pub(super) fn instantiate(&mut self, prefab: &PrefabDef) -> Entity {
-        let entity = self.world.spawn(&prefab.bundle);
-        for setting in &prefab.settings {
-            let random = || {
-                Random::new(
-                    Digest::default().word(self.seed).word(setting.key).word(entity.to_bits().get()).finish(),
-                )
-            };
-            let value = setting.high.map_or(setting.low, |high| Source::draw(setting.low, high, random()));
-            set_field(&self.registry, &mut self.world, entity, setting.field, value);
-        }
-        if !prefab.maps.is_empty() {
-            self.engine.attach(&mut self.world, &self.program, entity, &prefab.maps);
-        }
-        entity
-    }
-}
-
-fn set_field(registry: &Registry, world: &mut World, entity: Entity, path: Symbol, value: Datum) {
-    if let Some(field) = registry.field_at(path)
-        && let Owner::Component(component) = field.owner
-    {
-        field.place.write_to(world, entity, registry.component_type(component).find, value);
     }
 }
 

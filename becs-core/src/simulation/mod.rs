@@ -14,6 +14,7 @@ mod rewind;
 mod save;
 mod self_test;
 mod snapshot;
+mod spawning;
 mod tick;
 
 use std::sync::Arc;
@@ -24,7 +25,7 @@ use hecs::{Entity, World};
 pub use self::inspect::NodeState;
 use self::mail::Mail;
 pub use self::mail::Message;
-pub use self::options::{Options, Threads};
+pub use self::options::Options;
 use self::ownership::Ownership;
 use self::report::Tally;
 pub use self::report::{FunctionReport, Report, SkipReport, TickError};
@@ -73,6 +74,8 @@ pub struct Simulation {
     fraction: f32,
     is_running: bool,
     is_parallel: bool,
+    /// By the phase that it began with: whether the host's last call was long enough for threads.
+    was_long: [bool; 6],
     stopped: Option<TickError>,
     trace: Option<TraceFilter>,
     tally: Tally,
@@ -92,7 +95,7 @@ impl Simulation {
     pub fn new(mut registry: Registry, options: Options) -> Self {
         let engine: Box<dyn Engine> = match options.reference {
             true => Box::new(Reference::new(&mut registry)),
-            false => Box::new(Executor::new(&mut registry, options.tile_rows)),
+            false => Box::new(Executor::new(&mut registry, options.tile_rows, options.sort_rows_after)),
         };
         let mut resources = Resources::default();
         for codec in registry.resource_types().filter_map(|resource| resource.codec.as_ref()) {
@@ -117,6 +120,7 @@ impl Simulation {
             fraction: 1.0,
             is_running: false,
             is_parallel: false,
+            was_long: [options.parallel_from.is_zero(); 6],
             stopped: None,
             trace: None,
             tally: Tally::default(),
@@ -149,9 +153,7 @@ impl Simulation {
         }
         resources.into_iter().for_each(|resource| self.resources.insert_any(resource));
         self.tables.invalidate();
-        for (prefab, count) in &spawns {
-            (0..*count).for_each(|_| _ = self.instantiate(prefab));
-        }
+        spawns.iter().for_each(|(prefab, count)| self.instantiate_many(prefab, *count as u32));
         Ok(warnings)
     }
 

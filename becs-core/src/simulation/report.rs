@@ -52,7 +52,7 @@ impl fmt::Display for TickError {
 
 impl std::error::Error for TickError {}
 
-/// Totals since the simulation began, up to the last whole tick.
+/// Totals since the simulation began.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
@@ -132,7 +132,9 @@ impl Simulation {
     /// What has run, and what was skipped or cut short.
     pub fn report(&self) -> Report {
         let name = |function: FunctionId| self.registry.function_info(function).about.name;
-        let used = self.output.usage.iter().enumerate().filter(|(_, usage)| usage.batches > 0);
+        let mut usage = self.output.usage.clone();
+        self.engine.add_usage(&mut usage);
+        let used = usage.iter().enumerate().filter(|(_, usage)| usage.batches > 0);
         let mut functions: Vec<_> = used
             .map(|(index, usage)| FunctionReport {
                 name: name(FunctionId::new(index)),

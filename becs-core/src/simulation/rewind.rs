@@ -86,6 +86,7 @@ impl Simulation {
         if !Arc::ptr_eq(&program, &self.program) {
             self.tally.forget_places();
         }
+        self.engine.add_usage(&mut self.output.usage);
         (self.program, self.engine) = (program, engine);
         self.tables.invalidate();
     }

@@ -1,7 +1,7 @@
 //! The phases, in order.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::commit::within;
 use super::{Simulation, TickError};
@@ -33,7 +33,9 @@ impl Registry {
 impl Simulation {
     /// Runs one tick, or the rest of one that was begun with [`run_phase`](Self::run_phase).
     pub fn tick(&mut self) -> Result<(), TickError> {
-        self.guarded(|this| TICK[this.next_phase as usize..].iter().try_for_each(|&phase| this.phase(phase)))
+        self.guarded(self.next_phase, |this| {
+            TICK[this.next_phase as usize..].iter().try_for_each(|&phase| this.phase(phase))
+        })
     }
 
     /// Runs one phase of the tick. They must be called in order, from `Input` to `Commit`.
@@ -41,7 +43,7 @@ impl Simulation {
         if phase != self.next_phase {
             return Err(self.stopped.clone().unwrap_or(TickError::OutOfTurn { next: self.next_phase }));
         }
-        self.guarded(|this| this.phase(phase))
+        self.guarded(phase, |this| this.phase(phase))
     }
 
     /// Runs the ticks that fit into the time since the last call, and returns the fraction of a tick that is
@@ -63,12 +65,12 @@ impl Simulation {
     /// last. They fill whatever resource they ask for, and change nothing that is hashed.
     pub fn draw(&mut self, fraction: f32) -> Result<(), TickError> {
         self.fraction = if fraction > 0.0 { fraction.min(1.0) } else { 0.0 };
-        let drawn = self.guarded(|this| this.phase(Phase::Draw));
+        let drawn = self.guarded(Phase::Draw, |this| this.phase(Phase::Draw));
         self.fraction = 1.0;
         drawn
     }
 
-    /// Whether the present tick is using several threads. A system should do as it does.
+    /// Whether the present tick is running in a pool of several threads, which a system may then use too.
     pub fn is_parallel(&self) -> bool {
         self.is_parallel
     }
@@ -82,6 +84,7 @@ impl Simulation {
     /// Runs `work` on the simulation's threads, and stops the simulation if it fails.
     pub(super) fn guarded(
         &mut self,
+        first: Phase,
         work: impl FnOnce(&mut Self) -> Result<(), TickError> + Send,
     ) -> Result<(), TickError> {
         if let Some(error) = &self.stopped {
@@ -90,13 +93,7 @@ impl Simulation {
         if std::mem::replace(&mut self.is_running, true) {
             return Err(TickError::OutOfTurn { next: self.next_phase });
         }
-        let threads = self.options.threads.clone();
-        self.is_parallel = !self.options.reference
-            && self.world.len() >= self.options.parallel_from
-            && threads.are_several();
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            if self.is_parallel { threads.enter(|| work(self)) } else { work(self) }
-        }));
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.on_threads(first, work)));
         let outcome = outcome.unwrap_or_else(|panic| {
             let Fault { function, message } = match panic.downcast::<Fault>() {
                 Ok(fault) => *fault,
@@ -106,6 +103,23 @@ impl Simulation {
         });
         (self.is_running, self.stopped) = (false, outcome.clone().err());
         outcome
+    }
+
+    /// Long work moves into the pool once, so that its forks do not each have to wake that from outside.
+    fn on_threads<T: Send>(&mut self, first: Phase, work: impl FnOnce(&mut Self) -> T + Send) -> T {
+        if self.options.reference || self.options.threads.is_one() {
+            self.is_parallel = false;
+            return work(self);
+        }
+        self.is_parallel = self.was_long[first as usize] && self.options.threads.available() > 1;
+        let timed = |this: &mut Self| {
+            let (start, forked) = (Instant::now(), this.output.forked);
+            let outcome = work(this);
+            this.was_long[first as usize] =
+                this.output.forked > forked || start.elapsed() >= this.options.parallel_from;
+            outcome
+        };
+        if self.is_parallel { self.options.threads.clone().enter(|| timed(self)) } else { timed(self) }
     }
 
     fn phase(&mut self, phase: Phase) -> Result<(), TickError> {
@@ -176,7 +190,8 @@ impl Simulation {
             delta: self.delta(),
             seed: self.seed,
             avx2: self.avx2,
-            parallel: self.is_parallel,
+            threads: &self.options.threads,
+            parallel_from: self.options.parallel_from,
             profile: self.options.profile,
             trace: self.trace.as_ref(),
         };

@@ -4,6 +4,7 @@ mod game;
 
 use std::alloc::System;
 use std::sync::Arc;
+use std::time::Duration;
 
 use becs_core::hecs::World;
 use becs_core::{Options, Scene, Simulation, Snapshot, Threads};
@@ -48,7 +49,7 @@ fn start(scene: &str, options: Options) -> Simulation {
 fn allocations_in_steady_ticks(threads: Threads) -> usize {
     let is_parallel = !matches!(threads, Threads::One);
     let mut options = Options::default();
-    (options.threads, options.parallel_from, options.tile_rows) = (threads, 0, 64);
+    (options.threads, options.parallel_from, options.tile_rows) = (threads, Duration::ZERO, 64);
     let mut simulation = start(include_str!("busy.ron"), options);
     (0..WARM_UP).for_each(|_| simulation.tick().unwrap());
     assert_eq!(simulation.is_parallel(), is_parallel);

@@ -1,6 +1,7 @@
 //! Plays a script on the executor, on a pool and on the reference interpreter.
 
 use std::ops::{Deref, DerefMut};
+use std::time::Duration;
 
 use becs_core::hecs::Component;
 use becs_core::{Control, Entity, NodeName, Options, Registry, Scene, Simulation, Skip, Symbol, Threads};
@@ -69,7 +70,7 @@ impl Stage {
                 println!("playing on the {engine}");
                 let mut options = self.options.clone();
                 (options.reference, options.threads) = (reference, Threads::count(threads).unwrap());
-                (options.parallel_from, options.tile_rows) = (0, 64);
+                (options.parallel_from, options.tile_rows) = (Duration::ZERO, 64);
                 let mut game = Game {
                     simulation: Simulation::new(self.registry.clone(), options),
                     is_reference: reference,

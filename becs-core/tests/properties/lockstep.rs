@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use becs_core::*;
 
@@ -32,12 +33,17 @@ impl Lockstep {
                 let threads = dice.below(POOLS.len());
                 options.threads = POOLS[threads].clone();
                 options.tile_rows = dice.pick(&[1, 3, 64, options.tile_rows, options.tile_rows]);
-                (options.parallel_from, options.simd) = (0, dice.one_in(2));
+                options.simd = dice.one_in(2);
+                // With the second, some phases start alone and then fork.
+                options.parallel_from = Duration::from_micros(dice.pick(&[0, 0, 10]));
+                options.sort_rows_after = dice.pick(&[None, Some(1), Some(1), Some(3)]);
                 described += &format!(
-                    "{} threads, tiles of {}, simd {}; ",
+                    "{} threads, tiles of {}, simd {}, forks from {:?}, sorts after {:?}; ",
                     threads + 1,
                     options.tile_rows,
-                    options.simd
+                    options.simd,
+                    options.parallel_from,
+                    options.sort_rows_after
                 );
             }
             let mut game = Simulation::new(registry.clone(), options);

@@ -48,3 +48,29 @@ fn a_crowd_searches_and_sees_the_states_that_the_phase_began_with() {
     )"#;
     (0..4).for_each(|seed| Lockstep::with_scene(seed, text).run(3));
 }
+
+/// Sorted rows form runs, which slow changes of state then break up, and which serial calls meet out of order.
+#[test]
+fn rows_that_are_sorted_and_then_stray_play_the_same() {
+    let text = r#"(
+        tick_rate: 10,
+        maps: {
+            "still": (update: [peek(k: 1)], parallel: [(target: some(k: 2), update: [strike(k: 3)])]),
+            "restless": (states: [
+                (name: "up", update: [mix(k: 4)], on: [(every: 0.7, when: all(luck(k: 5), luck(k: 6)), to: "down")]),
+                (name: "down", update: [climb(k: 7), mix(k: 8)], on: [(after: 0.7, when: luck(k: 9), to: "up")]),
+            ]),
+        },
+        prefabs: {
+            "a": (components: {"Log": (), "Level": ()}, maps: "still"),
+            "b": (components: {"Log": (), "Level": ()}, maps: "restless"),
+        },
+    )"#;
+    for seed in 0..4 {
+        let (mut lockstep, mut dice) = (Lockstep::with_scene(seed, text), Dice::new(seed));
+        for prefab in (0..400).map(|_| dice.pick(&["a", "b"])) {
+            lockstep.all("a spawn", |game| game.spawn(prefab).unwrap()).unwrap();
+        }
+        lockstep.run(30);
+    }
+}

@@ -66,7 +66,7 @@ pub(super) struct Arguments {
     /// Do not use AVX2
     #[arg(long)]
     no_simd: bool,
-    /// Rows in a unit of parallel work
+    /// The most rows in a unit of work
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     #[arg(default_value_t = Options::default().tile_rows)]
     tile_rows: u16,

@@ -1,5 +1,7 @@
 //! What holds for every bundled scene.
 
+use std::time::Duration;
+
 use becs_core::{Options, Threads};
 use becs_demo::BundledScene;
 
@@ -13,7 +15,7 @@ fn on_threads(threads: usize, tile_rows: u16) -> Options {
     let mut options = Options::default();
     options.threads = Threads::count(threads).unwrap();
     options.tile_rows = tile_rows;
-    options.parallel_from = 0;
+    options.parallel_from = Duration::ZERO;
     options
 }
 

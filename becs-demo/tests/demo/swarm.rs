@@ -1,5 +1,7 @@
 //! The scene `swarm`.
 
+use std::time::Duration;
+
 use becs_core::{Options, Simulation, Threads};
 use becs_demo::BundledScene;
 use becs_std_behaviors::draw::Tint;
@@ -63,7 +65,8 @@ fn every_kind_does_what_it_should_for_ten_seconds() {
 #[test]
 fn it_has_one_hash_through_a_whole_generation_of_sparks() {
     let (mut parallel, mut reference) = (Options::default(), Options::default());
-    (parallel.threads, parallel.parallel_from, parallel.tile_rows) = (Threads::count(2).unwrap(), 0, 100);
+    (parallel.threads, parallel.parallel_from, parallel.tile_rows) =
+        (Threads::count(2).unwrap(), Duration::ZERO, 100);
     reference.reference = true;
     let hashes = [parallel, reference].map(|options| {
         let mut swarm = thinned(options);

@@ -22,6 +22,7 @@ pub struct Set {
 }
 
 /// Gives a field a value.
+#[inline]
 pub fn set(mut values: Values, args: &Set) {
     values.write(&args.field, values.get(&args.to));
 }
@@ -53,6 +54,7 @@ fn one() -> Value {
 }
 
 /// Adds to a field, within limits. Whole numbers saturate, and vectors are limited lane by lane.
+#[inline]
 pub fn add(mut values: Values, args: &Add, delta: Delta) {
     let (amount, times) = (values.get(&args.amount), values.get(&args.times));
     let limit = |limit: &Option<Value>| limit.as_ref().map(|limit| values.get(limit));
@@ -128,6 +130,7 @@ pub struct Compare {
 }
 
 /// Tests a field against values.
+#[inline]
 pub fn compare(values: Values, args: &Compare) -> bool {
     let field = values.read(&args.field);
     let holds = |bound: &Option<Value>, test: fn(Option<Ordering>) -> bool| {
@@ -183,6 +186,7 @@ pub struct Read {
 }
 
 /// A field as a score: a number itself, 1 or 0 for a bool, and a vector's length.
+#[inline]
 pub fn value(values: Values, args: &Read) -> f32 {
     match values.read(&args.field) {
         Datum::Bool(value) => value.into(),

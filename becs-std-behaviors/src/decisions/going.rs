@@ -26,6 +26,7 @@ impl Default for Approach {
 }
 
 /// Goes to the target. It is done on arrival, and fails if there is no way.
+#[inline]
 pub fn approach(
     mover: Mover,
     args: &Approach,
@@ -102,6 +103,7 @@ pub struct Following {
 }
 
 /// Stays near the target for ever. The slack keeps it from starting and stopping on every tick.
+#[inline]
 pub fn follow(
     mover: Mover,
     args: &Follow,
@@ -133,6 +135,7 @@ impl Default for Avoid {
 }
 
 /// Runs straight away from the target, or along +x from on top of it.
+#[inline]
 pub fn avoid(mover: Mover, args: &Avoid, target: Out<&Position>) -> Status {
     let mut actor = Actor::from(mover);
     let away = actor.at - target.0;

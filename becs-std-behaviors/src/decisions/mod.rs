@@ -104,6 +104,7 @@ impl Actor<'_> {
 }
 
 /// Stands still.
+#[inline]
 pub fn stop(velocity: &mut Velocity) {
     velocity.0 = Vec3::ZERO;
 }

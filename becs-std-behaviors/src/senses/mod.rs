@@ -93,6 +93,7 @@ impl Sense {
 }
 
 /// Offers those with the tag, nearest first.
+#[inline]
 pub fn nearest(observer: Observer, args: &Sense, index: Res<SpatialIndex>, mut candidates: Candidates) {
     let (tag, probe) = (*args.tag, args.zone().probe(observer));
     let wanted = match candidates.wanted() {
@@ -112,16 +113,19 @@ pub fn nearest(observer: Observer, args: &Sense, index: Res<SpatialIndex>, mut c
 }
 
 /// Whether anything with the tag is there.
+#[inline]
 pub fn near(observer: Observer, args: &Sense, index: Res<SpatialIndex>) -> bool {
     index.nearest(*args.tag, &args.zone().probe(observer)).is_some()
 }
 
 /// Whether the target is in the zone.
+#[inline]
 pub fn in_range(observer: Observer, args: &Zone, target: Out<&Position>) -> bool {
     args.probe(observer).covers(target.0)
 }
 
 /// How far away the target is.
+#[inline]
 pub fn distance(position: &Position, target: Out<&Position>) -> f32 {
     position.0.distance(target.0)
 }

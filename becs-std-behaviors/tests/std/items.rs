@@ -1,5 +1,7 @@
 //! Items change hands, and none is made or lost by it.
 
+use std::time::Duration;
+
 use becs_core::{Node, Options, Scene, Simulation, Threads};
 use becs_std_behaviors::items::Inventory;
 use becs_std_behaviors::tags::Tag;
@@ -135,7 +137,8 @@ fn items_are_conserved() {
          set: {"Position": random((0, 0), (3, 3))}, maps: "m")"#;
     for seed in 0..8 {
         let (mut threaded, mut reference) = (Options::default(), Options::default());
-        (threaded.threads, threaded.tile_rows, threaded.parallel_from) = (Threads::count(2).unwrap(), 4, 0);
+        (threaded.threads, threaded.tile_rows, threaded.parallel_from) =
+            (Threads::count(2).unwrap(), 4, Duration::ZERO);
         reference.reference = true;
         let hashes = [threaded, reference].map(|options| {
             let (mut game, mut sizes) = (load_with(&market(seed, &maps, entities), options), Vec::new());

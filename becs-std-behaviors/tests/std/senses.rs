@@ -1,5 +1,7 @@
 //! Finders, their index, and tags in scenes.
 
+use std::time::Duration;
+
 use becs_core::hecs::World;
 use becs_core::{Entity, Options, Random, Scene, Simulation, Threads};
 use becs_std_behaviors::registry;
@@ -96,7 +98,8 @@ fn finders_in_maps_agree_with_brute_force() {
         prefabs: {"deer": (components: {"Tags": ["deer", "lame"]})})"#;
     for seed in 0..SHAPES - 1 {
         let (mut random, mut options) = (Random::new(seed), Options::default());
-        (options.threads, options.parallel_from) = (Threads::count(1 + seed as usize % 2).unwrap(), 0);
+        (options.threads, options.parallel_from) =
+            (Threads::count(1 + seed as usize % 2).unwrap(), Duration::ZERO);
         let mut game = load_with(scene, options);
         for _ in 0..400 {
             let kind = if random.chance(0.02) { tags(&["deer", "lame"]) } else { tags(&["deer"]) };

@@ -16,6 +16,7 @@ struct Expire {
     population: u32,
 }
 
+#[inline]
 fn expire((life, serial, at): (&mut Life, &Serial, &Position), args: &Expire, mut commands: Commands) {
     life.0 -= 1;
     if life.0 == 0 {

@@ -40,14 +40,17 @@ pub fn workloads() -> [Workload; 4] {
 
 fn workload(name: &str, access: Access, aim: Aim) -> Workload {
     let by_hand = move |entities, threads| HecsView { world: world(entities, aim), access, threads };
+    let becs = |name, map| {
+        Entrant::new(name, move |s| OnRayon::new(s.threads, becs::new(world(s.entities, aim), map)))
+    };
     let mut entrants = vec![
-        Entrant::new("becs", move |s| OnRayon::new(s.threads, becs::new(world(s.entities, aim), access))),
+        becs("becs", if access == Access::Read { "read" } else { "write" }),
         Entrant::new("hecs-view", move |s| by_hand(s.entities, 1)).serial(),
     ];
     if access == Access::Read {
         let on_rayon =
             Entrant::new("hecs-view-rayon", move |s| OnRayon::new(s.threads, by_hand(s.entities, s.threads)));
-        entrants.push(on_rayon.parallel());
+        entrants.extend([becs("becs-lookup", "look up"), on_rayon.parallel()]);
     }
     Workload::new(name, &[100_000], entrants).weight(2)
 }

@@ -5,7 +5,7 @@
 //! | `becs-no-threads` | It stays on the calling thread. |
 //! | `becs-no-avx2` | Kernels use only the instructions that the build allows. |
 //! | `becs-no-tiles` | Tiles have the most rows they can, 65,535: 2.6 MB, which no core's own cache holds. |
-//! | `becs-no-columns` | Neighbouring rows have different maps, so every call goes through a list of rows. |
+//! | `becs-no-columns` | Neighbouring rows have different maps and are not sorted, so every call goes through a list of rows. |
 //! | `becs-no-grouping` | Tiles have one row, so there is an indirect call for each entity and behavior. |
 
 use becs_core::{Options, Threads};
@@ -20,7 +20,7 @@ pub fn ablation() -> Workload {
         variant("becs-no-threads", 1, |options| options.threads = Threads::One).serial(),
         variant("becs-no-avx2", 1, |options| options.simd = false).parallel(),
         variant("becs-no-tiles", 1, |options| options.tile_rows = u16::MAX).parallel(),
-        variant("becs-no-columns", 2, |_| {}).parallel(),
+        variant("becs-no-columns", 2, |options| options.sort_rows_after = None).parallel(),
         variant("becs-no-grouping", 1, |options| options.tile_rows = 1).parallel().slow(),
     ];
     Workload::new("ablation", &[1_000_000], entrants).on_request()

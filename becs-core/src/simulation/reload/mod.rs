@@ -15,6 +15,7 @@ use crate::engine::{Cell, Cohort};
 use crate::error::{LoadError, Warning};
 use crate::input::ActionSpec;
 use crate::program::{Loaded, Loader, On, Program};
+use crate::raw::Row;
 use crate::scene::Scene;
 
 impl Simulation {
@@ -65,7 +66,8 @@ impl Simulation {
     }
 
     fn cohorts(&self, succession: &Succession<'_>) -> Vec<Cohort> {
-        succession.split(self.engine.cohorts(&self.world, &self.program, &self.registry, self.tick))
+        let cohorts = self.engine.cohorts(&self.world, &self.program, &self.registry, self.tick);
+        succession.split(cohorts.into_iter().map(|cohort| cohort.known_by(|row| row.entity(&self.world))))
     }
 
     /// Runs the exits, and commits what they ask for. Returns whether there were any.
@@ -78,7 +80,7 @@ impl Simulation {
         if exits.is_empty() {
             return Ok(false);
         }
-        let exited = self.guarded(|this| {
+        let exited = self.guarded(Phase::Commit, |this| {
             let (engine, context) = this.context();
             engine.retire(context, &exits);
             this.apply_commands()?;
@@ -95,7 +97,10 @@ impl Simulation {
         self.replace_program(new.clone(), self.engine_for(&new));
         let carried: Vec<_> = cohorts.into_iter().map(|cohort| succession.carry(cohort)).collect();
         self.look_afresh(&carried);
-        carried.iter().for_each(|(cohort, _)| self.engine.import(&mut self.world, &new, cohort, self.tick));
+        for (cohort, _) in carried {
+            let cohort = cohort.known_by(|entity| Row::of(&self.world, entity).expect("it is alive"));
+            self.engine.import(&mut self.world, &new, &cohort, self.tick);
+        }
 
         for (owned, owner, node) in std::mem::take::<Ownership>(&mut self.ownership).iter() {
             match succession.counterpart(owner, node).filter(|&heir| new.node(heir).may_own) {

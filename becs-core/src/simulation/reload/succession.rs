@@ -64,7 +64,7 @@ impl<'a> Succession<'a> {
     }
 
     /// Splits cohorts until each one's entities have the same heirs, so that the first can speak for all.
-    pub fn split(&self, cohorts: Vec<Cohort>) -> Vec<Cohort> {
+    pub fn split(&self, cohorts: impl Iterator<Item = Cohort>) -> Vec<Cohort> {
         let named: BTreeSet<_> = self.personal_heirs.keys().map(|&(entity, _)| entity).collect();
         let mut parts = Vec::new();
         for cohort in cohorts {

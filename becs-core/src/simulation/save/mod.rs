@@ -9,6 +9,7 @@
 mod header;
 mod nodes;
 mod queued;
+mod rows;
 mod world;
 
 use std::collections::BTreeMap;
@@ -21,6 +22,7 @@ use hecs::{Entity, World};
 
 use self::nodes::MapList;
 use self::queued::Queued;
+use self::rows::TableNumbers;
 use super::Simulation;
 use super::ownership::Ownership;
 use super::paths::Directory;
@@ -99,10 +101,10 @@ impl Simulation {
         out.list(&program.sources, |out, scene| out.put(&scene.to_text(Format::Ron)?))?;
 
         world::write(&self.world, registry, self.engine.mind(), out)?;
-        let directory = Directory::new(program, registry);
+        let (directory, tables) = (Directory::new(program, registry), TableNumbers::of(&self.world));
         MapList::write(program, out)?;
         out.list(self.engine.cohorts(&self.world, program, registry, self.tick), |out, cohort| {
-            nodes::write_cohort(&cohort, &directory, out)
+            nodes::write_cohort(&cohort, &tables, &directory, out)
         })?;
         nodes::write_ownership(&self.ownership, program, out)?;
 

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use hecs::Entity;
 
-use super::world::Census;
+use super::rows::{Census, TableNumbers};
 use crate::engine::{AttachedMap, Cell, Cohort, NEVER};
 use crate::error::LoadError;
 use crate::ids::MapId;
 use crate::limits::Limits;
 use crate::program::{Origin, Program};
+use crate::raw::Row;
 use crate::simulation::ownership::Ownership;
 use crate::simulation::paths::{CallKey, CellKey, Directory, Outline};
 use crate::symbol::Symbol;
@@ -51,14 +52,15 @@ fn in_cell(key: CellKey) -> impl FnOnce(LoadError) -> LoadError {
 }
 
 pub(super) fn write_cohort(
-    cohort: &Cohort,
+    cohort: &Cohort<Row>,
+    tables: &TableNumbers,
     directory: &Directory<'_>,
     out: &mut Writer,
 ) -> Result<(), LoadError> {
     let Directory { program, registry, .. } = *directory;
     out.put_list(cohort.configuration.maps.iter().map(|attached| (attached.map.0, attached.held)))?;
     out.put(&directory.outline(&cohort.configuration))?;
-    out.put_list(&cohort.entities)?;
+    tables.write(&cohort.entities, out)?;
     out.list(&cohort.columns, |out, (cell, column)| {
         let (key, storage) = (directory.cell_key(*cell), cell.storage(program, registry));
         out.put(&key)?;
@@ -73,17 +75,16 @@ pub(super) fn read_cohort(
     limits: &Limits,
     census: &mut Census,
     input: &mut Reader<'_>,
-) -> Result<Cohort, LoadError> {
+) -> Result<Cohort<Row>, LoadError> {
     let Directory { program, registry, .. } = *directory;
     let maps = input.list(|input| Ok(AttachedMap { map: list.get(input.get()?)?, held: input.get()? }))?;
     check_maps(&maps, program, limits)?;
     let outline: Outline = input.get()?;
     let configuration = directory.configuration(&outline, maps);
-    let entities: Vec<Entity> = input.get_list()?;
+    let entities = census.claim(input)?;
     if entities.is_empty() || configuration.active.len() != outline.active.len() {
         return Err(LoadError::new("its active nodes do not fit its maps"));
     }
-    entities.iter().try_for_each(|&entity| census.claim(entity))?;
 
     let mut saved: HashMap<CellKey, _> =
         HashMap::from_iter(input.list(|input| Ok((input.get()?, input.section()?)))?);
@@ -103,7 +104,7 @@ pub(super) fn read_cohort(
     Ok(Cohort { configuration, entities, columns })
 }
 
-pub(super) fn check_clocks(cohort: &Cohort, tick: u64) -> Result<(), LoadError> {
+pub(super) fn check_clocks(cohort: &Cohort<Row>, tick: u64) -> Result<(), LoadError> {
     for (cell, column) in &cohort.columns {
         let mut readings = (0..cohort.len()).map(|row| column.read::<u64>(row));
         let is_sound = match cell {

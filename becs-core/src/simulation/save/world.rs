@@ -2,10 +2,12 @@
 
 use hecs::{Archetype, ColumnBatchType, Entity, World};
 
+use super::rows::Census;
 use crate::engine::Engine;
 use crate::error::LoadError;
 use crate::ids::ComponentId;
 use crate::limits::Limits;
+use crate::raw::Row;
 use crate::registry::{ComponentStorage, Registry};
 use crate::simulation::rewind::freed_ids;
 use crate::wire::{Reader, Writer};
@@ -18,41 +20,27 @@ struct Table<'r> {
     columns: Columns<'r>,
 }
 
-/// By id: the entities that have room for nodes, and have not yet been given any.
-pub(super) struct Census(Vec<Option<Entity>>);
-
-impl Census {
-    /// hecs trusts a freelist and sizes its tables by the highest id, so the ids must be 0 to n, once each.
-    fn take(freed: &[Entity], tables: &[Table<'_>], limits: &Limits) -> Result<Self, LoadError> {
-        let living: usize = tables.iter().map(|table| table.entities.len()).sum();
-        if living > limits.entities as usize {
-            return Err(LoadError::new(format!(
-                "it has more than {} entities (the limit `entities`)",
-                limits.entities
-            )));
-        }
-        let (mut seen, mut waiting) = (vec![false; living + freed.len()], vec![None; living + freed.len()]);
-        let lists = tables.iter().map(|table| (&table.entities[..], table.has_minds));
-        for (entities, has_minds) in lists.chain([(freed, false)]) {
-            for &entity in entities {
-                let id = entity.id() as usize;
-                if seen.get_mut(id).is_none_or(|seen| std::mem::replace(seen, true)) {
-                    return Err(LoadError::new(format!("the entity id {id} is out of range or used twice")));
-                }
-                if has_minds {
-                    waiting[id] = Some(entity);
-                }
+/// hecs trusts a freelist and sizes its tables by the highest id, so the ids must be 0 to n, once each.
+fn check_ids(freed: &[Entity], tables: &[Table<'_>], limits: &Limits) -> Result<(), LoadError> {
+    let living: usize = tables.iter().map(|table| table.entities.len()).sum();
+    if living > limits.entities as usize {
+        return Err(LoadError::new(format!(
+            "it has more than {} entities (the limit `entities`)",
+            limits.entities
+        )));
+    }
+    // Ids come in any order, and at a bit each this stays in the cache.
+    let count = living + freed.len();
+    let mut seen = vec![0_u64; count.div_ceil(64)];
+    for entities in tables.iter().map(|table| &table.entities[..]).chain([freed]) {
+        for id in entities.iter().map(|entity| entity.id() as usize) {
+            if id >= count || seen[id / 64] >> (id % 64) & 1 == 1 {
+                return Err(LoadError::new(format!("the entity id {id} is out of range or used twice")));
             }
-        }
-        Ok(Self(waiting))
-    }
-
-    pub fn claim(&mut self, entity: Entity) -> Result<(), LoadError> {
-        match self.0.get_mut(entity.id() as usize).and_then(Option::take) {
-            Some(waiting) if waiting == entity => Ok(()),
-            _ => Err(LoadError::new(format!("the nodes of {entity:?} have no entity to go to"))),
+            seen[id / 64] |= 1 << (id % 64);
         }
     }
+    Ok(())
 }
 
 fn columns<'r>(archetype: &Archetype, registry: &'r Registry) -> Columns<'r> {
@@ -76,10 +64,11 @@ pub(super) fn write(
     out: &mut Writer,
 ) -> Result<(), LoadError> {
     let archetypes = || world.archetypes().filter(|archetype| !archetype.is_empty());
-    out.put_list(freed_ids(world))?;
-    let mut entities = world.iter().map(|entity| entity.entity());
+    out.put_entities(freed_ids(world))?;
+    let mut query = world.query::<Entity>();
+    let mut entities = query.iter();
     out.list(archetypes(), |out, archetype| {
-        out.put_list(entities.by_ref().take(archetype.len() as usize))?;
+        out.put_entities(entities.by_ref().take(archetype.len() as usize))?;
         out.put(&archetype.has_dynamic(registry.component_type(mind).type_id))?;
         out.put_list(columns(archetype, registry).into_iter().map(|(name, _)| name))
     })?;
@@ -97,11 +86,11 @@ pub(super) fn read(
     engine: &dyn Engine,
     input: &mut Reader<'_>,
 ) -> Result<(World, Census), LoadError> {
-    let freed = input.get_list()?;
+    let freed = input.entities()?;
     let tables = input.list(|input| read_table(registry, input))?;
-    let census = Census::take(&freed, &tables, limits)?;
+    check_ids(&freed, &tables, limits)?;
 
-    let mut world = World::new();
+    let (mut world, mut census) = (World::new(), Census::default());
     for Table { entities, has_minds, columns } in tables {
         let (mut types, len) = (ColumnBatchType::new(), entities.len() as u32);
         columns.iter().for_each(|(_, storage)| (storage.declare)(&mut types));
@@ -115,13 +104,15 @@ pub(super) fn read(
         // A batch takes its ids from the freelist, in order. `spawn_at` would search that for each.
         world.set_freelist(&entities);
         world.spawn_column_batch(batch.build().expect("every column was filled"));
+        let first = Row::of(&world, entities[0]).expect("it was just spawned");
+        census.add_table(first, if has_minds { entities.len() } else { 0 });
     }
     world.set_freelist(&freed);
     Ok((world, census))
 }
 
 fn read_table<'r>(registry: &'r Registry, input: &mut Reader<'_>) -> Result<Table<'r>, LoadError> {
-    let (entities, has_minds) = (input.get_list()?, input.get()?);
+    let (entities, has_minds) = (input.entities()?, input.get()?);
     let columns = input.list(|input| {
         let component = registry.component_type(registry.component_named(input.text()?)?);
         let opaque = || in_component(component.name())(LoadError::new("it is opaque in this registry"));

@@ -1,0 +1,73 @@
+//! How long the phases take, and so how many threads and tiles they are worth.
+//!
+//! The number of rows does not say: ten thousand that fall take less time than a hundred that search for paths.
+
+use std::time::Duration;
+
+use crate::behavior::Phase;
+
+/// So that a thread that is held up does not hold up the others.
+const TILES_PER_THREAD: usize = 8;
+/// Cutting the world anew groups every row again, so one slow tick must not bring it about.
+const TICKS_TO_SETTLE: u32 = 4;
+
+#[derive(Default)]
+pub struct Pace {
+    /// By phase: the time that it last took, on all threads together.
+    efforts: [Duration; 6],
+    /// That of the slowest phase, within a factor of two.
+    settled: Duration,
+    ticks_astray: u32,
+}
+
+impl Pace {
+    pub fn effort(&mut self, phase: Phase) -> &mut Duration {
+        &mut self.efforts[phase as usize]
+    }
+
+    pub fn end_tick(&mut self) {
+        let slowest = self.efforts.into_iter().max().unwrap_or_default();
+        let is_astray = slowest > self.settled * 2 || slowest * 2 < self.settled;
+        self.ticks_astray = if is_astray { self.ticks_astray + 1 } else { 0 };
+        if self.ticks_astray == TICKS_TO_SETTLE {
+            (self.settled, self.ticks_astray) = (slowest, 0);
+        }
+    }
+
+    /// How many tiles to cut the world into. `threads` is asked only if there is work for several.
+    pub fn tiles_wanted(&self, parallel_from: Duration, threads: impl FnOnce() -> usize) -> u32 {
+        if self.settled < parallel_from {
+            return 1;
+        }
+        let worthwhile =
+            (2 * self.settled.as_nanos()).checked_div(parallel_from.as_nanos()).unwrap_or(u128::MAX);
+        let threads = threads();
+        let tiles =
+            if threads > 1 { worthwhile.min((threads * TILES_PER_THREAD) as u128) as usize } else { 1 };
+        // Equal shares.
+        (tiles - tiles % threads.min(tiles)) as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tiles_follow_the_work_but_not_one_slow_tick() {
+        let mut pace = Pace::default();
+        let mut tiles_after = |micros: &[u64], threads| {
+            for &micros in micros {
+                *pace.effort(Phase::Update) = Duration::from_micros(micros);
+                pace.end_tick();
+            }
+            pace.tiles_wanted(Duration::from_micros(20), || threads)
+        };
+        assert_eq!(tiles_after(&[5, 5, 5, 5, 9000, 5], 2), 1);
+        assert_eq!(tiles_after(&[50; 4], 2), 4);
+        assert_eq!(tiles_after(&[90; 9], 16), 5);
+        assert_eq!(tiles_after(&[9000; 4], 2), 16);
+        assert_eq!(tiles_after(&[], 1), 1);
+        assert_eq!(tiles_after(&[5; 4], 2), 1);
+    }
+}
