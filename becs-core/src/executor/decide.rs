@@ -89,11 +89,7 @@ pub fn decide_tile(shared: &Shared<'_>, lane: &mut Lane, tile: &mut Tile) -> boo
         tile.regroup(&mut lane.sorter);
     }
     if regroup || parted > 0 {
-        tile.forget_plans();
-        tile.disorder += parted;
-        if tile.disorder > tile.offsets.len() {
-            tile.reorder(&mut lane.sorter);
-        }
+        tile.shuffled(parted);
     }
     true
 }

@@ -4,8 +4,8 @@
 //! a list. Side by side, they take the vectorised kernels. Moving a row costs as much as a hundred calls, so it is done
 //! only where a sample of rows has stayed as it was, and only for so many rows in a tick.
 //!
-//! No result depends on the order of rows. Still, nothing here depends on threads or clocks, so that a host's
-//! systems meet the same order in every run.
+//! No result depends on the order of rows. Still, nothing here depends on threads or clocks, and snapshots hold
+//! its state, so that a host's system that does depend on it is not upset more than it must be.
 
 use hecs::{Archetype, World};
 

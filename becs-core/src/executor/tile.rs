@@ -60,7 +60,7 @@ pub struct Tile {
     /// The passes that any group wants, and the tick before which no timer is due. It goes with the schedules.
     pub interest: Option<(Passes, u64)>,
     /// How many rows have been moved about in `offsets` since those were in order.
-    pub disorder: usize,
+    disorder: usize,
 }
 
 /// A thread's means of grouping rows.
@@ -69,7 +69,6 @@ pub struct Sorter {
     /// By configuration: zero between uses.
     counts: Vec<u32>,
     offsets: Vec<u16>,
-    places: Vec<u32>,
     columns: Vec<ComponentId>,
     /// What `decide` has split a tile's groups into.
     pub pieces: Vec<Group>,
@@ -77,6 +76,9 @@ pub struct Sorter {
 
 /// Rows whose timers are due within this many ticks are kept apart, so that the others need no look.
 pub const HORIZON: u64 = 32;
+
+/// How often a row is moved within its tile, on average, before the tile is put in order again.
+const SHUFFLES: usize = 4;
 
 /// From this length an archetype is unlikely to stay in the second-level cache between ticks, and listed rows,
 /// whose order the processor cannot foresee, gain from being loaded ahead.
@@ -185,29 +187,16 @@ impl Tile {
         }
     }
 
-    /// Puts each group's rows back in ascending order, in which they can form runs.
-    pub fn reorder(&mut self, sorter: &mut Sorter) {
-        let Sorter { offsets: owners, places, .. } = sorter;
-        for groups in self.groups.chunk_by(|one, other| one.span == other.span) {
-            owners.resize(self.spans[groups[0].span as usize].len as usize, 0);
-            places.clear();
-            for (owner, group) in groups.iter().enumerate() {
-                self.offsets[group.range()]
-                    .iter()
-                    .for_each(|&offset| owners[usize::from(offset)] = owner as u16);
-                places.push(group.start);
-            }
-            for (offset, &owner) in owners.iter().enumerate() {
-                let place = &mut places[usize::from(owner)];
-                self.offsets[*place as usize] = offset as u16;
-                *place += 1;
-            }
-        }
-        self.disorder = 0;
+    /// Notes that so many rows have been moved about in `offsets`. In time that leaves no runs, and the rows are
+    /// then grouped afresh.
+    pub fn shuffled(&mut self, rows: usize) {
+        self.forget_plans();
+        self.disorder += rows;
+        self.stale |= self.disorder > SHUFFLES * self.offsets.len();
     }
 
     /// Drops whatever was worked out from the groups and their offsets.
-    pub fn forget_plans(&mut self) {
+    fn forget_plans(&mut self) {
         self.schedules.iter_mut().for_each(Schedule::clear);
         self.interest = None;
     }

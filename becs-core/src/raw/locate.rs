@@ -6,6 +6,7 @@
 use std::any::TypeId;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
+use std::sync::Arc;
 
 use hecs::{Access, Archetype, Entity, EntityMeta, Fetch, PreparedQuery, PreparedView, Query, World};
 
@@ -45,7 +46,8 @@ fn first_address(world: &World) -> usize {
 
 /// The same two lookups as [`Row`]'s, in a few instructions, for a world whose structure stands still.
 pub(super) struct Locator {
-    query: PreparedQuery<Position>,
+    /// Never shared. Moving a `Box` would revoke the view's borrow of it, and moving an `Arc` does not.
+    query: Arc<PreparedQuery<Position>>,
     /// It borrows `query` and the world, and dangles once that has changed.
     view: MaybeUninit<PreparedView<'static, Position>>,
     first_address: usize,
@@ -60,7 +62,7 @@ unsafe impl Sync for Locator {}
 impl Default for Locator {
     fn default() -> Self {
         let (view, generations) = (MaybeUninit::uninit(), NonNull::from(&[]));
-        Self { query: PreparedQuery::new(), view, first_address: 0, generations }
+        Self { query: Arc::default(), view, first_address: 0, generations }
     }
 }
 
@@ -74,7 +76,7 @@ impl Locator {
             "hecs keeps its archetypes in one array"
         );
 
-        let mut view = self.query.view_mut(world);
+        let mut view = Arc::get_mut(&mut self.query).expect("it is never shared").view_mut(world);
         self.generations = view.iter_mut().next().map_or(NonNull::from(&[]), |any| any.generations);
         // SAFETY: only the lifetime changes, and `locate` asks its caller to keep to the real one.
         self.view

@@ -74,8 +74,9 @@ pub struct Simulation {
     fraction: f32,
     is_running: bool,
     is_parallel: bool,
-    /// By the phase that it began with: whether the host's last call was long enough for threads.
-    was_long: [bool; 6],
+    /// By the phase that it began with: whether the host's last call forked, or ran a system that could gain by it.
+    wanted_threads: [bool; 6],
+    has_slow_system: bool,
     stopped: Option<TickError>,
     trace: Option<TraceFilter>,
     tally: Tally,
@@ -120,7 +121,8 @@ impl Simulation {
             fraction: 1.0,
             is_running: false,
             is_parallel: false,
-            was_long: [options.parallel_from.is_zero(); 6],
+            wanted_threads: [false; 6],
+            has_slow_system: false,
             stopped: None,
             trace: None,
             tally: Tally::default(),

@@ -21,10 +21,11 @@ pub struct Options {
     pub profile: bool,
     /// The most rows in a unit of work. Where rows are few and slow it has fewer, so that every thread has work.
     pub tile_rows: u16,
-    /// A phase that takes less than this stays on one thread.
+    /// A phase or a system that takes less than this stays on one thread.
     pub parallel_from: Duration,
-    /// The rows of an archetype whose entities have kept their active nodes for this many ticks are sorted, so that
-    /// those that run the same calls are neighbours. With `None`, rows stay in the order that hecs gives them.
+    /// Every so many ticks, a sample of each archetype's entities is looked at. If they are mixed, and have the
+    /// active nodes that they had the last time, its rows are sorted so that those that run the same calls are
+    /// neighbours. With `None`, rows stay in the order that hecs gives them.
     pub sort_rows_after: Option<u32>,
     /// Bounds on files and on the running game.
     pub limits: Limits,

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use super::commit::within;
-use super::{Simulation, TickError};
+use super::{Options, Simulation, TickError};
 use crate::behavior::{Envelope, Phase, Recipient};
 use crate::engine::{Context, Engine, Fault, Setup, Stimuli};
 use crate::input::Controller;
@@ -105,28 +105,27 @@ impl Simulation {
         outcome
     }
 
-    /// Long work moves into the pool once, so that its forks do not each have to wake that from outside.
+    /// Work that had use for threads last time moves into the pool once, so that its forks do not each have to
+    /// wake that from outside.
     fn on_threads<T: Send>(&mut self, first: Phase, work: impl FnOnce(&mut Self) -> T + Send) -> T {
-        if self.options.reference || self.options.threads.is_one() {
-            self.is_parallel = false;
-            return work(self);
-        }
-        self.is_parallel = self.was_long[first as usize] && self.options.threads.available() > 1;
-        let timed = |this: &mut Self| {
-            let (start, forked) = (Instant::now(), this.output.forked);
-            let outcome = work(this);
-            this.was_long[first as usize] =
-                this.output.forked > forked || start.elapsed() >= this.options.parallel_from;
-            outcome
-        };
-        if self.is_parallel { self.options.threads.clone().enter(|| timed(self)) } else { timed(self) }
+        let Options { threads, reference, parallel_from, .. } = &self.options;
+        let is_wanted = self.wanted_threads[first as usize] || parallel_from.is_zero();
+        self.is_parallel = is_wanted && !reference && threads.available() > 1;
+        let forked = self.output.forked;
+        self.has_slow_system = false;
+        let outcome = if self.is_parallel { threads.clone().enter(|| work(self)) } else { work(self) };
+        self.wanted_threads[first as usize] = self.has_slow_system || self.output.forked > forked;
+        outcome
     }
 
     fn phase(&mut self, phase: Phase) -> Result<(), TickError> {
         for index in 0..self.registry.systems.len() {
             let System { name, before, run } = self.registry.systems[index];
             if before == phase {
+                let start = (!self.options.threads.is_one()).then(Instant::now);
                 Fault::blame(name, || run(self));
+                self.has_slow_system |=
+                    start.is_some_and(|start| start.elapsed() >= self.options.parallel_from);
             }
         }
         let traced = self.output.trace.len();

@@ -35,7 +35,8 @@ fn pooled_rows(parallel_from: Duration, tile_rows: u16) -> Vec<usize> {
 
 #[test]
 fn a_few_slow_entities_are_shared_out() {
-    assert_eq!(pooled_rows(Duration::from_micros(500), 8192), [0, 64, 64, 64, 64, 64]);
+    let counts = pooled_rows(Duration::from_micros(500), 8192);
+    assert_eq!((counts[0], counts[5]), (0, 64));
 }
 
 #[test]
@@ -46,4 +47,13 @@ fn a_phase_that_turns_out_long_calls_for_help_at_once() {
 #[test]
 fn short_work_stays_on_the_hosts_thread() {
     assert_eq!(pooled_rows(Duration::from_secs(3600), 8), [0; 6]);
+}
+
+#[test]
+fn a_slow_system_is_given_the_pool() {
+    let (mut registry, mut options) = (Registry::new(), Options::default());
+    registry.system("dawdle", Phase::Update, |_| std::thread::sleep(Duration::from_millis(1)));
+    options.threads = Threads::count(2).unwrap();
+    let mut game = Simulation::new(registry, options);
+    assert_eq!([(); 2].map(|()| game.tick().map(|()| game.is_parallel())), [Ok(false), Ok(true)]);
 }

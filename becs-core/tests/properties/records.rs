@@ -112,3 +112,12 @@ fn a_record_is_not_read_after_a_panic_in_a_transition() {
     assert!(matches!(game.tick(), Err(TickError::Panic { .. })));
     assert_eq!(game.nodes(game.entity("bomb").unwrap()), []);
 }
+
+#[test]
+fn an_entity_from_another_simulation_brings_no_record_through_a_reload() {
+    let (mut home, mut game) = (counters(), counters());
+    let traveller = home.world().iter().next().unwrap().entity();
+    let arrived = game.world_mut().spawn(home.world_mut().take(traveller).unwrap());
+    game.reload(&Scene::from_ron(COUNTERS).unwrap()).unwrap();
+    assert_has_no_maps_until_given_one(&mut game, arrived);
+}

@@ -45,10 +45,10 @@ impl Simulation {
             loaded = self.redefine(&scene)?;
         }
         warnings.extend(self.carry_over(Arc::new(loaded.program)));
+        self.tables.invalidate();
         for (prefab, _) in loaded.spawns.iter().filter(|&&(_, count)| count > 0) {
             self.instantiate(prefab);
         }
-        self.tables.invalidate();
         Ok(warnings)
     }
 
@@ -95,6 +95,8 @@ impl Simulation {
         let succession = Succession::new(&old, &new, &registry);
         let cohorts = self.cohorts(&succession);
         self.replace_program(new.clone(), self.engine_for(&new));
+        // An entity that the host has brought from another simulation is in no cohort, and must not keep its mind.
+        self.engine.disturbed();
         let carried: Vec<_> = cohorts.into_iter().map(|cohort| succession.carry(cohort)).collect();
         self.look_afresh(&carried);
         for (cohort, _) in carried {
