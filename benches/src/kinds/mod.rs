@@ -1,6 +1,6 @@
 //! `kinds`: 256 kinds of entity, each running four of eight behaviors with arguments of its own.
 //!
-//! The behaviors are the pipeline's, in its order, with [`glide`](crate::body::behaviors::glide) in place of
+//! The behaviors are the pipeline's, in its order, with [`glide`] in place of
 //! `integrate`. The kinds go round all 70 ways to choose four, and the entities go round the kinds, so that
 //! neighbours always differ. In BECS a kind is a map. A peer has a system for each behavior, and gives an entity
 //! the arguments of each of its behaviors as a component.
