@@ -60,7 +60,9 @@ pub trait BehaviorOutput: Output {}
 impl BehaviorOutput for () {}
 impl BehaviorOutput for Status {}
 
-/// What a finder returns: `Option<Entity>`, or `()` if it takes [`Candidates`]. This trait is sealed.
+/// What a finder returns: `Option<Entity>`, or `()` if it takes [`Candidates`](crate::Candidates).
+///
+/// This trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "a finder returns `Option<Entity>` or `()`, not `{Self}`",
     note = "to offer several entities, take a `Candidates` parameter and push them in order"

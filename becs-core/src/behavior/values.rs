@@ -21,7 +21,6 @@ use crate::registry::Registry;
 /// Its methods panic on a handle that is not one of this call's arguments.
 pub struct Values<'a> {
     seat: Seat<'a>,
-    target: Option<(Entity, Table<'a>, u32)>,
 }
 
 impl<'a> Values<'a> {
@@ -30,29 +29,16 @@ impl<'a> Values<'a> {
         self.seat.scope.site.bindings.get(slot).expect("a field handle works only as an argument of its call")
     }
 
-    /// The entity's own fields are read in the kernel's loop, and the others through a call.
+    /// Most fields are the entity's own `f32`s, which are read in the kernel's loop. The others take a call.
     #[inline(always)]
     fn read_slot(&self, slot: usize) -> Datum {
-        if let Binding::Own { component, place, .. } = self.binding(slot)
-            && let Some(datum) = self.seat.scope.table.read(*component, place, self.seat.row as u32)
+        let (Seat { scope, row, position }, binding) = (self.seat, self.binding(slot));
+        if let Binding::Own { component, place, .. } = binding
+            && let Some(number) = scope.table.read_f32(*component, place, row as u32)
         {
-            return datum;
+            return Datum::Number(number.into());
         }
-        Self::read_elsewhere(self.seat, self.target, self.binding(slot))
-    }
-
-    /// It takes copies, or the loop would have to keep `self` in memory.
-    #[inline(never)]
-    fn read_elsewhere(seat: Seat<'_>, target: Option<(Entity, Table<'_>, u32)>, binding: &Binding) -> Datum {
-        let datum = match binding {
-            Binding::Target { component, place, .. } => {
-                target.and_then(|(_, table, row)| table.read(*component, place, row))
-            }
-            Binding::Resource { resource, place, .. } => seat.view().read_resource(*resource, place),
-            Binding::Event(places) => event_field(seat, places),
-            Binding::Own { .. } | Binding::Component(_) => None,
-        };
-        datum.expect("a call whose fields are missing is skipped")
+        read_any(scope, row, position, binding)
     }
 
     /// The present value of a field.
@@ -71,14 +57,15 @@ impl<'a> Values<'a> {
     #[inline]
     pub fn write(&mut self, field: &FieldMut, value: impl Into<Datum>) {
         let (seat, value) = (self.seat, value.into());
-        match (self.binding(field.bound.slot), self.target) {
-            (Binding::Own { component, place, write: true }, _) => {
+        match self.binding(field.bound.slot) {
+            Binding::Own { component, place, write: true } => {
                 seat.scope.table.write(*component, place, seat.row as u32, value);
             }
-            (Binding::Target { component, place, write: true }, Some((_, table, row))) => {
+            Binding::Target { component, place, write: true } => {
+                let (_, table, row) = target(seat).expect("a call whose fields are missing is skipped");
                 table.write(*component, place, row, value);
             }
-            (Binding::Resource { resource, place, write: true }, _) => {
+            Binding::Resource { resource, place, write: true } => {
                 seat.view().write_resource(*resource, place, value)
             }
             _ => panic!("a field handle works only as an argument of its call"),
@@ -102,7 +89,7 @@ impl<'a> Values<'a> {
                 Source::draw(low, high, Random::new(self.seat.key() ^ mix(salt)))
             }
             Source::Myself => self.seat.entity().into(),
-            Source::Target => Datum::Entity(self.target.map(|(entity, ..)| entity)),
+            Source::Target => Datum::Entity(target(self.seat).map(|(entity, ..)| entity)),
             Source::Sender => Datum::Entity(self.seat.event().and_then(|event| event.sender)),
         }
     }
@@ -127,9 +114,32 @@ impl<'a> Values<'a> {
 
     /// Whether there is a target and it has a component.
     pub(super) fn target_has(&self, component: &ComponentName) -> bool {
-        let table = self.target.map(|(_, table, _)| table);
+        let table = target(self.seat).map(|(_, table, _)| table);
         matches!((self.binding(component.slot), table), (Binding::Component(id), Some(table)) if table.has(*id))
     }
+}
+
+/// The target, if the call needs a live one.
+#[inline]
+fn target(seat: Seat<'_>) -> Option<(Entity, Table<'_>, u32)> {
+    let is_needed = seat.scope.site.needs.contains(Needs::LIVE_TARGET);
+    is_needed.then(|| Sights::new(seat.scope).target(seat).ok()).flatten()
+}
+
+// This and `check_row` take a seat in pieces, so that the kernel's loop need not keep one in memory.
+#[inline(never)]
+fn read_any(scope: &Scope<'_>, row: usize, position: usize, binding: &Binding) -> Datum {
+    let seat = Seat { scope, row, position };
+    let datum = match binding {
+        Binding::Own { component, place, .. } => scope.table.read(*component, place, row as u32),
+        Binding::Target { component, place, .. } => {
+            target(seat).and_then(|(_, table, row)| table.read(*component, place, row))
+        }
+        Binding::Resource { resource, place, .. } => seat.view().read_resource(*resource, place),
+        Binding::Event(places) => event_field(seat, places),
+        Binding::Component(_) => None,
+    };
+    datum.expect("a call whose fields are missing is skipped")
 }
 
 #[inline]
@@ -169,13 +179,16 @@ impl Param for Values<'_> {
 
     #[inline(always)]
     fn get<'a, A: Any>(check: Self::Fetch<'a>, _: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
-        Ok(Values { seat, target: if check { check_row(seat)? } else { None } })
+        if check {
+            check_row(seat.scope, seat.row, seat.position)?;
+        }
+        Ok(Values { seat })
     }
 }
 
-/// Finds the target, and sees that it and the event have the fields named.
-fn check_row(seat: Seat<'_>) -> Result<Option<(Entity, Table<'_>, u32)>, Skip> {
-    let site = seat.scope.site;
+/// Sees that the target is alive, and that it and the event have the fields named.
+fn check_row(scope: &Scope<'_>, row: usize, position: usize) -> Result<(), Skip> {
+    let (seat, site) = (Seat { scope, row, position }, scope.site);
     let target =
         site.needs.contains(Needs::LIVE_TARGET).then(|| Sights::new(seat.scope).target(seat)).transpose()?;
     for binding in &site.bindings {
@@ -189,5 +202,5 @@ fn check_row(seat: Seat<'_>) -> Result<Option<(Entity, Table<'_>, u32)>, Skip> {
             _ => {}
         }
     }
-    Ok(target)
+    Ok(())
 }

@@ -159,27 +159,17 @@ impl Place {
     ///
     /// `column` must hold at least `row + 1` values of the owning type, and nothing may be writing that one.
     #[inline(always)]
-    pub(super) unsafe fn read(&self, column: Pointer, row: u32) -> Datum {
+    pub(super) unsafe fn read_f32(&self, column: Pointer, row: u32) -> Option<f32> {
         // SAFETY: the caller vouches for the value, and `Fields` for the offset and representation.
-        unsafe {
-            match self.repr {
-                // Most fields are these, and this much is small enough to inline into every kernel.
-                Repr::F32 => column
-                    .0
-                    .add(row as usize * self.stride + self.offset)
-                    .cast::<f32>()
-                    .read_unaligned()
-                    .into(),
-                _ => self.read_any(column, row),
-            }
-        }
+        matches!(self.repr, Repr::F32).then(|| unsafe {
+            column.0.add(row as usize * self.stride + self.offset).cast::<f32>().read_unaligned()
+        })
     }
 
     /// # Safety
     ///
-    /// As for `read`.
-    #[inline(never)]
-    unsafe fn read_any(&self, column: Pointer, row: u32) -> Datum {
+    /// As for `read_f32`.
+    pub(super) unsafe fn read(&self, column: Pointer, row: u32) -> Datum {
         // SAFETY: the caller vouches for the value, and `Fields` for the offset and representation.
         unsafe {
             let at = column.0.add(row as usize * self.stride + self.offset);

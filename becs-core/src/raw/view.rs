@@ -150,6 +150,14 @@ impl<'a> Table<'a> {
         Some(unsafe { place.read(column, row) })
     }
 
+    /// A field, if it is there and is an `f32`.
+    #[inline(always)]
+    pub fn read_f32(self, component: ComponentId, place: &Place, row: u32) -> Option<f32> {
+        let column = self.columns[component.index()].filter(|_| row < self.shape.len)?;
+        // SAFETY: as for `read`.
+        unsafe { place.read_f32(column, row) }
+    }
+
     #[inline]
     pub fn write(self, component: ComponentId, place: &Place, row: u32, value: Datum) {
         if let Some(column) = self.columns[component.index()].filter(|_| row < self.shape.len) {
