@@ -29,21 +29,21 @@ const PLAIN: &[Build] = &[Build::Default];
 
 /// Those with long ticks have fewer rounds. Those that vectorise run in both builds.
 pub const JOBS: [Job; 15] = [
-    job("pipeline", 20, &Build::ALL),
+    job("pipeline", 40, &Build::ALL),
     job("deep", 15, &Build::ALL),
-    job("states", 15, &Build::ALL),
-    job("kinds", 20, &Build::ALL),
-    job("smallgame", 20, &Build::ALL),
+    job("states", 40, &Build::ALL),
+    job("kinds", 60, &Build::ALL),
+    job("smallgame", 40, &Build::ALL),
     job("waiting", 20, PLAIN),
     job("interact", 20, PLAIN),
-    job("churn", 20, PLAIN),
-    job("guards", 6, PLAIN),
-    job("utility", 6, PLAIN),
+    job("churn", 30, PLAIN),
+    job("guards", 8, PLAIN),
+    job("utility", 10, PLAIN),
     job("snapshot", 6, PLAIN),
     job("suite", 20, PLAIN),
     job("ablation", 20, PLAIN),
     job("scaling-entities", 6, PLAIN),
-    job("scaling-maps", 10, PLAIN),
+    job("scaling-maps", 20, PLAIN),
 ];
 
 /// The instruction set that every engine is compiled for.
