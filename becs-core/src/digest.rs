@@ -84,8 +84,8 @@ impl<'a> ser::Serializer for &'a mut Digest {
     type SerializeTupleStruct = Self;
     type SerializeTupleVariant = Self;
     type SerializeMap = Entries<'a>;
-    type SerializeStruct = Self;
-    type SerializeStructVariant = Self;
+    type SerializeStruct = Members<'a>;
+    type SerializeStructVariant = Members<'a>;
 
     integers!(serialize_bool: bool, serialize_char: char, serialize_i8: i8, serialize_i16: i16, serialize_i32: i32);
     integers!(serialize_i64: i64, serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
@@ -177,12 +177,18 @@ impl<'a> ser::Serializer for &'a mut Digest {
     }
 
     #[inline]
-    fn serialize_struct(self, _: &str, _: usize) -> Result<Self, Refused> {
-        Ok(self)
+    fn serialize_struct(self, _: &str, _: usize) -> Result<Members<'a>, Refused> {
+        Ok(Members { digest: self, skipped: 0 })
     }
 
-    fn serialize_struct_variant(self, _: &str, index: u32, _: &str, _: usize) -> Result<Self, Refused> {
-        Ok(self.word(index.into()))
+    fn serialize_struct_variant(
+        self,
+        _: &str,
+        index: u32,
+        _: &str,
+        _: usize,
+    ) -> Result<Members<'a>, Refused> {
+        Ok(Members { digest: self.word(index.into()), skipped: 0 })
     }
 
     fn is_human_readable(&self) -> bool {
@@ -191,13 +197,13 @@ impl<'a> ser::Serializer for &'a mut Digest {
 }
 
 macro_rules! compounds {
-    ($($kind:ident::$method:ident($($key:ty)?)),*) => {$(
+    ($($kind:ident::$method:ident()),*) => {$(
         impl ser::$kind for &mut Digest {
             type Ok = ();
             type Error = Refused;
 
             #[inline]
-            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $key,)? value: &T) -> Result<(), Refused> {
+            fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Refused> {
                 value.serialize(&mut **self)
             }
 
@@ -211,9 +217,44 @@ macro_rules! compounds {
 
 compounds! {
     SerializeSeq::serialize_element(), SerializeTuple::serialize_element(),
-    SerializeTupleStruct::serialize_field(), SerializeTupleVariant::serialize_field(),
-    SerializeStruct::serialize_field(&'static str), SerializeStructVariant::serialize_field(&'static str)
+    SerializeTupleStruct::serialize_field(), SerializeTupleVariant::serialize_field()
 }
+
+/// A struct's members. One that `skip_serializing_if` leaves out counts only through those after it, so that a type
+/// can gain such a member at its end and keep its hashes.
+pub(crate) struct Members<'a> {
+    digest: &'a mut Digest,
+    skipped: u64,
+}
+
+macro_rules! structs {
+    ($($kind:ident),*) => {$(
+        impl ser::$kind for Members<'_> {
+            type Ok = ();
+            type Error = Refused;
+
+            #[inline]
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, _: &str, value: &T) -> Result<(), Refused> {
+                if self.skipped > 0 {
+                    self.digest.word(mix(std::mem::take(&mut self.skipped)));
+                }
+                value.serialize(&mut *self.digest)
+            }
+
+            fn skip_field(&mut self, _: &str) -> Result<(), Refused> {
+                self.skipped += 1;
+                Ok(())
+            }
+
+            #[inline]
+            fn end(self) -> Result<(), Refused> {
+                Ok(())
+            }
+        }
+    )*};
+}
+
+structs!(SerializeStruct, SerializeStructVariant);
 
 /// Sums the hashes of a map's entries, since a `HashMap` has another order in every process.
 pub(crate) struct Entries<'a> {
@@ -252,6 +293,20 @@ mod tests {
         assert_eq!(Digest::of(&f32::NAN), Digest::of(&-f32::NAN));
         assert_eq!(Digest::of(&0.0_f32), Digest::of(&-0.0_f32));
         assert_ne!(Digest::of(&0.0_f32), Digest::of(&f32::from_bits(1)));
+    }
+
+    #[test]
+    fn a_skipped_member_is_told_from_its_neighbour_and_changes_nothing_at_the_end() {
+        #[derive(serde::Serialize)]
+        struct Hands {
+            #[serde(skip_serializing_if = "Option::is_none")]
+            left: Option<u8>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            right: Option<u8>,
+        }
+        let left = Digest::of(&Hands { left: Some(1), right: None });
+        assert_ne!(left, Digest::of(&Hands { left: None, right: Some(1) }));
+        assert_eq!(left, Digest::of(&Some(1_u8)));
     }
 
     #[test]

@@ -1,10 +1,12 @@
 //! Errors and warnings that point into a file.
 
 use std::fmt::{self, Display, Write};
+use std::io;
 
 use serde::de::{Expected, Unexpected};
 
 use crate::data::{Span, note_rejection};
+use crate::limits::Limit;
 
 /// How many valid names a message lists when none is near.
 const NAMES_LISTED: usize = 8;
@@ -15,6 +17,7 @@ const LONGEST_NAME: usize = 100;
 
 /// A place in a file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Location {
     /// The file's name as it was given.
     pub file: String,
@@ -30,9 +33,28 @@ impl Display for Location {
     }
 }
 
-/// Why something could not be loaded: the place, the cause and, for a misspelling, the likely fix.
+/// Why something could not be registered, loaded, saved or done: the cause, the place if it is in a file and, for a
+/// misspelling, the likely fix.
 #[derive(Clone)]
-pub struct LoadError(Box<Report>);
+pub struct Error(Box<Report>);
+
+/// What sort of [`Error`] it is, for a host that treats them differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file, a name or a value is wrong or damaged.
+    Invalid,
+    /// A file could not be read or written.
+    Io(io::ErrorKind),
+    /// It goes past one of the [`Limits`](crate::Limits).
+    Limit(Limit),
+    /// A later release wrote the scene or the save.
+    Newer,
+    /// It can be done only between ticks.
+    Busy,
+    /// A [`TickError`](crate::TickError) has stopped the simulation.
+    Stopped,
+}
 
 /// Something that loads, but is probably not what its author meant.
 #[derive(Clone)]
@@ -40,15 +62,28 @@ pub struct Warning(Report);
 
 #[derive(Clone)]
 struct Report {
+    kind: ErrorKind,
     message: String,
     suggestion: Option<String>,
     span: Span,
 }
 
-impl LoadError {
+impl Error {
     /// An error with no position. [`Located::blame`](crate::Located::blame) gives it one.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Report { message: message.into(), suggestion: None, span: Span::default() }))
+        Self::of_kind(ErrorKind::Invalid, message)
+    }
+
+    pub(crate) fn of_kind(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Report { kind, message: message.into(), suggestion: None, span: Span::default() }))
+    }
+
+    /// Names the limit that the cause goes past.
+    #[must_use]
+    pub(crate) fn past(mut self, limit: Limit) -> Self {
+        self.0.kind = ErrorKind::Limit(limit);
+        self.0.message += &format!(" (the limit `{limit}`)");
+        self
     }
 
     /// Says that `name` is no `what`, and suggests the nearest valid name or lists a few.
@@ -84,6 +119,11 @@ impl LoadError {
         self
     }
 
+    /// What sort of error it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
     /// Where the fault is, if it came from text.
     pub fn location(&self) -> Option<Location> {
         self.0.span.location()
@@ -102,7 +142,12 @@ impl LoadError {
 
 impl Warning {
     pub(crate) fn new(message: impl Into<String>, span: &Span) -> Self {
-        Self(Report { message: message.into(), suggestion: None, span: span.clone() })
+        Self(Report {
+            kind: ErrorKind::Invalid,
+            message: message.into(),
+            suggestion: None,
+            span: span.clone(),
+        })
     }
 
     /// Suggests the valid name that is nearest to `name`, if one is near.
@@ -128,8 +173,14 @@ impl Warning {
     }
 }
 
-impl From<LoadError> for Warning {
-    fn from(error: LoadError) -> Self {
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::of_kind(ErrorKind::Io(error.kind()), error.to_string())
+    }
+}
+
+impl From<Error> for Warning {
+    fn from(error: Error) -> Self {
         Self(*error.0)
     }
 }
@@ -180,17 +231,17 @@ macro_rules! show_as_report {
     )*};
 }
 
-show_as_report!(LoadError, Warning);
+show_as_report!(Error, Warning);
 
-impl std::error::Error for LoadError {}
+impl std::error::Error for Error {}
 
-impl serde::ser::Error for LoadError {
+impl serde::ser::Error for Error {
     fn custom<T: Display>(message: T) -> Self {
         Self::new(message.to_string())
     }
 }
 
-impl serde::de::Error for LoadError {
+impl serde::de::Error for Error {
     fn custom<T: Display>(message: T) -> Self {
         Self::new(message.to_string())
     }
@@ -301,7 +352,7 @@ fn truncated(text: &str, characters: usize) -> String {
 }
 
 /// Escapes what would let a file's text steer a terminal or reorder a line.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
         if c == '\t' {
@@ -323,7 +374,7 @@ mod tests {
     #[test]
     fn an_error_shows_place_cause_fix_and_line() {
         let source = Source::new("dog.ron", "(\r\n\té: sped,\r\n)");
-        let error = LoadError::unknown("key", "sped", ["range", "speed"]).at(&source.span(8));
+        let error = Error::unknown("key", "sped", ["range", "speed"]).at(&source.span(8));
         assert_eq!(
             error.at(&source.span(0)).context("in `dog`").to_string(),
             "dog.ron:2:5: in `dog`: unknown key `sped`; did you mean `speed`?\n    é: sped,\n       ^"
@@ -332,7 +383,7 @@ mod tests {
 
     #[test]
     fn far_names_are_listed_not_suggested() {
-        let error = LoadError::unknown("map", "zebra", ["dog", "cat"]);
+        let error = Error::unknown("map", "zebra", ["dog", "cat"]);
         assert_eq!(error.to_string(), "unknown map `zebra`; expected one of `dog`, `cat`");
         assert_eq!(nearest("q", ["x", "y"]), None);
         assert_eq!(nearest("health", ["Wealth", "Health"]).as_deref(), Some("Health"));

@@ -28,6 +28,8 @@ ids! {
     FunctionId,
     /// A call at one place in one map.
     SiteId,
+    /// An `in_state` at one place in one map.
+    StateTestId,
     /// A node. They are numbered in written order, so a subtree is a range.
     NodeId,
     /// A map, or a variant of one.

@@ -1,5 +1,9 @@
 //! Bounds on what a file or a running game may ask for.
 
+use std::fmt;
+
+use crate::error::Error;
+
 /// Bounds that turn runaway input into a quick error. Each error names the field here that raises it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -10,7 +14,8 @@ pub struct Limits {
     pub nesting: usize,
     /// Nodes in one map, after includes.
     pub nodes_per_map: usize,
-    /// Nodes and calls in all maps and their variants, after includes.
+    /// The size of all that is loaded, with includes, overrides and prefabs written out. A node, a handler and a
+    /// call count 1 each, and so does each KiB of bulkier data.
     pub scene_size: usize,
     /// Nodes in a glTF model.
     pub model_nodes: usize,
@@ -20,9 +25,12 @@ pub struct Limits {
     pub entities: u32,
     /// Spawns in one tick.
     pub spawns_per_tick: usize,
-    /// Event deliveries in one tick.
+    /// Commands of every kind in one tick: spawns and their values, despawns, inserts and the rest.
+    pub commands_per_tick: usize,
+    /// Event deliveries in one tick, and events that are waiting for a later one.
     pub deliveries_per_tick: usize,
-    /// Steps that one stimulus may cause in one entity, and waves of exits in one commit.
+    /// Steps that one stimulus may cause in one entity, and waves of exits in one commit. A step beyond these is
+    /// the last, and is reported as a loop.
     pub steps_per_stimulus: u32,
     /// Ticks that [`Simulation::advance`](crate::Simulation::advance) runs for one frame.
     pub catch_up_ticks: u32,
@@ -41,10 +49,51 @@ impl Default for Limits {
             maps_per_entity: 16,
             entities: 16_000_000,
             spawns_per_tick: 1_000_000,
+            commands_per_tick: 16_000_000,
             deliveries_per_tick: 16_000_000,
             steps_per_stimulus: 128,
             catch_up_ticks: 8,
             leave_scene_folder: false,
         }
     }
+}
+
+impl Limits {
+    pub(crate) fn past_scene_size(&self) -> Error {
+        let message = format!("written out in full, the scene has a size of more than {}", self.scene_size);
+        Error::new(message).past(Limit::SceneSize)
+    }
+}
+
+macro_rules! limits {
+    ($($variant:ident $field:ident),*) => {
+        /// One of the [`Limits`]. It prints as its field's name.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Limit {
+            $(#[doc = concat!("[`Limits::", stringify!($field), "`]")] $variant,)*
+        }
+
+        impl fmt::Display for Limit {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(match self { $(Self::$variant => stringify!($field)),* })
+            }
+        }
+    };
+}
+
+limits! {
+    FileBytes file_bytes,
+    Nesting nesting,
+    NodesPerMap nodes_per_map,
+    SceneSize scene_size,
+    ModelNodes model_nodes,
+    MapsPerEntity maps_per_entity,
+    Entities entities,
+    SpawnsPerTick spawns_per_tick,
+    CommandsPerTick commands_per_tick,
+    DeliveriesPerTick deliveries_per_tick,
+    StepsPerStimulus steps_per_stimulus,
+    CatchUpTicks catch_up_ticks,
+    LeaveSceneFolder leave_scene_folder
 }

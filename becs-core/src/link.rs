@@ -12,8 +12,9 @@ use serde::de;
 
 use crate::behavior::{Binding, FieldKind, Needs};
 use crate::data::{Data, Located, Name, Span, Table};
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::input::{Action, Actions};
+use crate::namespace::Namespace;
 use crate::raw::Payload;
 use crate::registry::{Owner, Registry};
 use crate::symbol::Symbol;
@@ -32,6 +33,7 @@ pub struct Vocabulary {
     pub prefabs: BTreeSet<String>,
     pub maps: BTreeSet<String>,
     pub nodes: BTreeSet<String>,
+    pub groups: BTreeSet<String>,
     /// Those without a payload.
     pub events: BTreeSet<String>,
     pub entities: BTreeMap<String, Entity>,
@@ -45,7 +47,16 @@ pub struct Links {
     pub needs: Needs,
     pub maps: Vec<Name>,
     pub tags: Vec<(TagUse, Located<Symbol>)>,
+    pub names: Vec<NameUse>,
     salt: u64,
+}
+
+/// A definition or a mention in a library's [`Namespace`].
+#[derive(Clone)]
+pub struct NameUse {
+    pub namespace: Namespace,
+    pub name: Located<Symbol>,
+    pub is_definition: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +64,7 @@ pub enum Noun {
     Prefab,
     Map,
     Node,
+    Group,
     Field,
 }
 
@@ -74,9 +86,9 @@ struct Scope {
     vocabulary: Arc<Vocabulary>,
     links: Links,
     /// The last error in full; serde carries only its message.
-    raised: Option<LoadError>,
+    raised: Option<Error>,
     /// An error in a `Default`, which has no way to return one.
-    broken_default: Option<LoadError>,
+    broken_default: Option<Error>,
     /// Names of prefabs, maps, nodes and tags are neither checked nor noted.
     is_trusting: bool,
 }
@@ -89,8 +101,8 @@ thread_local! {
 pub fn linked<T>(
     registry: &Arc<Registry>,
     vocabulary: &Arc<Vocabulary>,
-    parse: impl FnOnce() -> Result<T, LoadError>,
-) -> Result<(T, Links), LoadError> {
+    parse: impl FnOnce() -> Result<T, Error>,
+) -> Result<(T, Links), Error> {
     struct Restore(Option<Scope>);
     impl Drop for Restore {
         fn drop(&mut self) {
@@ -133,8 +145,8 @@ pub fn on_trial<T>(parse: impl FnOnce() -> T) -> T {
 pub fn restoring<T>(
     registry: &Arc<Registry>,
     vocabulary: &Arc<Vocabulary>,
-    read: impl FnOnce() -> Result<T, LoadError>,
-) -> Result<T, LoadError> {
+    read: impl FnOnce() -> Result<T, Error>,
+) -> Result<T, Error> {
     let (outcome, _) = linked(registry, vocabulary, || {
         with(|scope| scope.is_trusting = true);
         Ok(read())
@@ -146,19 +158,19 @@ fn with<T>(work: impl FnOnce(&mut Scope) -> T) -> Option<T> {
     SCOPE.with_borrow_mut(|scope| scope.as_mut().map(work))
 }
 
-fn outside_a_load(what: &str, name: &str) -> LoadError {
-    LoadError::new(format!("the {what} `{name}` can be resolved only while a scene is being loaded"))
+fn outside_a_load(what: &str, name: &str) -> Error {
+    Error::new(format!("the {what} `{name}` can be resolved only while a scene is being loaded"))
 }
 
 /// Passes an error through serde without losing its position or its suggestion.
-pub fn raise<E: de::Error>(error: LoadError) -> E {
+pub fn raise<E: de::Error>(error: Error) -> E {
     let passed = E::custom(error.message());
     with(|scope| scope.raised = Some(error.at(&Span::current())));
     passed
 }
 
 /// Keeps an error for the end of the parse, where there is no way to return it.
-pub fn in_default<T>(result: Result<T, LoadError>) -> Option<T> {
+pub fn in_default<T>(result: Result<T, Error>) -> Option<T> {
     result.map_err(|error| with(|scope| scope.broken_default = Some(error))).ok()
 }
 
@@ -180,19 +192,20 @@ pub fn salt() -> u64 {
     .unwrap_or(0)
 }
 
-pub fn mention(noun: Noun, name: &str) -> Result<(), LoadError> {
+pub fn mention(noun: Noun, name: &str) -> Result<(), Error> {
     let checked = with(|scope| {
         let (what, known) = match noun {
             _ if scope.is_trusting => return Ok(()),
             Noun::Prefab => ("prefab", &scope.vocabulary.prefabs),
             Noun::Node => ("node", &scope.vocabulary.nodes),
+            Noun::Group => ("group", &scope.vocabulary.groups),
             Noun::Map => {
                 scope.links.maps.push(Name { value: name.to_owned(), span: Span::current() });
                 ("map", &scope.vocabulary.maps)
             }
             Noun::Field => return scope.registry.component_field(name).map(|_| ()),
         };
-        if known.contains(name) { Ok(()) } else { Err(LoadError::unknown(what, name, known)) }
+        if known.contains(name) { Ok(()) } else { Err(Error::unknown(what, name, known)) }
     });
     checked.unwrap_or(Ok(()))
 }
@@ -205,36 +218,45 @@ pub fn note_tag(how: TagUse, tag: Symbol) {
     });
 }
 
-pub fn entity(name: &str) -> Result<Entity, LoadError> {
+pub fn note_name(namespace: Namespace, name: Symbol, is_definition: bool) {
+    with(|scope| {
+        if !scope.is_trusting {
+            let name = Located { value: name, span: Span::current() };
+            scope.links.names.push(NameUse { namespace, name, is_definition });
+        }
+    });
+}
+
+pub fn entity(name: &str) -> Result<Entity, Error> {
     let found = with(|scope| {
         let entities = &scope.vocabulary.entities;
-        entities.get(name).copied().ok_or_else(|| LoadError::unknown("entity", name, entities.keys()))
+        entities.get(name).copied().ok_or_else(|| Error::unknown("entity", name, entities.keys()))
     });
     found.unwrap_or_else(|| Err(outside_a_load("entity", name)))
 }
 
-pub fn entity_bits(name: &str) -> Result<u64, LoadError> {
+pub fn entity_bits(name: &str) -> Result<u64, Error> {
     entity(name).map(|entity| entity.to_bits().get())
 }
 
-pub fn action(name: &str) -> Result<Action, LoadError> {
+pub fn action(name: &str) -> Result<Action, Error> {
     let found = with(|scope| {
         let actions = &scope.vocabulary.actions;
         actions
             .get(name)
-            .ok_or_else(|| LoadError::unknown("action", name, actions.iter().map(|a| a.name().as_str())))
+            .ok_or_else(|| Error::unknown("action", name, actions.iter().map(|a| a.name().as_str())))
     });
     found.unwrap_or_else(|| Err(outside_a_load("action", name)))
 }
 
-pub fn event(name: &Name, payload: &Data) -> Result<Payload, LoadError> {
+pub fn event(name: &Name, payload: &Data) -> Result<Payload, Error> {
     // The payload may hold handles, so the scope is not borrowed while it is parsed.
     let (registry, vocabulary) = with(|scope| (scope.registry.clone(), scope.vocabulary.clone()))
         .ok_or_else(|| outside_a_load("event", name))?;
     match registry.event_named(name) {
-        Some(event) => (event.parse)(payload),
+        Some(event) => event.parse(payload),
         None if vocabulary.events.contains(name.as_str()) => payload.parse().map(|()| Payload::new(())),
-        None => Err(LoadError::unknown("event", name, vocabulary.event_names(&registry)).at(&name.span)),
+        None => Err(Error::unknown("event", name, vocabulary.event_names(&registry)).at(&name.span)),
     }
 }
 
@@ -245,7 +267,7 @@ impl Vocabulary {
     }
 }
 
-pub fn component(name: &str) -> Result<usize, LoadError> {
+pub fn component(name: &str) -> Result<usize, Error> {
     let bound = with(|scope| {
         let component = scope.registry.component_named(name)?;
         Ok(scope.bind(Binding::Component(component)))
@@ -253,7 +275,7 @@ pub fn component(name: &str) -> Result<usize, LoadError> {
     bound.unwrap_or(Ok(UNBOUND))
 }
 
-pub fn components(written: &Table<Data>) -> Result<BuiltEntityClone, LoadError> {
+pub fn components(written: &Table<Data>) -> Result<BuiltEntityClone, Error> {
     let mut bundle = EntityBuilderClone::new();
     // A component may hold handles, so the scope is not borrowed while it is parsed.
     if let Some(registry) = with(|scope| scope.registry.clone()) {
@@ -264,7 +286,7 @@ pub fn components(written: &Table<Data>) -> Result<BuiltEntityClone, LoadError> 
     Ok(bundle.build())
 }
 
-pub fn field(path: &str, write: bool) -> Result<Bound, LoadError> {
+pub fn field(path: &str, write: bool) -> Result<Bound, Error> {
     with(|scope| scope.bind_field(path, write)).unwrap_or(Ok(Bound::default()))
 }
 
@@ -283,21 +305,21 @@ impl Scope {
         self.links.bindings.len() - 1
     }
 
-    fn bind_field(&mut self, path: &str, write: bool) -> Result<Bound, LoadError> {
+    fn bind_field(&mut self, path: &str, write: bool) -> Result<Bound, Error> {
         let (binding, kind) = if let Some(member) = path.strip_prefix("target.") {
             let (component, place) = self.registry.component_field(member)?;
             self.links.needs |= Needs::TARGET | Needs::LIVE_TARGET;
             (Binding::Target { component, place: place.clone(), write }, place.kind())
         } else if path == "event" || path.starts_with("event.") {
             if write {
-                return Err(LoadError::new(format!("`{path}` cannot be written: an event is read-only")));
+                return Err(Error::new(format!("`{path}` cannot be written: an event is read-only")));
             }
             let fields = || self.registry.event_types().flat_map(|event| &event.fields);
             let places: Vec<_> =
                 fields().filter(|(name, _)| name == path).map(|(_, place)| place.clone()).collect();
             let first = places
                 .first()
-                .ok_or_else(|| LoadError::unknown("field", path, fields().map(|(name, _)| name)))?;
+                .ok_or_else(|| Error::unknown("field", path, fields().map(|(name, _)| name)))?;
             let kind = first.kind();
             self.links.needs |= Needs::EVENT;
             (Binding::Event(places), kind)

@@ -6,7 +6,7 @@ use hecs::Entity;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::LoadError;
+use crate::error::Error;
 
 /// The most that one value may claim. Lists and texts are framed here, and checked against the file instead.
 const VALUE_BYTES: usize = 16 << 20;
@@ -29,9 +29,8 @@ impl bincode::enc::write::Writer for Writer {
 
 impl Writer {
     #[inline]
-    pub fn put<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), LoadError> {
-        bincode::serde::encode_into_writer(value, self, CONFIG)
-            .map_err(|error| LoadError::new(error.to_string()))
+    pub fn put<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
+        bincode::serde::encode_into_writer(value, self, CONFIG).map_err(|error| Error::new(error.to_string()))
     }
 
     /// Writes a value, and says whether it reads back. bincode does not describe itself, so untagged enums
@@ -50,17 +49,17 @@ impl Writer {
     pub fn list<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
-        mut put: impl FnMut(&mut Self, T) -> Result<(), LoadError>,
-    ) -> Result<(), LoadError> {
+        mut put: impl FnMut(&mut Self, T) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         self.counted(|out| items.into_iter().try_fold(0, |count, item| put(out, item).map(|()| count + 1)))
     }
 
-    pub fn put_list(&mut self, items: impl IntoIterator<Item: Serialize>) -> Result<(), LoadError> {
+    pub fn put_list(&mut self, items: impl IntoIterator<Item: Serialize>) -> Result<(), Error> {
         self.list(items, |out, item| out.put(&item))
     }
 
     /// Writes a long list of entities. Each is a lookup that may miss the cache, and a tight loop waits for many at once.
-    pub fn put_entities(&mut self, mut entities: impl Iterator<Item = Entity>) -> Result<(), LoadError> {
+    pub fn put_entities(&mut self, mut entities: impl Iterator<Item = Entity>) -> Result<(), Error> {
         self.section(|out| {
             let mut block = [[0; 8]; 512];
             loop {
@@ -74,20 +73,14 @@ impl Writer {
     }
 
     /// Writes something that a reader can pass over without understanding it.
-    pub fn section(
-        &mut self,
-        write: impl FnOnce(&mut Self) -> Result<(), LoadError>,
-    ) -> Result<(), LoadError> {
+    pub fn section(&mut self, write: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
         self.counted(|out| {
             let start = out.bytes.len();
             write(out).map(|()| out.bytes.len() - start)
         })
     }
 
-    fn counted(
-        &mut self,
-        write: impl FnOnce(&mut Self) -> Result<usize, LoadError>,
-    ) -> Result<(), LoadError> {
+    fn counted(&mut self, write: impl FnOnce(&mut Self) -> Result<usize, Error>) -> Result<(), Error> {
         let at = self.bytes.len();
         self.put(&0_u64)?;
         let count = write(self)? as u64;
@@ -100,16 +93,13 @@ pub struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
     #[inline]
-    pub fn get<T: DeserializeOwned>(&mut self) -> Result<T, LoadError> {
+    pub fn get<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
         let (value, len) = bincode::serde::decode_from_slice(self.0, CONFIG).map_err(explain)?;
         self.0 = &self.0[len..];
         Ok(value)
     }
 
-    pub fn list<T>(
-        &mut self,
-        mut get: impl FnMut(&mut Self) -> Result<T, LoadError>,
-    ) -> Result<Vec<T>, LoadError> {
+    pub fn list<T>(&mut self, mut get: impl FnMut(&mut Self) -> Result<T, Error>) -> Result<Vec<T>, Error> {
         let count = self.count()?;
         let mut items = Vec::with_capacity(count.min(self.0.len() / size_of::<T>().max(1)));
         for _ in 0..count {
@@ -118,20 +108,20 @@ impl<'a> Reader<'a> {
         Ok(items)
     }
 
-    pub fn get_list<T: DeserializeOwned>(&mut self) -> Result<Vec<T>, LoadError> {
+    pub fn get_list<T: DeserializeOwned>(&mut self) -> Result<Vec<T>, Error> {
         self.list(Self::get)
     }
 
-    pub fn entities(&mut self) -> Result<Vec<Entity>, LoadError> {
+    pub fn entities(&mut self) -> Result<Vec<Entity>, Error> {
         let (words, rest) = self.section()?.0.as_chunks();
         let entity = |bytes: &[u8; 8]| Entity::from_bits(u64::from_le_bytes(*bytes));
         if !rest.is_empty() || words.iter().any(|bytes| entity(bytes).is_none()) {
-            return Err(LoadError::new("an entity is malformed"));
+            return Err(Error::new("an entity is malformed"));
         }
         Ok(words.iter().map(|bytes| entity(bytes).unwrap_or(Entity::DANGLING)).collect())
     }
 
-    pub fn section(&mut self) -> Result<Self, LoadError> {
+    pub fn section(&mut self) -> Result<Self, Error> {
         let len = self.count()?;
         let (section, rest) = self.0.split_at(len);
         self.0 = rest;
@@ -139,31 +129,31 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads all that is left. Bytes to spare mean that a type has changed and its version has not.
-    pub fn whole<T>(mut self, read: impl FnOnce(&mut Self) -> Result<T, LoadError>) -> Result<T, LoadError> {
+    pub fn whole<T>(mut self, read: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
         let value = read(&mut self)?;
         match self.0.len() {
             0 => Ok(value),
-            extra => Err(LoadError::new(format!("{extra} bytes are left over"))),
+            extra => Err(Error::new(format!("{extra} bytes are left over"))),
         }
     }
 
     /// Reads a string without copying it, however long it is.
-    pub fn text(&mut self) -> Result<&'a str, LoadError> {
-        str::from_utf8(self.section()?.0).map_err(|_| LoadError::new("a text is not UTF-8"))
+    pub fn text(&mut self) -> Result<&'a str, Error> {
+        str::from_utf8(self.section()?.0).map_err(|_| Error::new("a text is not UTF-8"))
     }
 
     /// A number of things that are still to come.
-    fn count(&mut self) -> Result<usize, LoadError> {
+    fn count(&mut self) -> Result<usize, Error> {
         let count = usize::try_from(self.get::<u64>()?).ok();
-        count.filter(|&count| count <= self.0.len()).ok_or_else(|| LoadError::new(TOO_LONG))
+        count.filter(|&count| count <= self.0.len()).ok_or_else(|| Error::new(TOO_LONG))
     }
 }
 
 const TOO_LONG: &str = "a length reaches past the end of the data";
 
 #[cold]
-fn explain(error: DecodeError) -> LoadError {
-    LoadError::new(match error {
+fn explain(error: DecodeError) -> Error {
+    Error::new(match error {
         DecodeError::UnexpectedEnd { .. } | DecodeError::LimitExceeded => TOO_LONG.to_owned(),
         DecodeError::OtherString(message) => message,
         other => format!("a value is malformed ({other})"),

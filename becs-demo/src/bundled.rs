@@ -1,17 +1,21 @@
 //! The scenes that are embedded in the binary.
 
-use std::io;
 use std::path::Path;
+use std::{fmt, io};
 
-use becs_core::{Limits, LoadError, Scene};
+use becs_core::{Error, Limits, Scene};
 use include_dir::{Dir, File, include_dir};
 
+/// Each `.ron` file at its top is a scene. Subfolders hold what those include.
 static FOLDER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenes");
 /// What errors call that folder.
 const FOLDER_NAME: &str = "scenes";
 
-/// A `.ron` file at the top of the `scenes` folder. Subfolders hold what those include.
-#[derive(Clone, Copy, Debug)]
+/// A scene that comes with this crate, such as `orchard` or `swarm`. It needs the
+/// [standard behaviors](becs_std_behaviors::registry).
+///
+/// Which scenes there are, and what is in them, can change from release to release.
+#[derive(Clone, Copy)]
 pub struct BundledScene {
     name: &'static str,
     file: &'static File<'static>,
@@ -22,7 +26,7 @@ impl BundledScene {
     #[cfg(feature = "window")]
     pub(crate) const GAME: &str = "orchard";
 
-    /// Every one, by name.
+    /// Every bundled scene, in the order of their names.
     pub fn all() -> Vec<Self> {
         let scene = |file: &'static File<'static>| {
             Some(Self { name: file.path().to_str()?.strip_suffix(".ron")?, file })
@@ -33,28 +37,41 @@ impl BundledScene {
     }
 
     /// The one called `name`.
-    pub fn named(name: &str) -> Result<Self, LoadError> {
+    ///
+    /// # Errors
+    /// If there is none. The error suggests a name that is close.
+    pub fn named(name: &str) -> Result<Self, Error> {
         let all = Self::all();
         let found = all.iter().copied().find(|scene| scene.name == name);
-        found.ok_or_else(|| LoadError::unknown("bundled scene", name, all.iter().map(|scene| scene.name)))
+        found.ok_or_else(|| Error::unknown("bundled scene", name, all.iter().map(|scene| scene.name)))
     }
 
-    /// Its file's name without the extension.
+    /// The name that `becs run` knows it by.
     pub fn name(self) -> &'static str {
         self.name
     }
 
-    /// The comment on its first line.
+    /// One sentence about it.
     pub fn summary(self) -> &'static str {
         let first_line = self.file.contents_utf8().and_then(|text| text.lines().next());
         first_line.and_then(|line| line.strip_prefix("//")).unwrap_or_default().trim()
     }
 
     /// Reads it, with the files that it includes.
-    pub fn open(self, limits: &Limits) -> Result<Scene, LoadError> {
-        Scene::open_with(Path::new(FOLDER_NAME).join(self.file.path()), limits, |path| {
+    ///
+    /// # Errors
+    /// If it goes past `limits`.
+    pub fn open(self, limits: &Limits) -> Result<Scene, Error> {
+        let path = Path::new(FOLDER_NAME).join(self.file.path());
+        Scene::open_with(path, &becs_std_behaviors::registry(), limits, |path| {
             let file = path.strip_prefix(FOLDER_NAME).ok().and_then(|inner| FOLDER.get_file(inner));
             Ok(file.ok_or(io::ErrorKind::NotFound)?.contents().to_vec())
         })
+    }
+}
+
+impl fmt::Debug for BundledScene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("BundledScene").field(&self.name).finish()
     }
 }

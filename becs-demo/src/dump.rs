@@ -24,7 +24,7 @@ pub(crate) fn dump(simulation: &Simulation) -> Result<String> {
     for (index, &entity) in entities.iter().enumerate() {
         json += if index == 0 { "\n" } else { ",\n" };
         let mut components = simulation.components(entity)?;
-        components.0.iter_mut().for_each(|(_, value)| value.name_entities(&|other| labels.label(other)));
+        components.iter_mut().for_each(|(_, value)| value.name_entities(&|other| labels.label(other)));
         json += &serde_json::to_string(&Dumped {
             id: entity.id(),
             name: labels.name(entity),

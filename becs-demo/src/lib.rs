@@ -1,4 +1,5 @@
-//! The `becs` command line, window and inspector, as a library, so that they can run scenes that name your own behaviors.
+//! The `becs` command line, window and inspector, as a library, so that they can run scenes that name your own
+//! behaviors.
 //!
 //! ```no_run
 //! fn main() -> std::process::ExitCode {
@@ -7,6 +8,15 @@
 //!     becs_demo::main(registry)
 //! }
 //! ```
+//!
+//! For tests and other hosts, an [`InputLog`] plays what `becs run --record` wrote, and a [`BundledScene`] is
+//! something to run.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `window` (default) | the window and the inspector. Without it, every run is headless. |
+//! | `sound` | sound in the window |
+//! | `gamepad` | gamepads in the window |
 
 mod bundled;
 mod commands;
@@ -14,16 +24,14 @@ mod console;
 mod dump;
 mod explanation;
 mod input_log;
+mod interrupt;
 mod labels;
 mod picture;
 mod run;
 mod source;
-mod watch;
 #[cfg(feature = "window")]
 mod window;
 
 pub use crate::bundled::BundledScene;
-pub use crate::commands::main;
-pub use crate::input_log::{InputLog, Recorder};
-pub use crate::picture::png;
-pub use crate::watch::Watcher;
+pub use crate::commands::{main, main_with_scene};
+pub use crate::input_log::InputLog;

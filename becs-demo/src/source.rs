@@ -1,20 +1,21 @@
-//! From a name on the command line to a simulation.
+//! From names on the command line to a simulation and its input.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use becs_core::{Limits, LoadError, Options, Registry, Scene, Simulation};
+use becs_core::{Error, Limits, Options, Registry, Scene, Simulation};
 
 use crate::bundled::BundledScene;
 use crate::console;
+use crate::input_log::InputLog;
 
 /// Reads a bundled scene or a file. A file that has a bundled scene's name is reached as `./NAME`.
-pub(crate) fn open(source: &Path, registry: &Registry, limits: &Limits) -> Result<Scene, LoadError> {
+pub(crate) fn open(source: &Path, registry: &Registry, limits: &Limits) -> Result<Scene, Error> {
     let bare_name = source.to_str().filter(|name| !name.contains(['.', '/', '\\']));
     match bare_name.map(BundledScene::named) {
         Some(Ok(bundled)) => bundled.open(limits),
         Some(Err(unknown)) if !source.exists() => Err(unknown),
-        _ => Scene::import(source, registry, limits),
+        _ => Scene::open(source, registry, limits),
     }
 }
 
@@ -27,7 +28,8 @@ pub(crate) fn load(scene: &Scene, registry: Registry, options: Options) -> Resul
 
 /// A save is known by its contents, or if it is damaged, by its name.
 pub(crate) fn is_save(source: &Path) -> bool {
-    becs_core::is_save(source) || source.extension().is_some_and(|extension| extension == "save")
+    becs_core::is_save(source)
+        || source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("save"))
 }
 
 /// The simulation that a command's `SCENE` argument stands for.
@@ -39,4 +41,11 @@ pub(crate) fn start(source: &Path, registry: Registry, options: Options) -> Resu
     let mut simulation = Simulation::new(registry, options);
     simulation.open_save(source)?;
     Ok(simulation)
+}
+
+/// The log that `--input` names, with its warnings printed, or else an empty one.
+pub(crate) fn input_log(path: Option<&Path>, simulation: &Simulation) -> Result<InputLog, Error> {
+    let log = path.map(|path| InputLog::open(path, simulation)).transpose()?.unwrap_or_default();
+    log.warnings(simulation).iter().for_each(console::warn);
+    Ok(log)
 }

@@ -1,37 +1,69 @@
-//! Arguments whose defaults name things in the scene.
+//! Declaring a function's arguments once: for files, for the builder and for the reference.
 
-/// Declares an arguments struct with a default beside each member.
+use serde::{Deserialize, Deserializer};
+
+/// Declares the struct that a function reads, and the public builder of its calls.
 ///
-/// `#[serde(default)]` works out every default on every parse, so a scene would have to declare the default
-/// action even where it names another. Here a default is worked out only for a member that is left out.
+/// A member without `= default` is required. `#[serde(default)]` would work out every default on every parse, so
+/// a scene would have to declare the default action even where it names another. Here a default is worked out
+/// only for a member that is left out.
 macro_rules! arguments {
-    ($(#[$doc:meta])* pub struct $name:ident {
-        $($(#[$member_doc:meta])* pub $member:ident: $ty:ty = $default:expr,)*
+    ($(#[$doc:meta])* struct $name:ident as $builder:ident {
+        $($(#[doc = $member_doc:tt])+ $member:ident: $ty:tt $(<$inner:tt>)? $(= $default:expr)?,)*
     }) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug, serde::Serialize)]
-        pub struct $name {
-            $($(#[$member_doc])* pub $member: $ty,)*
-        }
-
-        impl Default for $name {
-            fn default() -> Self {
-                Self { $($member: $default,)* }
-            }
+        #[derive(Clone, Debug, serde::Serialize, becs_core::MemberDocs)]
+        pub(crate) struct $name {
+            $($(#[doc = $member_doc])+ pub $member: $ty $(<$inner>)?,)*
         }
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 #[derive(serde::Deserialize)]
                 struct $name {
-                    $($member: Option<$ty>,)*
+                    $(
+                        // The doc ties the attribute to there being a default.
+                        $(#[doc = stringify!($default)] #[serde(default)])?
+                        $member: crate::arguments::Given<$ty $(<$inner>)?>,
+                    )*
                 }
 
                 let written = $name::deserialize(deserializer)?;
-                Ok(Self { $($member: written.$member.unwrap_or_else(|| $default),)* })
+                Ok(Self {
+                    $($member: written.$member.0 $(.or_else(|| Some($default)))? .expect("serde requires it"),)*
+                })
+            }
+        }
+
+        $(#[$doc])*
+        #[derive(Clone, Debug)]
+        #[must_use]
+        pub struct $builder(pub(crate) crate::draft::Draft);
+
+        impl $builder {
+            $(crate::draft::setter!([$(#[doc = $member_doc])+] $member: $ty $(<$inner>)?);)*
+        }
+
+        impl From<$builder> for becs_core::Call {
+            fn from(builder: $builder) -> Self {
+                builder.0.into()
             }
         }
     };
 }
 
 pub(crate) use arguments;
+
+/// A member that may be left out. Unlike an `Option`, it is written exactly as a `T`.
+pub(crate) struct Given<T>(pub Option<T>);
+
+impl<T> Default for Given<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Given<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        T::deserialize(deserializer).map(|value| Self(Some(value)))
+    }
+}

@@ -14,6 +14,11 @@ pub(crate) fn not_negative(name: &str, value: f32) -> Checked {
     if value >= 0.0 { Ok(()) } else { Err(format!("`{name}` cannot be negative, and is {value}")) }
 }
 
+/// A number of things, if one is given.
+pub(crate) fn count(name: &str, count: impl Into<Option<u32>>) -> Checked {
+    count.into().map_or(Ok(()), |count| positive(name, count as f32))
+}
+
 pub(crate) fn fraction(name: &str, value: f32) -> Checked {
     match value {
         0.0..=1.0 => Ok(()),
@@ -49,7 +54,7 @@ pub(crate) fn corners(min: Vec3, max: Vec3) -> Checked {
 }
 
 pub(crate) fn lasts(name: &str, time: Seconds) -> Checked {
-    if time.ticks() > 0 { Ok(()) } else { Err(format!("`{name}` must be more than 0 seconds")) }
+    if time.get() > 0.0 { Ok(()) } else { Err(format!("`{name}` must be more than 0 seconds")) }
 }
 
 pub(crate) fn action(name: &str, action: Action, kinds: &[ActionKind]) -> Checked {

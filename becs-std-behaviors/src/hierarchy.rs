@@ -1,36 +1,43 @@
 //! Parents and children.
 //!
-//! [`Position`] and its kin are always in the world, so no other behavior needs to know of this. A child keeps
+//! [`Position`](crate::Position) and its kin are always in the world, so no other behavior needs to know of this. A child keeps
 //! its place relative to its parent in [`Parent`], and a system works out the rest at the end of every tick.
 
 use becs_core::hecs::{View, World};
-use becs_core::{Entity, Fields, Phase, Registry, RegistryError};
+use becs_core::{Entity, Error, Fields, MemberDocs, Phase, Registry};
 use glam::{DQuat, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::space::{Angle, Position, Rotation, Scale};
+use crate::describe::Describe;
+use crate::space::pose::{Placement, Rotation};
 
 /// Makes an entity ride on another. To move a child, change `offset`.
 ///
 /// A child whose parent is gone stays where it was.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Parent {
     /// The parent, if there is one just now.
     pub entity: Option<Entity>,
     /// The child's position in its parent's space.
     pub offset: Vec3,
-    /// What the child adds to its parent's [`Angle`].
+    /// What the child adds to its parent's `Angle`.
     pub angle: f32,
-    /// What the child adds to its parent's [`Rotation`].
+    /// What the child adds to its parent's `Rotation`.
     pub rotation: Quat,
-    /// What the child multiplies its parent's [`Scale`] by.
+    /// What the child multiplies its parent's `Scale` by.
     pub scale: Vec3,
 }
 
 impl Parent {
     /// How many ancestors a child can have. One that has more, as in a cycle, stays where it was.
     pub const MAX_DEPTH: usize = 64;
+
+    /// Rides on an entity, at a position in its space.
+    pub fn new(entity: Entity, offset: Vec3) -> Self {
+        Self { entity: Some(entity), offset, ..Self::default() }
+    }
 }
 
 impl Default for Parent {
@@ -59,9 +66,6 @@ impl Pose {
         }
     }
 }
-
-type Placement<'a> =
-    (&'a mut Position, Option<&'a mut Angle>, Option<&'a mut Rotation>, Option<&'a mut Scale>);
 
 struct Family<'w> {
     links: View<'w, &'static Parent>,
@@ -115,10 +119,12 @@ pub fn place_children(world: &World) {
     }
 }
 
-pub(crate) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .component::<Parent>("Parent")?
-        .doc("The entity that this one rides on, and its place relative to it");
-    registry.system("place_children", Phase::Commit, |game| place_children(game.world()));
+        .describe("The entity that this one rides on, and its place relative to it");
+    registry
+        .system("place_children", Phase::Commit, |game| place_children(game.world()))?
+        .doc("Places each entity that has a `Parent` relative to it");
     Ok(())
 }

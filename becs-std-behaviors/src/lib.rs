@@ -1,38 +1,94 @@
 //! Standard components and behaviors for BECS, built on the public API of `becs-core` alone.
 //!
+//! Start with [`registry`], or [`register`] them beside your own. The functions are then there for maps to name:
+//! files do so directly, and Rust through [`calls`]. The types here are what your own behaviors and your host share
+//! with them, and [`testing`] runs a map in a few lines.
+//!
 //! y is up, and a 2-D game lies in the XY plane. Angles are radians, and rates are per second.
-//! Start with [`registry`], or [`register`] them beside your own.
+//!
+//! A component that is one value, such as [`Position`], is a tuple struct. One with named members can gain more, as
+//! an event can, so make it with a constructor or `default()` and then assign.
+//!
+//! The default feature `rayon` has the [`SpatialIndex`] built on several threads.
 
-use becs_core::{Registry, RegistryError};
-
-pub mod animation;
+mod animation;
 mod arguments;
-pub mod board;
-pub mod character;
+mod board;
+pub mod calls;
+mod character;
 mod check;
-pub mod collision;
-pub mod combat;
-pub mod data;
-pub mod decisions;
-pub mod draw;
-pub mod gltf;
-pub mod hierarchy;
-pub mod items;
-pub mod life;
-pub mod motion;
-pub mod senses;
-pub mod space;
-pub mod tags;
+mod collision;
+mod combat;
+mod data;
+mod decisions;
+mod describe;
+mod draft;
+mod draw;
+mod gltf;
+mod hierarchy;
+mod items;
+mod life;
+mod limit;
+mod motion;
+mod noise;
+mod senses;
+mod sound;
+mod space;
+mod tags;
 pub mod testing;
-pub mod tween;
-pub mod widgets;
+mod tween;
+mod widgets;
+
+use becs_core::{Error, Registry};
+
+pub use crate::animation::blend::Blend;
+pub use crate::board::layout::{Layout, TileKind};
+pub use crate::board::markers::Tile;
+pub use crate::board::route::Route;
+pub use crate::board::state::Board;
+pub use crate::board::terrain::{EnteredTerrain, LeftTerrain};
+pub use crate::board::walking::Collided;
+pub use crate::character::jumping::Jumped;
+pub use crate::character::modifiers::Character;
+pub use crate::collision::contacts::{Contacts, Landed, LeftGround, Parted, Touched};
+pub use crate::collision::shape::{Bounds, Collider};
+pub use crate::combat::Died;
+pub use crate::combat::act::Impact;
+pub use crate::combat::blows::Struck;
+pub use crate::combat::instigator::Instigator;
+pub use crate::data::fields::Counter;
+pub use crate::decisions::actor::{Actor, Gait, Mover};
+pub use crate::draw::camera::{Camera, Depth};
+pub use crate::draw::color::Color;
+pub use crate::draw::drawn::{Align, Drawn, Figure, TextSpan};
+pub use crate::draw::images::{Image, ImageName, Images};
+pub use crate::draw::list::{DrawList, Pen, Piece};
+pub use crate::draw::look::{Layer, Look, Opacity, Pinned, Sprite, Tint};
+pub use crate::gltf::clips::Clips;
+pub use crate::hierarchy::{Parent, place_children};
+pub use crate::items::inventory::Inventory;
+pub use crate::items::transfers::{Received, Robbed};
+pub use crate::life::{Age, Health, Needs};
+pub use crate::motion::bounce::{Bounced, Launched, Rolling, Stopped, Wall};
+pub use crate::motion::pace::Pace;
+pub use crate::senses::index::SpatialIndex;
+pub use crate::senses::probe::{Neighbor, Probe};
+pub use crate::sound::playing::Sound;
+pub use crate::sound::synth::{SoundEffect, Sounds};
+pub use crate::space::pose::{Angle, Position, Rotation, Scale, Velocity};
+pub use crate::tags::set::Tags;
+pub use crate::tags::tag::{SensedTag, Tag, TestedTag};
+pub use crate::tween::fade::{FadedIn, FadedOut};
+pub use crate::tween::flip::Flipped;
+pub use crate::widgets::{ButtonState, Clickable, Clicked, Pointer, PointerDown};
 
 /// Adds every standard component, event, function and system.
-pub fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+pub fn register(registry: &mut Registry) -> Result<(), Error> {
     space::register(registry)?;
     tags::register(registry)?;
     life::register(registry)?;
     data::register(registry)?;
+    sound::register(registry)?;
     board::register(registry)?;
     senses::register(registry)?;
     decisions::register(registry)?;

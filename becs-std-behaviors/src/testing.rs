@@ -19,18 +19,18 @@ use std::collections::VecDeque;
 
 use becs_core::hecs::Component;
 use becs_core::{
-    Data, Entity, LoadError, Name, Options, Registry, Scene, Simulation, Template, TraceFilter, TraceRecord,
+    Data, Entity, Error, Name, Options, Registry, Scene, Simulation, Template, TraceFilter, TraceRecord,
 };
 use glam::Vec2;
 use serde::Serialize;
 
-use crate::space::{Angle, Position, Velocity};
+use crate::space::pose::{Angle, Position, Velocity};
 
 /// How many of the latest trace records are kept.
 const TRACE_LENGTH: usize = 80;
 
 #[track_caller]
-fn sound<T>(result: Result<T, LoadError>) -> T {
+fn sound<T>(result: Result<T, Error>) -> T {
     match result {
         Ok(value) => value,
         Err(error) => panic!("{error}"),
@@ -65,8 +65,8 @@ impl Stage {
     #[must_use]
     #[track_caller]
     pub fn bind(mut self, tag: &str, map: &str) -> Self {
-        self.scene.maps.insert(tag.into(), sound(Data::from_ron(map).and_then(|map| map.parse())));
-        self.scene.bind.insert(tag.into(), [tag].into_iter().collect());
+        self.scene.maps.insert(tag, sound(Data::from_ron(map).and_then(|map| map.parse())));
+        self.scene.bind.insert(tag, [tag].into_iter().collect());
         self
     }
 
@@ -95,19 +95,19 @@ impl Stage {
     /// Loads the scene. A warning fails the test too.
     #[track_caller]
     pub fn start(self) -> Play {
-        let mut game = Simulation::new(self.registry, self.options);
-        if let Some(warning) = sound(game.load(&self.scene)).first() {
+        let mut simulation = Simulation::new(self.registry, self.options);
+        if let Some(warning) = sound(simulation.load(&self.scene)).first() {
             panic!("{warning}");
         }
-        game.set_trace(Some(TraceFilter::default()));
-        Play { game, trace: VecDeque::new() }
+        simulation.set_trace(Some(TraceFilter::default()));
+        Play { simulation, trace: VecDeque::new() }
     }
 }
 
 /// A running scene, whose actors go by their names.
 pub struct Play {
     /// The simulation, for anything that is not here.
-    pub game: Simulation,
+    pub simulation: Simulation,
     trace: VecDeque<TraceRecord>,
 }
 
@@ -116,8 +116,8 @@ impl Play {
     #[track_caller]
     pub fn step(&mut self, ticks: u32) -> &mut Self {
         for _ in 0..ticks {
-            let ticked = self.game.tick();
-            self.trace.extend(self.game.take_trace());
+            let ticked = self.simulation.tick();
+            self.trace.extend(self.simulation.take_trace());
             self.trace.drain(..self.trace.len().saturating_sub(TRACE_LENGTH));
             if let Err(error) = ticked {
                 panic!("{error}");
@@ -141,14 +141,14 @@ impl Play {
     /// The living actor of this name.
     #[track_caller]
     pub fn entity(&self, name: &str) -> Entity {
-        let Some(entity) = self.game.entity(name) else { panic!("nobody alive is called `{name}`") };
+        let Some(entity) = self.simulation.entity(name) else { panic!("nobody alive is called `{name}`") };
         entity
     }
 
     /// A copy of an actor's component.
     #[track_caller]
     pub fn get<T: Component + Clone>(&self, name: &str) -> T {
-        match self.game.world().get::<&T>(self.entity(name)) {
+        match self.simulation.world().get::<&T>(self.entity(name)) {
             Ok(component) => T::clone(&component),
             Err(error) => panic!("`{name}`: {error}"),
         }
@@ -158,7 +158,7 @@ impl Play {
     #[track_caller]
     pub fn set(&mut self, name: &str, component: impl Component) -> &mut Self {
         let entity = self.entity(name);
-        self.game.world_mut().insert_one(entity, component).expect("it is alive");
+        self.simulation.world_mut().insert_one(entity, component).expect("it is alive");
         self
     }
 
@@ -171,7 +171,7 @@ impl Play {
     /// Whether an actor has an active node of this name.
     #[track_caller]
     pub fn is_doing(&self, name: &str, node: &str) -> bool {
-        let nodes = self.game.nodes(self.entity(name));
+        let nodes = self.simulation.nodes(self.entity(name));
         nodes
             .iter()
             .any(|state| state.status.is_some() && state.name.is_some_and(|name| name.as_str() == node))
@@ -180,13 +180,13 @@ impl Play {
     /// The target of an actor's last active node that has one.
     #[track_caller]
     pub fn target(&self, name: &str) -> Option<Entity> {
-        self.game.nodes(self.entity(name)).iter().rev().find_map(|state| state.target)
+        self.simulation.nodes(self.entity(name)).iter().rev().find_map(|state| state.target)
     }
 
     /// Fails unless an actor has an active node of this name.
     #[track_caller]
     pub fn expect_doing(&mut self, name: &str, node: &str) -> &mut Self {
-        let leaves = self.game.active_leaves(self.entity(name));
+        let leaves = self.simulation.active_leaves(self.entity(name));
         assert!(self.is_doing(name, node), "`{name}` should be doing `{node}`, and is doing {leaves:?}");
         self
     }
@@ -205,7 +205,7 @@ impl Play {
     /// The end of the trace, one record a line.
     pub fn trace(&self) -> String {
         let line = |TraceRecord { tick, entity, node, event, .. }: &TraceRecord| {
-            let name = self.game.named_entities().find(|(_, named)| named == entity);
+            let name = self.simulation.named_entities().find(|(_, named)| named == entity);
             let name = name.map_or_else(|| format!("{entity:?}"), |(name, _)| name.to_owned());
             format!("tick {tick}, {name}, {node}: {event:?}\n")
         };

@@ -1,31 +1,35 @@
 //! Clicking on things.
 //!
-//! One entity runs [`point`], which passes its actions on to the [`Pointer`]. Before `late_update`, a system
-//! finds the topmost [`Clickable`] under it, and [`clickable`] and [`button`] act on that.
+//! One entity runs `point`, which passes its actions on to the [`Pointer`]. Before `late_update`, a system
+//! finds the topmost [`Clickable`] under it, and `clickable` and `button` act on that.
 
 use std::cmp::Ordering;
 
 use becs_core::hecs::World;
 use becs_core::input::{Action, ActionKind, Controller};
 use becs_core::{
-    Emit, Entity, Fields, Memory, Phase, Recipient, Registry, RegistryError, Res, ResMut, Simulation,
+    Emit, Entity, Error, Fields, MemberDocs, Memory, Phase, Recipient, Registry, Res, ResMut, Simulation,
 };
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::arguments::arguments;
 use crate::check;
-use crate::collision::Collider;
-use crate::draw::{Camera, Color, Layer, Pinned, Tint};
-use crate::space::{Position, Scale};
+use crate::collision::shape::Collider;
+use crate::describe::Describe;
+use crate::draw::camera::Camera;
+use crate::draw::color::Color;
+use crate::draw::look::{Layer, Pinned, Tint};
+use crate::space::pose::{Position, Scale};
 
 /// Makes an entity's [`Collider`] catch the pointer, which then reaches nothing below it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Fields, MemberDocs)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Clickable {
     /// While it is false, it still catches the pointer but cannot be clicked.
     pub enabled: bool,
-    /// What [`clickable`] or [`button`] last found.
+    /// What `clickable` or `button` last found: `idle`, `hover`, `pressed` or `disabled`.
     pub state: ButtonState,
 }
 
@@ -38,6 +42,7 @@ impl Default for Clickable {
 /// How a [`Clickable`] stands to the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Fields)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ButtonState {
     /// The pointer is elsewhere, or is busy with a press that began elsewhere.
     Idle,
@@ -50,18 +55,19 @@ pub enum ButtonState {
 }
 
 /// The resource that says where the pointer is, and what it is on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Pointer {
     /// Where in the world it is, or last was.
     pub at: Vec2,
     /// Whether its button is down.
     pub down: bool,
-    /// The topmost [`Clickable`] under it.
+    /// The topmost `Clickable` under it.
     pub over: Option<Entity>,
     #[fields(skip)]
     edge: Option<Edge>,
-    /// What [`point`] has passed on for this tick.
+    /// What `point` has passed on for this tick.
     #[fields(skip)]
     next: Option<Reading>,
 }
@@ -80,21 +86,21 @@ struct Reading {
 }
 
 arguments! {
-    /// Arguments of [`point`].
-    pub struct Point {
+    /// Arguments of `point`.
+    struct Point as PointCall {
         /// A pointer action, in the world's coordinates.
-        pub with: Action = Action::new("pointer"),
+        action: Action = Action::new("pointer"),
         /// The action that clicks.
-        pub press: Action = Action::new("click"),
+        click: Action = Action::new("click"),
     }
 }
 
 /// Moves and presses the [`Pointer`] with the entity's actions.
-pub fn point(controller: &Controller, args: &Point, mut pointer: ResMut<Pointer>) {
-    let edge = (controller.started(args.press).then_some(Edge::Down))
-        .or(controller.ended(args.press).then_some(Edge::Up));
-    let at = controller.held(args.with).then(|| controller.vector(args.with));
-    pointer.next = Some(Reading { at, down: controller.held(args.press), edge });
+fn point(controller: &Controller, args: &Point, mut pointer: ResMut<Pointer>) {
+    let edge = (controller.started(args.click).then_some(Edge::Down))
+        .or(controller.ended(args.click).then_some(Edge::Up));
+    let at = controller.held(args.action).then(|| controller.vector(args.action));
+    pointer.next = Some(Reading { at, down: controller.held(args.click), edge });
 }
 
 fn find_pointed(game: &mut Simulation) {
@@ -113,7 +119,7 @@ fn topmost(world: &World, camera: &Camera, point: Vec2) -> Option<Entity> {
     let hits = clickables.iter().filter_map(|(entity, (collider, at, scale, layer, pinned))| {
         let (bounds, is_pinned) = (collider.placed(at, scale), pinned.is_some());
         let point = if is_pinned { camera.to_view(point) } else { point };
-        let is_hit = collider.enabled && bounds.contains(point.extend(bounds.centre().z));
+        let is_hit = collider.enabled && bounds.contains(point.extend(bounds.center().z));
         is_hit
             .then(|| (is_pinned, layer.map_or(0, |layer| layer.0), camera.depth.of(at.0, is_pinned), entity))
     });
@@ -121,23 +127,25 @@ fn topmost(world: &World, camera: &Camera, point: Vec2) -> Option<Entity> {
 }
 
 /// The event `pointer_down`: the pointer has gone down on the entity.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct PointerDown {
     /// Where, in the world.
     pub at: Vec2,
 }
 
 /// The event `clicked`: the pointer went down on the entity, and has come up on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Clicked {
     /// Where it came up, in the world.
     pub at: Vec2,
 }
 
 /// Keeps [`Clickable::state`], and sends the entity [`PointerDown`] and [`Clicked`].
-pub fn clickable(
+fn clickable(
     (myself, clickable): (Entity, &mut Clickable),
     pointer: Res<Pointer>,
     mut is_armed: Memory<bool>,
@@ -162,21 +170,21 @@ pub fn clickable(
 }
 
 arguments! {
-    /// Arguments of [`button`]: its [`Tint`] in each state.
-    pub struct Button {
-        /// A little dim by default, so that it can light up.
-        pub idle: Color = Color::gray(0.88),
-        /// White by default.
-        pub hover: Color = Color::WHITE,
-        /// Darker by default.
-        pub pressed: Color = Color::gray(0.7),
-        /// Dark and faint by default.
-        pub disabled: Color = Color::from_bytes([150, 150, 150, 130]),
+    /// Arguments of `button`.
+    struct Button as ButtonCall {
+        /// Its `Tint` while the pointer is elsewhere.
+        idle: Color = Color::gray(0.88),
+        /// Its `Tint` under the pointer.
+        hover: Color = Color::WHITE,
+        /// Its `Tint` while it is pressed.
+        pressed: Color = Color::gray(0.7),
+        /// Its `Tint` while it is not `enabled`.
+        disabled: Color = Color::new(0.59, 0.59, 0.59, 0.51),
     }
 }
 
-/// A [`clickable`] that shows its state through its [`Tint`].
-pub fn button(
+/// A `clickable` that shows its state through its [`Tint`].
+fn button(
     (myself, widget, tint): (Entity, &mut Clickable, &mut Tint),
     args: &Button,
     pointer: Res<Pointer>,
@@ -192,19 +200,23 @@ pub fn button(
     };
 }
 
-pub(crate) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
-    registry.component::<Clickable>("Clickable")?.doc("Makes its collider catch the pointer");
-    registry.resource::<Pointer>("Pointer")?.doc("Where the pointer is, and what it is on");
-    registry.event::<PointerDown>("pointer_down")?.doc("The pointer has gone down on the entity");
-    registry.event::<Clicked>("clicked")?.doc("The pointer went down on the entity, and has come up on it");
-    registry.system("find_pointed", Phase::LateUpdate, find_pointed);
+pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry.component::<Clickable>("Clickable")?.describe("Makes its collider catch the pointer");
+    registry.resource::<Pointer>("Pointer")?.describe("Where the pointer is, and what it is on");
+    registry.event::<PointerDown>("pointer_down")?.describe("The pointer has gone down on the entity");
+    registry
+        .event::<Clicked>("clicked")?
+        .describe("The pointer went down on the entity, and has come up on it");
+    registry
+        .system("find_pointed", Phase::LateUpdate, find_pointed)?
+        .doc("Finds the `Clickable` that is under the pointer");
     registry
         .behavior("point", point)?
-        .doc("Moves and presses the pointer with the entity's actions")
-        .check(|args| check::action("with", args.with, &[ActionKind::Pointer]));
+        .describe("Moves and presses the pointer with the entity's actions")
+        .check(|args| check::action("action", args.action, &[ActionKind::Pointer]));
     registry
         .behavior("clickable", clickable)?
         .doc("Keeps `Clickable.state`, and sends `pointer_down` and `clicked`");
-    registry.behavior("button", button)?.doc("A `clickable` that shows its state through its `Tint`");
+    registry.behavior("button", button)?.describe("A `clickable` that shows its state through its `Tint`");
     Ok(())
 }

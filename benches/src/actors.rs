@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use becs_core::{Options, Registry, Scene, Simulation};
-use becs_std_behaviors::space::Position;
-use becs_std_behaviors::tags::{Tag, Tags};
+use becs_core::{Delta, Options, Registry, Scene, Simulation};
+use becs_std_behaviors::{Position, Tag, Tags, Velocity};
 use glam::Vec3;
 use hecs::{Entity, Query, World};
 
@@ -21,6 +20,12 @@ pub fn unit(index: usize, stream: u8) -> f32 {
 /// A fixed place in a square of this area.
 pub fn scattered(index: usize, area: f32) -> Position {
     Position(Vec3::new(unit(index, 0), unit(index, 1), 0.0) * area.sqrt())
+}
+
+/// What the standard `integrate` does.
+#[inline]
+pub fn integrate((position, velocity): (&mut Position, &Velocity), delta: Delta) {
+    position.0 += velocity.0 * delta.seconds();
 }
 
 pub fn tagged(name: &str) -> Tags {
@@ -62,7 +67,7 @@ impl Scripted {
     /// Gives a map to every entity.
     pub fn attach_to_all(mut self, map: &str) -> Self {
         for entity in Vec::from_iter(self.simulation.world().iter().map(|row| row.entity())) {
-            self.simulation.attach(entity, map).expect("the map is loaded");
+            self.simulation.add_map(entity, map).expect("the map is loaded");
         }
         self
     }
@@ -76,7 +81,7 @@ impl Scripted {
         drop(query);
         entities
             .into_iter()
-            .for_each(|entity| self.simulation.attach(entity, name).expect("the map is loaded"));
+            .for_each(|entity| self.simulation.add_map(entity, name).expect("the map is loaded"));
         self
     }
 }
@@ -91,6 +96,6 @@ impl Engine for Scripted {
     }
 
     fn parallel_time(&self) -> Option<Duration> {
-        Some(self.simulation.parallel_time())
+        Some(self.simulation.report().parallel_time)
     }
 }

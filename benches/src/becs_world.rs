@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use becs_core::{Call, Delta, Node, Options, Registry, RegistryError, Scene, Simulation};
+use becs_core::{Call, Delta, Error, Node, Options, Registry, Scene, Simulation};
 use hecs::{DynamicBundle, World};
 
 use crate::body::behaviors::{self as shared, Aging, Bounce, Drag, Fade, Glide, Gravity, Regenerate, Spin};
@@ -51,7 +51,7 @@ pub(crate) fn behaviors() -> (Registry, [Call; 8]) {
     macro_rules! register {
         ($($function:ident($args:expr)),*) => {{
             let mut registry = Registry::new();
-            let mut add = || -> Result<(), RegistryError> {
+            let mut add = || -> Result<(), Error> {
                 $(registry.behavior(stringify!($function), $function)?;)*
                 Ok(())
             };
@@ -93,14 +93,14 @@ impl Becs {
         let (mut scene, mut names) = (Scene::default(), Vec::new());
         for (index, map) in maps.into_iter().enumerate() {
             let name = if index == 0 { "map".into() } else { format!("map {index}") };
-            scene.maps.insert(name.as_str().into(), map);
+            scene.maps.insert(name.as_str(), map);
             names.push(name);
         }
         simulation.load(&scene).expect("the maps are valid");
         // One at a time, so that the archetype they pass through stays small.
         for (bundle, name) in bundles.zip(names.iter().cycle()) {
             let entity = simulation.world_mut().spawn(bundle);
-            simulation.attach(entity, name).expect("the map is loaded");
+            simulation.add_map(entity, name).expect("the map is loaded");
         }
         Self { simulation, values: hecs_world::values }
     }
@@ -121,6 +121,6 @@ impl Engine for Becs {
     }
 
     fn parallel_time(&self) -> Option<Duration> {
-        Some(self.simulation.parallel_time())
+        Some(self.simulation.report().parallel_time)
     }
 }

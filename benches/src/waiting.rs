@@ -4,7 +4,7 @@
 //! event that is never sent. In `waiting-timer` it waits ten seconds, and the timers are spread evenly over
 //! that time, so some come due on every tick.
 
-use becs_core::{Control, Handler, Node, NodeName, Options, Registry, Rule, Scene, Simulation};
+use becs_core::{Control, Handler, Node, Options, Registry, Rule, Scene, Simulation};
 
 use crate::body::body;
 use crate::harness::{Engine, Entrant, OnRayon, Setup, Workload};
@@ -28,19 +28,19 @@ impl Waiting {
             .map(|(from, to)| Node::named(from).on(trigger.clone().to(to)));
         let mut scene = Scene::default();
         scene.events.push("wake".into());
-        scene.maps.insert("map".into(), Node::new().rule(Rule::States, states));
+        scene.maps.insert("map", Node::new().rule(Rule::States, states));
         let mut simulation = Simulation::new(Registry::new(), Options::default());
         simulation.load(&scene).expect("the map is valid");
 
         let entities: Vec<_> = simulation.world_mut().spawn_batch((0..setup.entities).map(body)).collect();
         for &entity in &entities {
-            simulation.attach(entity, "map").expect("the map is loaded");
+            simulation.add_map(entity, "map").expect("the map is loaded");
         }
         // Neighbouring rows restart on different ticks, so that every tile has timers coming due.
-        let (ticks, root) = (SECONDS * simulation.tick_rate() as usize, NodeName::new("map"));
+        let ticks = SECONDS * simulation.tick_rate() as usize;
         for tick in 0..ticks {
             for &entity in entities.iter().skip(tick).step_by(ticks) {
-                simulation.control(entity, Control::Restart, root);
+                simulation.control(entity, Control::Restart, "map").expect("the map is loaded");
             }
             simulation.tick().expect("nothing is called");
         }

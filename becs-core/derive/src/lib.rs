@@ -1,8 +1,10 @@
-//! `#[derive(Fields)]`. Use it through `becs-core`, which documents it.
+//! `#[derive(Fields)]` and `#[derive(MemberDocs)]`. Use them through `becs-core`, which documents them.
 
 use proc_macro2::TokenStream;
-use quote::quote;
-use syn::ext::IdentExt;
+use quote::{format_ident, quote};
+use serde_derive_internals::ast::{self, Container};
+use serde_derive_internals::name::MultiName;
+use serde_derive_internals::{Ctxt, Derive};
 use syn::{
     Attribute, Data, DataEnum, DataStruct, DeriveInput, Error, Expr, ExprLit, Lit, Member, parse_macro_input,
 };
@@ -13,16 +15,28 @@ pub fn derive_fields(input: proc_macro::TokenStream) -> proc_macro::TokenStream 
     expand(&parse_macro_input!(input)).unwrap_or_else(Error::into_compile_error).into()
 }
 
-/// For core's own structs: each member's documentation as `MEMBER_DOCS`, for the schema of scenes.
-#[doc(hidden)]
+/// Lends the doc comments of a struct's members to tools.
 #[proc_macro_derive(MemberDocs)]
 pub fn derive_member_docs(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    let DeriveInput { ident, data, .. } = parse_macro_input!(input);
-    let Data::Struct(data) = data else {
-        return Error::new_spanned(ident, "only a struct has members").into_compile_error().into();
+    let input = parse_macro_input!(input as DeriveInput);
+    let Data::Struct(data) = &input.data else {
+        return Error::new_spanned(input.ident, "only a struct has members").into_compile_error().into();
     };
-    let docs = data.fields.iter().map(|field| documentation(&field.attrs));
-    quote!(impl #ident { pub(crate) const MEMBER_DOCS: &[&str] = &[#(#docs),*]; }).into()
+    let members = data
+        .fields
+        .iter()
+        .zip(written_names(&input))
+        .filter(|(field, name)| field.ident.is_some() && !name.is_skipped);
+    let docs = members.map(|(field, name)| (name.text, documentation(&field.attrs)));
+    let docs = docs.filter(|(_, doc)| !doc.is_empty()).map(|(name, doc)| quote!((#name, #doc)));
+    let (name, (generics, arguments, bounds)) = (&input.ident, input.generics.split_for_impl());
+    quote! {
+        #[automatically_derived]
+        impl #generics ::becs_core::MemberDocs for #name #arguments #bounds {
+            const MEMBER_DOCS: &'static [(&'static str, &'static str)] = &[#(#docs),*];
+        }
+    }
+    .into()
 }
 
 /// Doc comments as one line, with links as plain code.
@@ -37,8 +51,8 @@ fn documentation(attributes: &[Attribute]) -> String {
 
 fn expand(input: &DeriveInput) -> Result<TokenStream, Error> {
     let body = match &input.data {
-        Data::Struct(data) => members(data)?,
-        Data::Enum(data) => variants(data, snake_case_requested(&input.attrs)),
+        Data::Struct(data) => members(data, written_names(input))?,
+        Data::Enum(data) => variants(data, written_names(input)),
         Data::Union(_) => return Err(Error::new_spanned(&input.ident, "a union cannot expose fields")),
     };
     let name = &input.ident;
@@ -55,14 +69,14 @@ fn expand(input: &DeriveInput) -> Result<TokenStream, Error> {
     })
 }
 
-fn members(data: &DataStruct) -> Result<TokenStream, Error> {
+fn members(data: &DataStruct, names: Vec<WrittenName>) -> Result<TokenStream, Error> {
     let mut body = TokenStream::new();
-    for (field, member) in data.fields.iter().zip(data.fields.members()) {
+    for ((field, member), name) in data.fields.iter().zip(data.fields.members()).zip(names) {
         if skipped(&field.attrs)? {
             continue;
         }
         let suffix = match &member {
-            Member::Named(name) => format!(".{}", name.unraw()),
+            Member::Named(_) => format!(".{}", name.text),
             Member::Unnamed(_) if data.fields.len() == 1 => String::new(),
             Member::Unnamed(position) => format!(".{}", position.index),
         };
@@ -79,14 +93,12 @@ fn members(data: &DataStruct) -> Result<TokenStream, Error> {
 }
 
 /// An enum without data that fits in a byte is one field; any other exposes nothing.
-fn variants(data: &DataEnum, snake_case: bool) -> TokenStream {
+fn variants(data: &DataEnum, names: Vec<WrittenName>) -> TokenStream {
     if !data.variants.iter().all(|variant| matches!(variant.fields, syn::Fields::Unit)) {
         return TokenStream::new();
     }
-    let variants = data.variants.iter().map(|variant| {
-        let ident = &variant.ident;
-        let name =
-            if snake_case { to_snake_case(&ident.unraw().to_string()) } else { ident.unraw().to_string() };
+    let variants = data.variants.iter().zip(names).map(|(variant, name)| {
+        let (ident, name) = (&variant.ident, name.text);
         quote!((::becs_core::Symbol::new(#name), Self::#ident as u8))
     });
     quote! {
@@ -107,21 +119,30 @@ fn skipped(attributes: &[Attribute]) -> Result<bool, Error> {
     Ok(skip)
 }
 
-/// Follows serde, so that a variant is spelt the same way in a component and in a field's value.
-fn snake_case_requested(attributes: &[Attribute]) -> bool {
-    let lists = attributes.iter().filter_map(|attribute| attribute.meta.require_list().ok());
-    lists
-        .filter(|list| list.path.is_ident("serde"))
-        .any(|list| list.tokens.to_string().contains("\"snake_case\""))
+struct WrittenName {
+    text: String,
+    /// Serde does not read it.
+    is_skipped: bool,
 }
 
-fn to_snake_case(name: &str) -> String {
-    let mut snake = String::new();
-    for (index, letter) in name.char_indices() {
-        if index > 0 && letter.is_uppercase() {
-            snake.push('_');
+/// The members' or the variants' names as serde reads them, so that a file spells each in one way.
+fn written_names(input: &DeriveInput) -> Vec<WrittenName> {
+    let faults = Ctxt::new();
+    let container = Container::from_ast(&faults, input, Derive::Deserialize, &format_ident!("__private"));
+    // Serde's own derive reports these.
+    let _ = faults.check();
+    let written = |name: &MultiName, is_skipped| WrittenName {
+        text: name.deserialize_name().value.clone(),
+        is_skipped,
+    };
+    match container.map(|container| container.data) {
+        Some(ast::Data::Struct(_, fields)) => {
+            fields.iter().map(|field| written(field.attrs.name(), field.attrs.skip_deserializing())).collect()
         }
-        snake.push(letter.to_ascii_lowercase());
+        Some(ast::Data::Enum(variants)) => variants
+            .iter()
+            .map(|variant| written(variant.attrs.name(), variant.attrs.skip_deserializing()))
+            .collect(),
+        None => Vec::new(),
     }
-    snake
 }

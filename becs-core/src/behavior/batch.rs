@@ -4,51 +4,17 @@ use std::cell::RefCell;
 
 use hecs::Entity;
 
-use super::{Cause, Delta, Envelope, Job, Outbox, Site, Status, Want};
+use super::{Cause, Delta, Envelope, Job, Outbox, Phase, Site, Skip, Status, Want};
 use crate::digest::Digest;
+use crate::limits::Limits;
 use crate::raw::{Atlas, Avx2, Lookahead, Row, Table, View, Words};
-
-/// A stage of the tick, or drawing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Phase {
-    /// Devices and intents become actions.
-    Input,
-    /// Nodes are entered and exited.
-    Decide,
-    /// `update` calls run.
-    Update,
-    /// `late_update` calls run.
-    LateUpdate,
-    /// Queued changes to the world's structure take effect.
-    Commit,
-    /// `draw` calls run, outside the tick.
-    Draw,
-}
-
-/// Why a call did not run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Skip {
-    /// The entity lacks a component that the call needs.
-    MissingComponent,
-    /// The target lacks a component that the call needs.
-    TargetLacksComponent,
-    /// The target was despawned, or there is none.
-    NoTarget,
-    /// The entity is its own target, and the call would borrow one component twice.
-    Aliased,
-    /// A resource that the call needs is absent.
-    MissingResource,
-    /// The call reads an event, and something else triggered it.
-    OtherEvent,
-}
 
 /// What is the same for every call of a phase.
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
     pub view: View<'a>,
     pub sites: &'a [Site],
+    pub limits: &'a Limits,
     pub phase: Phase,
     pub delta: Delta,
     pub seed: u64,

@@ -5,15 +5,16 @@ use hecs::Entity;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{
-    ComponentName, Field, FieldKind, Needs, NodeName, Recipient, Seconds, Signal, Signals, Trigger, Values,
+    ComponentName, Emit, Field, FieldKind, NamedEvent, Needs, NodeName, Recipient, Seconds, Trigger, Values,
     Who,
 };
 use crate::data::{Data, Handle, Kind};
+use crate::error::Error;
 use crate::input::{Action, Controller};
 use crate::link;
-use crate::registry::{Registry, RegistryError};
+use crate::registry::Registry;
 
-pub fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+pub fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.component::<Controller>("Controller")?.doc("An entity's input source and its actions");
     registry
         .behavior("emit", emit)?
@@ -30,8 +31,8 @@ pub fn register(registry: &mut Registry) -> Result<(), RegistryError> {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Emit {
-    event: Signal,
+struct Sending {
+    event: NamedEvent,
     #[serde(default)]
     to: Audience,
     #[serde(default)]
@@ -65,14 +66,14 @@ impl<'de> Deserialize<'de> for Audience {
     }
 }
 
-fn emit(values: Values, args: &Emit, mut signals: Signals) {
+fn emit(values: Values, args: &Sending, mut events: Emit<NamedEvent>) {
     let to = match &args.to {
         Audience::Everyone => Some(Recipient::Everyone),
         Audience::Host => Some(Recipient::Host),
         Audience::One(who) => values.entity(who).map(Recipient::Entity),
     };
     if let Some(to) = to {
-        signals.send_after(args.after, to, &args.event);
+        events.send_after(args.after, to, &args.event);
     }
 }
 
@@ -110,8 +111,8 @@ fn subject<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Subject, D::Err
 
 fn has(values: Values, args: &Has) -> bool {
     match args.of {
-        Subject::Myself => values.has(&args.component),
-        Subject::Target => values.target_has(&args.component),
+        Subject::Myself => values.has(args.component),
+        Subject::Target => values.target_has(args.component),
     }
 }
 

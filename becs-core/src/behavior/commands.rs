@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::batch::{Scope, Seat};
 use super::param::seat_param;
 use super::parcels::Parcel;
-use super::{ComponentName, Components, Datum, MapName, Needs, NodeName, PrefabName, SpawnField};
+use super::{ComponentName, Components, Datum, GroupName, MapName, Needs, NodeName, PrefabName, SpawnField};
 use crate::ids::NodeId;
 use crate::symbol::Symbol;
 
 /// What can be done to a node or a map from outside. It takes effect at the start of the next `decide`.
+// Saves hold it, so new variants go last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -66,7 +67,7 @@ impl<'a> Commands<'a> {
         #[inline(never)]
         fn push(scope: &Scope<'_>, row: usize, order: Order) {
             let source = Some(scope.table.entity(row as u32));
-            scope.batch.outbox.borrow_mut().commands.push(Command { source, order });
+            scope.batch.outbox.borrow_mut().order(Command { source, order }, scope.batch.frame.limits);
         }
         push(self.0.scope, self.0.row, order);
     }
@@ -122,7 +123,7 @@ impl<'a> Commands<'a> {
     }
 
     /// Removes the component that an argument names, if it is there.
-    pub fn remove_named(&mut self, entity: Entity, component: &ComponentName) {
+    pub fn remove_named(&mut self, entity: Entity, component: ComponentName) {
         self.push(Order::RemoveNamed(entity, component.symbol()));
     }
 
@@ -133,7 +134,7 @@ impl<'a> Commands<'a> {
         self.push(Order::Edit(entity, edit, value.into()));
     }
 
-    /// Attaches a map, unless the entity has it.
+    /// Adds a map, unless the entity has it.
     pub fn add_map(&mut self, entity: Entity, map: MapName) {
         self.push(Order::AddMap(entity, map.symbol()));
     }
@@ -149,13 +150,13 @@ impl<'a> Commands<'a> {
     }
 
     /// Pauses every map of a group, on every entity. Pauses are counted.
-    pub fn pause_group(&mut self, group: Symbol) {
-        self.push(Order::PauseGroup(group, true));
+    pub fn pause_group(&mut self, group: GroupName) {
+        self.push(Order::PauseGroup(group.symbol(), true));
     }
 
     /// Takes back one [`pause_group`](Self::pause_group).
-    pub fn resume_group(&mut self, group: Symbol) {
-        self.push(Order::PauseGroup(group, false));
+    pub fn resume_group(&mut self, group: GroupName) {
+        self.push(Order::PauseGroup(group.symbol(), false));
     }
 }
 
@@ -173,7 +174,7 @@ impl Spawn<'_, '_> {
 
     /// Adds a component, or replaces the prefab's.
     #[inline]
-    pub fn with(&mut self, component: impl Component) -> &mut Self {
+    pub fn insert(&mut self, component: impl Component) -> &mut Self {
         let parcel = self.0.wrap(component);
         self.0.push(Order::AddToSpawn(parcel));
         self

@@ -51,6 +51,7 @@ impl fmt::Display for FieldKind {
 }
 
 /// The value of a field, whatever its type.
+// Saves hold it, so new variants go last.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Datum {

@@ -10,13 +10,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::batch::{Scope, Seat};
 use super::param::seat_param;
 use super::{Needs, Param, Phase, Seconds, Signature, Skip};
-use crate::data::{Data, Handle, Kind};
+use crate::data::{Data, Handle};
 use crate::link;
 use crate::raw::Payload;
 use crate::registry::Registry;
 use crate::symbol::Symbol;
 
 /// Where an event goes. An [`Entity`] converts into one.
+// Saves hold it, so new variants go last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Recipient {
@@ -50,8 +51,9 @@ pub struct Envelope {
 }
 
 #[inline]
-fn post(seat: Seat<'_>, name: Symbol, payload: Payload, to: Recipient, delay: u32) {
+fn post(seat: Seat<'_>, name: Symbol, payload: Payload, to: Recipient, delay: Seconds) {
     let (frame, sender) = (seat.scope.batch.frame, seat.entity());
+    let delay = delay.ticks(frame.delta);
     let to = if to == Recipient::Myself { sender.into() } else { to };
     let due = frame.delta.tick() + u64::from(delay.max(1));
     let envelope = Envelope { name, payload, sender: Some(sender), to, due };
@@ -59,11 +61,11 @@ fn post(seat: Seat<'_>, name: Symbol, payload: Payload, to: Recipient, delay: u3
     if frame.phase == Phase::Decide && to == sender.into() && delay == 0 && !seat.scope.site.serial {
         seat.outbox().raised.push((seat.row as u32, envelope));
     } else {
-        seat.outbox().events.push(envelope);
+        seat.outbox().post(envelope, frame.limits);
     }
 }
 
-/// Sends events of type `T`, which must be registered before the function.
+/// Sends events of type `T`, which must be registered before the function, or else be [`NamedEvent`].
 pub struct Emit<'a, T> {
     seat: Seat<'a>,
     name: Symbol,
@@ -80,7 +82,7 @@ impl<T: Component + Copy> Emit<'_, T> {
     /// Sends an event that arrives after a delay, even if the sender is gone by then.
     #[inline]
     pub fn send_after(&mut self, delay: Seconds, to: impl Into<Recipient>, event: T) {
-        post(self.seat, self.name, Payload::new(event), to.into(), delay.ticks());
+        post(self.seat, self.name, Payload::new(event), to.into(), delay);
     }
 }
 
@@ -109,19 +111,24 @@ impl<T: Component + Copy> Param for Emit<'_, T> {
     }
 }
 
-/// An event as an argument: `"opened"`, or with a payload `hit(amount: 3)`. [`Signals`] sends it.
+/// An event that is known by its name, not by a Rust type. A file writes it as `"opened"`, or with a payload
+/// `hit(amount: 3)`. `Emit<NamedEvent>` sends it.
 #[derive(Clone)]
-pub struct Signal {
-    name: Symbol,
-    payload: Payload,
-    written: Data,
+pub struct NamedEvent {
+    pub(crate) name: Symbol,
+    pub(crate) payload: Payload,
+    /// `None` if it is only a name, so that making such a one allocates nothing.
+    written: Option<Data>,
 }
 
-impl Signal {
+impl NamedEvent {
     /// The event of this name, without a payload.
-    pub fn named(name: &str) -> Self {
-        let written = Data { kind: Kind::Text(name.to_owned()), span: Default::default() };
-        Self { name: Symbol::new(name), payload: Payload::new(()), written }
+    pub fn new(name: &str) -> Self {
+        Symbol::new(name).into()
+    }
+
+    pub(crate) fn parsed(name: &str, payload: Payload, written: Data) -> Self {
+        Self { name: Symbol::new(name), payload, written: Some(written) }
     }
 
     /// The event's name.
@@ -130,47 +137,64 @@ impl Signal {
     }
 }
 
-impl std::fmt::Debug for Signal {
+impl From<Symbol> for NamedEvent {
+    fn from(name: Symbol) -> Self {
+        Self { name, payload: Payload::new(()), written: None }
+    }
+}
+
+impl From<&str> for NamedEvent {
+    fn from(name: &str) -> Self {
+        Self::new(name)
+    }
+}
+
+impl std::fmt::Debug for NamedEvent {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}", self.written)
+        match &self.written {
+            Some(written) => written.fmt(f),
+            None => self.name.fmt(f),
+        }
     }
 }
 
-impl Serialize for Signal {
+impl Serialize for NamedEvent {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.written.serialize(serializer)
+        match &self.written {
+            Some(written) => written.serialize(serializer),
+            None => self.name.serialize(serializer),
+        }
     }
 }
 
-impl<'de> Deserialize<'de> for Signal {
+impl<'de> Deserialize<'de> for NamedEvent {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Handle::Signal.announce();
+        Handle::NamedEvent.announce();
         let written = Data::deserialize(deserializer)?;
         let expected = || de::Error::custom("expected an event, such as `\"opened\"` or `hit(amount: 3)`");
         let (name, payload) = written.as_tagged().ok_or_else(expected)?;
         let payload = link::event(&name, &payload).map_err(link::raise)?;
-        Ok(Self { name: Symbol::new(&name), payload, written })
+        Ok(Self::parsed(&name, payload, written))
     }
 }
 
-/// Sends events that a file names.
-pub struct Signals<'a>(Seat<'a>);
-
-impl Signals<'_> {
+impl Emit<'_, NamedEvent> {
     /// Sends an event.
     #[inline]
-    pub fn send(&mut self, to: impl Into<Recipient>, signal: &Signal) {
-        self.send_after(Seconds::default(), to, signal);
+    pub fn send(&mut self, to: impl Into<Recipient>, event: &NamedEvent) {
+        self.send_after(Seconds::default(), to, event);
     }
 
     /// Sends an event that arrives after a delay, even if the sender is gone by then.
     #[inline]
-    pub fn send_after(&mut self, delay: Seconds, to: impl Into<Recipient>, signal: &Signal) {
-        post(self.0, signal.name, signal.payload, to.into(), delay.ticks());
+    pub fn send_after(&mut self, delay: Seconds, to: impl Into<Recipient>, event: &NamedEvent) {
+        post(self.seat, event.name, event.payload, to.into(), delay);
     }
 }
 
-seat_param!([] Signals<'_> as Signals<'a>, Needs::EMIT, |seat| Ok(Signals(seat)));
+seat_param!([] Emit<'_, NamedEvent> as Emit<'a, NamedEvent>, Needs::EMIT, |seat| {
+    Ok(Emit { seat, name: Symbol::default(), event: PhantomData })
+});
 
 /// The event that triggered this call. The call is skipped if it is not a `T`.
 pub struct Event<T>(T);

@@ -27,6 +27,12 @@ macro_rules! handles {
             }
         }
 
+        impl From<&str> for $name {
+            fn from(name: &str) -> Self {
+                Self::new(name)
+            }
+        }
+
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 Handle::$handle.announce();
@@ -44,6 +50,8 @@ handles! {
     MapName => Map, Map;
     /// A node, by its name or by the end of its path, as in `alive/chase`. A map's root has the map's name.
     NodeName => Node, Node;
+    /// The `group` of some of the scene's maps.
+    GroupName => Group, Group;
     /// A field of an entity that is about to be spawned.
     SpawnField => Field, SpawnField;
 }
@@ -74,8 +82,14 @@ impl ComponentName {
     }
 
     /// The name.
-    pub fn symbol(&self) -> Symbol {
+    pub fn symbol(self) -> Symbol {
         self.name
+    }
+}
+
+impl From<&str> for ComponentName {
+    fn from(name: &str) -> Self {
+        Self::new(name)
     }
 }
 

@@ -7,7 +7,9 @@ use super::batch::{Scope, Seat};
 use super::{Args, Needs, Param, Signature, Skip};
 use crate::digest::Digest;
 use crate::raw::Words;
-use crate::registry::{Registry, WordStorage};
+use crate::registry::Registry;
+#[cfg(feature = "formats")]
+use crate::registry::WordStorage;
 
 /// A value for this entity and this call, made by `Default` when the node is entered.
 ///
@@ -49,6 +51,7 @@ impl<T: Copy + Send> Drop for Memory<'_, T> {
 pub struct MemoryType {
     pub fresh: Words,
     pub digest: fn(&Words) -> u64,
+    #[cfg(feature = "formats")]
     pub storage: WordStorage,
 }
 
@@ -63,7 +66,13 @@ impl<T: Args + Copy + Default> Param for Memory<'_, T> {
         fresh.write(0, T::default());
         signature.needs |= Needs::MEMORY;
         let digest = |words: &Words| Digest::of(&words.read::<T>(0));
-        if signature.memory.replace(MemoryType { fresh, digest, storage: WordStorage::of::<T>() }).is_some() {
+        let memory = MemoryType {
+            fresh,
+            digest,
+            #[cfg(feature = "formats")]
+            storage: WordStorage::of::<T>(),
+        };
+        if signature.memory.replace(memory).is_some() {
             signature.problem =
                 Some("it takes two `Memory` parameters; put both values in one struct".into());
         }

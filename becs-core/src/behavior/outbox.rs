@@ -5,6 +5,7 @@ use hecs::Entity;
 use super::parcels::Parcels;
 use super::{Command, Envelope, Order, Skip};
 use crate::ids::SiteId;
+use crate::limits::Limits;
 
 /// One thread's output. Each entity's entries are in the order it made them.
 #[derive(Default)]
@@ -18,9 +19,45 @@ pub struct Outbox {
     pub skips: Vec<(SiteId, Skip, u64)>,
     /// The components that the commands insert.
     pub parcels: Parcels,
+    pub spilled: Spilled,
+}
+
+/// What one thread queued beyond a limit. The phase is then bound to fail, so that is only counted.
+#[derive(Clone, Copy, Default)]
+pub struct Spilled {
+    pub events: usize,
+    pub commands: usize,
+    pub spawns: usize,
 }
 
 impl Outbox {
+    #[inline]
+    pub fn post(&mut self, event: Envelope, limits: &Limits) {
+        self.events.push(event);
+        if self.events.len() > limits.deliveries_per_tick {
+            self.spilled.events += self.events.drain(..).len();
+        }
+    }
+
+    #[inline]
+    pub fn order(&mut self, command: Command, limits: &Limits) {
+        self.commands.push(command);
+        if self.commands.len() > limits.commands_per_tick {
+            self.spill_commands();
+        }
+    }
+
+    #[cold]
+    fn spill_commands(&mut self) {
+        self.spilled.commands += self.commands.len();
+        self.spilled.spawns += self.spawns();
+        self.clear_commands();
+    }
+
+    pub fn spawns(&self) -> usize {
+        self.commands.iter().filter(|command| matches!(command.order, Order::Spawn(_))).count()
+    }
+
     #[cold]
     pub fn skip(&mut self, site: SiteId, skip: Skip, count: u32) {
         match self.skips.last_mut() {
@@ -35,6 +72,10 @@ impl Outbox {
     pub fn append(&mut self, other: &mut Self) {
         self.events.append(&mut other.events);
         self.skips.append(&mut other.skips);
+        let Spilled { events, commands, spawns } = std::mem::take(&mut other.spilled);
+        self.spilled.events += events;
+        self.spilled.commands += commands;
+        self.spilled.spawns += spawns;
         if !other.commands.is_empty() {
             let moved = other.parcels.move_to(&mut self.parcels);
             for command in &mut other.commands {

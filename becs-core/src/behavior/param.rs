@@ -25,7 +25,7 @@ impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Args for T {}
 
 /// A parameter after the first: `&Args`, [`Delta`](crate::Delta), [`Out`](crate::Out),
 /// [`Memory`](crate::Memory), [`Commands`](crate::Commands), [`Emit`](crate::Emit),
-/// [`Signals`](crate::Signals), [`Event`](crate::Event), [`Trigger`](crate::Trigger),
+/// [`Event`](crate::Event), [`Trigger`](crate::Trigger),
 /// [`Random`](crate::Random), [`Res`](crate::Res), [`ResMut`](crate::ResMut), [`Lookup`](crate::Lookup),
 /// [`Values`] or [`Candidates`](crate::Candidates). In an `Option`, one that cannot be had is `None`
 /// instead of skipping the call. A tuple of up to four counts as one.
@@ -69,7 +69,7 @@ macro_rules! seat_param {
             type Fetch<'a> = ();
 
             fn declare(_: &mut $crate::registry::Registry, signature: &mut $crate::behavior::Signature) {
-                signature.needs |= $needs;
+                signature.need($needs);
             }
 
             #[inline(always)]
@@ -100,7 +100,7 @@ pub(super) use seat_param;
     note = "components are borrowed: write `&{Self}` or `&mut {Self}` if it is one",
     note = "the first parameter is `&T`, `&mut T`, `Entity`, an `Option` or a tuple of these, `()` or `Values`"
 )]
-pub trait EntityIn {
+pub trait EntityIn: sealed::EntityIn {
     #[doc(hidden)]
     type Param: Param;
 }
@@ -108,6 +108,14 @@ pub trait EntityIn {
 #[diagnostic::do_not_recommend]
 impl<Q: Query> EntityIn for Q {
     type Param = Own<Q>;
+}
+
+mod sealed {
+    pub trait EntityIn {}
+
+    #[diagnostic::do_not_recommend]
+    impl<Q: super::Query> EntityIn for Q {}
+    impl EntityIn for super::Values<'_> {}
 }
 
 impl EntityIn for Values<'_> {

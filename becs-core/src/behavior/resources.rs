@@ -52,10 +52,9 @@ impl Resources {
     pub(crate) fn copy_registered(&mut self, source: &Self, registry: &Registry) {
         for resource in registry.resource_types() {
             match (&resource.codec, source.get_any(resource.type_id)) {
-                (Some(codec), Some(value)) => (codec.storage.copy)(
-                    value,
-                    &mut **self.0.entry(resource.type_id).or_insert_with(codec.fresh),
-                ),
+                (Some(codec), Some(value)) => {
+                    (codec.copy)(value, &mut **self.0.entry(resource.type_id).or_insert_with(codec.fresh))
+                }
                 (Some(_), None) => _ = self.0.remove(&resource.type_id),
                 (None, _) => {}
             }

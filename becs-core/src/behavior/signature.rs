@@ -48,8 +48,17 @@ pub struct Signature {
     pub memory: Option<MemoryType>,
     /// How many `&Args` parameters there are.
     pub args: usize,
+    /// In how many ways it offers candidates.
+    pub offers: usize,
     /// Set while the parameters inside an `Option` are declared.
     pub optional: bool,
     /// Why a parameter cannot be served.
     pub problem: Option<String>,
+}
+
+impl Signature {
+    pub fn need(&mut self, needs: Needs) {
+        self.needs |= needs;
+        self.offers += usize::from(needs.contains(Needs::CANDIDATES));
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::batch::{Scope, Seat};
 use super::{Param, Signature, Skip};
@@ -15,13 +15,14 @@ use crate::registry::Registry;
 pub struct Delta {
     seconds: f32,
     fraction: f32,
+    tick_rate: u32,
     tick: u64,
 }
 
 impl Delta {
     /// The step of tick number `tick`, at `tick_rate` ticks a second. For calling a behavior by hand.
     pub fn new(tick_rate: u32, tick: u64) -> Self {
-        Self { seconds: 1.0 / tick_rate as f32, fraction: 1.0, tick }
+        Self { seconds: 1.0 / tick_rate as f32, fraction: 1.0, tick_rate, tick }
     }
 
     pub(crate) fn drawn_at(self, fraction: f32) -> Self {
@@ -67,40 +68,50 @@ impl Param for Delta {
     }
 }
 
-/// A duration argument: seconds in files and whole ticks inside, so that nothing drifts.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Seconds {
-    seconds: f64,
-    ticks: u32,
-}
+/// A duration: seconds in files, and whole ticks to count in, so that nothing drifts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize)]
+#[serde(transparent)]
+pub struct Seconds(f64);
 
 impl Seconds {
-    /// A duration, for a default or for the builder. A negative one is refused when it is loaded.
-    pub fn new(seconds: f64) -> Self {
-        Self { seconds, ticks: ticks_in(seconds, link::tick_rate()).unwrap_or(0) }
+    /// A duration. A negative one is refused when it is loaded, and otherwise has no ticks.
+    #[inline]
+    pub const fn new(seconds: f64) -> Self {
+        Self(seconds)
+    }
+
+    /// The seconds, as they were written.
+    #[inline]
+    pub const fn get(self) -> f64 {
+        self.0
     }
 
     /// The nearest number of ticks, and at least one if the duration is positive.
     #[inline]
-    pub fn ticks(self) -> u32 {
-        self.ticks
+    pub fn ticks(self, delta: Delta) -> u32 {
+        self.ticks_at(delta.tick_rate)
+    }
+
+    #[inline]
+    fn ticks_at(self, tick_rate: u32) -> u32 {
+        // The cast saturates. `round` would be a call on the default target.
+        ((self.0 * f64::from(tick_rate) + 0.5) as u32).max((self.0 > 0.0).into())
+    }
+}
+
+impl From<f64> for Seconds {
+    fn from(seconds: f64) -> Self {
+        Self(seconds)
     }
 }
 
 pub fn ticks_in(seconds: f64, tick_rate: u32) -> Result<u32, String> {
-    let ticks = (seconds * f64::from(tick_rate)).round();
     if seconds < 0.0 {
         Err(format!("a duration cannot be negative, and this one is {seconds} seconds"))
-    } else if ticks <= f64::from(u32::MAX) {
-        Ok((ticks as u32).max((seconds > 0.0).into()))
+    } else if seconds * f64::from(tick_rate) <= f64::from(u32::MAX) {
+        Ok(Seconds(seconds).ticks_at(tick_rate))
     } else {
         Err(format!("{seconds} seconds is more than the longest duration, {} ticks", u32::MAX))
-    }
-}
-
-impl Serialize for Seconds {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.seconds.serialize(serializer)
     }
 }
 
@@ -108,6 +119,6 @@ impl<'de> Deserialize<'de> for Seconds {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Handle::Seconds.announce();
         let seconds = f64::deserialize(deserializer)?;
-        Ok(Self { seconds, ticks: ticks_in(seconds, link::tick_rate()).map_err(de::Error::custom)? })
+        ticks_in(seconds, link::tick_rate()).map(|_| Self(seconds)).map_err(de::Error::custom)
     }
 }

@@ -15,8 +15,8 @@ use crate::symbol::Symbol;
 pub enum Cause {
     /// It runs every tick.
     Tick,
-    /// The map was attached.
-    Attached,
+    /// The map was added.
+    Added,
     /// A handler's condition held.
     Condition,
     /// A handler's `after` or `every` came due.
@@ -49,7 +49,7 @@ impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Tick => f.write_str("the tick"),
-            Self::Attached => f.write_str("the map being attached"),
+            Self::Added => f.write_str("the map being added"),
             Self::Condition => f.write_str("a condition"),
             Self::Timer => f.write_str("a timer"),
             Self::Changed => f.write_str("a change"),

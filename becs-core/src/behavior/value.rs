@@ -1,62 +1,100 @@
 //! Arguments that name a field, or that stand for a value worked out on each call.
 
+use std::ops::Deref;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Datum, FieldKind, Needs, Random};
-use crate::data::{Data, Handle, Kind};
-use crate::error::LoadError;
+use crate::data::{Data, Handle, Kind, is_whole};
+use crate::error::Error;
 use crate::link::{self, Bound};
 use crate::symbol::Symbol;
 
-macro_rules! fields {
-    ($($(#[$doc:meta])* $name:ident $write:literal;)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug)]
-        pub struct $name {
-            path: Symbol,
-            pub(super) bound: Bound,
-        }
-
-        impl $name {
-            /// The handle for a path, for a default or for the builder.
-            pub fn new(path: &str) -> Self {
-                Self { path: Symbol::new(path), bound: link::in_default(link::field(path, $write)).unwrap_or_default() }
-            }
-
-            /// The kind of value that it holds, once it is loaded.
-            pub fn kind(&self) -> FieldKind {
-                self.bound.kind
-            }
-
-            /// Checks that `value` is of a kind that this field can hold.
-            pub fn check(&self, value: &Value) -> Result<(), String> {
-                value.source.fits(self.path, self.bound)
-            }
-        }
-
-        impl Serialize for $name {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                self.path.serialize(serializer)
-            }
-        }
-
-        impl<'de> Deserialize<'de> for $name {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Handle::$name.announce();
-                let path = String::deserialize(deserializer)?;
-                Ok(Self { bound: link::field(&path, $write).map_err(link::raise)?, path: Symbol::new(&path) })
-            }
-        }
-    )*};
+/// A field to read through [`Values`](crate::Values): `"Health.current"` on the entity or of a resource,
+/// `"target.Health.current"`, or `"event.amount"`. The call is skipped where it is missing.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(transparent)]
+pub struct Field {
+    path: Symbol,
+    #[serde(skip)]
+    pub(super) bound: Bound,
 }
 
-fields! {
-    /// A field to read through [`Values`](crate::Values): `"Health.current"` on the entity or of a resource,
-    /// `"target.Health.current"`, or `"event.amount"`. The call is skipped where it is missing.
-    Field false;
-    /// A field to read and write, named like a [`Field`]. With one of the target or of a resource, the call
-    /// runs after the phase's other calls.
-    FieldMut true;
+/// A [`Field`] to write as well. With one of the target or of a resource, the call runs after the phase's other
+/// calls.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(transparent)]
+pub struct FieldMut(pub(super) Field);
+
+impl Field {
+    /// The handle for a path, for a default or for the builder.
+    pub fn new(path: &str) -> Self {
+        Self::in_default(path, false)
+    }
+
+    fn in_default(path: &str, write: bool) -> Self {
+        Self {
+            path: Symbol::new(path),
+            bound: link::in_default(link::field(path, write)).unwrap_or_default(),
+        }
+    }
+
+    fn parse<'de, D: Deserializer<'de>>(deserializer: D, write: bool) -> Result<Self, D::Error> {
+        let path = String::deserialize(deserializer)?;
+        Ok(Self { bound: link::field(&path, write).map_err(link::raise)?, path: Symbol::new(&path) })
+    }
+
+    /// The kind of value that it holds, once it is loaded.
+    pub fn kind(&self) -> FieldKind {
+        self.bound.kind
+    }
+
+    /// Checks that `value` is of a kind that this field can hold.
+    pub fn check(&self, value: &Value) -> Result<(), String> {
+        value.source.fits(self.path, self.bound)
+    }
+}
+
+impl FieldMut {
+    /// The handle for a path, for a default or for the builder.
+    pub fn new(path: &str) -> Self {
+        Self(Field::in_default(path, true))
+    }
+}
+
+impl Deref for FieldMut {
+    type Target = Field;
+
+    #[inline]
+    fn deref(&self) -> &Field {
+        &self.0
+    }
+}
+
+impl From<&str> for Field {
+    fn from(path: &str) -> Self {
+        Self::new(path)
+    }
+}
+
+impl From<&str> for FieldMut {
+    fn from(path: &str) -> Self {
+        Self::new(path)
+    }
+}
+
+impl<'de> Deserialize<'de> for Field {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Handle::Field.announce();
+        Self::parse(deserializer, false)
+    }
+}
+
+impl<'de> Deserialize<'de> for FieldMut {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Handle::FieldMut.announce();
+        Field::parse(deserializer, true).map(Self)
+    }
 }
 
 /// Where a [`Value`] comes from.
@@ -76,7 +114,7 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn parse(data: &Data) -> Result<Self, LoadError> {
+    pub fn parse(data: &Data) -> Result<Self, Error> {
         let source = match &data.kind {
             Kind::Record(_) | Kind::Tagged(..) => Self::parse_tagged(data),
             _ => literal(data).map(Self::Literal),
@@ -84,7 +122,7 @@ impl Source {
         source.map_err(|error| error.at(&data.span))
     }
 
-    fn parse_tagged(data: &Data) -> Result<Self, LoadError> {
+    fn parse_tagged(data: &Data) -> Result<Self, Error> {
         let (tag, inner) = data.as_tagged().ok_or_else(not_a_value)?;
         match tag.as_str() {
             "field" => link::field(&inner.parse::<String>()?, false).map(Self::Field),
@@ -94,19 +132,19 @@ impl Source {
                 let (low, high) = (literal(&low)?, literal(&high)?);
                 match (low.number(), high.number()) {
                     (Some(low), Some(high)) if low > high => {
-                        Err(LoadError::new(format!("the range from {low} to {high} is backwards")))
+                        Err(Error::new(format!("the range from {low} to {high} is backwards")))
                     }
                     _ if low.vector().and(high.vector()).is_none() => {
-                        Err(LoadError::new("`random` takes two numbers or two vectors"))
+                        Err(Error::new("`random` takes two numbers or two vectors"))
                     }
                     _ => Ok(Self::Random { low, high, salt: link::salt() }),
                 }
             }
-            other => Err(LoadError::unknown("kind of value", other, ["field", "random", "entity"])),
+            other => Err(Error::unknown("kind of value", other, ["field", "random", "entity"])),
         }
     }
 
-    fn entity(name: &str) -> Result<Self, LoadError> {
+    fn entity(name: &str) -> Result<Self, Error> {
         let (source, needs) = match name {
             "self" => (Self::Myself, Needs::empty()),
             "target" => (Self::Target, Needs::TARGET | Needs::LIVE_TARGET),
@@ -156,17 +194,17 @@ impl Source {
     }
 }
 
-fn not_a_value() -> LoadError {
-    LoadError::new(
-        "expected a number, a vector, a bool, a name, `field(..)`, `random(.., ..)` or `entity(..)`",
-    )
+fn not_a_value() -> Error {
+    Error::new("expected a number, a vector, a bool, a name, `field(..)`, `random(.., ..)` or `entity(..)`")
 }
 
-fn literal(data: &Data) -> Result<Datum, LoadError> {
+fn literal(data: &Data) -> Result<Datum, Error> {
     Ok(match &data.kind {
         Kind::Null => Datum::Entity(None),
         Kind::Bool(value) => Datum::Bool(*value),
         Kind::Int(_) => Datum::Integer(data.parse()?),
+        // One number is one value, however it is spelt.
+        Kind::Float(number) if is_whole(*number) => Datum::Integer(*number as i64),
         // Parsing it as an f32 refuses what would become infinite in one.
         Kind::Float(number) => data.parse::<f32>().map(|_| Datum::Number(*number))?,
         Kind::Text(text) => Datum::Name(Symbol::new(text)),
@@ -283,15 +321,21 @@ impl Who {
         Self(Value { source, written: text(name) })
     }
 
-    pub(super) fn parse(written: Data) -> Result<Self, LoadError> {
+    pub(super) fn parse(written: Data) -> Result<Self, Error> {
         let source = match &written.kind {
             Kind::Text(name) => Source::entity(name).map_err(|error| error.at(&written.span))?,
             _ => Source::parse(&written)?,
         };
         match source.kind() {
             FieldKind::Entity => Ok(Self(Value { source, written })),
-            other => Err(LoadError::new(format!("expected an entity, found {other}")).at(&written.span)),
+            other => Err(Error::new(format!("expected an entity, found {other}")).at(&written.span)),
         }
+    }
+}
+
+impl From<&str> for Who {
+    fn from(name: &str) -> Self {
+        Self::new(name)
     }
 }
 

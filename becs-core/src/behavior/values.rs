@@ -16,9 +16,7 @@ use crate::registry::Registry;
 ///
 /// A call that would find one of its fields missing is skipped, so nothing here can fail.
 ///
-/// # Panics
-///
-/// Its methods panic on a handle that is not one of this call's arguments.
+/// A handle works only as an argument of its own call. With any other, these methods panic or use the wrong field.
 pub struct Values<'a> {
     seat: Seat<'a>,
 }
@@ -41,15 +39,9 @@ impl<'a> Values<'a> {
         read_any(scope, row, position, binding)
     }
 
-    /// The present value of a field.
+    /// The present value of a field. A [`FieldMut`] serves as one too.
     #[inline]
     pub fn read(&self, field: &Field) -> Datum {
-        self.read_slot(field.bound.slot)
-    }
-
-    /// The present value of a field that can be written.
-    #[inline]
-    pub fn current(&self, field: &FieldMut) -> Datum {
         self.read_slot(field.bound.slot)
     }
 
@@ -57,7 +49,7 @@ impl<'a> Values<'a> {
     #[inline]
     pub fn write(&mut self, field: &FieldMut, value: impl Into<Datum>) {
         let (seat, value) = (self.seat, value.into());
-        match self.binding(field.bound.slot) {
+        match self.binding(field.0.bound.slot) {
             Binding::Own { component, place, write: true } => {
                 seat.scope.table.write(*component, place, seat.row as u32, value);
             }
@@ -108,12 +100,12 @@ impl<'a> Values<'a> {
 
     /// Whether the entity has a component.
     #[inline]
-    pub fn has(&self, component: &ComponentName) -> bool {
+    pub fn has(&self, component: ComponentName) -> bool {
         matches!(self.binding(component.slot), Binding::Component(id) if self.seat.scope.table.has(*id))
     }
 
     /// Whether there is a target and it has a component.
-    pub(super) fn target_has(&self, component: &ComponentName) -> bool {
+    pub(super) fn target_has(&self, component: ComponentName) -> bool {
         let table = target(self.seat).map(|(_, table, _)| table);
         matches!((self.binding(component.slot), table), (Binding::Component(id), Some(table)) if table.has(*id))
     }

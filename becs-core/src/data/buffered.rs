@@ -5,6 +5,8 @@
 //! value that may have met such a fate is probed. The data is parsed again with bait in that value's
 //! place, which no type accepts. If nothing rejects the bait then nothing read the key; if something does,
 //! its complaint names the type it wanted.
+//!
+//! The same tells an `Entity`, which may be written as a name, from the `u64` that it asks for.
 
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
@@ -14,10 +16,12 @@ use serde::de::{DeserializeOwned, Expected, Unexpected};
 
 use super::de::Parser;
 use super::{Data, Kind, Name, Span};
-use crate::error::LoadError;
+use crate::error::Error;
 
 /// Bytes that are neither UTF-8 nor a C string.
 pub(super) const BAIT: &[u8] = b"\xff\0bait";
+/// The bait for a `u64`: a number that only an `Entity` rejects.
+pub(super) const NO_ENTITY: u64 = 0;
 
 /// Probes stop once they have visited this many values, and this many more for each value in the data.
 /// Only a single buffered value with about a thousand keys gets that far; the rest of it is taken on trust.
@@ -28,6 +32,7 @@ const STEPS_PER_VALUE: usize = 64;
 enum Rejection {
     ByAnotherType,
     ByF32,
+    ByEntity,
 }
 
 thread_local! {
@@ -36,22 +41,27 @@ thread_local! {
 
 /// Told of every type error, because an untagged enum swallows those of the variants it tries.
 pub(crate) fn note_rejection(found: Unexpected<'_>, expected: &dyn Expected) {
-    if found == Unexpected::Bytes(BAIT) {
-        let rejection =
-            if expected.to_string() == "f32" { Rejection::ByF32 } else { Rejection::ByAnotherType };
-        if REJECTION.get() < Some(rejection) {
-            REJECTION.set(Some(rejection));
-        }
+    let rejection = match found {
+        Unexpected::Bytes(BAIT) if expected.to_string() == "f32" => Rejection::ByF32,
+        Unexpected::Bytes(BAIT) => Rejection::ByAnotherType,
+        Unexpected::Unsigned(NO_ENTITY) if expected.to_string().contains("`Entity`") => Rejection::ByEntity,
+        _ => return,
+    };
+    if REJECTION.get() < Some(rejection) {
+        REJECTION.set(Some(rejection));
     }
 }
 
-/// A value that was handed over without a type being asked for.
+/// A value that was handed over without its type being known.
+#[derive(Default)]
 struct Suspect {
     path: Vec<usize>,
     /// Its key, unless that is known to be valid.
     key: Option<Name>,
     /// The number, if it is too large for an `f32`.
     overflow: Option<(f64, Span)>,
+    /// If it was taken for an entity's name: the error, should a number have been wanted.
+    not_a_number: Option<Error>,
 }
 
 #[derive(Clone, Copy)]
@@ -111,32 +121,45 @@ impl Pass<'_> {
         }
         if unchecked_key.is_some() || overflow.is_some() {
             let path = self.path.borrow().clone();
-            self.suspects.borrow_mut().push(Suspect { path, key: unchecked_key.cloned(), overflow });
+            let key = unchecked_key.cloned();
+            self.suspects.borrow_mut().push(Suspect { path, key, overflow, not_a_number: None });
         }
     }
 
-    fn run<T: DeserializeOwned>(&self, data: &Data) -> Result<T, LoadError> {
+    /// Records that the current value is text where a `u64` was asked for.
+    pub fn note_entity_name(&self, not_a_number: impl FnOnce() -> Error) {
+        if self.probe.is_none() {
+            let (path, not_a_number) = (self.path.borrow().clone(), Some(not_a_number()));
+            self.suspects.borrow_mut().push(Suspect { path, not_a_number, ..Suspect::default() });
+        }
+    }
+
+    fn run<T: DeserializeOwned>(&self, data: &Data) -> Result<T, Error> {
         Parser::new(data, self).feed(PhantomData)
     }
 }
 
-pub(super) fn parse_strictly<T: DeserializeOwned>(data: &Data) -> Result<T, LoadError> {
+pub(super) fn parse_strictly<T: DeserializeOwned>(data: &Data) -> Result<T, Error> {
     let mut pass = Pass::default();
-    let value = match pass.run(data) {
+    let parsed = match pass.run(data) {
         // A second try, not the rule: an untagged enum may tell `1.0` from `1`.
         Err(error) if pass.saw_whole_float.get() => {
             pass = Pass { whole_floats_as_integers: true, ..Pass::default() };
-            pass.run(data).map_err(|_| error)?
+            pass.run(data).map_err(|_| error)
         }
-        result => result?,
+        result => result,
     };
-    probe_suspects(&pass, &|probe| probe.run::<T>(data).is_ok())?;
-    Ok(value)
+    let suspects = pass.suspects.get_mut();
+    suspects.retain(|suspect| parsed.is_ok() || suspect.not_a_number.is_some());
+    if !suspects.is_empty() {
+        crate::link::on_trial(|| probe_suspects(&pass, &|probe| probe.run::<T>(data).is_ok()))?;
+    }
+    parsed
 }
 
-fn probe_suspects(first: &Pass<'_>, parses: &dyn Fn(&Pass<'_>) -> bool) -> Result<(), LoadError> {
+fn probe_suspects(first: &Pass<'_>, parses: &dyn Fn(&Pass<'_>) -> bool) -> Result<(), Error> {
     let mut steps_left = FREE_STEPS + STEPS_PER_VALUE * first.steps.get();
-    for Suspect { path, key, overflow } in first.suspects.take() {
+    for Suspect { path, key, overflow, not_a_number } in first.suspects.take() {
         let mut attempt = |baited, pruned| {
             let pass = Pass {
                 probe: Some(Probe { path: &path, baited, pruned }),
@@ -150,7 +173,11 @@ fn probe_suspects(first: &Pass<'_>, parses: &dyn Fn(&Pass<'_>) -> bool) -> Resul
         };
         // A type may insist on the items that pruning leaves out.
         let (can_prune, _) = attempt(false, true);
-        match (attempt(true, can_prune), key, overflow) {
+        let outcome = attempt(true, can_prune);
+        if let Some(error) = not_a_number.filter(|_| outcome.1 != Some(Rejection::ByEntity)) {
+            return Err(error);
+        }
+        match (outcome, key, overflow) {
             ((true, None), Some(key), _) => return Err(unknown_key(&key)),
             ((_, Some(Rejection::ByF32)), _, Some((number, span))) => return Err(too_large(number).at(&span)),
             _ if steps_left == 0 => break,
@@ -161,10 +188,10 @@ fn probe_suspects(first: &Pass<'_>, parses: &dyn Fn(&Pass<'_>) -> bool) -> Resul
 }
 
 /// For a key whose valid siblings serde does not reveal.
-pub(super) fn unknown_key(key: &Name) -> LoadError {
-    LoadError::unknown("key", key, std::iter::empty::<&str>()).at(&key.span)
+pub(super) fn unknown_key(key: &Name) -> Error {
+    Error::unknown("key", key, std::iter::empty::<&str>()).at(&key.span)
 }
 
-pub(super) fn too_large(number: f64) -> LoadError {
-    LoadError::new(format!("{number:e} is too large for a 32-bit number"))
+pub(super) fn too_large(number: f64) -> Error {
+    Error::new(format!("{number:e} is too large for a 32-bit number"))
 }

@@ -8,12 +8,12 @@ use serde::de::{
 };
 use serde::{Deserializer, forward_to_deserialize_any};
 
-use super::buffered::{BAIT, Pass, too_large, unknown_key};
+use super::buffered::{BAIT, NO_ENTITY, Pass, too_large, unknown_key};
 use super::key::Key;
 use super::{Data, Kind, Name, Notation, transfer};
-use crate::error::{LoadError, shortened};
+use crate::error::{Error, shortened};
 
-type Result<T> = std::result::Result<T, LoadError>;
+type Result<T> = std::result::Result<T, Error>;
 type Fields = &'static [&'static str];
 
 /// The deserializer of one value.
@@ -46,7 +46,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn mismatch(self, expected: &dyn Expected) -> LoadError {
+    fn mismatch(self, expected: &dyn Expected) -> Error {
         let described;
         let found = match &self.data.kind {
             Kind::Null => Unexpected::Unit,
@@ -64,7 +64,7 @@ impl<'a> Parser<'a> {
                 Unexpected::Other(&described)
             }
         };
-        LoadError::invalid_type(found, expected).at(&self.data.span)
+        Error::invalid_type(found, expected).at(&self.data.span)
     }
 
     fn integer<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -79,7 +79,7 @@ impl<'a> Parser<'a> {
         match self.data.kind {
             Kind::Int(number) => Ok(number as f64),
             Kind::Float(number) if number.is_finite() => Ok(number),
-            Kind::Float(_) => Err(LoadError::new("numbers must be finite")),
+            Kind::Float(_) => Err(Error::new("numbers must be finite")),
             _ => Err(self.mismatch(expected)),
         }
     }
@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
         let mut access = Items { items, range, pass: self.pass };
         let value = visitor.visit_seq(&mut access)?;
         match access.range.next() {
-            Some(used) => Err(LoadError::invalid_length(items.len(), &format!("a list of {used}").as_str())),
+            Some(used) => Err(Error::invalid_length(items.len(), &format!("a list of {used}").as_str())),
             None => Ok(value),
         }
     }
@@ -109,7 +109,7 @@ impl<'a> Parser<'a> {
 }
 
 /// Beyond 2^53, a float no longer says which integer was written.
-fn is_whole(number: f64) -> bool {
+pub(crate) fn is_whole(number: f64) -> bool {
     number.fract() == 0.0 && number.abs() <= (1u64 << f64::MANTISSA_DIGITS) as f64
 }
 
@@ -123,7 +123,7 @@ fn visit_integer<'de, V: Visitor<'de>>(number: i128, visitor: V) -> Result<V::Va
 
 fn check_keys(members: &[(Name, Data)], fields: Fields) -> Result<()> {
     match members.iter().find(|(key, _)| !fields.contains(&key.as_str())) {
-        Some((key, _)) => Err(LoadError::unknown_field(key, fields).at(&key.span)),
+        Some((key, _)) => Err(Error::unknown_field(key, fields).at(&key.span)),
         None => Ok(()),
     }
 }
@@ -137,7 +137,7 @@ macro_rules! forward {
 }
 
 impl<'de> Deserializer<'de> for Parser<'_> {
-    type Error = LoadError;
+    type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         if transfer::wants_data::<V>() {
@@ -179,8 +179,12 @@ impl<'de> Deserializer<'de> for Parser<'_> {
 
     fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match &self.data.kind {
+            Kind::Text(_) if self.pass.is_at_bait() => visitor.visit_u64(NO_ENTITY),
             // An `Entity` asks for its bits, and files give its name.
-            Kind::Text(name) => visitor.visit_u64(crate::link::entity_bits(name)?),
+            Kind::Text(name) => {
+                self.pass.note_entity_name(|| self.mismatch(&visitor));
+                visitor.visit_u64(crate::link::entity_bits(name)?)
+            }
             _ => self.integer(visitor),
         }
     }
@@ -314,7 +318,7 @@ struct Items<'a> {
 }
 
 impl<'de> SeqAccess<'de> for Items<'_> {
-    type Error = LoadError;
+    type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(index) = self.range.next() else { return Ok(None) };
@@ -334,7 +338,7 @@ struct Members<'a> {
 }
 
 impl<'de> MapAccess<'de> for Members<'_> {
-    type Error = LoadError;
+    type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some((key, _)) = self.members[self.range.clone()].first() else { return Ok(None) };
@@ -343,7 +347,7 @@ impl<'de> MapAccess<'de> for Members<'_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        let index = self.range.next().ok_or_else(|| LoadError::new("a value was read without its key"))?;
+        let index = self.range.next().ok_or_else(|| Error::new("a value was read without its key"))?;
         let (key, data) = &self.members[index];
         let parser = Parser { data, pass: self.pass, unchecked_key: (!self.keys_checked).then_some(key) };
         self.pass.descend(index, || parser.feed(seed))
@@ -360,7 +364,7 @@ struct Variant<'a> {
 }
 
 impl<'de, 'a> EnumAccess<'de> for Variant<'a> {
-    type Error = LoadError;
+    type Error = Error;
     type Variant = Parser<'a>;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Parser<'a>)> {
@@ -369,7 +373,7 @@ impl<'de, 'a> EnumAccess<'de> for Variant<'a> {
 }
 
 impl<'de> VariantAccess<'de> for Parser<'_> {
-    type Error = LoadError;
+    type Error = Error;
 
     fn unit_variant(self) -> Result<()> {
         de::Deserialize::deserialize(self)

@@ -1,18 +1,18 @@
 //! Text files as editors save them.
 
 use super::Source;
-use crate::error::LoadError;
+use crate::error::Error;
 
 /// The text of a file saved as UTF-8 or UTF-16, with or without a byte-order mark.
 ///
 /// If its lines all end in a bare carriage return, those become line feeds. `file` is the name that errors
 /// give.
-pub fn decode_text(file: &str, bytes: &[u8]) -> Result<String, LoadError> {
+pub fn decode_text(file: &str, bytes: &[u8]) -> Result<String, Error> {
     let text = decode(file, bytes)?;
     Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
 }
 
-fn decode(file: &str, bytes: &[u8]) -> Result<String, LoadError> {
+fn decode(file: &str, bytes: &[u8]) -> Result<String, Error> {
     match bytes {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err(fault(file, "", "the file is UTF-32")),
         [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(file, rest),
@@ -25,7 +25,7 @@ fn decode(file: &str, bytes: &[u8]) -> Result<String, LoadError> {
     }
 }
 
-fn utf8(file: &str, bytes: &[u8]) -> Result<String, LoadError> {
+fn utf8(file: &str, bytes: &[u8]) -> Result<String, Error> {
     let Some(chunk) = bytes.utf8_chunks().next() else { return Ok(String::new()) };
     match chunk.invalid().first() {
         Some(byte) => Err(fault(file, chunk.valid(), &format!("the byte 0x{byte:02X} is not valid UTF-8"))),
@@ -33,7 +33,7 @@ fn utf8(file: &str, bytes: &[u8]) -> Result<String, LoadError> {
     }
 }
 
-fn utf16(file: &str, bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, LoadError> {
+fn utf16(file: &str, bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Error> {
     let (pairs, odd_byte) = bytes.as_chunks();
     let mut text = String::with_capacity(pairs.len());
     for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
@@ -46,9 +46,8 @@ fn utf16(file: &str, bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, L
 }
 
 /// An error just after the text that could be decoded.
-fn fault(file: &str, decoded: &str, cause: &str) -> LoadError {
-    LoadError::new(format!("{cause}; save the file as UTF-8"))
-        .at(&Source::new(file, decoded).span(decoded.len()))
+fn fault(file: &str, decoded: &str, cause: &str) -> Error {
+    Error::new(format!("{cause}; save the file as UTF-8")).at(&Source::new(file, decoded).span(decoded.len()))
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
 //! Keys of maps. A record's keys are text, as in JSON, so a key of another type is held as its RON.
+//! Without the feature `formats`, only integers and bools are read back from that.
 
 use serde::de::Visitor;
 use serde::{Deserializer, forward_to_deserialize_any};
@@ -6,7 +7,7 @@ use serde::{Deserializer, forward_to_deserialize_any};
 use super::buffered::Pass;
 use super::de::Parser;
 use super::{Data, Kind, Located, Name};
-use crate::error::LoadError;
+use crate::error::Error;
 
 pub(super) fn to_name(key: Data) -> Name {
     match key.kind {
@@ -21,31 +22,35 @@ pub(super) struct Key<'a>(pub &'a str);
 impl Key<'_> {
     /// The value that the key spells, or else its text.
     fn value(&self, wanted: fn(&Kind) -> bool) -> Data {
-        let spelled = Data::from_ron(self.0).ok().map(|data| data.kind).filter(wanted);
+        let spelled = cfg_select! {
+            feature = "formats" => Data::from_ron(self.0).ok().map(|data| data.kind),
+            _ => self.0.parse().map(Kind::Int).or(self.0.parse().map(Kind::Bool)).ok(),
+        };
+        let spelled = spelled.filter(wanted);
         spelled.unwrap_or_else(|| Kind::Text(self.0.to_owned())).into()
     }
 }
 
 macro_rules! parse_as_ron {
     ($($method:ident($($arg:ident: $type:ty),*))*) => {$(
-        fn $method<V: Visitor<'de>>(self, $($arg: $type,)* visitor: V) -> Result<V::Value, LoadError> {
+        fn $method<V: Visitor<'de>>(self, $($arg: $type,)* visitor: V) -> Result<V::Value, Error> {
             Parser::new(&self.value(|_| true), &Pass::default()).$method($($arg,)* visitor)
         }
     )*};
 }
 
 impl<'de> Deserializer<'de> for Key<'_> {
-    type Error = LoadError;
+    type Error = Error;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LoadError> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         visitor.visit_str(self.0)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LoadError> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         if self.0 == "None" { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, LoadError> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Error> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -54,7 +59,7 @@ impl<'de> Deserializer<'de> for Key<'_> {
         name: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, LoadError> {
+    ) -> Result<V::Value, Error> {
         let value = self.value(|kind| matches!(kind, Kind::Tagged(..)));
         Parser::new(&value, &Pass::default()).deserialize_enum(name, variants, visitor)
     }

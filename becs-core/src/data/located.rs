@@ -8,7 +8,7 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Span;
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::link;
 
 /// A value and its place in a file, for errors that are found after parsing.
@@ -26,13 +26,13 @@ pub type Name = Located<String>;
 impl<T> Located<T> {
     /// Points an error at this value, unless it has a position already.
     #[must_use]
-    pub fn blame(&self, error: LoadError) -> LoadError {
+    pub fn blame(&self, error: Error) -> Error {
         error.at(&self.span)
     }
 
     /// An error that points here, for a `Deserialize` that finds the fault only when it has read more.
     pub fn error<E: de::Error>(&self, cause: impl Into<String>) -> E {
-        link::raise(LoadError::new(cause).at(&self.span))
+        link::raise(Error::new(cause).at(&self.span))
     }
 }
 
@@ -113,7 +113,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Located<T> {
 
 /// A list of names. One name may be written without the brackets.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Names(pub Vec<Name>);
+pub struct Names(pub(crate) Vec<Name>);
 
 impl Deref for Names {
     type Target = Vec<Name>;

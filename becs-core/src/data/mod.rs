@@ -4,14 +4,18 @@
 //! wait untyped until the registry knows its type, and a fault found then still points into the file.
 
 mod buffered;
+mod bulk;
 mod de;
+#[cfg(feature = "formats")]
 mod encoding;
 mod key;
 mod located;
 mod probe;
+#[cfg(feature = "formats")]
 mod read;
 mod ser;
 mod shape;
+mod slips;
 mod span;
 mod table;
 #[cfg(test)]
@@ -21,7 +25,6 @@ mod write;
 
 use std::any::type_name;
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::fmt;
 
 use hecs::Entity;
@@ -29,13 +32,17 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::buffered::note_rejection;
+pub(crate) use self::bulk::{bytes_of_names, size_of_bytes};
+pub(crate) use self::de::is_whole;
+#[cfg(feature = "formats")]
 pub use self::encoding::decode_text;
 pub use self::located::{Located, Name, Names};
 pub(crate) use self::probe::{Answer, Handle, Prober, Request, Step};
 use self::span::Notation;
 pub(crate) use self::span::{Source, Span};
 pub use self::table::Table;
-use crate::error::LoadError;
+use crate::digest::Digest;
+use crate::error::Error;
 
 /// A value that has been read but not yet given a type. Equality ignores positions.
 ///
@@ -69,22 +76,25 @@ pub(crate) const UNNAMED_FILE: &str = "<text>";
 
 impl Data {
     /// Reads RON.
-    pub fn from_ron(text: &str) -> Result<Self, LoadError> {
+    #[cfg(feature = "formats")]
+    pub fn from_ron(text: &str) -> Result<Self, Error> {
         Self::read_ron(UNNAMED_FILE, text)
     }
 
     /// Reads JSON.
-    pub fn from_json(text: &str) -> Result<Self, LoadError> {
+    #[cfg(feature = "formats")]
+    pub fn from_json(text: &str) -> Result<Self, Error> {
         Self::read_json(UNNAMED_FILE, text)
     }
 
     /// Reads JSON Lines: one value for each line that is not blank. Errors, now or later, give `file`.
-    pub fn from_json_lines(file: &str, text: &str) -> Result<Vec<Self>, LoadError> {
+    #[cfg(feature = "formats")]
+    pub fn from_json_lines(file: &str, text: &str) -> Result<Vec<Self>, Error> {
         read::read_lines(file, text)
     }
 
     /// The written form of a Rust value. Numbers that are not finite are kept, though nothing parses them.
-    pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, LoadError> {
+    pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, Error> {
         let mut data = value.serialize(ser::Builder)?;
         // To serde an entity is a plain number, and `T` need not be `'static`, which rules out `TypeId`.
         if type_name::<T>().trim_start_matches('&') == type_name::<Entity>() {
@@ -110,7 +120,7 @@ impl Data {
 
     /// Gives the value a type. Unknown keys and numbers that are not finite are errors, whatever the
     /// type's serde attributes say.
-    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, LoadError> {
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
         buffered::parse_strictly(self)
     }
 
@@ -120,20 +130,23 @@ impl Data {
     }
 
     /// The value as indented JSON, in which numbers that are not finite are `null`.
+    #[cfg(feature = "formats")]
     pub fn to_json(&self) -> String {
         write::indented(self, Syntax::Json)
     }
 
-    pub(crate) fn read_ron(file: &str, text: &str) -> Result<Self, LoadError> {
+    #[cfg(feature = "formats")]
+    pub(crate) fn read_ron(file: &str, text: &str) -> Result<Self, Error> {
         read::read(file, text, Syntax::Ron)
     }
 
-    pub(crate) fn read_json(file: &str, text: &str) -> Result<Self, LoadError> {
+    #[cfg(feature = "formats")]
+    pub(crate) fn read_json(file: &str, text: &str) -> Result<Self, Error> {
         read::read(file, text, Syntax::Json)
     }
 
     /// Like [`parse`](Self::parse), but a value without a key is that of a struct's first field.
-    pub(crate) fn parse_args<T: DeserializeOwned>(&self) -> Result<T, LoadError> {
+    pub(crate) fn parse_args<T: DeserializeOwned>(&self) -> Result<T, Error> {
         self.keyed_args::<T>().parse()
     }
 
@@ -179,18 +192,34 @@ impl Data {
         }
     }
 
+    /// Hashes it so that RON and its JSON twin agree, as do `6` and `6.0`, and values of different kinds do not.
+    pub(crate) fn digest(&self, digest: &mut Digest) {
+        let member = |digest: &mut Digest, key: &Name, value: &Self| value.digest(digest.value(key));
+        match &self.kind {
+            Kind::Null => _ = digest.word(0),
+            Kind::Bool(value) => _ = digest.word(1).value(value),
+            Kind::Int(number) => _ = digest.word(2).value(number),
+            Kind::Float(number) if is_whole(*number) => _ = digest.word(2).value(&(*number as i128)),
+            Kind::Float(number) => _ = digest.word(3).value(number),
+            Kind::Text(text) => _ = digest.word(4).value(text),
+            Kind::List(items) => {
+                digest.word(5).value(&items.len());
+                items.iter().for_each(|item| item.digest(digest));
+            }
+            Kind::Record(members) => {
+                digest.word(6).value(&members.len());
+                members.iter().for_each(|(key, value)| member(digest, key, value));
+            }
+            Kind::Tagged(tag, args) => member(digest.word(6).word(1), tag, args),
+        }
+    }
+
     /// Lays `over` on top: its keys replace or join those of a record, and anything else is replaced whole.
     pub(crate) fn merge(&mut self, over: &Self) {
         let (Kind::Record(members), Kind::Record(changes)) = (&mut self.kind, &over.kind) else {
             return self.clone_from(over);
         };
-        let places: HashMap<_, _> = members.iter().map(|(key, _)| key.value.clone()).zip(0..).collect();
-        for change in changes {
-            match places.get(change.0.as_str()) {
-                Some(&place) => members[place] = change.clone(),
-                None => members.push(change.clone()),
-            }
-        }
+        table::merge(members, changes.clone(), |member, change| *member = change);
     }
 }
 

@@ -12,24 +12,25 @@ use serde::de::{self, IgnoredAny, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::table::check_unique;
-use super::{Data, Kind, Located, Name, Notation, Source, Span, Syntax};
-use crate::error::LoadError;
+use super::{Data, Kind, Located, Name, Notation, Source, Span, Syntax, slips};
+use crate::error::Error;
 
 /// Bounds every recursion over a tree that was read. A node takes two levels, and a call one or two.
 const MAX_DEPTH: usize = 160;
 
-pub(super) fn read(file: &str, text: &str, syntax: Syntax) -> Result<Data, LoadError> {
-    let source = Source::new(file, text);
+pub(super) fn read(file: &str, text: &str, syntax: Syntax) -> Result<Data, Error> {
+    // A RON text may span lines, and must not depend on how the editor ended them.
+    let source = Source::new(file, &text.replace("\r\n", "\n"));
     match syntax {
         Syntax::Ron => check_ron(&source)?,
         Syntax::Json => check_json(&source, 0, source.text())?,
     }
-    let mut walk = Walk { source: &source, rest: source.text(), syntax, depth: 0 };
+    let mut walk = Walk { source: &source, rest: source.text(), syntax, depth: 0, is_in_key: false };
     walk.advance(0);
     walk.value()
 }
 
-pub(super) fn read_lines(file: &str, text: &str) -> Result<Vec<Data>, LoadError> {
+pub(super) fn read_lines(file: &str, text: &str) -> Result<Vec<Data>, Error> {
     let source = Source::new(file, text);
     let (mut values, mut start) = (Vec::new(), 0);
     for line in source.text().split_inclusive('\n') {
@@ -37,75 +38,71 @@ pub(super) fn read_lines(file: &str, text: &str) -> Result<Vec<Data>, LoadError>
             check_json(&source, start, line.trim_ascii_end())
                 .map_err(|error| error.context("each line must be one JSON value"))?;
             let rest = source.text()[start..].trim_ascii_start();
-            values.push(Walk { source: &source, rest, syntax: Syntax::Json, depth: 0 }.value()?);
+            values.push(
+                Walk { source: &source, rest, syntax: Syntax::Json, depth: 0, is_in_key: false }.value()?,
+            );
         }
         start += line.len();
     }
     Ok(values)
 }
 
-fn check_ron(source: &Arc<Source>) -> Result<(), LoadError> {
+fn check_ron(source: &Arc<Source>) -> Result<(), Error> {
     // ron counts each level twice.
     let options = ron::Options::default().with_recursion_limit(2 * MAX_DEPTH + 2);
-    let mut ron = ron::Deserializer::from_str_with_options(source.text(), &options).map_err(|error| {
-        ron_error(&error.code).at(&source.span_at(error.span.end.line, error.span.end.col))
-    })?;
-    IgnoredAny::deserialize(&mut ron)
-        .and_then(|_| ron.end())
-        .map_err(|error| ron_error(&error).at(&source.span(source.text().len() - ron.remainder().len())))
+    let fault = |offset, error: &ron::Error| malformed(source, offset, Syntax::Ron, ron_error(error));
+    let mut ron = ron::Deserializer::from_str_with_options(source.text(), &options)
+        .map_err(|error| fault(source.offset_at(error.span.end.line, error.span.end.col), &error.code))?;
+    let checked = IgnoredAny::deserialize(&mut ron).and_then(|_| ron.end());
+    checked.map_err(|error| fault(source.text().len() - ron.remainder().len(), &error))
 }
 
-fn ron_error(error: &ron::Error) -> LoadError {
+fn ron_error(error: &ron::Error) -> Error {
     match error {
         ron::Error::ExceededRecursionLimit => too_deep(),
+        ron::Error::InvalidEscape(_) => invalid_escape(),
         other => {
             let mut message = other.to_string();
             if let Some(initial) = message.get_mut(..1) {
                 initial.make_ascii_lowercase();
             }
-            LoadError::new(message)
+            Error::new(message)
         }
     }
 }
 
 /// Checks `text`, which is the whole source or one line of it, and lies at `start`.
-fn check_json(source: &Arc<Source>, start: usize, text: &str) -> Result<(), LoadError> {
+fn check_json(source: &Arc<Source>, start: usize, text: &str) -> Result<(), Error> {
     serde_json::from_str(text).map(|IgnoredAny| ()).map_err(|error| {
         let offset = start + source.line_start(error.line()) + error.column().saturating_sub(1);
-        let (before, after) = source.text().split_at(source.text().floor_char_boundary(offset));
-        json_slip(before, after).map_or_else(|| json_error(&error), LoadError::new).at(&source.span(offset))
+        malformed(source, offset, Syntax::Json, json_error(&error))
     })
 }
 
-/// Names what other languages allow and JSON does not, for which serde_json says only "expected value".
-fn json_slip(before: &str, after: &str) -> Option<&'static str> {
-    let starts_with = |prefixes: &[&str]| prefixes.iter().any(|prefix| after.starts_with(prefix));
-    if starts_with(&["}", "]"]) && before.trim_end().ends_with(',') {
-        Some("JSON allows no comma before a closing bracket")
-    } else if starts_with(&["//", "/*", "#"]) {
-        Some("JSON allows no comments")
-    } else if starts_with(&["```"]) {
-        Some("a Markdown code fence is not part of JSON; remove it")
-    } else if starts_with(&["'", "“", "‘"]) {
-        Some("JSON puts text in straight double quotes")
-    } else if starts_with(&["NaN", "Infinity"]) {
-        Some("numbers must be finite")
-    } else {
-        None
+/// A syntax error at `offset`: the parser's own, unless the cause is a well-known slip.
+fn malformed(source: &Arc<Source>, offset: usize, syntax: Syntax, error: Error) -> Error {
+    let (before, after) = source.text().split_at(source.text().floor_char_boundary(offset));
+    slips::explain(before, after, syntax).map_or(error, Error::new).at(&source.span(offset))
+}
+
+fn json_error(error: &serde_json::Error) -> Error {
+    let message = error.to_string();
+    match message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause) {
+        "invalid escape" => invalid_escape(),
+        cause => Error::new(cause),
     }
 }
 
-fn json_error(error: &serde_json::Error) -> LoadError {
-    let message = error.to_string();
-    LoadError::new(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause))
+fn invalid_escape() -> Error {
+    Error::new(r"this is not a valid escape; write a backslash as `\\`, or in a path use `/`")
 }
 
-fn too_deep() -> LoadError {
-    LoadError::new(format!("brackets are nested more than {MAX_DEPTH} deep"))
+fn too_deep() -> Error {
+    Error::new(format!("brackets are nested more than {MAX_DEPTH} deep"))
 }
 
-fn not_finite() -> LoadError {
-    LoadError::new("numbers must be finite")
+fn not_finite() -> Error {
+    Error::new("numbers must be finite")
 }
 
 /// A cursor over text that is known to be well formed. It always rests on a token.
@@ -114,10 +111,11 @@ struct Walk<'a> {
     rest: &'a str,
     syntax: Syntax,
     depth: usize,
+    is_in_key: bool,
 }
 
 impl<'a> Walk<'a> {
-    fn value(&mut self) -> Result<Data, LoadError> {
+    fn value(&mut self) -> Result<Data, Error> {
         let mut span = self.here();
         let kind = if self.eat('[') {
             Kind::List(self.until(']', Self::value)?)
@@ -136,7 +134,7 @@ impl<'a> Walk<'a> {
         Ok(Data { kind, span })
     }
 
-    fn after_word(&mut self, word: &str, mut span: Span) -> Result<Data, LoadError> {
+    fn after_word(&mut self, word: &str, mut span: Span) -> Result<Data, Error> {
         let kind = match word {
             "true" => Kind::Bool(true),
             "false" => Kind::Bool(false),
@@ -158,7 +156,7 @@ impl<'a> Walk<'a> {
     }
 
     /// What follows a `(`: a struct, a tuple or one value.
-    fn parenthesized(&mut self, mut span: Span) -> Result<Data, LoadError> {
+    fn parenthesized(&mut self, mut span: Span) -> Result<Data, Error> {
         span.notation = Notation::Parentheses;
         let mut ahead = Self { ..*self };
         let kind = if ahead.eat(')') || ahead.word().is_some() && ahead.eat(':') {
@@ -172,11 +170,7 @@ impl<'a> Walk<'a> {
         Ok(Data { kind, span })
     }
 
-    fn record(
-        &mut self,
-        close: char,
-        key: fn(&mut Self) -> Result<Name, LoadError>,
-    ) -> Result<Kind, LoadError> {
+    fn record(&mut self, close: char, key: fn(&mut Self) -> Result<Name, Error>) -> Result<Kind, Error> {
         let members = self.until(close, |walk| {
             let key = key(walk)?;
             walk.eat(':');
@@ -186,22 +180,28 @@ impl<'a> Walk<'a> {
         Ok(Kind::Record(members))
     }
 
-    fn field_name(&mut self) -> Result<Name, LoadError> {
+    fn field_name(&mut self) -> Result<Name, Error> {
         let span = self.here();
-        let word = self.word().ok_or_else(|| LoadError::new("expected a key").at(&span))?;
+        let word = self.word().ok_or_else(|| Error::new("expected a key").at(&span))?;
         Ok(Located { value: word.to_owned(), span })
     }
 
-    fn map_key(&mut self) -> Result<Name, LoadError> {
-        self.value().map(super::key::to_name)
+    fn map_key(&mut self) -> Result<Name, Error> {
+        // A key is kept as text, whose escapes would double with each level of keys inside it.
+        if std::mem::replace(&mut self.is_in_key, true) {
+            return Err(Error::new("a key cannot hold a map").at(&self.here()));
+        }
+        let key = self.value()?;
+        self.is_in_key = false;
+        Ok(super::key::to_name(key))
     }
 
     /// The comma-separated items up to `close`.
     fn until<T>(
         &mut self,
         close: char,
-        item: impl Fn(&mut Self) -> Result<T, LoadError>,
-    ) -> Result<Vec<T>, LoadError> {
+        item: impl Fn(&mut Self) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
         if self.depth == MAX_DEPTH {
             return Err(too_deep().at(&self.here()));
         }
@@ -227,7 +227,7 @@ impl<'a> Walk<'a> {
         Some(word)
     }
 
-    fn literal(&mut self) -> Result<Kind, LoadError> {
+    fn literal(&mut self) -> Result<Kind, Error> {
         let (data, length) = match self.syntax {
             Syntax::Ron => {
                 let mut ron =
@@ -237,7 +237,7 @@ impl<'a> Walk<'a> {
             }
             Syntax::Json => {
                 let mut json = serde_json::Deserializer::from_str(self.rest).into_iter::<Data>();
-                let data = json.next().ok_or_else(|| LoadError::new("expected a value"))?;
+                let data = json.next().ok_or_else(|| Error::new("expected a value"))?;
                 (data.map_err(|error| json_error(&error))?, json.byte_offset())
             }
         };

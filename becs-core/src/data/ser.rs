@@ -4,9 +4,9 @@ use serde::{Serialize, Serializer, ser};
 
 use super::table::check_unique;
 use super::{Data, Kind, Name, Notation, Span, key, transfer};
-use crate::error::LoadError;
+use crate::error::Error;
 
-type Built = Result<Data, LoadError>;
+type Built = Result<Data, Error>;
 
 pub(super) struct Builder;
 
@@ -38,7 +38,7 @@ macro_rules! integers {
 
 impl Serializer for Builder {
     type Ok = Data;
-    type Error = LoadError;
+    type Error = Error;
     type SerializeSeq = List;
     type SerializeTuple = List;
     type SerializeTupleStruct = List;
@@ -51,7 +51,7 @@ impl Serializer for Builder {
     integers!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
 
     fn serialize_u128(self, number: u128) -> Built {
-        let too_large = |_| LoadError::new(format!("{number} is too large to write"));
+        let too_large = |_| Error::new(format!("{number} is too large to write"));
         self.serialize_i128(number.try_into().map_err(too_large)?)
     }
 
@@ -110,15 +110,15 @@ impl Serializer for Builder {
         Ok(tagged(Some(variant), Data::of(value)?))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<List, LoadError> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<List, Error> {
         Ok(List::new(None, Notation::Plain))
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<List, LoadError> {
+    fn serialize_tuple(self, _: usize) -> Result<List, Error> {
         Ok(List::new(None, Notation::Parentheses))
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<List, LoadError> {
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<List, Error> {
         Ok(List::new(None, Notation::Parentheses))
     }
 
@@ -128,15 +128,15 @@ impl Serializer for Builder {
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<List, LoadError> {
+    ) -> Result<List, Error> {
         Ok(List::new(Some(variant), Notation::Parentheses))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Record, LoadError> {
+    fn serialize_map(self, _: Option<usize>) -> Result<Record, Error> {
         Ok(Record::new(None, Notation::Braces))
     }
 
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Record, LoadError> {
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Record, Error> {
         Ok(Record::new(None, Notation::Parentheses))
     }
 
@@ -146,7 +146,7 @@ impl Serializer for Builder {
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<Record, LoadError> {
+    ) -> Result<Record, Error> {
         Ok(Record::new(Some(variant), Notation::Parentheses))
     }
 }
@@ -175,9 +175,9 @@ macro_rules! lists {
     ($($trait:ident::$method:ident),*) => {$(
         impl ser::$trait for List {
             type Ok = Data;
-            type Error = LoadError;
+            type Error = Error;
 
-            fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), LoadError> {
+            fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
                 self.parts.push(Data::of(value)?);
                 Ok(())
             }
@@ -196,9 +196,9 @@ macro_rules! structs {
     ($($trait:ident),*) => {$(
         impl ser::$trait for Record {
             type Ok = Data;
-            type Error = LoadError;
+            type Error = Error;
 
-            fn serialize_field<T>(&mut self, key: &'static str, value: &T) -> Result<(), LoadError>
+            fn serialize_field<T>(&mut self, key: &'static str, value: &T) -> Result<(), Error>
             where
                 T: Serialize + ?Sized,
             {
@@ -217,15 +217,15 @@ structs!(SerializeStruct, SerializeStructVariant);
 
 impl ser::SerializeMap for Record {
     type Ok = Data;
-    type Error = LoadError;
+    type Error = Error;
 
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), LoadError> {
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Error> {
         self.parts.push((key::to_name(Data::of(key)?), Data::default()));
         Ok(())
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), LoadError> {
-        let (_, slot) = self.parts.last_mut().ok_or_else(|| LoadError::new("a value came before its key"))?;
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
+        let (_, slot) = self.parts.last_mut().ok_or_else(|| Error::new("a value came before its key"))?;
         *slot = Data::of(value)?;
         Ok(())
     }

@@ -6,18 +6,27 @@ use std::sync::{Arc, OnceLock};
 
 use crate::error::Location;
 
+/// The bytes in each stretch of a text whose characters are counted together.
+const BLOCK: usize = 1024;
+
 /// A file's name and text, kept alive by the spans that point into it.
 pub(crate) struct Source {
     file: String,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
+    characters_before_blocks: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     /// Drops a byte-order mark, which editors do not count as a column.
     pub fn new(file: &str, text: &str) -> Arc<Self> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        Arc::new(Self { file: file.to_owned(), text: text.to_owned(), line_starts: OnceLock::new() })
+        Arc::new(Self {
+            file: file.to_owned(),
+            text: text.to_owned(),
+            line_starts: OnceLock::new(),
+            characters_before_blocks: OnceLock::new(),
+        })
     }
 
     pub fn text(&self) -> &str {
@@ -35,11 +44,24 @@ impl Source {
         self.line_starts().get(line.saturating_sub(1)).copied().unwrap_or(self.text.len())
     }
 
-    /// The span at a line and a column in characters, both counted from 1.
-    pub fn span_at(self: &Arc<Self>, line: usize, column: usize) -> Span {
+    /// The offset of a line and a column in characters, both counted from 1.
+    pub fn offset_at(&self, line: usize, column: usize) -> usize {
         let start = self.line_start(line);
         let before = self.text[start..].chars().take(column.saturating_sub(1));
-        self.span(start + before.map(char::len_utf8).sum::<usize>())
+        start + before.map(char::len_utf8).sum::<usize>()
+    }
+
+    /// Tools write a whole file on one line, so a column is not counted from the start of its line.
+    fn characters_before(&self, offset: usize) -> usize {
+        let block_start = |block: usize| self.text.floor_char_boundary(block * BLOCK);
+        let count = |start: usize, end: usize| self.text[start..end].chars().count();
+        let totals = self.characters_before_blocks.get_or_init(|| {
+            let add = |total: &mut usize, block| {
+                Some(std::mem::replace(total, *total + count(block_start(block), block_start(block + 1))))
+            };
+            (0..=self.text.len() / BLOCK).scan(0, add).collect()
+        });
+        totals[offset / BLOCK] + count(block_start(offset / BLOCK), offset)
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -122,7 +144,8 @@ impl Span {
     pub fn location(&self) -> Option<Location> {
         let source = self.source.as_ref()?;
         let line = source.line_of(self.offset);
-        let column = source.text[source.line_start(line)..self.offset].chars().count() + 1;
+        let column =
+            source.characters_before(self.offset) - source.characters_before(source.line_start(line)) + 1;
         Some(Location { file: source.file.clone(), line, column })
     }
 

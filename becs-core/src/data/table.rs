@@ -1,6 +1,6 @@
 //! Named values in written order.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -8,11 +8,11 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Name;
-use crate::error::{LoadError, shortened};
+use crate::error::{Error, shortened};
 
-/// A map from names to values that keeps its written order. Finding a name scans the table.
+/// A map from names to values that keeps its written order.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Table<T>(pub Vec<(Name, T)>);
+pub struct Table<T>(pub(crate) Vec<(Name, T)>);
 
 impl<T> Table<T> {
     /// The value under `name`.
@@ -26,11 +26,28 @@ impl<T> Table<T> {
     }
 
     /// Replaces the entry of that name where it stands, or adds one at the end.
-    pub fn insert(&mut self, name: Name, value: T) {
+    pub fn insert(&mut self, name: impl Into<Name>, value: T) {
+        let name = name.into();
         match self.0.iter_mut().find(|(key, _)| *key == name) {
             Some(entry) => *entry = (name, value),
             None => self.0.push((name, value)),
         }
+    }
+
+    /// Takes out the value under `name`. The others keep their order.
+    pub fn remove(&mut self, name: &str) -> Option<T> {
+        let index = self.0.iter().position(|(key, _)| key.value == name)?;
+        Some(self.0.remove(index).1)
+    }
+
+    /// The entries, in written order, with their values to change.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&Name, &mut T)> {
+        self.0.iter_mut().map(|(name, value)| (&*name, value))
+    }
+
+    /// Adds `entries` at the end, except those whose names are here already, which go to `combine`.
+    pub(crate) fn merge(&mut self, entries: Self, combine: impl Fn(&mut (Name, T), (Name, T))) {
+        merge(&mut self.0, entries.0, combine);
     }
 
     /// The entries, in written order.
@@ -52,6 +69,30 @@ impl<T> Table<T> {
 impl<T> Default for Table<T> {
     fn default() -> Self {
         Self(Vec::new())
+    }
+}
+
+/// Of two entries with one name, the later takes the earlier's place.
+impl<N: Into<Name>, T> FromIterator<(N, T)> for Table<T> {
+    fn from_iter<I: IntoIterator<Item = (N, T)>>(entries: I) -> Self {
+        let (mut table, mut places) = (Vec::new(), HashMap::new());
+        for (name, value) in entries {
+            let name: Name = name.into();
+            match *places.entry(name.value.clone()).or_insert(table.len()) {
+                place if place < table.len() => table[place] = (name, value),
+                _ => table.push((name, value)),
+            }
+        }
+        Self(table)
+    }
+}
+
+impl<T> IntoIterator for Table<T> {
+    type Item = (Name, T);
+    type IntoIter = std::vec::IntoIter<(Name, T)>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }
 
@@ -86,8 +127,26 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Table<T> {
     }
 }
 
+pub(super) fn merge<T>(
+    known: &mut Vec<(Name, T)>,
+    new: Vec<(Name, T)>,
+    combine: impl Fn(&mut (Name, T), (Name, T)),
+) {
+    if new.is_empty() {
+        return;
+    }
+    let places: HashMap<_, _> = known.iter().map(|(key, _)| key.as_str()).zip(0..).collect();
+    let places: Vec<Option<usize>> = new.iter().map(|(key, _)| places.get(key.as_str()).copied()).collect();
+    for (entry, place) in new.into_iter().zip(places) {
+        match place {
+            Some(place) => combine(&mut known[place], entry),
+            None => known.push(entry),
+        }
+    }
+}
+
 /// Fails at the second use of a key.
-pub(super) fn check_unique<T>(entries: &[(Name, T)]) -> Result<(), LoadError> {
+pub(super) fn check_unique<T>(entries: &[(Name, T)]) -> Result<(), Error> {
     let mut keys = entries.iter().map(|(key, _)| key).enumerate();
     // Nearly every record is too small to repay hashing.
     let repeated = if entries.len() <= 16 {
@@ -97,7 +156,7 @@ pub(super) fn check_unique<T>(entries: &[(Name, T)]) -> Result<(), LoadError> {
         keys.find(|&(_, key)| !seen.insert(key.as_str()))
     };
     match repeated {
-        Some((_, key)) => Err(LoadError::new(format!("duplicate key `{}`", shortened(key))).at(&key.span)),
+        Some((_, key)) => Err(Error::new(format!("duplicate key `{}`", shortened(key))).at(&key.span)),
         None => Ok(()),
     }
 }

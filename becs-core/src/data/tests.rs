@@ -53,7 +53,7 @@ fn parse<T: DeserializeOwned>(text: &str) -> T {
     ron(text).parse().unwrap()
 }
 
-fn headline(error: &LoadError) -> String {
+fn headline(error: &Error) -> String {
     error.to_string().lines().next().unwrap().replace("<text>:", "")
 }
 
@@ -83,6 +83,7 @@ fn ron_maps_onto_its_json_twin() {
 fn faults_in_text_have_positions() {
     assert_eq!(fault::<Data>("(a: 1,\n é: 2, a: 3)"), "2:8: duplicate key `a`");
     assert_eq!(fault::<Data>("(a: 1\n b: 2)"), "2:2: expected comma");
+    assert_eq!(fault::<Data>(&("{".repeat(40) + "a" + &":1}".repeat(40))), "1:3: a key cannot hold a map");
     for number in ["NaN", "inf", "-inf", "1e999"] {
         assert_eq!(fault::<Data>(&format!("[{number}]")), "1:2: numbers must be finite");
     }
@@ -215,7 +216,7 @@ fn no_cut_or_stray_character_causes_a_panic() {
 
 #[test]
 fn json_lines_keep_their_positions() {
-    let place = |error: LoadError| error.location().unwrap().to_string();
+    let place = |error: Error| error.location().unwrap().to_string();
     let lines = Data::from_json_lines("log", "\u{feff}[1]\r\n\r\n  [2, true]\n3").unwrap();
     assert_eq!(lines.iter().map(Data::to_json).collect::<Vec<_>>(), ["[1]", "[2, true]", "3"]);
     assert_eq!(place(lines[1].parse::<Vec<u8>>().unwrap_err()), "log:3:7");
@@ -235,18 +236,45 @@ fn entities_can_be_named_and_numbers_with_the_same_bits_are_left() {
 }
 
 #[test]
-fn what_json_lacks_is_named() {
-    for (text, cause) in [
+fn a_column_counts_characters_on_a_line_of_any_length() {
+    for words in [0, 170, 171, 3000] {
+        let text = format!("[é,\n{}1e999]", "\"é🐕\",".repeat(words));
+        assert_eq!(fault::<Data>(&text), format!("2:{}: numbers must be finite", 5 * words + 1));
+    }
+}
+
+#[test]
+fn a_text_of_several_lines_is_the_same_with_windows_line_endings() {
+    assert_eq!(parse::<Vec<String>>("[\"a\r\nb\",\r\nr\"c\r\nd\", \"\\r\\n\"]"), ["a\nb", "c\nd", "\r\n"]);
+}
+
+#[test]
+fn well_known_slips_are_named() {
+    let in_both = [
+        ("", "the file is empty"),
+        (" \n", "the file is empty"),
+        ("```\n1\n```", "code fence"),
+        ("[“a”]", "double quotes"),
+        ("[1,\u{a0}2]", "a no-break space here (U+00A0)"),
+        ("[1\u{200b}]", "U+200B"),
+        ("[1]\n\u{feff}[2]", "a byte-order mark"),
+        ("[1]\n\u{1a}", "a control character"),
+        (r#"["parts\sounds.ron"]"#, "in a path use `/`"),
+        ("[NaN]", "finite"),
+    ];
+    let in_ron =
+        [("# note\n()", "a comment starts with `//`"), ("[1, # one\n2]", "a comment starts with `//`")];
+    let in_json = [
         ("{\"a\": 1,\n}", "no comma"),
         ("[1, ]", "no comma"),
         ("[1, // one\n2]", "no comments"),
-        ("```json\n1\n```", "code fence"),
         ("{'a': 1}", "double quotes"),
-        ("[“a”]", "double quotes"),
-        ("[NaN]", "finite"),
         ("[1 2]", "expected `,` or `]`"),
-    ] {
-        let error = Data::from_json(text).unwrap_err();
-        assert!(error.message().contains(cause), "{error}");
+    ];
+    let ron = in_both.iter().chain(&in_ron).map(|(text, cause)| (Data::from_ron(text), cause));
+    let json = in_both.iter().chain(&in_json).map(|(text, cause)| (Data::from_json(text), cause));
+    for (read, cause) in ron.chain(json) {
+        let error = read.unwrap_err();
+        assert!(error.message().contains(cause), "`{cause}` is not in: {error}");
     }
 }

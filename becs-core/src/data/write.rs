@@ -151,9 +151,10 @@ fn write_scalar(out: &mut impl Write, data: &Data, syntax: Syntax) -> fmt::Resul
 
 fn write_quoted(out: &mut impl Write, text: &str, syntax: Syntax) -> fmt::Result {
     match syntax {
-        // RON's escapes are Rust's.
-        Syntax::Ron => write!(out, "{text:?}"),
+        #[cfg(feature = "formats")]
         Syntax::Json => out.write_str(&serde_json::to_string(text).map_err(|_| fmt::Error)?),
+        // RON's escapes are Rust's.
+        _ => write!(out, "{text:?}"),
     }
 }
 

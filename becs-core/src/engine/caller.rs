@@ -12,7 +12,7 @@ use super::watch::{call_watched, record, traced};
 use super::{Env, Outcome, Output, Setup, TraceEvent, TraceRecord};
 use crate::behavior::{Batch, Cause, Job, Outbox, Results, Sides, Status, Want};
 use crate::digest::Digest;
-use crate::ids::{FunctionId, NodeId};
+use crate::ids::{FunctionId, NodeId, StateTestId};
 use crate::program::Watched;
 use crate::raw::{Lookahead, Row, Words};
 use crate::symbol::Symbol;
@@ -33,10 +33,10 @@ pub(crate) struct Fault {
 
 impl Fault {
     #[inline]
-    pub fn blame(function: Symbol, call: impl FnOnce()) {
-        if let Err(panic) = catch_unwind(AssertUnwindSafe(call)) {
-            resume_unwind(Box::new(Self { function, message: Self::message(&*panic) }));
-        }
+    pub fn blame<T>(function: Symbol, call: impl FnOnce() -> T) -> T {
+        catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+            resume_unwind(Box::new(Self { function, message: Self::message(&*panic) }))
+        })
     }
 
     pub fn message(panic: &(dyn Any + Send)) -> String {
@@ -152,16 +152,16 @@ impl Caller {
         &mut self,
         env: &Env<'_>,
         row: Row,
-        asker: NodeId,
-        node: Symbol,
+        test: StateTestId,
         target: Option<Entity>,
         answer: bool,
     ) {
-        self.note(env, row, asker, || TraceEvent::Call {
-            call: format!("in_state({node:?})"),
+        let (asker, written) = &env.setup.program.state_tests[test.index()];
+        self.note(env, row, *asker, || TraceEvent::Call {
+            call: written.clone(),
             target,
             outcome: Outcome::Answer(answer),
-            saw: Vec::new(),
+            saw: Default::default(),
         });
     }
 

@@ -9,7 +9,9 @@ use crate::behavior::{MemoryType, Status};
 use crate::ids::{NodeId, SiteId};
 use crate::program::{On, Program};
 use crate::raw::{Row, Words};
-use crate::registry::{Registry, WordStorage};
+use crate::registry::Registry;
+#[cfg(feature = "formats")]
+use crate::registry::WordStorage;
 
 /// Everything about an entity's nodes that other entities can have in common with it.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -79,10 +81,16 @@ impl Cell {
         if let Self::Memory(site) = self { memory_type(site, program, registry).fresh.len() } else { 1 }
     }
 
+    #[cfg(feature = "formats")]
     pub fn storage(self, program: &Program, registry: &Registry) -> WordStorage {
+        /// A type of our own, to which no user can give a version.
+        #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+        #[repr(transparent)]
+        struct Own<T>(T);
+
         match self {
-            Self::Target(_) => WordStorage::of::<Option<Entity>>(),
-            Self::Age(_) | Self::Rest(_) | Self::Shadow(..) => WordStorage::of::<u64>(),
+            Self::Target(_) => WordStorage::of::<Own<Option<Entity>>>(),
+            Self::Age(_) | Self::Rest(_) | Self::Shadow(..) => WordStorage::of::<Own<u64>>(),
             Self::Memory(site) => memory_type(site, program, registry).storage,
         }
     }

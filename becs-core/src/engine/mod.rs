@@ -14,8 +14,9 @@ use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, Worl
 
 pub(crate) use self::caller::{Caller, Dispatch, Fault, Usage, Why};
 pub(crate) use self::cohort::{Active, Cell, Cohort, Configuration, for_each_row};
-pub(crate) use self::state::{Activation, AttachedMap, MindState, NEVER};
+pub(crate) use self::state::{Activation, AttachedMap, MindState, NEVER, new_edition};
 pub use self::threads::Threads;
+pub(crate) use self::threads::{join, thread_index};
 pub use self::trace::{Bar, Outcome, TraceEvent, TraceFilter, TraceRecord};
 use crate::behavior::{Control, Delta, Envelope, Frame, Outbox, Phase, Resources};
 use crate::ids::{ComponentId, MapId, NodeId};
@@ -153,9 +154,12 @@ impl Context<'_> {
 
     /// Starts a phase, or a wave of `commit`.
     pub fn open(&mut self, phase: Phase, mind: ComponentId) -> (Env<'_>, &mut Output) {
-        let setup @ Setup { program, registry, delta, seed, avx2, .. } = self.setup;
+        let setup @ Setup { program, registry, limits, delta, seed, avx2, .. } = self.setup;
         let copies = program.copies(phase).iter().copied().chain(program.reads_states_across.then_some(mind));
         let view = self.tables.view(self.world, self.resources, registry, copies);
-        (Env { setup, frame: Frame { view, sites: &program.sites, phase, delta, seed, avx2 } }, self.output)
+        (
+            Env { setup, frame: Frame { view, sites: &program.sites, limits, phase, delta, seed, avx2 } },
+            self.output,
+        )
     }
 }

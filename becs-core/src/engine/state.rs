@@ -1,6 +1,7 @@
 //! An entity's nodes as plain data: what is hashed and inspected, and what the reference interpreter runs on.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use hecs::Entity;
 
@@ -15,8 +16,17 @@ use crate::registry::Registry;
 /// How many ticks ago a node that has never run counts as having exited.
 pub(crate) const NEVER: u64 = 1 << 40;
 
+/// A number for an engine to stamp its entities with. The host can move an entity between worlds, and another
+/// engine would misread its memory.
+pub(crate) fn new_edition() -> u32 {
+    static NEXT: AtomicU32 = AtomicU32::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct MindState {
+    /// Which reference interpreter keeps it, if one does.
+    pub edition: u32,
     pub maps: Vec<AttachedMap>,
     pub active: BTreeMap<NodeId, Activation>,
     /// Where each node that remembers was last left.

@@ -5,8 +5,9 @@ use std::fmt;
 use hecs::Entity;
 
 use crate::behavior::{Cause, NodeName, Phase, Skip, Status};
-use crate::data::Data;
+use crate::data::{Data, Table};
 use crate::ids::NodeId;
+use crate::map::Call;
 use crate::program::Program;
 use crate::symbol::Symbol;
 
@@ -69,14 +70,14 @@ pub enum TraceEvent {
     /// A function was called, or skipped.
     #[non_exhaustive]
     Call {
-        /// The call, as RON.
-        call: String,
+        /// The call, as it is written.
+        call: Call,
         /// Its target, or the candidate that it was asked about.
         target: Option<Entity>,
         /// What came of it.
         outcome: Outcome,
         /// The components and the event that it could see, before it ran.
-        saw: Vec<(String, Data)>,
+        saw: Table<Data>,
     },
     /// The node's utility, with inertia, for itself or for one candidate.
     #[non_exhaustive]
@@ -122,19 +123,6 @@ pub enum Bar {
     Holding,
     /// It chooses only `every` so often, and not on this tick.
     NotItsTurn,
-}
-
-impl fmt::Display for Skip {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::MissingComponent => "the entity lacks a component",
-            Self::TargetLacksComponent => "the target lacks a component",
-            Self::NoTarget => "the target is gone, or there is none",
-            Self::Aliased => "the entity is its own target",
-            Self::MissingResource => "a resource is absent",
-            Self::OtherEvent => "it was not triggered by its event",
-        })
-    }
 }
 
 impl fmt::Display for Bar {

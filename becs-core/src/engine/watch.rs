@@ -8,6 +8,7 @@ use super::{Env, Outcome, TraceEvent, TraceRecord};
 use crate::behavior::{Batch, Binding, Job, Mark, Needs, Results, Site};
 use crate::data::Data;
 use crate::ids::{ComponentId, NodeId};
+use crate::map::Call;
 use crate::raw::{Row, Table};
 use crate::registry::{FunctionInfo, Role};
 
@@ -102,7 +103,7 @@ fn observe(
         _ if site.needs.contains(Needs::STATUS) => Outcome::Status(results.marks[position].status()),
         _ => Outcome::Ran,
     };
-    TraceEvent::Call { call: site.written.to_string(), target, outcome, saw }
+    TraceEvent::Call { call: Call::clone(&site.written), target, outcome, saw: saw.into_iter().collect() }
 }
 
 fn visible_values(
@@ -143,6 +144,5 @@ fn visible_values(
             registry.event_named(event.name.as_str()).and_then(|known| (known.write)(&event.payload)?.ok());
         saw.extend(payload.map(|payload| ("event".to_owned(), payload)));
     }
-    saw.dedup();
     saw
 }

@@ -125,8 +125,8 @@ impl<'a> Situation<'a> {
             Test::All(ref tests) => Check::Until(false, all(tests)),
             Test::Any(ref tests) => Check::Until(true, all(tests)),
             Test::Not(ref test) => Check::Not(Box::new(self.check(test))),
-            Test::InState { node, of_target, asker } => {
-                Check::InState { node, asker, known: (!of_target).then(|| self.is_in(node)) }
+            Test::InState { node, of_target, id } => {
+                Check::InState { node, id, known: (!of_target).then(|| self.is_in(node)) }
             }
         }
     }

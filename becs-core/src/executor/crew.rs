@@ -13,7 +13,7 @@ use super::lane::Lane;
 use super::pace::Pace;
 use super::tile::Tile;
 use super::tiling::Tiling;
-use crate::engine::{Setup, Usage};
+use crate::engine::{Setup, Usage, join, thread_index};
 
 /// What a phase does to a tile. It returns whether there was anything to do.
 pub type Work = fn(&Shared<'_>, &mut Lane, &mut Tile) -> bool;
@@ -73,7 +73,7 @@ impl Crew {
     }
 
     fn fork(&mut self, shared: &Shared<'_>, tiles: &[Mutex<Tile>], work: Work) -> Done {
-        let (count, start) = (rayon::current_num_threads().min(tiles.len()), Instant::now());
+        let (count, start) = (shared.env.setup.threads.available().min(tiles.len()), Instant::now());
         self.hands.resize_with(self.hands.len().max(count), Hand::default);
         for (index, hand) in self.hands[..count].iter_mut().enumerate() {
             *owned(&mut hand.share) = index * tiles.len() / count..(index + 1) * tiles.len() / count;
@@ -125,14 +125,14 @@ fn spread(count: usize, task: &(impl Fn() -> Done + Sync)) -> Done {
     if count == 1 {
         return task();
     }
-    let (one, other) = rayon::join(|| spread(count / 2, task), || spread(count - count / 2, task));
+    let (one, other) = join(|| spread(count / 2, task), || spread(count - count / 2, task));
     Done { anything: one.anything || other.anything, effort: one.effort + other.effort }
 }
 
 /// The present thread's lane, or else any: there are as many as there are tasks. A thread can have two tasks at a
 /// time, if a behavior itself waits on rayon.
 fn free_lane(hands: &[Hand]) -> (usize, MutexGuard<'_, Lane>) {
-    let mut index = rayon::current_thread_index().unwrap_or(0) % hands.len();
+    let mut index = thread_index().unwrap_or(0) % hands.len();
     loop {
         match hands[index].lane.try_lock() {
             Ok(lane) => return (index, lane),

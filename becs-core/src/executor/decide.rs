@@ -316,7 +316,7 @@ impl<'a> Walk<'a> {
             Some(Settling::Conditions) if fired.is_none() => Task::Settle(Settling::Raised),
             Some(_) => {
                 work.spent += 1;
-                if work.spent < self.runner.shared.env.setup.limits.steps_per_stimulus {
+                if work.spent <= self.runner.shared.env.setup.limits.steps_per_stimulus {
                     return Task::Settle(Settling::Conditions);
                 }
                 self.runner.drop_raised(offsets);

@@ -1,7 +1,6 @@
 //! The executor's part of each entity, outside the phases: attaching, detaching, reading and tidying.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use hecs::{Entity, World};
 
@@ -10,7 +9,7 @@ use super::graph::{ConfigId, Graph};
 use super::layout::Layout;
 use super::packing::Packer;
 use super::records::Records;
-use crate::engine::AttachedMap;
+use crate::engine::{AttachedMap, new_edition};
 use crate::ids::MapId;
 use crate::program::Program;
 use crate::registry::{Erased, Registry};
@@ -34,11 +33,6 @@ impl Mind {
     pub fn vetted(self, edition: u32) -> Self {
         if self.edition == edition { self } else { Self::BLANK }
     }
-}
-
-fn new_edition() -> u32 {
-    static NEXT: AtomicU32 = AtomicU32::new(1);
-    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 pub struct Minds {

@@ -92,12 +92,12 @@ impl Runner<'_> {
                 open.positions.iter().for_each(|&position| marks[position as usize] = (!decisive).into());
                 open.recycle(&mut self.lane.pools);
             }
-            Check::InState { node, asker, known } => {
+            Check::InState { node, id, known } => {
                 for (position, &offset) in offsets.iter().enumerate() {
                     let target = known.is_none().then(|| self.target(targets, position, offset)).flatten();
                     let (row, answer) =
                         (self.row(offset), known.unwrap_or_else(|| self.was_in(target, node)));
-                    self.lane.caller.note_in_state(self.shared.env, row, asker, node, target, answer);
+                    self.lane.caller.note_in_state(self.shared.env, row, id, target, answer);
                     marks.push(answer.into());
                 }
             }

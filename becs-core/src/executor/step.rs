@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::graph::{ConfigId, StepId};
 use crate::behavior::{Cause, Control, Status};
 use crate::engine::{TraceEvent, Why};
-use crate::ids::{MapId, NodeId, SiteId};
+use crate::ids::{MapId, NodeId, SiteId, StateTestId};
 use crate::input::{Action, Edge};
 use crate::program::Watched;
 use crate::symbol::Symbol;
@@ -219,7 +219,7 @@ pub enum Check {
     /// The answer is known when it is about the entity itself.
     InState {
         node: Symbol,
-        asker: NodeId,
+        id: StateTestId,
         known: Option<bool>,
     },
 }

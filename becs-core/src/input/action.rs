@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::rules::Rules;
 use crate::data::{Handle, Name, Names, Table, is_default};
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::link;
 use crate::symbol::Symbol;
 
@@ -34,6 +34,7 @@ pub struct ActionSpec {
 /// The sort of value an action has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ActionKind {
     /// Held or not.
     #[default]
@@ -84,10 +85,16 @@ pub struct Action {
 }
 
 impl Action {
-    /// The handle for a name, for a default or for the builder. It takes on its meaning when it is loaded.
+    /// The handle for a name, for a default or for the builder. It takes on its meaning when it is loaded, and until then
+    /// is never held: a host gets its handles from [`Actions::get`].
     pub fn new(name: &str) -> Self {
-        let unbound =
-            || Self { name: name.into(), kind: ActionKind::Button, bounded: false, index: 0, slot: None };
+        let unbound = || Self {
+            name: name.into(),
+            kind: ActionKind::Button,
+            bounded: false,
+            index: u8::MAX,
+            slot: None,
+        };
         link::in_default(link::action(name)).unwrap_or_else(unbound)
     }
 
@@ -109,10 +116,10 @@ impl Action {
         self.index.into()
     }
 
-    /// The set of only this action.
+    /// The set of only this action, which is empty until it is loaded.
     #[inline]
     pub(super) fn bit(self) -> u64 {
-        1 << self.index()
+        1_u64.unbounded_shl(self.index.into())
     }
 
     /// Where a frame keeps its value, unless it is a button.
@@ -125,6 +132,12 @@ impl Action {
     #[inline]
     pub(super) fn is_bounded(self) -> bool {
         self.bounded
+    }
+}
+
+impl From<&str> for Action {
+    fn from(name: &str) -> Self {
+        Self::new(name)
     }
 }
 
@@ -154,7 +167,7 @@ impl Actions {
     /// The most of them that can be other than buttons.
     pub const MAX_ANALOG: usize = 8;
 
-    pub(crate) fn new(specs: &Table<ActionSpec>) -> Result<Self, LoadError> {
+    pub(crate) fn new(specs: &Table<ActionSpec>) -> Result<Self, Error> {
         let mut actions = Self::default();
         for (name, spec) in specs.iter() {
             actions.declare(name, spec).map_err(|error| error.at(&name.span))?;
@@ -174,13 +187,13 @@ impl Actions {
     }
 
     /// Like `get`, with an error that points at `name` and suggests another.
-    pub(super) fn find(&self, name: &Name) -> Result<Action, LoadError> {
+    pub(super) fn find(&self, name: &Name) -> Result<Action, Error> {
         self.get(name).ok_or_else(|| {
-            LoadError::unknown("action", name, self.iter().map(|action| action.name.as_str())).at(&name.span)
+            Error::unknown("action", name, self.iter().map(|action| action.name.as_str())).at(&name.span)
         })
     }
 
-    fn declare(&mut self, name: &str, spec: &ActionSpec) -> Result<(), LoadError> {
+    fn declare(&mut self, name: &str, spec: &ActionSpec) -> Result<(), Error> {
         let index = self.declared.len();
         let analog = self.iter().filter_map(Action::slot).count();
         let slot = (spec.kind != ActionKind::Button).then_some(analog as u8);
@@ -203,6 +216,6 @@ impl Actions {
             });
             return Ok(());
         };
-        Err(LoadError::new(format!("action `{name}` {fault}")))
+        Err(Error::new(format!("action `{name}` {fault}")))
     }
 }

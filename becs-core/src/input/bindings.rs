@@ -139,15 +139,13 @@ impl Bindings {
 
     /// Replaces what drives `action` for `player`.
     pub fn set(&mut self, player: u8, action: &str, bindings: Vec<Binding>) {
-        self.insert(player.into(), Name::from(action), bindings);
+        self.table_of(player.into()).insert(Name::from(action), bindings);
     }
 
     /// Takes in `other`, whose bindings replace those for the same player and action.
     pub(crate) fn merge(&mut self, other: Self) {
-        for (player, table) in other.players.iter().enumerate() {
-            for (action, bindings) in table.iter() {
-                self.insert(player, action.clone(), bindings.clone());
-            }
+        for (player, table) in other.players.into_iter().enumerate() {
+            self.table_of(player).merge(table, |earlier, later| *earlier = later);
         }
     }
 
@@ -155,9 +153,9 @@ impl Bindings {
         &self.players
     }
 
-    fn insert(&mut self, player: usize, action: Name, bindings: Vec<Binding>) {
+    fn table_of(&mut self, player: usize) -> &mut Table<Vec<Binding>> {
         self.players.resize_with(self.players.len().max(player + 1), Table::default);
-        self.players[player].insert(action, bindings);
+        &mut self.players[player]
     }
 }
 

@@ -3,12 +3,13 @@
 use std::mem;
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Action, Actions, Input, InputFrame};
 
 /// What can happen to an action in a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Edge {
     /// It is held, and was not on the tick before.
     Started,
@@ -27,8 +28,7 @@ pub enum Edge {
 ///
 /// An action that is opposed, overridden, blocked or taken over ends as if it had been released, and starts
 /// again if it is still held when that is over. A consumed one needs a new press.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Controller {
     /// The player who drives the entity. With none, behaviors do.
     pub player: Option<u8>,
@@ -54,6 +54,50 @@ enum Source {
     Behaviors,
     Takeover,
     Player(u8),
+}
+
+/// A controller in a save or a hash.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Controller")]
+struct Whole {
+    player: Option<u8>,
+    takeovers: u32,
+    blocks: Counts,
+    intent: InputFrame,
+    source: Source,
+    requested: u64,
+    consumed: u64,
+    current: InputFrame,
+    previous: u64,
+    changed: u64,
+}
+
+/// A controller in a scene, which has no say in the rest.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Controller")]
+struct Written {
+    #[serde(default)]
+    player: Option<u8>,
+}
+
+/// A text format holds only the player, and a binary one holds everything.
+impl Serialize for Controller {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match serializer.is_human_readable() {
+            true => Written { player: self.player }.serialize(serializer),
+            false => Whole::serialize(self, serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Controller {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match deserializer.is_human_readable() {
+            true => Written::deserialize(deserializer)
+                .map(|Written { player }| Self { player, ..Self::default() }),
+            false => Whole::deserialize(deserializer),
+        }
+    }
 }
 
 /// Reading.
@@ -230,7 +274,7 @@ impl Counts {
     #[inline]
     fn set(&mut self, action: Action, count: u8) {
         for (place, plane) in self.0.iter_mut().enumerate() {
-            *plane = *plane & !action.bit() | u64::from(count >> place & 1) << action.index();
+            *plane = *plane & !action.bit() | if count >> place & 1 == 1 { action.bit() } else { 0 };
         }
     }
 

@@ -6,7 +6,7 @@ use super::devices::Devices;
 use super::maths::finite;
 use super::wiring::Wiring;
 use super::{Action, Actions, Binding, Bindings, Button, InputFrame, Key, MouseButton, PadButton, Side};
-use crate::error::LoadError;
+use crate::error::Error;
 
 /// Collects device events at any rate, and gives each tick one [`InputFrame`] for each player.
 ///
@@ -99,7 +99,7 @@ impl Input {
 
 /// Actions and bindings.
 impl Input {
-    pub(crate) fn new(actions: &Actions, bindings: &Bindings) -> Result<Self, LoadError> {
+    pub(crate) fn new(actions: &Actions, bindings: &Bindings) -> Result<Self, Error> {
         let mut input = Self { actions: actions.clone(), ..Self::default() };
         input.set_bindings(bindings.clone())?;
         Ok(input)
@@ -125,7 +125,7 @@ impl Input {
     ///
     /// # Errors
     /// If a binding names no action or does not suit it. Nothing changes then.
-    pub fn set_bindings(&mut self, bindings: Bindings) -> Result<(), LoadError> {
+    pub fn set_bindings(&mut self, bindings: Bindings) -> Result<(), Error> {
         let wirings = bindings.players().iter().map(|table| Wiring::new(&self.actions, table));
         let mut wirings = wirings.collect::<Result<Vec<_>, _>>()?.into_iter();
         self.seat(wirings.len());
@@ -140,7 +140,7 @@ impl Input {
     ///
     /// # Errors
     /// As [`set_bindings`](Self::set_bindings).
-    pub fn rebind(&mut self, player: u8, action: Action, to: Vec<Binding>) -> Result<(), LoadError> {
+    pub fn rebind(&mut self, player: u8, action: Action, to: Vec<Binding>) -> Result<(), Error> {
         let mut bindings = self.bindings.clone();
         bindings.set(player, action.name().as_str(), to);
         self.set_bindings(bindings)

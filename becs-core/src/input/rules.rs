@@ -6,7 +6,7 @@
 use super::maths::Compass;
 use super::{Action, ActionKind, ActionSpec, Actions, InputFrame};
 use crate::data::{Name, Table};
-use crate::error::LoadError;
+use crate::error::Error;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rules(Vec<Rule>);
@@ -28,7 +28,7 @@ impl Rule {
 }
 
 impl Rules {
-    pub fn new(actions: &Actions, specs: &Table<ActionSpec>) -> Result<Self, LoadError> {
+    pub fn new(actions: &Actions, specs: &Table<ActionSpec>) -> Result<Self, Error> {
         let button = |name: &Name, rule: &str| match actions.find(name)? {
             action if action.kind() == ActionKind::Button => Ok(action),
             _ => Err(fault(name, &format!("is not a button, and `{rule}` takes only buttons"))),
@@ -98,9 +98,9 @@ fn sort(rules: &[Rule]) -> Result<Vec<Rule>, u64> {
     if waiting.is_empty() { Ok(sorted) } else { Err(set(&waiting)) }
 }
 
-fn loop_error(names: &[&Name]) -> LoadError {
+fn loop_error(names: &[&Name]) -> Error {
     let list = names.iter().map(|name| format!("`{}`", name.as_str())).collect::<Vec<_>>().join(", ");
-    let error = LoadError::new(format!(
+    let error = Error::new(format!(
         "`overrides` and `stacks` form a loop through {list}; use `opposes` for buttons that cancel each other"
     ));
     match names.first() {
@@ -109,6 +109,6 @@ fn loop_error(names: &[&Name]) -> LoadError {
     }
 }
 
-fn fault(action: &Name, fault: &str) -> LoadError {
-    LoadError::new(format!("action `{}` {fault}", action.as_str())).at(&action.span)
+fn fault(action: &Name, fault: &str) -> Error {
+    Error::new(format!("action `{}` {fault}", action.as_str())).at(&action.span)
 }

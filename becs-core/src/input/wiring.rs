@@ -7,7 +7,7 @@ use super::devices::Reading;
 use super::maths::{Compass, past_dead_zone};
 use super::{Action, ActionKind, Actions, Axis, Binding, Button, Direction, InputFrame, PadButton, Side};
 use crate::data::Table;
-use crate::error::LoadError;
+use crate::error::Error;
 
 /// Chords are compared with every other binding on every tick, so their number needs a bound.
 const MAX_BINDINGS_PER_ACTION: usize = 16;
@@ -55,11 +55,11 @@ fn require(condition: bool, fault: Fault) -> Result<(), Fault> {
 }
 
 impl Wiring {
-    pub fn new(actions: &Actions, table: &Table<Vec<Binding>>) -> Result<Self, LoadError> {
+    pub fn new(actions: &Actions, table: &Table<Vec<Binding>>) -> Result<Self, Error> {
         let mut wiring = Self::default();
         for (name, bindings) in table.iter() {
             let action = actions.find(name)?;
-            let error = |message: String| LoadError::new(message).at(&name.span);
+            let error = |message: String| Error::new(message).at(&name.span);
             if bindings.len() > MAX_BINDINGS_PER_ACTION {
                 return Err(error(format!(
                     "`{}` has over {MAX_BINDINGS_PER_ACTION} bindings",

@@ -1,39 +1,38 @@
 //! Making maps in Rust. Whatever has no method here is a public field.
 
-use std::str::FromStr;
-
 use super::{Call, Consideration, Curve, Handler, Node, Rule};
 use crate::data::{Data, Kind, Located, Name};
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::input::Edge;
 
 impl Call {
     /// A call of the function of this name, with its default arguments.
     pub fn named(function: &str) -> Self {
-        Self { function: function.into(), args: Data::default() }
+        Self::new(function, Data::default())
+    }
+
+    /// A call of the function of this name, with arguments that are checked when it is loaded.
+    pub fn new(function: &str, args: Data) -> Self {
+        Self { function: function.into(), args }
     }
 
     /// The condition that all of these hold.
-    pub fn all(conditions: impl IntoIterator<Item = Self>) -> Self {
+    pub fn all(conditions: impl IntoIterator<Item: Into<Self>>) -> Self {
         Self::combining("all", conditions)
     }
 
     /// The condition that at least one of these holds.
-    pub fn any(conditions: impl IntoIterator<Item = Self>) -> Self {
+    pub fn any(conditions: impl IntoIterator<Item: Into<Self>>) -> Self {
         Self::combining("any", conditions)
     }
 
-    fn combining(function: &str, conditions: impl IntoIterator<Item = Self>) -> Self {
-        let kind = Kind::List(conditions.into_iter().map(Self::into_data).collect());
-        Self { function: function.into(), args: Data { kind, span: Default::default() } }
-    }
-
-    pub(crate) fn into_data(self) -> Data {
-        Data { span: self.function.span.clone(), kind: Kind::Tagged(self.function, Box::new(self.args)) }
+    fn combining(function: &str, conditions: impl IntoIterator<Item: Into<Self>>) -> Self {
+        let kind = Kind::List(conditions.into_iter().map(|condition| condition.into().to_data()).collect());
+        Self::new(function, kind.into())
     }
 
     /// The conditions inside `all`, `any` or `not`, and `None` for any other function.
-    pub fn operands(&self) -> Option<Result<Vec<Self>, LoadError>> {
+    pub fn operands(&self) -> Option<Result<Vec<Self>, Error>> {
         ["all", "any", "not"].contains(&self.function.as_str()).then(|| match &self.args.kind {
             Kind::List(_) => self.args.parse(),
             Kind::Record(entries) if entries.is_empty() => Ok(Vec::new()),
@@ -47,15 +46,16 @@ impl std::ops::Not for Call {
     type Output = Self;
 
     fn not(self) -> Self {
-        Self { function: "not".into(), args: self.into_data() }
+        Self { function: "not".into(), args: self.to_data() }
     }
 }
 
 /// Reads a call as RON writes it: `approach(speed: 4)`.
-impl FromStr for Call {
-    type Err = LoadError;
+#[cfg(feature = "formats")]
+impl std::str::FromStr for Call {
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, LoadError> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         Data::from_ron(text)?.parse()
     }
 }
@@ -63,8 +63,8 @@ impl FromStr for Call {
 macro_rules! lists {
     ($($list:ident),*) => {$(
         #[doc = concat!("Adds a call to [`", stringify!($list), "`](field@Self::", stringify!($list), ").")]
-        pub fn $list(mut self, call: Call) -> Self {
-            self.$list.push(call);
+        pub fn $list(mut self, call: impl Into<Call>) -> Self {
+            self.$list.push(call.into());
             self
         }
     )*};
@@ -84,13 +84,13 @@ impl Node {
     lists!(enter, update, late_update, exit, draw);
 
     /// Sets the finder.
-    pub fn target(self, finder: Call) -> Self {
-        Self { target: Some(finder), ..self }
+    pub fn target(self, finder: impl Into<Call>) -> Self {
+        Self { target: Some(finder.into()), ..self }
     }
 
     /// Sets the condition for entering.
-    pub fn when(self, condition: Call) -> Self {
-        Self { when: Some(condition), ..self }
+    pub fn when(self, condition: impl Into<Call>) -> Self {
+        Self { when: Some(condition.into()), ..self }
     }
 
     /// Has the node start again when it is done.
@@ -105,8 +105,8 @@ impl Node {
     }
 
     /// Adds a consideration: a scorer, the inputs that become 0 and 1, and a curve.
-    pub fn consider(mut self, input: Call, range: (f32, f32), curve: Curve) -> Self {
-        self.consider.push(Consideration { input, range: Some(range), curve }.into());
+    pub fn consider(mut self, input: impl Into<Call>, range: (f32, f32), curve: Curve) -> Self {
+        self.consider.push(Consideration { input: input.into(), range: Some(range), curve }.into());
         self
     }
 
@@ -125,7 +125,7 @@ impl Node {
 
 impl Handler {
     /// A handler whose trigger is a condition alone.
-    pub fn condition(condition: Call) -> Self {
+    pub fn condition(condition: impl Into<Call>) -> Self {
         Self::default().when(condition)
     }
 
@@ -151,6 +151,16 @@ impl Handler {
         Self { after: Some(seconds.into()), ..Self::default() }
     }
 
+    /// A handler that fires each time that its node has been active for this long again.
+    pub fn every(seconds: f64) -> Self {
+        Self { every: Some(seconds.into()), ..Self::default() }
+    }
+
+    /// A handler that fires when a component or a field has changed.
+    pub fn changed(watched: &str) -> Self {
+        Self { changed: Some(watched.into()), ..Self::default() }
+    }
+
     /// A handler that fires when a node is done; `"self"` is its own.
     pub fn done(node: &str) -> Self {
         Self { done: Some(node.into()), ..Self::default() }
@@ -162,13 +172,13 @@ impl Handler {
     }
 
     /// Sets the condition for firing.
-    pub fn when(self, condition: Call) -> Self {
-        Self { when: Some(condition), ..self }
+    pub fn when(self, condition: impl Into<Call>) -> Self {
+        Self { when: Some(condition.into()), ..self }
     }
 
     /// Adds a call.
-    pub fn call(mut self, call: Call) -> Self {
-        self.calls.push(call);
+    pub fn call(mut self, call: impl Into<Call>) -> Self {
+        self.calls.push(call.into());
         self
     }
 

@@ -9,7 +9,7 @@ use crate::data::{Data, Handle, Kind};
 use crate::error::shortened;
 
 impl Call {
-    fn to_data(&self) -> Data {
+    pub(crate) fn to_data(&self) -> Data {
         let kind = Kind::Tagged(self.function.clone(), Box::new(self.args.clone()));
         Data { kind, span: self.function.span.clone() }
     }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{Call, Node, Rule};
 use crate::data::{Data, Kind, Located, Name, Span};
-use crate::error::{LoadError, nearest};
-use crate::limits::Limits;
+use crate::error::{Error, nearest};
+use crate::limits::{Limit, Limits};
 use crate::registry::Registry;
 
 /// Whether `pattern`, such as `alive/chase`, is the end of a path of names.
@@ -21,42 +21,53 @@ pub struct Expander<'a> {
     /// The maps being expanded, outermost first.
     including: Vec<&'a str>,
     nodes: usize,
-    /// What is left of the scene's size. It is spent before anything is copied.
-    pub budget: usize,
+    /// The scene's size so far. It grows before anything is copied.
+    pub size: usize,
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(maps: &'a HashMap<&'a str, &'a Node>, registry: &'a Registry, limits: &'a Limits) -> Self {
-        Self { maps, registry, limits, including: Vec::new(), nodes: 0, budget: limits.scene_size }
+    /// `size` is that of the scenes that are loaded already.
+    pub fn new(
+        maps: &'a HashMap<&'a str, &'a Node>,
+        registry: &'a Registry,
+        limits: &'a Limits,
+        size: usize,
+    ) -> Self {
+        Self { maps, registry, limits, including: Vec::new(), nodes: 0, size }
     }
 
     /// The map of this name, with nothing left to include or override.
-    pub fn expand(&mut self, name: &Name) -> Result<Node, LoadError> {
+    pub fn expand(&mut self, name: &Name) -> Result<Node, Error> {
         self.nodes = 1;
         self.including.clear();
-        self.included(name, 1, Some(name))
+        let root = self.included(name, 1, Some(name))?;
+        self.grow(root.size_of_paths(0, 1), &name.span)?;
+        Ok(root)
     }
 
-    pub fn spend(&mut self, size: usize, span: &Span) -> Result<(), LoadError> {
-        self.budget = self.budget.checked_sub(size).ok_or_else(|| {
-            let limit = self.limits.scene_size;
-            LoadError::new(format!(
-                "the maps hold more than {limit} nodes and calls (the limit `scene_size`)"
-            ))
-            .at(span)
-        })?;
-        Ok(())
+    pub fn grow(&mut self, by: usize, span: &Span) -> Result<(), Error> {
+        self.size = self.size.saturating_add(by);
+        if self.size > self.limits.scene_size { Err(self.limits.past_scene_size().at(span)) } else { Ok(()) }
     }
 
-    fn included(&mut self, name: &Name, depth: usize, rename: Option<&Name>) -> Result<Node, LoadError> {
+    /// Changes the written arguments in every call of `over`'s function in the nodes that `pattern` names, and in
+    /// their unnamed descendants. The empty pattern names `root`. Returns whether there was such a call.
+    pub fn apply_override(&mut self, root: &mut Node, pattern: &str, over: &Call) -> Result<bool, Error> {
+        // It looks through all of `root`, and at worst is copied into each call.
+        self.grow(root.size().saturating_mul(over.size()), &over.function.span)?;
+        let change = Override { pattern, over, arguments: self.registry.arguments_of(&over.function) };
+        change.node(root, &mut Vec::new(), pattern.is_empty())
+    }
+
+    fn included(&mut self, name: &Name, depth: usize, rename: Option<&Name>) -> Result<Node, Error> {
         let Some((&known, &root)) = self.maps.get_key_value(name.as_str()) else {
             let mut names: Vec<_> = self.maps.keys().collect();
             names.sort_unstable();
-            return Err(LoadError::unknown("map", name, names).at(&name.span));
+            return Err(Error::unknown("map", name, names).at(&name.span));
         };
         if let Some(start) = self.including.iter().position(|&outer| outer == known) {
             let cycle = self.including[start..].join(" -> ");
-            return Err(LoadError::new(format!("maps include each other: {cycle} -> {known}")).at(&name.span));
+            return Err(Error::new(format!("maps include each other: {cycle} -> {known}")).at(&name.span));
         }
         self.including.push(known);
         let node = self.node(root, depth, &name.span, rename)?;
@@ -70,15 +81,14 @@ impl<'a> Expander<'a> {
         depth: usize,
         span: &Span,
         rename: Option<&Name>,
-    ) -> Result<Node, LoadError> {
+    ) -> Result<Node, Error> {
         if depth.max(self.including.len()) > self.limits.nesting {
             let limit = self.limits.nesting;
-            return Err(LoadError::new(format!(
-                "nodes are nested more than {limit} deep (the limit `nesting`)"
-            ))
-            .at(span));
+            return Err(Error::new(format!("nodes are nested more than {limit} deep"))
+                .past(Limit::Nesting)
+                .at(span));
         }
-        self.spend(written.own_size(), span)?;
+        self.grow(written.own_size(), span)?;
         let mut node = Node::default();
         for name in written.include.iter() {
             node.absorb(&self.included(name, depth, None)?, |children| Ok(children.to_vec()))?;
@@ -88,8 +98,8 @@ impl<'a> Expander<'a> {
                 self.nodes += 1;
                 if self.nodes > self.limits.nodes_per_map {
                     let limit = self.limits.nodes_per_map;
-                    let cause = format!("the map has more than {limit} nodes (the limit `nodes_per_map`)");
-                    return Err(LoadError::new(cause).at(&child.span));
+                    let cause = format!("the map has more than {limit} nodes");
+                    return Err(Error::new(cause).past(Limit::NodesPerMap).at(&child.span));
                 }
                 let value = self.node(child, depth + 1, &child.span, None)?;
                 Ok(Located { value, span: child.span.clone() })
@@ -101,7 +111,7 @@ impl<'a> Expander<'a> {
         node.name = rename.or(written.name.as_ref()).or(only_include).cloned();
         for (path, calls) in written.with.iter() {
             for call in calls {
-                if !apply_override(&mut node, path, call, self.registry)? {
+                if !self.apply_override(&mut node, path, call)? {
                     return Err(node.unmatched(path, call));
                 }
             }
@@ -113,24 +123,12 @@ impl<'a> Expander<'a> {
 type Nodes = Vec<Located<Node>>;
 
 impl Node {
-    /// The node and its calls, without its children.
-    fn own_size(&self) -> usize {
-        let lists = [&self.enter, &self.update, &self.late_update, &self.exit, &self.draw];
-        let handlers: usize = self.on.iter().map(|handler| 1 + handler.calls.len()).sum();
-        1 + lists.iter().map(|list| list.len()).sum::<usize>() + handlers + self.consider.len()
-    }
-
-    pub(crate) fn size(&self) -> usize {
-        let below = self.rules().flat_map(|(_, children)| children.iter()).map(|child| child.size());
-        self.own_size() + below.sum::<usize>()
-    }
-
     /// Merges another node into this one: its lists are appended, and its settings win.
     fn absorb(
         &mut self,
         other: &Self,
-        mut children_of: impl FnMut(&[Located<Self>]) -> Result<Nodes, LoadError>,
-    ) -> Result<(), LoadError> {
+        mut children_of: impl FnMut(&[Located<Self>]) -> Result<Nodes, Error>,
+    ) -> Result<(), Error> {
         macro_rules! merge {
             (options: $($option:ident)*; flags: $($flag:ident)*; lists: $($list:ident)*) => {
                 $(if other.$option.is_some() { self.$option.clone_from(&other.$option); })*
@@ -153,7 +151,7 @@ impl Node {
                     earlier.name(),
                     rule.name()
                 );
-                return Err(LoadError::new(cause).at(&children.span));
+                return Err(Error::new(cause).at(&children.span));
             }
             let slot = self.slot(rule).get_or_insert_default();
             slot.span = children.span.clone();
@@ -190,7 +188,7 @@ impl Node {
     }
 
     /// Why an override changed nothing.
-    pub(crate) fn unmatched(&self, pattern: &Name, call: &Call) -> LoadError {
+    pub(crate) fn unmatched(&self, pattern: &Name, call: &Call) -> Error {
         let (mut valid, mut found) = (Vec::new(), pattern.is_empty());
         self.visit_paths(&mut Vec::new(), &mut |path| {
             found |= path_matches(pattern, path.iter().copied());
@@ -198,23 +196,11 @@ impl Node {
         });
         if found {
             let cause = format!("`{pattern}` has no call of `{}` to override", call.function);
-            LoadError::new(cause).at(&call.function.span)
+            Error::new(cause).at(&call.function.span)
         } else {
-            LoadError::unknown("node", pattern, valid).at(&pattern.span)
+            Error::unknown("node", pattern, valid).at(&pattern.span)
         }
     }
-}
-
-/// Changes the written arguments in every call of `over`'s function in the nodes that `pattern` names, and in
-/// their unnamed descendants. The empty pattern names `root`. Returns whether there was such a call.
-pub fn apply_override(
-    root: &mut Node,
-    pattern: &str,
-    over: &Call,
-    registry: &Registry,
-) -> Result<bool, LoadError> {
-    let change = Override { pattern, over, arguments: registry.arguments_of(&over.function) };
-    change.node(root, &mut Vec::new(), pattern.is_empty())
 }
 
 struct Override<'a> {
@@ -224,7 +210,7 @@ struct Override<'a> {
 }
 
 impl Override<'_> {
-    fn node(&self, node: &mut Node, path: &mut Vec<String>, inherited: bool) -> Result<bool, LoadError> {
+    fn node(&self, node: &mut Node, path: &mut Vec<String>, inherited: bool) -> Result<bool, Error> {
         let depth = path.len();
         path.extend(node.name.as_deref().cloned());
         let here =
@@ -243,13 +229,13 @@ impl Override<'_> {
         Ok(applied)
     }
 
-    fn call(&self, call: &mut Call) -> Result<bool, LoadError> {
+    fn call(&self, call: &mut Call) -> Result<bool, Error> {
         if let Some(operands) = call.operands() {
             let (mut operands, mut applied) = (operands?, false);
             for operand in &mut operands {
                 applied |= self.call(operand)?;
             }
-            call.args.kind = Kind::List(operands.into_iter().map(Call::into_data).collect());
+            call.args.kind = Kind::List(operands.iter().map(Call::to_data).collect());
             return Ok(applied);
         }
         let matches = call.function == self.over.function;

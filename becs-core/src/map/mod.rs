@@ -5,9 +5,10 @@ mod call;
 mod expand;
 mod graph;
 mod node;
+mod size;
 mod utility;
 
-pub(crate) use expand::{Expander, apply_override};
+pub(crate) use expand::Expander;
 pub use graph::Diagram;
 pub use node::{Call, Children, Handler, History, Node, Overrides, Rule};
 pub(crate) use utility::Response;

@@ -154,6 +154,7 @@ pub enum Rule {
 /// How much of a node's past is resumed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum History {
     /// Its last active child, which starts afresh.
     Shallow,

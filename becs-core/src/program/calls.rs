@@ -6,8 +6,8 @@ use super::{Loader, Test};
 use crate::behavior::builtin::{InState, Subject};
 use crate::behavior::{Access, Binding, Needs, Signature, Site, conflict};
 use crate::digest::Digest;
-use crate::error::LoadError;
-use crate::ids::{NodeId, ResourceId, SiteId};
+use crate::error::Error;
+use crate::ids::{NodeId, ResourceId, SiteId, StateTestId};
 use crate::map::Call;
 use crate::raw::SharedAny;
 use crate::registry::{Registry, Role};
@@ -76,7 +76,7 @@ impl Spot {
 }
 
 impl Loader<'_> {
-    pub(super) fn calls(&mut self, calls: &[Call], spot: Spot, list: &str) -> Result<Vec<SiteId>, LoadError> {
+    pub(super) fn calls(&mut self, calls: &[Call], spot: Spot, list: &str) -> Result<Vec<SiteId>, Error> {
         let sites = calls
             .iter()
             .enumerate()
@@ -84,9 +84,9 @@ impl Loader<'_> {
         sites.collect()
     }
 
-    pub(super) fn call(&mut self, call: &Call, role: Role, spot: Spot) -> Result<SiteId, LoadError> {
+    pub(super) fn call(&mut self, call: &Call, role: Role, spot: Spot) -> Result<SiteId, Error> {
         let (registry, span) = (self.registry, &call.function.span);
-        let refuse = |cause: String| LoadError::new(cause).context(format!("`{}`", call.function)).at(span);
+        let refuse = |cause: String| Error::new(cause).context(format!("`{}`", call.function)).at(span);
         let function = registry.function_named(&call.function, role)?;
         let info = registry.function_info(function);
         let (args, links) = self.linked(span, || {
@@ -132,16 +132,14 @@ impl Loader<'_> {
         Ok(id)
     }
 
-    pub(super) fn test(&mut self, call: &Call, spot: Spot) -> Result<Test, LoadError> {
+    pub(super) fn test(&mut self, call: &Call, spot: Spot) -> Result<Test, Error> {
         let span = &call.function.span;
         if call.function.as_str() == "in_state" {
             let (InState { node, of }, _) = self.linked(span, || call.args.parse_args())?;
             self.program.reads_states_across |= of == Subject::Target;
-            return Ok(Test::InState {
-                node: node.symbol(),
-                of_target: of == Subject::Target,
-                asker: spot.node,
-            });
+            let id = StateTestId::new(self.program.state_tests.len());
+            self.program.state_tests.push((spot.node, call.clone()));
+            return Ok(Test::InState { node: node.symbol(), of_target: of == Subject::Target, id });
         }
         let Some(operands) = call.operands().transpose()? else {
             return self.call(call, Role::Condition, spot).map(Test::Call);
@@ -153,20 +151,19 @@ impl Loader<'_> {
             "all" => Ok(Test::All(tests)),
             "any" => Ok(Test::Any(tests)),
             _ if tests.len() == 1 => Ok(Test::Not(Box::new(tests.remove(0)))),
-            _ => Err(LoadError::new("`not` takes one condition").at(span)),
+            _ => Err(Error::new("`not` takes one condition").at(span)),
         }
     }
 
     /// Refuses the calls that a node's lists cannot run.
-    pub(super) fn check_lists(&self, id: NodeId) -> Result<(), LoadError> {
+    pub(super) fn check_lists(&self, id: NodeId) -> Result<(), Error> {
         let node = self.program.node(id);
         let refuse = |sites: &[SiteId], wrong: &dyn Fn(&Site) -> bool, cause: &str| {
             let Some(site) = sites.iter().map(|&site| self.program.site(site)).find(|site| wrong(site))
             else {
                 return Ok(());
             };
-            Err(LoadError::new(format!("`{}` {cause}", site.written.function))
-                .at(&site.written.function.span))
+            Err(Error::new(format!("`{}` {cause}", site.written.function)).at(&site.written.function.span))
         };
         let changes_the_game = |site: &Site| {
             let borrows = Borrows::of(site, self.registry);

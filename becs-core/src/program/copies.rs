@@ -7,19 +7,19 @@ use super::Loader;
 use super::calls::Borrows;
 use super::lints::all_calls;
 use crate::behavior::Phase;
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::ids::{ComponentId, SiteId};
 use crate::input::Controller;
 
 impl Loader<'_> {
-    pub(super) fn plan_copies(&mut self) -> Result<(), LoadError> {
+    pub(super) fn plan_copies(&mut self) -> Result<(), Error> {
         for phase in [Phase::Decide, Phase::Update, Phase::LateUpdate, Phase::Commit] {
             self.program.copies[phase as usize] = self.copies(phase)?;
         }
         Ok(())
     }
 
-    fn copies(&self, phase: Phase) -> Result<Vec<ComponentId>, LoadError> {
+    fn copies(&self, phase: Phase) -> Result<Vec<ComponentId>, Error> {
         // Serial calls write after the parallel ones have read, so only other serial calls could see it.
         let (mut written_early, mut written_late) = (BTreeSet::new(), BTreeSet::new());
         let (mut read_early, mut read_late) = (BTreeMap::new(), BTreeMap::new());
@@ -53,7 +53,7 @@ impl Loader<'_> {
             read_early.iter().find(|(id, _)| self.registry.component_type(**id).copy.is_none())
         {
             let (function, name) = (&site.written.function, self.registry.component_type(id).name());
-            return Err(LoadError::new(format!(
+            return Err(Error::new(format!(
                 "`{function}` reads `{name}` on other entities in a phase that also writes it, which takes a copy; \
                  register it with `Registry::component`"
             ))

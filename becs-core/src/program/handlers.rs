@@ -4,7 +4,7 @@ use super::calls::Spot;
 use super::{HandlerDef, Loader, On, Program, Watched, event_matches};
 use crate::behavior::Status;
 use crate::data::{Located, Name, Names};
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::ids::{MapId, NodeId};
 use crate::input::Edge;
 use crate::link;
@@ -12,7 +12,7 @@ use crate::map::{Handler, Node, Rule};
 use crate::symbol::Symbol;
 
 impl Loader<'_> {
-    pub(super) fn add_destinations(&mut self, id: NodeId, written: &Node) -> Result<(), LoadError> {
+    pub(super) fn add_destinations(&mut self, id: NodeId, written: &Node) -> Result<(), Error> {
         let spot = Spot::new(id, self.program.node(id).path.as_str());
         let handlers = written
             .on
@@ -26,7 +26,7 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn initial(&self, id: NodeId, names: &Names) -> Result<Vec<NodeId>, LoadError> {
+    fn initial(&self, id: NodeId, names: &Names) -> Result<Vec<NodeId>, Error> {
         let node = self.program.node(id);
         let owner = if node.is_history_node { node.parent.unwrap_or(id) } else { id };
         let children = &self.program.node(owner).children;
@@ -38,7 +38,7 @@ impl Loader<'_> {
             });
         };
         if node.rule != Some(Rule::States) && !node.is_history_node {
-            return Err(LoadError::new("only `states` and history nodes have an `initial`").at(&first.span));
+            return Err(Error::new("only `states` and history nodes have an `initial`").at(&first.span));
         }
         let initial = self.program.destinations(owner, names)?;
         for (&inner, name) in initial.iter().zip(names.iter()) {
@@ -46,14 +46,14 @@ impl Loader<'_> {
             let goes_round = node.is_history_node && found.is_history_node && found.parent == node.parent;
             if inner == owner || !self.program.contains(owner, inner) || goes_round {
                 let cause = format!("`{name}` is not a state inside `{}`", self.program.node(owner).path);
-                return Err(LoadError::new(cause).at(&name.span));
+                return Err(Error::new(cause).at(&name.span));
             }
         }
         Ok(initial)
     }
 
-    fn handler(&mut self, handler: &Located<Handler>, spot: Spot) -> Result<HandlerDef, LoadError> {
-        let refuse = |cause: &str| Err(LoadError::new(cause).at(&handler.span));
+    fn handler(&mut self, handler: &Located<Handler>, spot: Spot) -> Result<HandlerDef, Error> {
+        let refuse = |cause: &str| Err(Error::new(cause).at(&handler.span));
         let mut triggers = self.triggers(handler, spot.node)?;
         if triggers.len() > 1 {
             return refuse("a handler has one trigger; write another handler for each of the others");
@@ -72,7 +72,7 @@ impl Loader<'_> {
         })
     }
 
-    fn triggers(&mut self, handler: &Handler, node: NodeId) -> Result<Vec<On>, LoadError> {
+    fn triggers(&mut self, handler: &Handler, node: NodeId) -> Result<Vec<On>, Error> {
         let mut triggers = Vec::new();
         if !handler.event.is_empty() {
             triggers.push(On::Event(
@@ -102,16 +102,18 @@ impl Loader<'_> {
         Ok(triggers)
     }
 
-    fn event_pattern(&self, pattern: &Name) -> Result<Symbol, LoadError> {
+    fn event_pattern(&self, pattern: &Name) -> Result<Symbol, Error> {
         let vocabulary = &self.program.vocabulary;
         let is_declared = pattern.as_str() == "*" || vocabulary.events.contains(pattern.as_str());
-        if is_declared || vocabulary.event_names(self.registry).any(|event| event_matches(pattern, event)) {
+        let first_longer = vocabulary.events.range(format!("{pattern}.")..).next().map(String::as_str);
+        let typed = self.registry.event_types().map(|event| event.about.name.as_str());
+        if is_declared || typed.chain(first_longer).any(|event| event_matches(pattern, event)) {
             return Ok(Symbol::new(pattern));
         }
-        Err(LoadError::unknown("event", pattern, vocabulary.event_names(self.registry)).at(&pattern.span))
+        Err(Error::unknown("event", pattern, vocabulary.event_names(self.registry)).at(&pattern.span))
     }
 
-    fn changed(&self, name: &str) -> Result<On, LoadError> {
+    fn changed(&self, name: &str) -> Result<On, Error> {
         let actions = &self.program.vocabulary.actions;
         if let Some(action) = actions.get(name) {
             return Ok(On::Input(action, Edge::Changed));
@@ -126,15 +128,15 @@ impl Loader<'_> {
         }
         let component = self.registry.component_named(name).map_err(|_| {
             let actions = actions.iter().map(|action| action.name().as_str());
-            LoadError::unknown("action or component", name, actions.chain(self.registry.component_names()))
+            Error::unknown("action or component", name, actions.chain(self.registry.component_names()))
         })?;
         if self.registry.component_type(component).codec.is_none() {
-            return Err(LoadError::new(format!("`{name}` is opaque, so its changes cannot be seen")));
+            return Err(Error::new(format!("`{name}` is opaque, so its changes cannot be seen")));
         }
         Ok(On::Changed(Watched { name: Symbol::new(name), component, field: None }))
     }
 
-    fn finished(&self, listener: NodeId, name: &Name, status: Status) -> Result<On, LoadError> {
+    fn finished(&self, listener: NodeId, name: &Name, status: Status) -> Result<On, Error> {
         if name.as_str() == "self" {
             return Ok(On::Finished(listener, status));
         }
@@ -142,7 +144,7 @@ impl Loader<'_> {
         match self.program.find_node(listener, name)? {
             Some(node) => Ok(On::Finished(node, status)),
             None if known.contains(name.as_str()) => Ok(On::FinishedElsewhere(Symbol::new(name), status)),
-            None => Err(LoadError::unknown("node", name, known).at(&name.span)),
+            None => Err(Error::unknown("node", name, known).at(&name.span)),
         }
     }
 }
@@ -150,7 +152,7 @@ impl Loader<'_> {
 impl Program {
     /// The node that `name` means as seen from `from`: the search widens one ancestor at a time, and prefers
     /// that ancestor's own child.
-    fn find_node(&self, from: NodeId, name: &Name) -> Result<Option<NodeId>, LoadError> {
+    fn find_node(&self, from: NodeId, name: &Name) -> Result<Option<NodeId>, Error> {
         let alias = Symbol::new(name);
         for scope in self.lineage(from) {
             let root_too = usize::from(self.node(scope).parent.is_some());
@@ -165,21 +167,21 @@ impl Program {
                     let cause = format!(
                         "`{name}` is ambiguous: it could be `{first}` or `{second}`; write more of the path"
                     );
-                    return Err(LoadError::new(cause).at(&name.span));
+                    return Err(Error::new(cause).at(&name.span));
                 }
             }
         }
         Ok(None)
     }
 
-    fn destinations(&self, from: NodeId, names: &Names) -> Result<Vec<NodeId>, LoadError> {
+    fn destinations(&self, from: NodeId, names: &Names) -> Result<Vec<NodeId>, Error> {
         let mut nodes: Vec<NodeId> = Vec::new();
         for name in names.iter() {
             let node = self.find_node(from, name)?.ok_or_else(|| {
                 let root = self.lineage(from).last().unwrap_or(from);
                 let valid =
                     self.subtree(root).flat_map(|node| &self.node(node).aliases).map(|alias| alias.as_str());
-                LoadError::unknown("node", name, valid).at(&name.span)
+                Error::unknown("node", name, valid).at(&name.span)
             })?;
             for &other in &nodes {
                 let fork =
@@ -187,7 +189,7 @@ impl Program {
                 if fork == node || fork == other || self.node(fork).rule != Some(Rule::Parallel) {
                     let cause =
                         format!("`{name}` cannot be active together with `{}`", self.node(other).path);
-                    return Err(LoadError::new(cause).at(&name.span));
+                    return Err(Error::new(cause).at(&name.span));
                 }
             }
             nodes.push(node);

@@ -1,10 +1,11 @@
 //! Warnings about what loads but is unlikely to be meant.
 
 use super::calls::Borrows;
-use super::{Loader, NodeDef, PrefabDef};
+use super::{Loader, NodeDef, PrefabDef, Program};
 use crate::behavior::{Access, Needs};
-use crate::ids::{NodeId, SiteId};
+use crate::ids::{ComponentId, MapId, NodeId, SiteId};
 use crate::map::{Node, Rule};
+use crate::registry::Registry;
 
 impl Loader<'_> {
     pub(super) fn lint_map(&mut self, root: NodeId, written: &[&Node]) {
@@ -112,34 +113,37 @@ impl Loader<'_> {
         }
     }
 
-    /// Warns of calls that would be skipped on a fresh spawn of the prefab.
-    pub(super) fn lint_prefab(
-        &mut self,
-        what: &str,
-        prefab: &PrefabDef,
-        has: impl Fn(crate::ids::ComponentId) -> bool,
-    ) {
+    /// Warns of each component that a fresh spawn of the prefab lacks, at the first call that needs it.
+    pub(super) fn lint_prefab(&mut self, what: &str, prefab: &PrefabDef, has: impl Fn(ComponentId) -> bool) {
         let mut findings = Vec::new();
         for &map in &prefab.maps {
-            for id in self.program.subtree(self.program.map(map).root) {
-                let node = self.program.node(id);
-                for site in all_calls(node).chain(node.finder).map(|site| self.program.site(site)) {
-                    let borrows = Borrows::of(site, self.registry);
-                    if let Some(missing) =
-                        borrows.own.iter().find(|access| access.required && !has(access.id))
-                    {
-                        let (function, name) =
-                            (&site.written.function, self.registry.component_type(missing.id).name());
-                        findings.push((
-                            format!("`{function}` needs `{name}`, which {what} lacks"),
-                            function.span.clone(),
-                        ));
-                    }
-                }
+            let (program, registry) = (&self.program, self.registry);
+            let required =
+                self.requirements.entry(map).or_insert_with(|| requirements(program, registry, map));
+            for &(missing, site) in required.iter().filter(|&&(component, _)| !has(component)) {
+                let (function, name) =
+                    (&program.site(site).written.function, registry.component_type(missing).name());
+                findings.push((
+                    format!("`{function}` needs `{name}`, which {what} lacks"),
+                    function.span.clone(),
+                ));
             }
         }
         findings.into_iter().for_each(|(message, span)| self.warn(message, &span));
     }
+}
+
+fn requirements(program: &Program, registry: &Registry, map: MapId) -> Vec<(ComponentId, SiteId)> {
+    let mut required = Vec::new();
+    let nodes = program.subtree(program.map(map).root).map(|id| program.node(id));
+    for site in nodes.flat_map(|node| all_calls(node).chain(node.finder)) {
+        for access in Borrows::of(program.site(site), registry).own {
+            if access.required && required.iter().all(|&(known, _)| known != access.id) {
+                required.push((access.id, site));
+            }
+        }
+    }
+    required
 }
 
 /// Every call that runs in the node's own scope.

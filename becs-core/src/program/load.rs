@@ -8,11 +8,11 @@ use hecs::{Entity, EntityBuilderClone, World};
 
 use super::{PrefabDef, Program};
 use crate::data::{Located, Name, Names, Span, Table};
-use crate::error::{LoadError, Warning};
-use crate::ids::{MapId, PrefabId};
+use crate::error::{Error, Warning};
+use crate::ids::{ComponentId, MapId, PrefabId, SiteId};
 use crate::input::{Actions, Input};
-use crate::limits::Limits;
-use crate::link::{self, Links};
+use crate::limits::{Limit, Limits};
+use crate::link::{self, Links, NameUse};
 use crate::map::{Expander, Node};
 use crate::registry::Registry;
 use crate::scene::Scene;
@@ -22,7 +22,6 @@ use crate::tag_use::TagUse;
 /// A scene that has passed every check, ready to be put into the world.
 pub(crate) struct Loaded {
     pub program: Program,
-    pub input: Input,
     pub resources: Vec<Box<dyn Any + Send + Sync>>,
     pub spawns: Vec<(PrefabDef, u64)>,
     pub warnings: Vec<Warning>,
@@ -35,13 +34,19 @@ pub(crate) struct Loader<'a> {
     pub(super) warnings: Vec<Warning>,
     pub(super) expander: Expander<'a>,
     /// Maps that work only as part of another, and why.
-    pub(super) fragments: HashMap<String, LoadError>,
+    pub(super) fragments: HashMap<String, Error>,
     pub(super) variants: HashMap<u64, MapId>,
+    /// What these maps have become under these overrides, by their digest.
+    pub(super) overridden: HashMap<(Vec<MapId>, u64), Vec<MapId>>,
     pub(super) prefabs: HashMap<&'a str, &'a crate::scene::Template>,
     /// Adds what the executor keeps on each entity that has maps.
     pub(super) furnish: fn(&mut EntityBuilderClone),
     pub(super) bind: &'a Table<Names>,
+    pub(super) bind_places: HashMap<&'a str, usize>,
+    /// By map: each component that its calls require, and the first call that does.
+    pub(super) requirements: HashMap<MapId, Vec<(ComponentId, SiteId)>>,
     pub(super) mentioned_tags: Vec<(TagUse, Located<Symbol>)>,
+    pub(super) used_names: Vec<NameUse>,
     mentioned_maps: Vec<Name>,
     warned: HashSet<String>,
 }
@@ -55,15 +60,17 @@ impl Loader<'_> {
         limits: &Limits,
         world: &World,
         furnish: fn(&mut EntityBuilderClone),
-    ) -> Result<Loaded, LoadError> {
+    ) -> Result<Loaded, Error> {
         let mut program = earlier.clone();
         let mut written = std::mem::take(&mut program.written);
         add_definitions(&mut written, scene)?;
-        let maps =
-            registry.parts().chain(written.maps.iter()).map(|(name, node)| (name.as_str(), node)).collect();
-        let mut expander = Expander::new(&maps, registry, limits);
+        let maps = registry.parts().chain(earlier.parts.iter()).chain(written.maps.iter());
+        let maps = maps.map(|(name, node)| (name.as_str(), node)).collect();
+        let mut expander = Expander::new(&maps, registry, limits, earlier.size);
         let expanded = scene.maps.iter().map(|(name, _)| Ok((name, expander.expand(name)?)));
-        let expanded: Vec<_> = expanded.collect::<Result<_, LoadError>>()?;
+        let expanded: Vec<_> = expanded.collect::<Result<_, Error>>()?;
+
+        note_parts(&mut program.parts, registry, scene);
 
         let vocabulary = Arc::make_mut(&mut program.vocabulary);
         vocabulary.tick_rate = tick_rate(scene, vocabulary.tick_rate)?;
@@ -74,12 +81,13 @@ impl Loader<'_> {
         }
         for (name, root) in &expanded {
             vocabulary.maps.insert(name.to_string());
+            vocabulary.groups.extend(root.group.iter().map(|group| group.to_string()));
             root.visit_paths(&mut Vec::new(), &mut |path| {
                 vocabulary.nodes.extend((0..path.len()).map(|start| path[start..].join("/")));
             });
         }
         name_entities(scene, world, limits, vocabulary)?;
-        let input = Input::new(&vocabulary.actions, &written.bindings)?;
+        Input::new(&vocabulary.actions, &written.bindings)?;
 
         let mut loader = Loader {
             registry,
@@ -94,10 +102,14 @@ impl Loader<'_> {
             warnings: Vec::new(),
             expander,
             fragments: HashMap::new(),
+            overridden: HashMap::new(),
             prefabs: written.prefabs.iter().map(|(name, prefab)| (name.as_str(), prefab)).collect(),
             furnish,
             bind: &written.bind,
+            bind_places: written.bind.iter().map(|(tag, _)| tag.as_str()).zip(0..).collect(),
+            requirements: HashMap::new(),
             mentioned_tags: Vec::new(),
+            used_names: Vec::new(),
             mentioned_maps: Vec::new(),
             warned: HashSet::new(),
         };
@@ -107,8 +119,9 @@ impl Loader<'_> {
             loader.program.prefab_ids.insert(Symbol::new(name), PrefabId::new(loader.program.prefabs.len()));
             loader.program.prefabs.push(prefab);
         }
-        let spawns = scene.entities.iter().map(|entities| Ok((loader.entities(entities)?, entities.count())));
-        let spawns = spawns.collect::<Result<Vec<_>, LoadError>>()?;
+        let spawns =
+            scene.entities.iter().map(|entities| Ok((loader.entities(entities)?, entities.how_many())));
+        let spawns = spawns.collect::<Result<Vec<_>, Error>>()?;
         let resources = scene
             .resources
             .iter()
@@ -118,21 +131,23 @@ impl Loader<'_> {
             loader.map_named(name)?;
         }
         loader.settle_tags()?;
+        loader.warn_of_undefined_names();
         loader.plan_copies()?;
 
+        loader.program.size = loader.expander.size;
         let Loader { mut program, warnings, .. } = loader;
         program.written = written;
         program.note_source(scene, &spawns);
-        Ok(Loaded { program, input, resources, spawns, warnings })
+        Ok(Loaded { program, resources, spawns, warnings })
     }
 
-    fn add_maps(&mut self, expanded: Vec<(&Name, Node)>, written: &Table<Node>) -> Result<(), LoadError> {
+    fn add_maps(&mut self, expanded: Vec<(&Name, Node)>, written: &Table<Node>) -> Result<(), Error> {
         let mut included = HashSet::new();
         written.iter().for_each(|(_, root)| collect_includes(root, &mut included));
         for (name, root) in expanded {
             let (nodes, sites, warnings) =
                 (self.program.nodes.len(), self.program.sites.len(), self.warnings.len());
-            let added = self.add_map(name, root, "");
+            let added = self.add_map(name, root, Self::variant_key(name, &[]));
             // A map that others include may rely on their nodes and targets, and is judged as part of them.
             let is_part = included.contains(name.as_str());
             if is_part {
@@ -153,14 +168,14 @@ impl Loader<'_> {
         Ok(())
     }
 
-    pub(super) fn map_named(&self, name: &Name) -> Result<MapId, LoadError> {
+    pub(super) fn map_named(&self, name: &Name) -> Result<MapId, Error> {
         self.program.map_ids.get(Symbol::new(name)).ok_or_else(|| match self.fragments.get(name.as_str()) {
             Some(error) => error.clone().context(format!("`{name}` cannot be attached by itself")),
             None if self.registry.parts().any(|(part, _)| part == name) => {
-                LoadError::new(format!("`{name}` is a ready-made part; attach a map that includes it"))
+                Error::new(format!("`{name}` is a ready-made part; add a map that includes it"))
                     .at(&name.span)
             }
-            None => LoadError::unknown("map", name, &self.program.vocabulary.maps).at(&name.span),
+            None => Error::unknown("map", name, &self.program.vocabulary.maps).at(&name.span),
         })
     }
 
@@ -168,7 +183,7 @@ impl Loader<'_> {
         &mut self,
         name: &Name,
         data: &crate::data::Data,
-    ) -> Result<Box<dyn Any + Send + Sync>, LoadError> {
+    ) -> Result<Box<dyn Any + Send + Sync>, Error> {
         let resource = self.registry.resource_named(name).map_err(|error| error.at(&name.span))?;
         let (about, codec) = resource.about.as_ref().zip(resource.codec.as_ref()).expect("it has a name");
         self.linked_data(&data.span, || (codec.parse)(about, data))
@@ -178,12 +193,13 @@ impl Loader<'_> {
     pub(super) fn linked<T>(
         &mut self,
         span: &Span,
-        parse: impl FnOnce() -> Result<T, LoadError>,
-    ) -> Result<(T, Links), LoadError> {
+        parse: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<(T, Links), Error> {
         let (value, mut links) =
             link::linked(self.registry, &self.program.vocabulary, parse).map_err(|e| e.at(span))?;
         self.mentioned_maps.append(&mut links.maps);
         self.mentioned_tags.append(&mut links.tags);
+        self.used_names.append(&mut links.names);
         Ok((value, links))
     }
 
@@ -191,11 +207,11 @@ impl Loader<'_> {
     pub(super) fn linked_data<T>(
         &mut self,
         span: &Span,
-        parse: impl FnOnce() -> Result<T, LoadError>,
-    ) -> Result<T, LoadError> {
+        parse: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<T, Error> {
         match self.linked(span, parse)? {
             (value, links) if links.bindings.is_empty() => Ok(value),
-            _ => Err(LoadError::new("a field can be named only in a call's arguments").at(span)),
+            _ => Err(Error::new("a field can be named only in a call's arguments").at(span)),
         }
     }
 
@@ -208,27 +224,19 @@ impl Loader<'_> {
     }
 }
 
-fn add_definitions(written: &mut Scene, scene: &Scene) -> Result<(), LoadError> {
-    fn add<T: Clone>(what: &str, known: &mut Table<T>, new: &Table<T>) -> Result<(), LoadError> {
+fn add_definitions(written: &mut Scene, scene: &Scene) -> Result<(), Error> {
+    fn add<T: Clone>(what: &str, known: &mut Table<T>, new: &Table<T>) -> Result<(), Error> {
         let taken: HashSet<_> = known.iter().map(|(name, _)| name.as_str()).collect();
         if let Some((name, _)) = new.iter().find(|(name, _)| taken.contains(name.as_str())) {
-            return Err(LoadError::new(format!("the {what} `{name}` is already loaded")).at(&name.span));
+            return Err(Error::new(format!("the {what} `{name}` is already loaded")).at(&name.span));
         }
         known.0.extend_from_slice(&new.0);
         Ok(())
     }
 
-    if scene.version > Scene::VERSION {
-        return Err(LoadError::new(format!(
-            "the scene has format {}, and the newest known is {}",
-            scene.version,
-            Scene::VERSION
-        )));
-    }
+    Scene::check_version(scene.version)?;
     if let Some(file) = scene.include.first() {
-        return Err(
-            LoadError::new("a scene that includes files must be read with `Scene::open`").at(&file.span)
-        );
+        return Err(Error::new("a scene that includes files must be read with `Scene::open`").at(&file.span));
     }
     written.events.extend_from_slice(&scene.events);
     written.bindings.merge(scene.bindings.clone());
@@ -238,17 +246,28 @@ fn add_definitions(written: &mut Scene, scene: &Scene) -> Result<(), LoadError> 
     add("prefab", &mut written.prefabs, &scene.prefabs)
 }
 
+/// Adds the parts that a scene includes, and those that they do.
+fn note_parts(parts: &mut Table<Node>, registry: &Registry, scene: &Scene) {
+    let mut included = HashSet::new();
+    scene.maps.iter().for_each(|(_, root)| collect_includes(root, &mut included));
+    while let Some((name, root)) =
+        registry.parts().find(|(name, _)| included.contains(name.as_str()) && parts.get(name).is_none())
+    {
+        collect_includes(root, &mut included);
+        parts.insert(name.clone(), root.clone());
+    }
+}
+
 /// `earlier` is 0 before the first load.
-fn tick_rate(scene: &Scene, earlier: u32) -> Result<u32, LoadError> {
+fn tick_rate(scene: &Scene, earlier: u32) -> Result<u32, Error> {
     let Some(rate) = &scene.tick_rate else {
         return Ok(if earlier == 0 { link::DEFAULT_TICK_RATE } else { earlier });
     };
     match rate.value {
-        0 => Err(LoadError::new("`tick_rate` must be at least 1").at(&rate.span)),
+        0 => Err(Error::new("`tick_rate` must be at least 1").at(&rate.span)),
         value if earlier == 0 || value == earlier => Ok(value),
         _ => {
-            Err(LoadError::new(format!("the simulation already runs at {earlier} ticks a second"))
-                .at(&rate.span))
+            Err(Error::new(format!("the simulation already runs at {earlier} ticks a second")).at(&rate.span))
         }
     }
 }
@@ -266,7 +285,7 @@ fn name_entities(
     world: &World,
     limits: &Limits,
     vocabulary: &mut link::Vocabulary,
-) -> Result<(), LoadError> {
+) -> Result<(), Error> {
     // hecs hands out its free ids from the back, and then new ones.
     let free: Vec<Entity> = world.freelist().collect();
     let nth = |index: u64| {
@@ -275,20 +294,19 @@ fn name_entities(
     };
     let mut spawned = 0_u64;
     for entities in &scene.entities {
-        let total = spawned.saturating_add(entities.count());
+        let total = spawned.saturating_add(entities.how_many());
         if total.saturating_add(world.len().into()) > limits.entities.into() {
-            let cause =
-                format!("there would be more than {} entities (the limit `entities`)", limits.entities);
-            return Err(
-                LoadError::new(cause).at(entities.count.as_ref().map_or(&entities.span, |count| &count.span))
-            );
+            let cause = format!("there would be more than {} entities", limits.entities);
+            return Err(Error::new(cause)
+                .past(Limit::Entities)
+                .at(entities.count.as_ref().map_or(&entities.span, |count| &count.span)));
         }
         if let Some(name) = &entities.name {
-            let refuse = |cause: String| Err(LoadError::new(cause).at(&name.span));
-            if entities.count() != 1 {
+            let refuse = |cause: String| Err(Error::new(cause).at(&name.span));
+            if entities.how_many() != 1 {
                 return refuse(format!(
                     "`{name}` names {} entities, and a name is for one",
-                    entities.count()
+                    entities.how_many()
                 ));
             }
             if link::RESERVED_ENTITY_NAMES.contains(&name.as_str()) {

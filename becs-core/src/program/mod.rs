@@ -21,11 +21,11 @@ pub(crate) use self::load::{Loaded, Loader};
 use self::origins::Casting;
 pub(crate) use self::origins::Origin;
 use crate::behavior::{Datum, Phase, Site, Status};
-use crate::data::Span;
-use crate::ids::{ComponentId, MapId, NodeId, PrefabId, SiteId};
+use crate::data::{Span, Table};
+use crate::ids::{ComponentId, MapId, NodeId, PrefabId, SiteId, StateTestId};
 use crate::input::{Action, Edge};
 use crate::link::Vocabulary;
-use crate::map::{History, Node, Response, Rule};
+use crate::map::{Call, History, Node, Response, Rule};
 use crate::raw::Place;
 use crate::scene::Scene;
 use crate::symbol::{Symbol, SymbolTable};
@@ -35,6 +35,8 @@ use crate::tag_use::TagUse;
 pub(crate) struct Program {
     pub nodes: Vec<NodeDef>,
     pub sites: Vec<Site>,
+    /// Each `in_state` as it is written, with the node that asks.
+    pub state_tests: Vec<(NodeId, Call)>,
     pub maps: Vec<MapDef>,
     pub prefabs: Vec<PrefabDef>,
     pub map_ids: SymbolTable<MapId>,
@@ -50,7 +52,11 @@ pub(crate) struct Program {
     pub written: Scene,
     /// The scenes that were loaded, in order, without what they put in the world.
     pub sources: Vec<Arc<Scene>>,
+    /// The parts that they include, as those were then.
+    pub parts: Table<Node>,
     castings: Vec<Casting>,
+    /// What all the scenes together count toward the limit `scene_size`.
+    size: usize,
 }
 
 #[derive(Clone)]
@@ -160,7 +166,7 @@ pub(crate) enum Test {
     All(Vec<Test>),
     Any(Vec<Test>),
     Not(Box<Test>),
-    InState { node: Symbol, of_target: bool, asker: NodeId },
+    InState { node: Symbol, of_target: bool, id: StateTestId },
 }
 
 #[derive(Clone)]

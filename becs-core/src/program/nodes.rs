@@ -8,9 +8,9 @@ use super::{Factor, Loader, MapDef, NodeDef};
 use crate::behavior::{Needs, ticks_in};
 use crate::data::{Located, Name, Span};
 use crate::digest::Digest;
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::ids::{MapId, NodeId, SiteId};
-use crate::map::{History, Node, Response, Rule};
+use crate::map::{Call, History, Node, Response, Rule};
 use crate::registry::Role;
 use crate::symbol::Symbol;
 
@@ -24,17 +24,18 @@ struct Position<'a> {
 }
 
 impl Loader<'_> {
-    pub(super) fn variant_key(name: &str, overrides: &str) -> u64 {
-        Digest::of(&(name, overrides))
+    /// It is part of the world hash, so it does not depend on the format that the scene came in.
+    pub(super) fn variant_key(name: &str, overrides: &[(&Name, &Call)]) -> u64 {
+        let mut digest = Digest::default();
+        digest.value(name);
+        for (path, call) in overrides {
+            call.args.digest(digest.value(&(path, &call.function)));
+        }
+        digest.finish()
     }
 
-    /// Adds an expanded map. `overrides` describes how it differs from the map of that name.
-    pub(super) fn add_map(
-        &mut self,
-        name: &Name,
-        expanded: Node,
-        overrides: &str,
-    ) -> Result<MapId, LoadError> {
+    /// Adds an expanded map, or a variant of the map of that name.
+    pub(super) fn add_map(&mut self, name: &Name, expanded: Node, key: u64) -> Result<MapId, Error> {
         let (id, root) = (MapId::new(self.program.maps.len()), NodeId::new(self.program.nodes.len()));
         let mut written = Vec::new();
         self.add_node(
@@ -49,7 +50,6 @@ impl Loader<'_> {
         }
         self.lint_map(root, &written);
 
-        let key = Self::variant_key(name, overrides);
         self.variants.insert(key, id);
         let group = expanded.group.as_ref().map(|group| Symbol::new(group));
         self.program.maps.push(MapDef {
@@ -67,7 +67,7 @@ impl Loader<'_> {
         node: &'n Node,
         at: Position<'_>,
         written: &mut Vec<&'n Node>,
-    ) -> Result<NodeId, LoadError> {
+    ) -> Result<NodeId, Error> {
         let id = NodeId::new(self.program.nodes.len());
         let definition = self.define(node, id, &at)?;
         self.program.nodes.push(definition);
@@ -76,9 +76,7 @@ impl Loader<'_> {
         let mut names = HashSet::new();
         for (index, child) in node.children().iter().flat_map(|(_, children)| children.iter()).enumerate() {
             if let Some(name) = child.name.as_ref().filter(|name| !names.insert(name.as_str())) {
-                return Err(
-                    LoadError::new(format!("two children of one node are named `{name}`")).at(&name.span)
-                );
+                return Err(Error::new(format!("two children of one node are named `{name}`")).at(&name.span));
             }
             let step = child.name.as_ref().map_or_else(|| format!("#{index}"), ToString::to_string);
             let position =
@@ -97,13 +95,13 @@ impl Loader<'_> {
         self.program.nodes[id.index()].end = end;
         match node.children() {
             Some((rule, children)) if self.program.node(id).children.is_empty() => {
-                Err(LoadError::new(format!("`{}` needs at least one child", rule.name())).at(&children.span))
+                Err(Error::new(format!("`{}` needs at least one child", rule.name())).at(&children.span))
             }
             _ => Ok(id),
         }
     }
 
-    fn define(&mut self, node: &Node, id: NodeId, at: &Position<'_>) -> Result<NodeDef, LoadError> {
+    fn define(&mut self, node: &Node, id: NodeId, at: &Position<'_>) -> Result<NodeDef, Error> {
         let spot = Spot::new(id, &at.path);
         let rule = node.children().map(|(rule, _)| rule);
         let parent = at.parent.map(|parent| self.program.node(parent));
@@ -164,11 +162,11 @@ impl Loader<'_> {
         std::iter::once(Symbol::new(name)).chain(longer).collect()
     }
 
-    fn factors(&mut self, node: &Node, spot: Spot) -> Result<Vec<Factor>, LoadError> {
+    fn factors(&mut self, node: &Node, spot: Spot) -> Result<Vec<Factor>, Error> {
         let mut factors = Vec::new();
         for (index, consideration) in node.consider.iter().enumerate() {
             if consideration.range.is_some_and(|(low, high)| low == high) {
-                return Err(LoadError::new("the two ends of `range` must differ").at(&consideration.span));
+                return Err(Error::new("the two ends of `range` must differ").at(&consideration.span));
             }
             let input = &consideration.input;
             let scorer = match input.function.as_str() {
@@ -180,14 +178,14 @@ impl Loader<'_> {
         Ok(factors)
     }
 
-    pub(super) fn ticks(&self, seconds: &Option<Located<f64>>) -> Result<u32, LoadError> {
+    pub(super) fn ticks(&self, seconds: &Option<Located<f64>>) -> Result<u32, Error> {
         let Some(seconds) = seconds else { return Ok(0) };
         ticks_in(seconds.value, self.program.vocabulary.tick_rate)
-            .map_err(|cause| LoadError::new(cause).at(&seconds.span))
+            .map_err(|cause| Error::new(cause).at(&seconds.span))
     }
 
     /// Works out what follows from a node's calls.
-    fn finish_node(&mut self, id: NodeId) -> Result<(), LoadError> {
+    fn finish_node(&mut self, id: NodeId) -> Result<(), Error> {
         let (node, sites) = (&mut self.program.nodes[id.index()], &self.program.sites);
         let needing = |needs: Needs| move |site: &SiteId| sites[site.index()].needs.contains(needs);
         let per_tick = node.update.iter().chain(&node.late_update).copied();
@@ -200,19 +198,12 @@ impl Loader<'_> {
     }
 }
 
-fn check_shape(
-    node: &Node,
-    rule: Option<Rule>,
-    parent_rule: Option<Rule>,
-    span: &Span,
-) -> Result<(), LoadError> {
-    let refuse = |cause: &str| Err(LoadError::new(cause).at(span));
+fn check_shape(node: &Node, rule: Option<Rule>, parent_rule: Option<Rule>, span: &Span) -> Result<(), Error> {
+    let refuse = |cause: &str| Err(Error::new(cause).at(span));
     if let Some(name) =
         node.name.as_ref().filter(|name| name.is_empty() || name.contains('/') || name.starts_with('#'))
     {
-        return Err(
-            LoadError::new("a node's name cannot be empty, contain `/` or start with `#`").at(&name.span)
-        );
+        return Err(Error::new("a node's name cannot be empty, contain `/` or start with `#`").at(&name.span));
     }
     if node.each && node.target.is_none() {
         return refuse("`each` needs a `target`");
@@ -236,10 +227,10 @@ fn check_shape(
     Ok(())
 }
 
-fn multiplier(key: &str, written: &Option<Located<f64>>) -> Result<Option<f32>, LoadError> {
+fn multiplier(key: &str, written: &Option<Located<f64>>) -> Result<Option<f32>, Error> {
     match written {
         Some(number) if !(0.0..=1e18).contains(&number.value) => {
-            Err(LoadError::new(format!("`{key}` must be between 0 and 1e18")).at(&number.span))
+            Err(Error::new(format!("`{key}` must be between 0 and 1e18")).at(&number.span))
         }
         _ => Ok(written.as_ref().map(|number| number.value as f32)),
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Loaded, Loader, PrefabDef, Program};
 use crate::data::Table;
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::ids::MapId;
 use crate::limits::Limits;
 use crate::link::Vocabulary;
@@ -91,7 +91,7 @@ impl Loader<'_> {
         limits: &Limits,
         world: &World,
         furnish: fn(&mut EntityBuilderClone),
-    ) -> Result<Loaded, LoadError> {
+    ) -> Result<Loaded, Error> {
         let mut newcomers = scene.clone();
         for template in &mut newcomers.entities {
             if template

@@ -4,12 +4,13 @@ use hecs::EntityBuilderClone;
 
 use super::{Loader, PrefabDef, Setting};
 use crate::behavior::Source;
-use crate::data::{Data, Located, Name};
+use crate::data::{Data, Located, Name, bytes_of_names, size_of_bytes};
 use crate::digest::Digest;
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::ids::{ComponentId, MapId};
+use crate::limits::Limit;
 use crate::link::Bound;
-use crate::map::{Call, Node, apply_override};
+use crate::map::{Call, Node};
 use crate::scene::Template;
 use crate::symbol::Symbol;
 
@@ -23,13 +24,13 @@ struct Flattened<'t> {
 }
 
 impl<'t> Flattened<'t> {
-    fn attach(&mut self, map: &'t Name, limit: usize) -> Result<(), LoadError> {
+    fn attach(&mut self, map: &'t Name, limit: usize) -> Result<(), Error> {
         if self.maps.len() == limit {
-            let cause = format!("more than {limit} maps on one entity (the limit `maps_per_entity`)");
-            return Err(LoadError::new(cause).at(&map.span));
+            let cause = format!("more than {limit} maps on one entity");
+            return Err(Error::new(cause).past(Limit::MapsPerEntity).at(&map.span));
         }
         if self.maps.contains(&map) {
-            return Err(LoadError::new(format!("the map `{map}` is attached twice")).at(&map.span));
+            return Err(Error::new(format!("the map `{map}` is attached twice")).at(&map.span));
         }
         self.maps.push(map);
         Ok(())
@@ -37,31 +38,40 @@ impl<'t> Flattened<'t> {
 }
 
 impl Template {
-    pub(crate) fn count(&self) -> u64 {
+    pub(crate) fn how_many(&self) -> u64 {
         self.count.as_deref().copied().unwrap_or(1)
+    }
+
+    /// What is copied for each template that starts from this one.
+    fn bytes(&self) -> usize {
+        let values = self.components.iter().chain(self.set.iter());
+        let values = values.map(|(name, value)| bytes_of_names([name]) + value.bytes());
+        let overrides = self.with.iter().flat_map(|(path, calls)| calls.iter().map(move |call| (path, call)));
+        let overrides = overrides.map(|(path, call)| bytes_of_names([path]) + call.bytes());
+        bytes_of_names(&self.maps) + values.chain(overrides).sum::<usize>()
     }
 }
 
 impl<'a> Loader<'a> {
-    pub(super) fn prefab(&mut self, name: &Name, template: &Template) -> Result<PrefabDef, LoadError> {
+    pub(super) fn prefab(&mut self, name: &Name, template: &Template) -> Result<PrefabDef, Error> {
         let for_entities = template
             .name
             .as_ref()
             .map(|name| &name.span)
             .or(template.count.as_ref().map(|count| &count.span));
         if let Some(span) = for_entities {
-            return Err(LoadError::new("`name` and `count` belong to `entities`, not to a prefab").at(span));
+            return Err(Error::new("`name` and `count` belong to `entities`, not to a prefab").at(span));
         }
         self.template(template, Some(&format!("the prefab `{name}`")))
     }
 
-    pub(super) fn entities(&mut self, template: &Located<Template>) -> Result<PrefabDef, LoadError> {
+    pub(super) fn entities(&mut self, template: &Located<Template>) -> Result<PrefabDef, Error> {
         let what = template.name.as_ref().map_or_else(|| "an entity".to_owned(), |name| format!("`{name}`"));
         // What only the prefab lacks has been said of the prefab.
         self.template(template, (template.prefab.is_none() || !template.maps.is_empty()).then_some(&what))
     }
 
-    fn template(&mut self, template: &Template, lint_as: Option<&str>) -> Result<PrefabDef, LoadError> {
+    fn template(&mut self, template: &Template, lint_as: Option<&str>) -> Result<PrefabDef, Error> {
         let (mut flat, earlier_tags) = (self.flatten(template)?, self.mentioned_tags.len());
         let mut bundle = EntityBuilderClone::new();
         let mut present = Vec::new();
@@ -91,13 +101,13 @@ impl<'a> Loader<'a> {
         Ok(prefab)
     }
 
-    fn flatten<'t>(&self, template: &'t Template) -> Result<Flattened<'t>, LoadError>
+    fn flatten<'t>(&mut self, template: &'t Template) -> Result<Flattened<'t>, Error>
     where
         'a: 't,
     {
         let (mut chain, mut names) = (vec![template], Vec::<&str>::new());
         while let Some(name) = chain.last().and_then(|last| last.prefab.as_ref()) {
-            let refuse = |cause: String| Err(LoadError::new(cause).at(&name.span));
+            let refuse = |cause: String| Err(Error::new(cause).at(&name.span));
             if let Some(start) = names.iter().position(|earlier| earlier == &name.as_str()) {
                 return refuse(format!(
                     "prefabs are based on each other: {} -> {name}",
@@ -105,20 +115,27 @@ impl<'a> Loader<'a> {
                 ));
             }
             if names.len() == self.limits.nesting {
-                return refuse(format!(
-                    "prefabs are nested more than {} deep (the limit `nesting`)",
-                    self.limits.nesting
-                ));
+                let cause = format!("prefabs are nested more than {} deep", self.limits.nesting);
+                return Err(Error::new(cause).past(Limit::Nesting).at(&name.span));
             }
-            let unknown =
-                || LoadError::unknown("prefab", name, &self.program.vocabulary.prefabs).at(&name.span);
+            let unknown = || Error::unknown("prefab", name, &self.program.vocabulary.prefabs).at(&name.span);
             chain.push(self.prefabs.get(name.as_str()).ok_or_else(unknown)?);
             names.push(name);
         }
 
+        if let Some(base) = &template.prefab {
+            let inherited = chain[1..].iter().map(|layer| layer.bytes()).sum();
+            self.expander.grow(size_of_bytes(inherited), &base.span)?;
+        }
+
         let mut flat = Flattened::default();
         for layer in chain.into_iter().rev() {
+            // The lists below are searched in turn, and stay short if they hold only what the registry has.
+            for (path, _) in layer.set.iter() {
+                self.registry.component_field(path).map_err(|error| error.at(&path.span))?;
+            }
             for (name, data) in layer.components.iter() {
+                self.registry.component_named(name).map_err(|error| error.at(&name.span))?;
                 // A component that is written out is not then overwritten by the prefab's random values.
                 flat.settings.retain(|(path, _)| !is_given(path, name, data));
                 match flat.components.iter_mut().find(|(earlier, _)| *earlier == name) {
@@ -137,11 +154,11 @@ impl<'a> Loader<'a> {
         Ok(flat)
     }
 
-    fn setting(&mut self, path: &Name, data: &Data, present: &[ComponentId]) -> Result<Setting, LoadError> {
+    fn setting(&mut self, path: &Name, data: &Data, present: &[ComponentId]) -> Result<Setting, Error> {
         let (component, place) = self.registry.component_field(path).map_err(|error| error.at(&path.span))?;
         if !present.contains(&component) {
             let name = self.registry.component_type(component).name();
-            return Err(LoadError::new(format!(
+            return Err(Error::new(format!(
                 "`{name}` is not among the components, so `{path}` cannot be set"
             ))
             .at(&path.span));
@@ -149,14 +166,14 @@ impl<'a> Loader<'a> {
         let (field, bound) = (Symbol::new(path), Bound { kind: place.kind(), ..Bound::default() });
         let (source, _) = self.linked(&data.span, || {
             let source = Source::parse(data)?;
-            source.fits(field, bound).map(|()| source).map_err(LoadError::new)
+            source.fits(field, bound).map(|()| source).map_err(Error::new)
         })?;
         let (low, high) = match source {
             Source::Literal(value) => (value, None),
             Source::Random { low, high, .. } => (low, Some(high)),
             _ => {
                 return Err(
-                    LoadError::new("`set` takes a literal, `random(..)` or a named entity").at(&data.span)
+                    Error::new("`set` takes a literal, `random(..)` or a named entity").at(&data.span)
                 );
             }
         };
@@ -164,28 +181,39 @@ impl<'a> Loader<'a> {
     }
 
     /// The template's maps, as variants where its overrides change them. Equal overrides share one variant.
-    fn variants(&mut self, flat: &Flattened<'_>) -> Result<Vec<MapId>, LoadError> {
-        let mut maps = flat.maps.iter().map(|name| self.map_named(name)).collect::<Result<Vec<_>, _>>()?;
+    fn variants(&mut self, flat: &Flattened<'_>) -> Result<Vec<MapId>, Error> {
+        let maps = flat.maps.iter().map(|name| self.map_named(name)).collect::<Result<Vec<_>, _>>()?;
         if flat.overrides.is_empty() {
             return Ok(maps);
         }
+        let request = (maps, Digest::of(&flat.overrides));
+        if let Some(known) = self.overridden.get(&request) {
+            return Ok(known.clone());
+        }
+        let variants = self.make_variants(flat, request.0.clone())?;
+        self.overridden.insert(request, variants.clone());
+        Ok(variants)
+    }
+
+    fn make_variants(&mut self, flat: &Flattened<'_>, mut maps: Vec<MapId>) -> Result<Vec<MapId>, Error> {
         let mut applied = vec![false; flat.overrides.len()];
         for (map, name) in maps.iter_mut().zip(&flat.maps) {
             let mut variant = Node::clone(&self.program.map(*map).expanded);
-            let mut changes = String::new();
+            let mut changes = Vec::new();
             for ((path, call), applied) in flat.overrides.iter().zip(&mut applied) {
-                if apply_override(&mut variant, path, call, self.registry)? {
+                if self.expander.apply_override(&mut variant, path, call)? {
                     *applied = true;
-                    // As JSON, so that the key does not depend on the format that the scene came in.
-                    changes += &Data::of(&(path, call))?.to_json();
+                    changes.push((*path, *call));
                 }
             }
-            *map = match self.variants.get(&Self::variant_key(name, &changes)) {
-                Some(&known) => known,
-                None => {
-                    self.expander.spend(variant.size(), &name.span)?;
-                    self.add_map(name, variant, &changes)?
-                }
+            if changes.is_empty() {
+                continue;
+            }
+            let key = Self::variant_key(name, &changes);
+            *map = match self.variants.get(&key) {
+                // An argument's type may tell `1.0` from `1`, though the key does not.
+                Some(&known) if *self.program.map(known).expanded == variant => known,
+                _ => self.add_map(name, variant, key)?,
             };
         }
         match applied.iter().position(|applied| !applied).map(|index| flat.overrides[index]) {

@@ -208,7 +208,7 @@ impl<'a> Interpreter<'a> {
             Test::All(ref tests) => tests.iter().all(|test| self.holds(test, target)),
             Test::Any(ref tests) => tests.iter().any(|test| self.holds(test, target)),
             Test::Not(ref test) => !self.holds(test, target),
-            Test::InState { node, of_target, asker } => {
+            Test::InState { node, of_target, id } => {
                 let target = target.filter(|_| of_target);
                 let mind = if of_target {
                     target.and_then(|target| self.mind_at_start(target))
@@ -216,7 +216,7 @@ impl<'a> Interpreter<'a> {
                     Some(&*self.mind)
                 };
                 let answer = mind.is_some_and(|mind| self.is_in(mind, node));
-                self.caller.note_in_state(self.env, self.row, asker, node, target, answer);
+                self.caller.note_in_state(self.env, self.row, id, target.filter(|_| of_target), answer);
                 answer
             }
         }

@@ -9,10 +9,10 @@ use crate::program::Program;
 use crate::raw::{Row, Words};
 use crate::registry::Registry;
 
-pub fn cohorts(world: &World, program: &Program, registry: &Registry) -> Vec<Cohort<Row>> {
+pub fn cohorts(world: &World, program: &Program, registry: &Registry, edition: u32) -> Vec<Cohort<Row>> {
     let (mut cohorts, mut positions) = (Vec::new(), HashMap::new());
     for_each_row(world, |row, mind: &MindState| {
-        if mind.maps.is_empty() {
+        if mind.maps.is_empty() || mind.edition != edition {
             return;
         }
         let position = *positions.entry(configuration(mind)).or_insert_with_key(|configuration| {

@@ -43,7 +43,7 @@ impl Inboxes {
 
 impl Interpreter<'_> {
     pub fn decide(&mut self, stimuli: &Stimuli<'_>, inboxes: &Inboxes) {
-        self.cause = Cause::Attached;
+        self.cause = Cause::Added;
         for root in self.roots() {
             if !self.is_active(root) && !self.is_frozen(root) {
                 self.try_enter(root);
@@ -85,7 +85,7 @@ impl Interpreter<'_> {
     /// Takes self-caused steps until there is none left, or until it must be a loop.
     fn settle(&mut self) {
         let mut culprit = self.culprit;
-        for _ in 0..self.env.setup.limits.steps_per_stimulus.max(1) {
+        for _ in 0..=self.env.setup.limits.steps_per_stimulus {
             self.culprit = None;
             let is_transition =
                 |handler: &HandlerDef| matches!(handler.on, On::Condition) && !handler.to.is_empty();

@@ -12,11 +12,13 @@ mod decide;
 mod nodes;
 mod transitions;
 
-use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, World};
+use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, Ref, World};
 
 use self::calls::{Interpreter, SerialCall};
 use crate::behavior::{Cause, Phase};
-use crate::engine::{AttachedMap, Caller, Cohort, Context, Engine, MindState, Output, Stimuli, Usage};
+use crate::engine::{
+    AttachedMap, Caller, Cohort, Context, Engine, MindState, Output, Stimuli, Usage, new_edition,
+};
 use crate::ids::{ComponentId, MapId, NodeId};
 use crate::input::Controller;
 use crate::program::Program;
@@ -28,13 +30,25 @@ pub(crate) struct Reference {
     controller: ComponentId,
     /// How many entities have maps, as far as we have been told.
     count: u64,
+    edition: u32,
 }
 
 impl Reference {
     pub fn new(registry: &mut Registry) -> Self {
         let (mind, controller) =
             (registry.copyable_component::<MindState>(), registry.mention_component::<Controller>());
-        Self { mind, controller, count: 0 }
+        Self { mind, controller, count: 0, edition: new_edition() }
+    }
+
+    fn mind_of<'w>(&self, world: &'w World, entity: Entity) -> Option<Ref<'w, MindState>> {
+        world.get::<&MindState>(entity).ok().filter(|mind| mind.edition == self.edition)
+    }
+
+    /// An entity that comes from another simulation has no maps here.
+    fn adopt(&self, mind: &mut MindState) {
+        if mind.edition != self.edition {
+            *mind = MindState { edition: self.edition, ..MindState::default() };
+        }
     }
 
     /// Runs a phase: `visit` for each of `subjects` in turn, and then the calls that had to wait.
@@ -45,6 +59,7 @@ impl Reference {
         subjects: Vec<(Entity, T)>,
         mut visit: impl FnMut(&mut Interpreter<'_>, T),
     ) {
+        context.world.query_mut::<&mut MindState>().into_iter().for_each(|mind| self.adopt(mind));
         let (env, output) = context.open(phase, self.mind);
         let (mut caller, mut serial) = (Caller::default(), Vec::<SerialCall>::new());
         for (entity, subject) in subjects {
@@ -84,24 +99,25 @@ impl Engine for Reference {
             _ = world.insert_one(entity, MindState::default());
         }
         if let Ok(mind) = world.query_one_mut::<&mut MindState>(entity) {
+            self.adopt(mind);
             self.count += u64::from(mind.maps.is_empty() && !maps.is_empty());
             mind.maps.extend(maps.iter().map(|&map| AttachedMap { map, held: false }));
         }
     }
 
     fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>) {
-        if let Ok(mind) = world.get::<&MindState>(entity) {
+        if let Some(mind) = self.mind_of(world, entity) {
             out.extend(mind.maps.iter().map(|attached| attached.map));
         }
     }
 
     fn state(&self, world: &World, _: &Program, _: &Registry, entity: Entity, _: u64) -> Option<MindState> {
-        world.get::<&MindState>(entity).ok().map(|mind| MindState::clone(&mind))
+        self.mind_of(world, entity).map(|mind| MindState::clone(&mind))
     }
 
     fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {
         self.count -=
-            u64::from(despawned && world.get::<&MindState>(entity).is_ok_and(|mind| !mind.maps.is_empty()));
+            u64::from(despawned && self.mind_of(world, entity).is_some_and(|mind| !mind.maps.is_empty()));
     }
 
     fn disturbed(&mut self) {}
@@ -147,6 +163,7 @@ impl Engine for Reference {
     fn end_tick(&mut self, world: &mut World, program: &Program, _: u64, output: &mut Output) -> bool {
         let mut count = 0;
         for mind in world.query_mut::<&mut MindState>() {
+            self.adopt(mind);
             nodes::pass_time(mind, program);
             count += u64::from(!mind.maps.is_empty());
         }
@@ -168,7 +185,7 @@ impl Engine for Reference {
     }
 
     fn fresh(&self) -> Box<dyn Engine> {
-        Box::new(Self { count: 0, ..*self })
+        Box::new(Self { count: 0, edition: new_edition(), ..*self })
     }
 
     fn blank_batch(&self, types: ColumnBatchType, len: u32) -> ColumnBatchBuilder {
@@ -176,19 +193,23 @@ impl Engine for Reference {
     }
 
     fn cohorts(&self, world: &World, program: &Program, registry: &Registry, _: u64) -> Vec<Cohort<Row>> {
-        cohorts::cohorts(world, program, registry)
+        cohorts::cohorts(world, program, registry, self.edition)
     }
 
     fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort<Row>, _: u64) {
-        cohort.overwrite(world, (0..cohort.len()).map(|row| MindState::of(cohort, row, program)));
+        cohort.overwrite(
+            world,
+            (0..cohort.len())
+                .map(|row| MindState { edition: self.edition, ..MindState::of(cohort, row, program) }),
+        );
         self.count += if cohort.configuration.maps.is_empty() { 0 } else { cohort.len().into() };
     }
 
     fn remember(&self, memo: &mut Option<Erased>) {
-        *memo = Some(Box::new(self.count));
+        *memo = Some(Box::new((self.count, self.edition)));
     }
 
     fn recall(&mut self, _: &mut World, memo: &Erased) {
-        self.count = *memo.downcast_ref().expect("it made the memo");
+        (self.count, self.edition) = *memo.downcast_ref().expect("it made the memo");
     }
 }

@@ -3,13 +3,13 @@
 use std::any::{Any, TypeId, type_name};
 use std::sync::Arc;
 
-use super::{About, INTRINSICS, Registered, Registry, RegistryError, Role};
+use super::{About, INTRINSICS, Registered, Registry, Role, refusal};
 use crate::behavior::{
     Access, BehaviorOutput, FinderOutput, Function, Kernel, Needs, Output, Shaped, Signature, conflict,
     kernel,
 };
 use crate::data::{Data, Name, field_names};
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::ids::FunctionId;
 use crate::map::Call;
 use crate::symbol::Symbol;
@@ -23,11 +23,11 @@ pub(crate) struct FunctionInfo {
     pub signature: Signature,
     pub kernel: Kernel,
     pub arguments: &'static [&'static str],
-    pub parse: fn(&Data) -> Result<ErasedArgs, LoadError>,
+    pub parse: fn(&Data) -> Result<ErasedArgs, Error>,
     type_id: TypeId,
 }
 
-type Outcome<'r, A> = Result<Registered<'r, A>, RegistryError>;
+type Outcome<'r, A> = Result<Registered<'r, A>, Error>;
 
 impl Registry {
     /// Registers a function that acts, for `enter`, `update` and the other lists.
@@ -66,9 +66,9 @@ impl Registry {
     }
 
     /// A call of a registered function, for building a map in Rust.
-    pub fn call<F: Function<M>, M>(&self, _function: F, args: F::Args) -> Result<Call, LoadError> {
+    pub fn call<F: Function<M>, M>(&self, _function: F, args: F::Args) -> Result<Call, Error> {
         let info = self.functions.iter().find(|info| info.type_id == TypeId::of::<F>());
-        let info = info.ok_or_else(|| LoadError::new(format!("`{}` is not registered", type_name::<F>())))?;
+        let info = info.ok_or_else(|| Error::new(format!("`{}` is not registered", type_name::<F>())))?;
         Ok(Call { function: info.about.name.as_str().into(), args: Data::of(&args)? })
     }
 
@@ -87,12 +87,13 @@ impl Registry {
         let about = About::new(name)?;
         if self.function_ids.get(about.name).is_some() || INTRINSICS.iter().any(|(taken, ..)| *taken == name)
         {
-            return Err(RegistryError::new(name, "another function has that name"));
+            return Err(refusal(name, "another function has that name"));
         }
-        let mut signature = Signature { needs: F::Output::NEEDS, ..Signature::default() };
+        let mut signature = Signature::default();
+        signature.need(F::Output::NEEDS);
         let state = F::declare(self, &mut signature);
         let takes_args = TypeId::of::<F::Args>() != TypeId::of::<()>();
-        self.validate(&signature, role, takes_args).map_err(|cause| RegistryError::new(name, cause))?;
+        self.validate(&signature, role, takes_args).map_err(|cause| refusal(name, cause))?;
 
         self.function_ids.insert(about.name, FunctionId::new(self.functions.len()));
         let info = self.functions.push_mut(FunctionInfo {
@@ -130,9 +131,12 @@ impl Registry {
                 "a {role} only reads: it cannot take `&mut`, `ResMut`, `Memory`, `Commands` or `Emit`"
             ));
         }
-        match (role == Role::Finder, signature.needs.contains(Needs::CANDIDATES)) {
-            (true, false) => Err("a finder returns `Option<Entity>` or takes `Candidates`".into()),
-            (false, true) => Err("only a finder can take `Candidates`".into()),
+        match (role == Role::Finder, signature.offers) {
+            (true, 0) => Err("a finder returns `Option<Entity>` or takes `Candidates`".into()),
+            (true, 2..) => {
+                Err("a finder offers its candidates in one way: its result, or one `Candidates`".into())
+            }
+            (false, 1..) => Err("only a finder can take `Candidates`".into()),
             _ => Ok(()),
         }
     }
@@ -153,19 +157,17 @@ impl Registry {
         self.function_ids.get(Symbol::new(name)).map_or_else(intrinsic, |id| self.function_info(id).arguments)
     }
 
-    pub(crate) fn function_named(&self, name: &Name, role: Role) -> Result<FunctionId, LoadError> {
+    pub(crate) fn function_named(&self, name: &Name, role: Role) -> Result<FunctionId, Error> {
         let intrinsics = INTRINSICS.iter().map(|&(name, role, ..)| (name, role));
         let all = self.functions.iter().map(|info| (info.about.name.as_str(), info.role)).chain(intrinsics);
         let found =
             self.function_ids.get(Symbol::new(name)).filter(|&id| self.function_info(id).role == role);
         found.ok_or_else(|| {
             let error = match all.clone().find(|(other, _)| *other == name.as_str()) {
-                Some((_, other)) => {
-                    LoadError::new(format!("`{name}` is a {other}, and a {role} is needed here"))
-                }
+                Some((_, other)) => Error::new(format!("`{name}` is a {other}, and a {role} is needed here")),
                 None => {
                     let valid = all.filter(|(_, other)| *other == role).map(|(name, _)| name);
-                    LoadError::unknown(&role.to_string(), name, valid)
+                    Error::unknown(&role.to_string(), name, valid)
                 }
             };
             error.at(&name.span)

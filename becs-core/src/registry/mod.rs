@@ -1,10 +1,13 @@
 //! The types and functions that data can name.
 
+mod copies;
 mod functions;
-mod nodes;
-mod parts;
+mod gltf;
+#[cfg(feature = "formats")]
 mod storage;
+mod systems;
 mod types;
+#[cfg(feature = "formats")]
 mod versions;
 
 use std::any::{Any, TypeId};
@@ -14,15 +17,20 @@ use std::sync::Arc;
 
 use hecs::TypeIdMap;
 
+pub(crate) use self::copies::{ColumnCopy, Erased, batch_with};
 pub(crate) use self::functions::FunctionInfo;
-pub use self::nodes::{NodeComponents, PoseComponents};
-pub(crate) use self::storage::{ColumnCopy, ComponentStorage, Erased, WordStorage, batch_with};
+pub use self::gltf::{GltfComponents, GltfPose};
+#[cfg(feature = "formats")]
+pub(crate) use self::storage::{ComponentStorage, WordStorage};
 pub(crate) use self::types::{ComponentType, EventType, FieldInfo, Owner, ResourceType};
+#[cfg(feature = "formats")]
 pub use self::versions::Versioned;
 use crate::behavior::{Args, builtin};
-use crate::data::{Data, Prober};
-use crate::error::LoadError;
+use crate::data::{Data, Name, Prober, Table};
+use crate::error::Error;
 use crate::ids::{ComponentId, FunctionId};
+use crate::map::Node;
+use crate::member_docs::MemberDocs;
 use crate::symbol::{Symbol, SymbolTable};
 
 /// Components, resources, events and functions, under the names that files use for them.
@@ -41,11 +49,12 @@ pub struct Registry {
     field_ids: SymbolTable<u32>,
     functions: Vec<FunctionInfo>,
     function_ids: SymbolTable<FunctionId>,
+    #[cfg(feature = "formats")]
     versions: TypeIdMap<versions::Versions>,
     transient: Vec<TypeId>,
-    parts: crate::data::Table<crate::map::Node>,
-    pub(crate) systems: Vec<crate::simulation::System>,
-    pub(crate) node_components: NodeComponents,
+    pub(crate) parts: Table<Node>,
+    pub(crate) systems: Vec<systems::System>,
+    pub(crate) gltf_components: GltfComponents,
 }
 
 /// What a name in the [`Registry`] stands for.
@@ -66,6 +75,15 @@ pub enum Role {
     Resource,
     /// An event with a payload.
     Event,
+    /// An ordinary system.
+    System,
+}
+
+impl Role {
+    /// Whether maps can call it.
+    pub fn is_function(self) -> bool {
+        matches!(self, Self::Behavior | Self::Condition | Self::Scorer | Self::Finder)
+    }
 }
 
 impl fmt::Display for Role {
@@ -86,6 +104,8 @@ pub struct Entry {
     pub doc: &'static str,
     /// A function's arguments, or a type's fields.
     pub members: Vec<String>,
+    /// What [`Registered::member_docs`] gave: names as files write them, each with its line.
+    pub member_docs: &'static [(&'static str, &'static str)],
     pub(crate) form: Option<Form>,
 }
 
@@ -94,7 +114,7 @@ pub struct Entry {
 pub(crate) struct Form {
     pub prober: Prober,
     /// Parses a value and writes it out again, with its defaults filled in.
-    pub rewrite: fn(&Data) -> Result<Data, LoadError>,
+    pub rewrite: fn(&Data) -> Result<Data, Error>,
 }
 
 impl Form {
@@ -119,18 +139,19 @@ type Check = Arc<dyn Fn(&dyn Any) -> Result<(), String> + Send + Sync>;
 pub(crate) struct About {
     pub name: Symbol,
     doc: &'static str,
+    member_docs: &'static [(&'static str, &'static str)],
     check: Option<Check>,
     form: Option<Form>,
 }
 
 impl About {
-    fn new(name: &str) -> Result<Self, RegistryError> {
+    fn new(name: &str) -> Result<Self, Error> {
         let mut letters = name.chars();
         let starts_well = letters.next().is_some_and(|first| first.is_alphabetic() || first == '_');
         if !starts_well || !letters.all(|letter| letter.is_alphanumeric() || letter == '_') {
-            return Err(RegistryError::new(name, "a name is made of letters, digits and underscores"));
+            return Err(refusal(name, "a name is made of letters, digits and underscores"));
         }
-        Ok(Self { name: Symbol::new(name), doc: "", check: None, form: None })
+        Ok(Self { name: Symbol::new(name), doc: "", member_docs: &[], check: None, form: None })
     }
 
     pub fn check(&self, value: &dyn Any) -> Result<(), String> {
@@ -149,7 +170,14 @@ impl About {
 
     fn entry(&self, role: Role, members: impl IntoIterator<Item = impl ToString>) -> Entry {
         let members = members.into_iter().map(|member| member.to_string()).collect();
-        Entry { name: self.name.as_str(), role, doc: self.doc, members, form: self.form }
+        Entry {
+            name: self.name.as_str(),
+            role,
+            doc: self.doc,
+            members,
+            member_docs: self.member_docs,
+            form: self.form,
+        }
     }
 }
 
@@ -166,6 +194,15 @@ impl<T: 'static> Registered<'_, T> {
         self
     }
 
+    /// Gives each of its members the line that is its doc comment.
+    pub fn member_docs(self) -> Self
+    where
+        T: MemberDocs,
+    {
+        self.about.member_docs = T::MEMBER_DOCS;
+        self
+    }
+
     /// Has every value that a file gives checked at load. The message becomes an error with its position.
     pub fn check(self, check: fn(&T) -> Result<(), String>) -> Self {
         self.about.check = Some(Arc::new(move |value| value.downcast_ref().map_or(Ok(()), check)));
@@ -173,26 +210,9 @@ impl<T: 'static> Registered<'_, T> {
     }
 }
 
-/// Something could not be registered.
-#[derive(Clone, Debug)]
-pub struct RegistryError {
-    name: String,
-    cause: String,
+pub(crate) fn refusal(name: &str, cause: impl fmt::Display) -> Error {
+    Error::new(format!("cannot register `{name}`: {cause}"))
 }
-
-impl RegistryError {
-    fn new(name: &str, cause: impl Into<String>) -> Self {
-        Self { name: name.to_owned(), cause: cause.into() }
-    }
-}
-
-impl fmt::Display for RegistryError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "cannot register `{}`: {}", self.name, self.cause)
-    }
-}
-
-impl std::error::Error for RegistryError {}
 
 impl Default for Registry {
     fn default() -> Self {
@@ -213,14 +233,20 @@ impl Registry {
             field_ids: SymbolTable::default(),
             functions: Vec::new(),
             function_ids: SymbolTable::default(),
+            #[cfg(feature = "formats")]
             versions: TypeIdMap::default(),
             transient: Vec::new(),
             parts: Default::default(),
             systems: Vec::new(),
-            node_components: NodeComponents::default(),
+            gltf_components: GltfComponents::default(),
         };
         builtin::register(&mut registry).expect("the built-in functions are valid");
         registry
+    }
+
+    /// The ready-made maps that any node can `include`.
+    pub fn parts(&self) -> impl Iterator<Item = (&Name, &Node)> {
+        self.parts.iter()
     }
 
     /// Everything that is registered, by role and then by name.
@@ -230,7 +256,7 @@ impl Registry {
         };
         let intrinsics = INTRINSICS.iter().map(|&(name, role, members, doc)| {
             let form = if name == "in_state" { Form::of::<builtin::InState>() } else { Form::of::<()>() };
-            About { name: Symbol::new(name), doc, check: None, form }.entry(role, members)
+            About { name: Symbol::new(name), doc, member_docs: &[], check: None, form }.entry(role, members)
         });
         let functions =
             self.functions.iter().map(|function| function.about.entry(function.role, function.arguments));
@@ -242,8 +268,14 @@ impl Registry {
         });
         let events = (self.events.iter())
             .map(|event| event.about.entry(Role::Event, event.fields.iter().map(|(path, _)| path)));
-        let mut entries: Vec<_> =
-            intrinsics.chain(functions).chain(components).chain(resources).chain(events).collect();
+        let systems = self.systems.iter().map(|system| system.about.entry(Role::System, [""; 0]));
+        let mut entries: Vec<_> = intrinsics
+            .chain(functions)
+            .chain(components)
+            .chain(resources)
+            .chain(events)
+            .chain(systems)
+            .collect();
         entries.sort_by_key(|entry| (entry.role, entry.name));
         entries
     }

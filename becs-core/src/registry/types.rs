@@ -3,18 +3,21 @@
 use std::any::{Any, TypeId, type_name};
 
 use hecs::{Archetype, Component, Entity, EntityBuilderClone, EntityRef, World};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use super::storage::{ColumnCopy, ComponentStorage, Erased, EventStorage, ResourceStorage};
-use super::{About, Registered, Registry, RegistryError, Role};
+#[cfg(feature = "formats")]
+use super::storage::{ComponentStorage, EventStorage, ResourceStorage};
+use super::{About, ColumnCopy, Erased, Registered, Registry, Role, refusal};
 use crate::behavior::{Args, Resources};
 use crate::data::{Data, Name};
 use crate::digest::Digest;
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::ids::{ComponentId, ResourceId};
 use crate::raw::{self, Fields, Payload, Place, Pointer, Table, Tables};
 use crate::symbol::Symbol;
 
-type Written = Option<Result<Data, LoadError>>;
+type Written = Option<Result<Data, Error>>;
 
 /// A component type. One that a function mentions, and nobody registered, has no `about`.
 #[derive(Clone)]
@@ -33,8 +36,9 @@ pub(crate) struct ComponentType {
 
 #[derive(Clone)]
 pub(crate) struct ComponentCodec {
+    #[cfg(feature = "formats")]
     pub storage: ComponentStorage,
-    pub add: fn(&About, &Data, &mut EntityBuilderClone) -> Result<(), LoadError>,
+    pub add: fn(&About, &Data, &mut EntityBuilderClone) -> Result<(), Error>,
     pub write: fn(EntityRef<'_>) -> Written,
     pub write_row: fn(Table<'_>, ComponentId, u32) -> Written,
     /// Appends the hash of each row's value.
@@ -55,9 +59,12 @@ pub(crate) struct ResourceType {
 
 #[derive(Clone)]
 pub(crate) struct ResourceCodec {
+    #[cfg(feature = "formats")]
     pub storage: ResourceStorage,
     pub fresh: fn() -> Erased,
-    pub parse: fn(&About, &Data) -> Result<Erased, LoadError>,
+    /// Makes the second a copy of the first, in the memory that it has.
+    pub copy: fn(&dyn Any, &mut dyn Any),
+    pub parse: fn(&About, &Data) -> Result<Erased, Error>,
     pub digest: fn(&dyn Any) -> u64,
 }
 
@@ -66,9 +73,10 @@ pub(crate) struct EventType {
     type_id: TypeId,
     pub about: About,
     pub fields: Vec<(String, Place)>,
-    pub parse: fn(&Data) -> Result<Payload, LoadError>,
+    parse: fn(&About, &Data) -> Result<Payload, Error>,
     pub write: fn(&Payload) -> Written,
     pub digest: fn(&Payload) -> u64,
+    #[cfg(feature = "formats")]
     pub storage: EventStorage,
 }
 
@@ -97,23 +105,30 @@ impl ResourceType {
     }
 }
 
-fn parse_checked<T: Args>(about: &About, data: &Data) -> Result<T, LoadError> {
+impl EventType {
+    pub fn parse(&self, payload: &Data) -> Result<Payload, Error> {
+        (self.parse)(&self.about, payload)
+    }
+}
+
+fn parse_checked<T: Args>(about: &About, data: &Data) -> Result<T, Error> {
     let value: T = data.parse()?;
-    about.check(&value).map_err(|cause| LoadError::new(cause).context(about.name).at(&data.span))?;
+    about.check(&value).map_err(|cause| Error::new(cause).context(about.name).at(&data.span))?;
     Ok(value)
 }
 
 impl Registry {
     /// Registers a component, so that files can give it, name its fields, and hash and save it.
-    pub fn component<T: Args + Clone + Fields>(
-        &mut self,
-        name: &str,
-    ) -> Result<Registered<'_, T>, RegistryError> {
+    pub fn component<T>(&mut self, name: &str) -> Result<Registered<'_, T>, Error>
+    where
+        T: Component + Clone + Serialize + DeserializeOwned + Fields,
+    {
         self.opaque_component::<T>(name)?;
         let id = self.copyable_component::<T>();
         self.add_fields::<T>(name, Owner::Component(id));
         let component = &mut self.components[id.index()];
         component.codec = Some(ComponentCodec {
+            #[cfg(feature = "formats")]
             storage: ComponentStorage::of::<T>(),
             add: |about, data, bundle| parse_checked::<T>(about, data).map(|value| _ = bundle.add(value)),
             write: |entity| entity.get::<&T>().map(|value| Data::of(&*value)),
@@ -138,7 +153,7 @@ impl Registry {
     ///
     /// Behaviors can use any component without registering it, unless a phase both writes it and reads it on
     /// other entities: that takes a copy, so the component must be registered in full.
-    pub fn opaque_component<T: Component>(&mut self, name: &str) -> Result<Registered<'_, T>, RegistryError> {
+    pub fn opaque_component<T: Component>(&mut self, name: &str) -> Result<Registered<'_, T>, Error> {
         let id = self.mention_component::<T>();
         let about = self.claim(name, self.components[id.index()].about.as_ref())?;
         self.owners.insert(about.name, Owner::Component(id));
@@ -149,9 +164,9 @@ impl Registry {
     ///
     /// Behaviors can use any resource without registering it. Such a one is neither hashed nor saved, which
     /// suits a draw list or an index that is rebuilt every tick.
-    pub fn resource<T>(&mut self, name: &str) -> Result<Registered<'_, T>, RegistryError>
+    pub fn resource<T>(&mut self, name: &str) -> Result<Registered<'_, T>, Error>
     where
-        T: Args + Clone + Default + Fields,
+        T: Component + Clone + Default + Serialize + DeserializeOwned + Fields,
     {
         let id = self.mention_resource::<T>();
         let about = self.claim(name, self.resources[id.index()].about.as_ref())?;
@@ -159,8 +174,14 @@ impl Registry {
         self.add_fields::<T>(name, Owner::Resource(id));
         let resource = &mut self.resources[id.index()];
         resource.codec = Some(ResourceCodec {
+            #[cfg(feature = "formats")]
             storage: ResourceStorage::of::<T>(),
             fresh: || Box::new(T::default()),
+            copy: |from, to| {
+                if let Some((from, to)) = from.downcast_ref::<T>().zip(to.downcast_mut::<T>()) {
+                    to.clone_from(from);
+                }
+            },
             parse: |about, data| Ok(Box::new(parse_checked::<T>(about, data)?)),
             digest: |value| Digest::of(&value.downcast_ref::<T>()),
         });
@@ -168,34 +189,35 @@ impl Registry {
     }
 
     /// Registers an event with a payload of at most 48 bytes. Data reads its fields as `event.amount`.
-    pub fn event<T: Args + Copy + Fields>(&mut self, name: &str) -> Result<Registered<'_, T>, RegistryError> {
+    pub fn event<T>(&mut self, name: &str) -> Result<Registered<'_, T>, Error>
+    where
+        T: Component + Copy + Serialize + DeserializeOwned + Fields,
+    {
         let about = About::new(name)?;
         if let Some(taken) =
             self.events.iter().find(|e| e.about.name == about.name || e.type_id == TypeId::of::<T>())
         {
-            return Err(RegistryError::new(
-                name,
-                format!("the event `{}` has that name or type", taken.about.name),
-            ));
+            return Err(refusal(name, format!("the event `{}` has that name or type", taken.about.name)));
         }
         let event = self.events.push_mut(EventType {
             type_id: TypeId::of::<T>(),
             about,
             fields: Place::all::<T>("event"),
-            parse: |data| data.parse_args::<T>().map(Payload::new),
+            parse: |about, data| parse_checked::<T>(about, &data.keyed_args::<T>()).map(Payload::new),
             write: |payload| payload.get::<T>().map(|event| Data::of(&event)),
             digest: |payload| Digest::of(&payload.get::<T>()),
+            #[cfg(feature = "formats")]
             storage: EventStorage::of::<T>(),
         });
         Ok(event.about.written_as())
     }
 
-    fn claim(&self, name: &str, earlier: Option<&About>) -> Result<About, RegistryError> {
+    fn claim(&self, name: &str, earlier: Option<&About>) -> Result<About, Error> {
         let about = About::new(name)?;
         if let Some(earlier) = earlier {
-            Err(RegistryError::new(name, format!("its type is already registered as `{}`", earlier.name)))
+            Err(refusal(name, format!("its type is already registered as `{}`", earlier.name)))
         } else if self.owners.get(about.name).is_some() || ["target", "event"].contains(&name) {
-            Err(RegistryError::new(name, "that name is taken"))
+            Err(refusal(name, "that name is taken"))
         } else {
             Ok(about)
         }
@@ -287,11 +309,11 @@ impl Registry {
         self.owners.get(name)
     }
 
-    pub(crate) fn component_named(&self, name: &str) -> Result<ComponentId, LoadError> {
+    pub(crate) fn component_named(&self, name: &str) -> Result<ComponentId, Error> {
         if let Some(Owner::Component(id)) = self.owner(Symbol::new(name)) {
             return Ok(id);
         }
-        Err(LoadError::unknown("component", name, self.component_names()))
+        Err(Error::unknown("component", name, self.component_names()))
     }
 
     pub(crate) fn component_names(&self) -> impl Iterator<Item = &'static str> {
@@ -304,22 +326,20 @@ impl Registry {
         name: &Name,
         data: &Data,
         bundle: &mut EntityBuilderClone,
-    ) -> Result<ComponentId, LoadError> {
+    ) -> Result<ComponentId, Error> {
         let id = self.component_named(name).map_err(|error| error.at(&name.span))?;
         let ComponentType { about: Some(about), codec: Some(codec), .. } = self.component_type(id) else {
-            return Err(
-                LoadError::new(format!("`{name}` is opaque, so a file cannot give it")).at(&name.span)
-            );
+            return Err(Error::new(format!("`{name}` is opaque, so a file cannot give it")).at(&name.span));
         };
         (codec.add)(about, data, bundle).map(|()| id)
     }
 
-    pub(crate) fn resource_named(&self, name: &str) -> Result<&ResourceType, LoadError> {
+    pub(crate) fn resource_named(&self, name: &str) -> Result<&ResourceType, Error> {
         if let Some(Owner::Resource(id)) = self.owner(Symbol::new(name)) {
             return Ok(self.resource_type(id));
         }
         let named = self.resources.iter().filter(|resource| resource.about.is_some());
-        Err(LoadError::unknown("resource", name, named.map(ResourceType::name)))
+        Err(Error::unknown("resource", name, named.map(ResourceType::name)))
     }
 
     #[inline]
@@ -336,16 +356,15 @@ impl Registry {
             .map(|field| field.path.as_str())
     }
 
-    pub(crate) fn field(&self, path: &str) -> Result<&FieldInfo, LoadError> {
-        let unknown =
-            || LoadError::unknown("field", path, self.fields.iter().map(|field| field.path.as_str()));
+    pub(crate) fn field(&self, path: &str) -> Result<&FieldInfo, Error> {
+        let unknown = || Error::unknown("field", path, self.fields.iter().map(|field| field.path.as_str()));
         self.field_at(Symbol::new(path)).ok_or_else(unknown)
     }
 
-    pub(crate) fn component_field(&self, path: &str) -> Result<(ComponentId, &Place), LoadError> {
+    pub(crate) fn component_field(&self, path: &str) -> Result<(ComponentId, &Place), Error> {
         match self.field(path)? {
             FieldInfo { owner: Owner::Component(id), place, .. } => Ok((*id, place)),
-            _ => Err(LoadError::new(format!(
+            _ => Err(Error::new(format!(
                 "`{path}` is a field of a resource, and one of a component is needed"
             ))),
         }

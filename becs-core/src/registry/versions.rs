@@ -12,13 +12,13 @@ use serde::{Deserialize, Serialize};
 use super::Registry;
 use crate::behavior::Args;
 use crate::data::Data;
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::wire::{Reader, Writer};
 
 /// The version of a type that declares none.
 const FIRST_VERSION: u32 = 1;
 
-type Migration<T> = Box<dyn Fn(Encoding, &mut Reader<'_>) -> Result<T, LoadError> + Send + Sync>;
+type Migration<T> = Box<dyn Fn(Encoding, &mut Reader<'_>) -> Result<T, Error> + Send + Sync>;
 
 #[derive(Clone, Default)]
 pub(super) struct Versions {
@@ -51,7 +51,7 @@ enum Encoding {
 
 impl Encoding {
     #[inline]
-    fn read<T: DeserializeOwned>(self, input: &mut Reader<'_>) -> Result<T, LoadError> {
+    fn read<T: DeserializeOwned>(self, input: &mut Reader<'_>) -> Result<T, Error> {
         match self {
             Self::Binary => input.get(),
             Self::Ron => from_ron(input.text()?),
@@ -60,16 +60,20 @@ impl Encoding {
 }
 
 #[cold]
-fn from_ron<T: DeserializeOwned>(text: &str) -> Result<T, LoadError> {
+fn from_ron<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     // A position within one value's text would only mislead.
-    Data::from_ron(text).and_then(|data| data.parse()).map_err(|error| LoadError::new(error.message()))
+    Data::from_ron(text).and_then(|data| data.parse()).map_err(|error| Error::new(error.message()))
 }
 
 impl Registry {
     /// Declares the version that a component, resource, event or [`Memory`](crate::Memory) type is saved
     /// under. It is 1 otherwise. Raise it whenever the type's members change, and add a migration from each
     /// earlier version whose saves should still open.
-    pub fn version<T: Args>(&mut self, version: u32) -> Versioned<'_, T> {
+    ///
+    /// A save also holds its maps and prefabs as they were written. Where a change makes those wrong, give
+    /// [`Scene`](crate::Scene) itself a version, and a migration that rewrites them. It gets each scene that
+    /// was loaded, and one more that holds the parts that they include.
+    pub fn version<T: Serialize + DeserializeOwned + 'static>(&mut self, version: u32) -> Versioned<'_, T> {
         let versions = self.versions.entry(TypeId::of::<T>()).or_default();
         versions.current = version;
         Versioned { versions, value: PhantomData }
@@ -85,15 +89,22 @@ impl Registry {
         &self,
         values: impl Iterator<Item: Borrow<T>> + Clone,
         out: &mut Writer,
-    ) -> Result<(), LoadError> {
-        out.put(&self.version_of(TypeId::of::<T>()))?;
+    ) -> Result<(), Error> {
         let start = out.bytes.len();
-        out.put(&Encoding::Binary)?;
+        out.put(&(self.version_of(TypeId::of::<T>()), Encoding::Binary))?;
         if values.clone().all(|value| out.put_checked::<T>(value.borrow())) {
             return Ok(());
         }
         out.bytes.truncate(start);
-        out.put(&Encoding::Ron)?;
+        self.pack_as_text::<T>(values, out)
+    }
+
+    pub(crate) fn pack_as_text<T: Args>(
+        &self,
+        values: impl Iterator<Item: Borrow<T>>,
+        out: &mut Writer,
+    ) -> Result<(), Error> {
+        out.put(&(self.version_of(TypeId::of::<T>()), Encoding::Ron))?;
         for value in values {
             let text = Data::of::<T>(value.borrow())?.to_string();
             from_ron::<T>(&text).map_err(|error| error.context("a value would not read back"))?;
@@ -108,7 +119,7 @@ impl Registry {
         input: &mut Reader<'_>,
         count: usize,
         mut each: impl FnMut(T),
-    ) -> Result<(), LoadError> {
+    ) -> Result<(), Error> {
         let (version, encoding) = input.get::<(u32, Encoding)>()?;
         let current = self.version_of(TypeId::of::<T>());
         if version == current {
@@ -118,14 +129,14 @@ impl Registry {
             self.versions.get(&TypeId::of::<T>()).and_then(|known| known.migrations.get(&version));
         let migration =
             migration.and_then(|found| found.downcast_ref::<Migration<T>>()).ok_or_else(|| {
-                LoadError::new(format!(
+                Error::new(format!(
                     "it was saved at version {version}, and has no migration from that to {current}"
                 ))
             })?;
         (0..count).try_for_each(|_| migration(encoding, input).map(&mut each))
     }
 
-    pub(crate) fn unpack_one<T: Args>(&self, input: &mut Reader<'_>) -> Result<T, LoadError> {
+    pub(crate) fn unpack_one<T: Args>(&self, input: &mut Reader<'_>) -> Result<T, Error> {
         let mut only = None;
         self.unpack(input, 1, |value| only = Some(value))?;
         Ok(only.expect("one value was asked for"))

@@ -1,15 +1,15 @@
 //! Scenes to and from text and files.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::folder::{Disk, Embedded};
-use super::{Scene, includes, scxml};
+use super::folder::{Disk, Embedded, Noting};
+use super::{Scene, gltf, includes, scxml};
 use crate::data::{Data, Kind, UNNAMED_FILE};
-use crate::error::LoadError;
-use crate::limits::Limits;
+use crate::disk::write_file;
+use crate::error::Error;
+use crate::limits::{Limit, Limits};
+use crate::registry::Registry;
 
 /// A file format for scenes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +21,7 @@ pub enum Format {
     Json,
     /// `.scxml`, a W3C statechart, which becomes one map on one entity. It is read but never written.
     Scxml,
-    /// `.gltf`, a model with the scene in its `extras`. See [`Scene::import`] and [`Scene::export`].
+    /// `.gltf`, a model with the scene in its `extras`. See [`Scene::open`] and [`Scene::write`].
     Gltf,
     /// `.glb`, the same in glTF's binary container.
     Glb,
@@ -44,10 +44,10 @@ impl Format {
         matches!(self, Self::Gltf | Self::Glb)
     }
 
-    pub(super) fn of_file(path: &Path) -> Result<Self, LoadError> {
+    pub(super) fn of_file(path: &Path) -> Result<Self, Error> {
         let unknown =
             || format!("the name `{}` must end in .ron, .json, .gltf, .glb or .scxml", path.display());
-        Self::from_path(path).ok_or_else(|| LoadError::new(unknown()))
+        Self::from_path(path).ok_or_else(|| Error::new(unknown()))
     }
 }
 
@@ -57,22 +57,36 @@ impl Scene {
     /// Includes are relative to the file that names them and come before it, each file once. The includer's
     /// `tick_rate`, `seed`, bindings and resource members win. Two files may not define the same map,
     /// prefab or action.
-    pub fn open(path: impl AsRef<Path>, limits: &Limits) -> Result<Self, LoadError> {
-        includes::gather(path.as_ref(), limits, &mut Disk, None)
+    ///
+    /// A glTF model's nodes become entities, placed by the components that [`Registry::gltf_components`] names.
+    pub fn open(path: impl AsRef<Path>, registry: &Registry, limits: &Limits) -> Result<Self, Error> {
+        includes::gather(path.as_ref(), limits, &mut Disk, &registry.gltf_components)
     }
 
     /// Like [`open`](Self::open), for files that are not on disk. `read` is given paths with `.` and `..`
     /// worked out.
     pub fn open_with(
         path: impl AsRef<Path>,
+        registry: &Registry,
         limits: &Limits,
         read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
-    ) -> Result<Self, LoadError> {
-        includes::gather(path.as_ref(), limits, &mut Embedded(read), None)
+    ) -> Result<Self, Error> {
+        includes::gather(path.as_ref(), limits, &mut Embedded(read), &registry.gltf_components)
+    }
+
+    /// Like [`open`](Self::open), and tells `note` of each path before it is looked for, so that a tool can
+    /// watch them.
+    pub fn open_noting(
+        path: impl AsRef<Path>,
+        registry: &Registry,
+        limits: &Limits,
+        note: impl FnMut(&Path),
+    ) -> Result<Self, Error> {
+        includes::gather(path.as_ref(), limits, &mut Noting(note.into()), &registry.gltf_components)
     }
 
     /// Reads one file's text, leaving its includes in [`include`](Self::include). Errors give `file_name`.
-    pub fn parse(file_name: &str, text: &str, format: Format, limits: &Limits) -> Result<Self, LoadError> {
+    pub fn parse(file_name: &str, text: &str, format: Format, limits: &Limits) -> Result<Self, Error> {
         if text.len() as u64 > limits.file_bytes {
             return Err(too_many_bytes(file_name, limits));
         }
@@ -80,11 +94,11 @@ impl Scene {
             Format::Ron => Self::from_data(Data::read_ron(file_name, text)?),
             Format::Json => Self::from_data(Data::read_json(file_name, text)?),
             Format::Scxml => scxml::import(file_name, text, limits),
-            Format::Gltf | Format::Glb => Err(needs_a_registry("import").context(file_name)),
+            Format::Gltf | Format::Glb => Err(needs_a_registry("open").context(file_name)),
         }
     }
 
-    pub(super) fn from_data(mut data: Data) -> Result<Self, LoadError> {
+    pub(super) fn from_data(mut data: Data) -> Result<Self, Error> {
         check_version(&data)?;
         if let Kind::Record(members) = &mut data.kind {
             // It is for editors.
@@ -94,99 +108,61 @@ impl Scene {
     }
 
     /// Reads RON under the default limits.
-    pub fn from_ron(text: &str) -> Result<Self, LoadError> {
+    pub fn from_ron(text: &str) -> Result<Self, Error> {
         Self::parse(UNNAMED_FILE, text, Format::Ron, &Limits::default())
     }
 
     /// The scene as the text of a file.
-    pub fn to_text(&self, format: Format) -> Result<String, LoadError> {
+    pub fn to_text(&self, format: Format) -> Result<String, Error> {
         let write = match format {
             Format::Ron => Data::to_ron,
             Format::Json => Data::to_json,
-            Format::Gltf | Format::Glb => return Err(needs_a_registry("export")),
+            Format::Gltf | Format::Glb => return Err(needs_a_registry("write")),
             Format::Scxml => {
-                return Err(LoadError::new("SCXML can be read but not written; use .ron or .json"));
+                return Err(Error::new("SCXML can be read but not written; use .ron or .json"));
             }
         };
         Ok(write(&Data::of(self)?) + "\n")
     }
 
-    /// Writes the scene in the format that the path's extension names, with [`write_atomically`].
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), LoadError> {
+    /// Writes the scene in the format that the path's extension names, with
+    /// [`write_atomically`](crate::write_atomically). A glTF model gets a node for each entity.
+    pub fn write(&self, path: impl AsRef<Path>, registry: &Registry) -> Result<(), Error> {
         let path = path.as_ref();
-        write_file(path, self.to_text(Format::of_file(path)?)?)
+        match Format::of_file(path)? {
+            format if format.is_model() => write_file(path, gltf::to_bytes(self, format, registry)?),
+            format => write_file(path, self.to_text(format)?),
+        }
     }
 }
 
-pub(super) fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), LoadError> {
-    write_atomically(path, bytes)
-        .map_err(|error| LoadError::new(format!("cannot write `{}`: {error}", path.display())))
+fn needs_a_registry(method: &str) -> Error {
+    Error::new(format!("glTF needs a registry, which says what places a node: use `Scene::{method}`"))
 }
 
-pub(super) fn needs_a_registry(method: &str) -> LoadError {
-    LoadError::new(format!("glTF needs a registry, which says what places a node: use `Scene::{method}`"))
-}
-
-pub(super) fn too_many_bytes(file: &str, limits: &Limits) -> LoadError {
+pub(super) fn too_many_bytes(file: &str, limits: &Limits) -> Error {
     let limit = limits.file_bytes;
-    LoadError::new(format!("`{file}` takes the scene past {limit} bytes (the limit `file_bytes`)"))
+    Error::new(format!("`{file}` takes the scene past {limit} bytes")).past(Limit::FileBytes)
 }
 
 /// Comes before the rest is parsed, since a newer file's new keys would be reported as misspellings.
-fn check_version(scene: &Data) -> Result<(), LoadError> {
+fn check_version(scene: &Data) -> Result<(), Error> {
     let members = match &scene.kind {
         Kind::Record(members) => members,
         Kind::Tagged(_, inner) => return check_version(inner),
         _ => return Ok(()),
     };
     let Some((_, version)) = members.iter().find(|(key, _)| key.value == "version") else { return Ok(()) };
-    let newest = Scene::VERSION;
-    let message = match version.parse::<u32>()? {
-        0 => "versions start at 1".to_owned(),
-        newer if newer > newest => {
-            format!("the scene's version, {newer}, is newer than this BECS, which reads up to {newest}")
-        }
-        _ => return Ok(()),
-    };
-    Err(LoadError::new(message).at(&version.span))
-}
-
-/// Writes a file so that a crash or a full disk leaves the old contents or the new, never a part.
-pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Result<()> {
-    static WRITES: AtomicU64 = AtomicU64::new(0);
-
-    // Renaming onto a link would replace the link, not the file behind it.
-    let path = fs::canonicalize(&path).unwrap_or_else(|_| path.as_ref().to_owned());
-    let old = fs::metadata(&path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return Err(not_a_file());
-    }
-    // A rename is atomic only within a file system, so the draft goes beside the file.
-    let (draft, mut file) = loop {
-        let count = WRITES.fetch_add(1, Ordering::Relaxed);
-        let draft = path.with_file_name(format!(".becs-{}-{count}.tmp", std::process::id()));
-        match File::create_new(&draft) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            file => break (draft, file?),
-        }
-    };
-    let written = old
-        .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
-        .and_then(|()| file.write_all(bytes.as_ref()))
-        .and_then(|()| file.sync_all());
-    drop(file);
-    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| {
-        let _ = fs::remove_file(&draft);
-    })
-}
-
-pub(super) fn not_a_file() -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file")
+    Scene::check_version(version.parse()?).map_err(|error| error.at(&version.span))
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
+    use crate::disk::write_atomically;
+    use crate::error::ErrorKind;
 
     const DOG: &str = r#"(
     version: 1,
@@ -215,8 +191,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let scene = Scene::from_ron(DOG).unwrap();
         for name in ["mon chien é.RON", "dog.Json", "dog.Json"] {
-            scene.write(folder.path().join(name)).unwrap();
-            let opened = Scene::open(folder.path().join(name), &Limits::default()).unwrap();
+            scene.write(folder.path().join(name), &Registry::new()).unwrap();
+            let opened = Scene::open(folder.path().join(name), &Registry::new(), &Limits::default()).unwrap();
             assert_eq!(opened.to_text(Format::Json).unwrap(), scene.to_text(Format::Json).unwrap());
         }
         assert_eq!(write_atomically(folder.path(), "x").unwrap_err().kind(), io::ErrorKind::InvalidInput);
@@ -227,7 +203,7 @@ mod tests {
     fn a_newer_version_is_reported_before_its_new_keys() {
         let error = Scene::from_ron("(weather: 1, version: 2)").unwrap_err();
         assert_eq!(error.message(), "the scene's version, 2, is newer than this BECS, which reads up to 1");
-        assert_eq!(error.location().unwrap().column, 23);
+        assert_eq!((error.kind(), error.location().unwrap().column), (ErrorKind::Newer, 23));
     }
 
     #[test]

@@ -5,9 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use super::files::{not_a_file, too_many_bytes};
-use crate::error::LoadError;
-use crate::limits::Limits;
+use super::files::too_many_bytes;
+use crate::disk::not_a_file;
+use crate::error::Error;
+use crate::limits::{Limit, Limits};
 
 /// Where files come from.
 pub(super) trait Storage {
@@ -84,36 +85,33 @@ pub(super) struct Folder<'a> {
 }
 
 impl<'a> Folder<'a> {
-    pub fn around(file: &Path, limits: &'a Limits, storage: &'a mut dyn Storage) -> Result<Self, LoadError> {
-        let identity = storage.identify(folder_of(file)).map_err(|error| unreadable(file, &error))?;
+    pub fn around(file: &Path, limits: &'a Limits, storage: &'a mut dyn Storage) -> Result<Self, Error> {
+        let identity = storage.identify(folder_of(file)).map_err(|error| unreadable(file, error))?;
         Ok(Self { storage, limits, identity, bytes_left: limits.file_bytes })
     }
 
-    pub fn identify(&self, path: &Path) -> Result<PathBuf, LoadError> {
-        self.storage.identify(path).map_err(|error| unreadable(path, &error))
+    pub fn identify(&self, path: &Path) -> Result<PathBuf, Error> {
+        self.storage.identify(path).map_err(|error| unreadable(path, error))
     }
 
     /// Reads a file that the host named.
-    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, LoadError> {
+    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Error> {
         let identity = self.identify(path)?;
-        let bytes =
-            self.storage.read(&identity, self.bytes_left).map_err(|error| unreadable(path, &error))?;
+        let bytes = self.storage.read(&identity, self.bytes_left).map_err(|error| unreadable(path, error))?;
         let bytes = bytes.ok_or_else(|| too_many_bytes(&path.display().to_string(), self.limits))?;
         self.bytes_left -= bytes.len() as u64;
         Ok(bytes)
     }
 
     /// Reads a file that another file named.
-    pub fn read_inside(&mut self, path: &Path) -> Result<Vec<u8>, LoadError> {
+    pub fn read_inside(&mut self, path: &Path) -> Result<Vec<u8>, Error> {
         let is_inside = (self.identify(path)?.strip_prefix(&self.identity))
             .is_ok_and(|rest| rest.components().all(|part| matches!(part, Component::Normal(_))));
         if is_inside || self.limits.leave_scene_folder {
             return self.read(path);
         }
         let name = path.display();
-        Err(LoadError::new(format!(
-            "`{name}` is outside the scene's folder (the limit `leave_scene_folder`)"
-        )))
+        Err(Error::new(format!("`{name}` is outside the scene's folder")).past(Limit::LeaveSceneFolder))
     }
 }
 
@@ -121,6 +119,6 @@ pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> LoadError {
-    LoadError::new(format!("cannot read `{}`: {error}", path.display()))
+fn unreadable(path: &Path, error: io::Error) -> Error {
+    Error::from(error).context(format!("cannot read `{}`", path.display()))
 }

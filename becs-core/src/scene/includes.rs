@@ -4,24 +4,23 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::files::{Format, needs_a_registry};
+use super::files::Format;
 use super::folder::{Folder, Storage, folder_of};
 use super::{Scene, gltf};
 use crate::data::{Name, Table, decode_text};
-use crate::error::LoadError;
-use crate::limits::Limits;
-use crate::registry::NodeComponents;
+use crate::error::Error;
+use crate::limits::{Limit, Limits};
+use crate::registry::GltfComponents;
 
-/// Without `node_components`, a glTF model is an error.
 pub(super) fn gather(
     path: &Path,
     limits: &Limits,
     storage: &mut dyn Storage,
-    node_components: Option<&NodeComponents>,
-) -> Result<Scene, LoadError> {
+    gltf_components: &GltfComponents,
+) -> Result<Scene, Error> {
     let mut gathering = Gathering {
         folder: Folder::around(path, limits, storage)?,
-        node_components,
+        gltf_components,
         chain: Vec::new(),
         seen: HashSet::new(),
         merged: Merged::default(),
@@ -32,7 +31,7 @@ pub(super) fn gather(
 
 struct Gathering<'a> {
     folder: Folder<'a>,
-    node_components: Option<&'a NodeComponents>,
+    gltf_components: &'a GltfComponents,
     /// The identity and name of each file on the way from the scene to the current one.
     chain: Vec<(PathBuf, String)>,
     seen: HashSet<PathBuf>,
@@ -40,7 +39,7 @@ struct Gathering<'a> {
 }
 
 impl Gathering<'_> {
-    fn visit(&mut self, path: &Path) -> Result<(), LoadError> {
+    fn visit(&mut self, path: &Path) -> Result<(), Error> {
         let name = path.display().to_string();
         let identity = self.folder.identify(path)?;
         self.check_nesting(&identity)?;
@@ -51,37 +50,50 @@ impl Gathering<'_> {
 
         self.chain.push((identity, name));
         for include in &scene.include {
-            // A scene saved on Windows should open everywhere.
-            let included = folder_of(path).join(include.replace('\\', "/"));
-            self.visit(&included).map_err(|error| error.at(&include.span))?;
+            let visited = portable(include).and_then(|relative| self.visit(&folder_of(path).join(relative)));
+            visited.map_err(|error| error.at(&include.span))?;
         }
         self.chain.pop();
         self.merged.add(scene)
     }
 
-    fn read(&mut self, path: &Path, name: &str) -> Result<Scene, LoadError> {
+    fn read(&mut self, path: &Path, name: &str) -> Result<Scene, Error> {
         let format = Format::of_file(path)?;
         let bytes =
             if self.chain.is_empty() { self.folder.read(path) } else { self.folder.read_inside(path) }?;
         if !format.is_model() {
             return Scene::parse(name, &decode_text(name, &bytes)?, format, self.folder.limits);
         }
-        let components = self.node_components.ok_or_else(|| needs_a_registry("import").context(name))?;
-        gltf::read(path, &bytes, format, components, &mut self.folder)
+        gltf::read(path, &bytes, format, self.gltf_components, &mut self.folder)
     }
 
     /// Whether the current file may include this one.
-    fn check_nesting(&self, identity: &Path) -> Result<(), LoadError> {
-        let message = if let Some(start) = self.chain.iter().position(|(open, _)| open == identity) {
+    fn check_nesting(&self, identity: &Path) -> Result<(), Error> {
+        if let Some(start) = self.chain.iter().position(|(open, _)| open == identity) {
             let cycle: Vec<_> = self.chain[start..].iter().map(|(_, name)| name.as_str()).collect();
-            format!("files include each other: {} -> {}", cycle.join(" -> "), cycle[0])
-        } else if self.chain.len() > self.folder.limits.nesting {
-            format!("includes are nested more than {} deep (the limit `nesting`)", self.folder.limits.nesting)
-        } else {
-            return Ok(());
-        };
-        Err(LoadError::new(message))
+            return Err(Error::new(format!(
+                "files include each other: {} -> {}",
+                cycle.join(" -> "),
+                cycle[0]
+            )));
+        }
+        let nesting = self.folder.limits.nesting;
+        if self.chain.len() > nesting {
+            return Err(
+                Error::new(format!("includes are nested more than {nesting} deep")).past(Limit::Nesting)
+            );
+        }
+        Ok(())
     }
+}
+
+/// A scene saved on Windows should open everywhere.
+fn portable(path: &str) -> Result<String, Error> {
+    if path.contains(char::is_control) {
+        let cause = r"this path has an escape such as `\n` or `\t`; write a backslash as `\\`, or use `/`";
+        return Err(Error::new(cause));
+    }
+    Ok(path.replace('\\', "/"))
 }
 
 /// The files merged so far.
@@ -94,7 +106,7 @@ struct Merged {
 }
 
 impl Merged {
-    fn add(&mut self, file: Scene) -> Result<(), LoadError> {
+    fn add(&mut self, file: Scene) -> Result<(), Error> {
         let Self { scene, places, events: known_events } = self;
         // Naming every field makes a new one a compile error here.
         let Scene {
@@ -147,13 +159,11 @@ fn define<T>(
     what: &'static str,
     table: &mut Table<T>,
     new: Table<T>,
-) -> Result<(), LoadError> {
+) -> Result<(), Error> {
     for (name, value) in new.0 {
         if let Some(earlier) = claim(places, what, &name, table.len()) {
             let place = table.0[earlier].0.span.location().map(|at| format!(" at {at}")).unwrap_or_default();
-            return Err(
-                LoadError::new(format!("the {what} `{name}` is already defined{place}")).at(&name.span)
-            );
+            return Err(Error::new(format!("the {what} `{name}` is already defined{place}")).at(&name.span));
         }
         table.0.push((name, value));
     }
@@ -165,10 +175,11 @@ mod tests {
     use std::{fs, io};
 
     use super::*;
+    use crate::registry::Registry;
 
     /// Opens the first of `files`.
-    fn open(files: &[(&str, &str)], limits: &Limits) -> Result<Scene, LoadError> {
-        Scene::open_with(files[0].0, limits, |path| {
+    fn open(files: &[(&str, &str)], limits: &Limits) -> Result<Scene, Error> {
+        Scene::open_with(files[0].0, &Registry::new(), limits, |path| {
             let found = files.iter().find(|(name, _)| Path::new(name) == path);
             found.map(|(_, text)| text.as_bytes().to_vec()).ok_or(io::ErrorKind::NotFound.into())
         })
@@ -209,6 +220,7 @@ mod tests {
             "a.ron:1:27: the map `m` is already defined at b.ron:1:9"
         );
         assert_eq!(fault(&[a], &limits), "a.ron:1:11: cannot read `b.ron`: entity not found");
+        assert!(fault(&[("a.ron", r#"(include: "lib\new.ron")"#)], &limits).ends_with("or use `/`"));
     }
 
     #[test]
@@ -239,7 +251,7 @@ mod tests {
         fs::write(at("in/a.ron"), r#"(include: "link.ron")"#).unwrap();
         fs::write(at("b.ron"), "()").unwrap();
         std::os::unix::fs::symlink(at("b.ron"), at("in/link.ron")).unwrap();
-        let error = Scene::open(at("in/a.ron"), &Limits::default()).unwrap_err();
+        let error = Scene::open(at("in/a.ron"), &Registry::new(), &Limits::default()).unwrap_err();
         assert!(error.message().ends_with("is outside the scene's folder (the limit `leave_scene_folder`)"));
     }
 }

@@ -4,6 +4,7 @@ use becs_derive::MemberDocs;
 use serde::{Deserialize, Serialize};
 
 use crate::data::{Data, Located, Name, Names, Table, is_default};
+use crate::error::{Error, ErrorKind};
 use crate::input::{ActionSpec, Bindings};
 use crate::map::{Node, Overrides};
 
@@ -12,7 +13,8 @@ use crate::map::{Node, Overrides};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Scene {
-    /// The format's version; [`Scene::VERSION`] when left out.
+    /// The format's version; 1 when left out.
+    #[serde(default = "first_version")]
     pub version: u32,
     /// Ticks a second; 60 when left out.
     #[serde(skip_serializing_if = "is_default")]
@@ -77,18 +79,31 @@ pub struct Template {
     pub with: Overrides,
 }
 
+fn first_version() -> u32 {
+    1
+}
+
 impl Scene {
     /// The newest format that this library reads, and the one it writes.
     pub const VERSION: u32 = 1;
 
+    pub(crate) fn check_version(version: u32) -> Result<(), Error> {
+        let newest = Self::VERSION;
+        match version {
+            0 => Err(Error::new("versions start at 1")),
+            _ if version > newest => Err(Error::of_kind(
+                ErrorKind::Newer,
+                format!(
+                    "the scene's version, {version}, is newer than this BECS, which reads up to {newest}"
+                ),
+            )),
+            _ => Ok(()),
+        }
+    }
+
     /// Binds more maps, after those that a tag has already.
     pub(crate) fn add_bound(&mut self, bind: Table<Names>) {
-        for (tag, maps) in bind.0 {
-            match self.bind.get_mut(&tag) {
-                Some(earlier) => earlier.extend(maps.0),
-                None => self.bind.insert(tag, maps),
-            }
-        }
+        self.bind.merge(bind, |(_, earlier), (_, maps)| earlier.extend(maps.0));
     }
 }
 

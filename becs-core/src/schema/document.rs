@@ -10,11 +10,12 @@ use super::trace::{Member, Shape, Tracer};
 use crate::data::{Handle, Prober};
 use crate::input::ActionSpec;
 use crate::map::{Consideration, CurveShape, Handler, Node};
+use crate::member_docs::MemberDocs;
 use crate::registry::{Registry, Role};
 use crate::scene::{Scene, Template};
 
 /// The structs of the model, and the documentation of each member.
-fn model() -> [(Prober, &'static [&'static str]); 7] {
+fn model() -> [(Prober, &'static [(&'static str, &'static str)]); 7] {
     [
         (Prober::of::<Scene>(), Scene::MEMBER_DOCS),
         (Prober::of::<Template>(), Template::MEMBER_DOCS),
@@ -85,11 +86,12 @@ impl<'a> Document<'a> {
     }
 
     /// Only in its plain spelling, the one that is written: that keeps editors' messages to the point.
-    fn model_struct(&mut self, shape: &Shape, docs: &[&str]) -> Json {
+    fn model_struct(&mut self, shape: &Shape, docs: &[(&str, &str)]) -> Json {
         let shape = self.speller.tracer.plain(shape);
         let mut record = self.speller.schema(shape);
         let Shape::Struct(members) = shape else { return record };
-        for (member, doc) in members.iter().zip(docs) {
+        for member in members {
+            let doc = docs.iter().find(|(key, _)| *key == member.key).map_or("", |(_, doc)| doc);
             let property = &mut record["properties"][member.key];
             *property = described(untyped_member(member.key).unwrap_or_else(|| property.take()), doc);
         }
@@ -98,6 +100,11 @@ impl<'a> Document<'a> {
 
     fn with_defaults(&mut self, traced: &Traced, extent: Extent) -> Json {
         self.speller.definition(&traced.shape, extent, &|record| {
+            for (key, doc) in traced.entry.member_docs {
+                if let Some(property) = record["properties"].get_mut(key) {
+                    *property = described(property.take(), doc);
+                }
+            }
             for (key, value) in traced.defaults.iter() {
                 record["properties"][key.as_str()]["default"] =
                     serde_json::to_value(value).unwrap_or_default();
@@ -195,6 +202,7 @@ impl<'a> Document<'a> {
 
         let handles = [
             (Handle::Action, text(), "One of the scene's actions"),
+            (Handle::Group, text(), "The group of some of the scene's maps"),
             (Handle::Map, text(), "One of the scene's maps"),
             (Handle::Prefab, text(), "One of the scene's prefabs"),
             (Handle::Node, text(), "A node's name, or the end of its path"),
@@ -213,7 +221,7 @@ impl<'a> Document<'a> {
                 any_of(vec![handle(Handle::FieldMut), json!({"enum": of_events})]),
                 "A field of the entity, its target, a resource or the event",
             ),
-            (Handle::Signal, any_of(vec![text(), event]), "An event, with its payload if it has one"),
+            (Handle::NamedEvent, any_of(vec![text(), event]), "An event, with its payload if it has one"),
             (Handle::Value, any_of(value.collect()), "A literal, a field, a random range or an entity"),
             (
                 Handle::Who,

@@ -61,6 +61,7 @@ impl Registry {
             prefabs: names(),
             maps: names(),
             nodes: names(),
+            groups: names(),
             events: names(),
             entities: [(SAMPLE_NAME.to_owned(), Entity::DANGLING)].into(),
             actions: Actions::new(&Table(vec![(SAMPLE_NAME.into(), ActionSpec::default())]))

@@ -7,6 +7,7 @@ use hecs::Entity;
 use super::{Simulation, TickError};
 use crate::behavior::{Command, Order};
 use crate::ids::{MapId, NodeId};
+use crate::limits::Limit;
 use crate::radix;
 use crate::registry::Owner;
 use crate::symbol::Symbol;
@@ -66,7 +67,7 @@ impl Simulation {
     pub(super) fn apply_commands(&mut self) -> Result<(), TickError> {
         if !self.output.outbox.commands.is_empty() {
             let mut scratch = std::mem::take(&mut self.scratch);
-            self.run_exits(&mut scratch);
+            self.run_exits(&mut scratch)?;
             self.tables.invalidate();
             let commands = std::mem::take(&mut self.output.outbox.commands);
             scratch.sort(&commands, 0..commands.len());
@@ -84,7 +85,7 @@ impl Simulation {
     }
 
     /// Exits may despawn more entities, whose exits make the next wave.
-    fn run_exits(&mut self, scratch: &mut Scratch) {
+    fn run_exits(&mut self, scratch: &mut Scratch) -> Result<(), TickError> {
         let mut seen = 0;
         for wave in 0.. {
             self.despawn_released(seen);
@@ -93,17 +94,18 @@ impl Simulation {
             let is_exit =
                 |command: &Command| matches!(command.order, Order::Despawn(_) | Order::RemoveMap(..));
             if !commands[new.clone()].iter().any(is_exit) {
-                return;
+                break;
             }
             if wave == self.options.limits.steps_per_stimulus.max(1) {
                 scratch.postponed.extend(commands.extract_if(new, |command| is_exit(command)));
                 self.tally.totals.postponed_commits += 1;
-                return;
+                break;
             }
             scratch.sort(commands, new);
             self.list_leaving(scratch);
             let (engine, context) = self.context();
             engine.leave(context, &scratch.leaving_maps, &scratch.leaving);
+            self.check_outbox()?;
             // Whatever a leaving entity still owns goes in the next wave.
             for &owner in &scratch.leaving {
                 let commands = &mut self.output.outbox.commands;
@@ -112,6 +114,23 @@ impl Simulation {
                 });
             }
         }
+        Ok(())
+    }
+
+    /// Fails if more is queued than the limits allow, however the threads shared it.
+    pub(super) fn check_outbox(&self) -> Result<(), TickError> {
+        let (outbox, limits) = (&self.output.outbox, &self.options.limits);
+        let commands = outbox.commands.len() + outbox.spilled.commands;
+        if commands > limits.commands_per_tick {
+            // Spawns are the likelier cause, and are otherwise counted only in `commit`.
+            within(Limit::SpawnsPerTick, outbox.spawns() + outbox.spilled.spawns, limits.spawns_per_tick)?;
+        }
+        within(Limit::CommandsPerTick, commands, limits.commands_per_tick)?;
+        within(
+            Limit::DeliveriesPerTick,
+            outbox.events.len() + outbox.spilled.events,
+            limits.deliveries_per_tick,
+        )
     }
 
     fn despawn_released(&mut self, from: usize) {
@@ -175,7 +194,7 @@ impl Simulation {
                 Order::Edit(entity, edit, value) => {
                     _ = self.world.entity(entity).map(|entity| edit(entity, value))
                 }
-                Order::AddMap(entity, name) => self.add_map(entity, name, &mut scratch.maps)?,
+                Order::AddMap(entity, name) => self.attach(entity, name, &mut scratch.maps)?,
                 Order::Control(entity, control, node) => self.controls.push((entity, control, node)),
                 Order::PauseGroup(group, pause) => self.count_group_pause(group, pause),
                 _ => {}
@@ -184,7 +203,7 @@ impl Simulation {
         Ok(has_more)
     }
 
-    pub(super) fn add_map(
+    pub(super) fn attach(
         &mut self,
         entity: Entity,
         name: Symbol,
@@ -192,7 +211,7 @@ impl Simulation {
     ) -> Result<(), TickError> {
         let Some(map) = self.program.map_ids.get(name) else { return Ok(()) };
         if self.world.contains(entity) && self.attached(entity, name, maps).is_none() {
-            within("maps_per_entity", maps.len() + 1, self.options.limits.maps_per_entity)?;
+            within(Limit::MapsPerEntity, maps.len() + 1, self.options.limits.maps_per_entity)?;
             self.engine.attach(&mut self.world, &self.program, entity, &[map]);
         }
         Ok(())
@@ -226,8 +245,8 @@ impl Simulation {
             .iter()
             .filter(|&&(_, index)| matches!(commands[index].order, Order::Spawn(_)))
             .count();
-        within("spawns_per_tick", spawns, self.options.limits.spawns_per_tick)?;
-        within("entities", self.world.len() as usize + spawns, self.options.limits.entities as usize)?;
+        within(Limit::SpawnsPerTick, spawns, self.options.limits.spawns_per_tick)?;
+        within(Limit::Entities, self.world.len() as usize + spawns, self.options.limits.entities as usize)?;
 
         let (program, mut last) = (self.program.clone(), None);
         for &(_, index) in &scratch.order {
@@ -281,6 +300,6 @@ impl Simulation {
     }
 }
 
-pub(super) fn within(name: &'static str, asked: usize, limit: usize) -> Result<(), TickError> {
-    if asked <= limit { Ok(()) } else { Err(TickError::Limit { name, value: limit as u64 }) }
+pub(super) fn within(limit: Limit, asked: usize, most: usize) -> Result<(), TickError> {
+    if asked <= most { Ok(()) } else { Err(TickError::Limit { limit, value: most as u64 }) }
 }

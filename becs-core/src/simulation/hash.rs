@@ -9,11 +9,12 @@ use crate::behavior::Order;
 use crate::digest::Digest;
 
 impl Simulation {
-    /// A hash of everything that the next ticks depend on: the tick and the seed, the entities and their
-    /// registered components, their nodes, registered resources, and what is queued.
+    /// A hash of the game's state: the tick and the seed, the entities and their registered components, their
+    /// nodes, registered resources, and what is queued.
     ///
-    /// It is the same on any number of threads, on any platform and in any build. Unregistered components
-    /// and resources are not in it.
+    /// It is the same on any number of threads, on any platform and in any build, provided that values serialize in
+    /// a fixed order: a `HashMap` will do, a `HashSet` will not. Unregistered components and resources are not in
+    /// it, nor is what maps and prefabs say.
     pub fn hash(&self) -> u64 {
         let mut digest = Digest::default();
         digest.value(&(self.tick, self.seed, self.entities_hash(), self.resources_hash()));

@@ -1,50 +1,49 @@
 //! What the host can do to a running game.
 
 use std::any::{TypeId, type_name};
+use std::collections::BTreeSet;
 
 use hecs::{Component, Entity};
 
 use super::commit::within;
-use super::{Message, Simulation};
-use crate::behavior::{Command, Control, Envelope, NodeName, Order, Phase, Recipient};
-use crate::data::Data;
-use crate::error::{LoadError, shortened};
+use super::{HostEvent, Simulation};
+use crate::behavior::{Command, Control, Envelope, NamedEvent, Order, Phase, Recipient};
+use crate::data::{Data, Kind};
+use crate::error::{Error, shortened};
 use crate::ids::MapId;
+use crate::limits::Limit;
 use crate::link;
 use crate::raw::Payload;
 use crate::symbol::Symbol;
 
 impl Simulation {
     /// Spawns a prefab now. Its maps are entered in the next `decide`.
-    pub fn spawn(&mut self, prefab: &str) -> Result<Entity, LoadError> {
+    pub fn spawn(&mut self, prefab: &str) -> Result<Entity, Error> {
         let program = self.program.clone();
         let id = program.prefab_ids.get(Symbol::new(prefab));
-        let id = id.ok_or_else(|| LoadError::unknown("prefab", prefab, &program.vocabulary.prefabs))?;
-        within("entities", self.world.len() as usize + 1, self.options.limits.entities as usize)
-            .map_err(|error| LoadError::new(error.to_string()))?;
+        let id = id.ok_or_else(|| Error::unknown("prefab", prefab, &program.vocabulary.prefabs))?;
+        within(Limit::Entities, self.world.len() as usize + 1, self.options.limits.entities as usize)?;
         self.tables.invalidate();
         Ok(self.instantiate(&program.prefabs[id.index()]))
     }
 
-    /// Attaches a map to any entity of the world, unless it has it. It is entered in the next `decide`.
-    pub fn attach(&mut self, entity: Entity, map: &str) -> Result<(), LoadError> {
+    /// Adds a map to any entity of the world, unless it has it. It is entered in the next `decide`.
+    pub fn add_map(&mut self, entity: Entity, map: &str) -> Result<(), Error> {
         let name = self.program.map(self.map_id(map)?).name;
         if !self.world.contains(entity) {
-            return Err(LoadError::new(format!(
-                "`{map}` cannot be attached to an entity that does not exist"
-            )));
+            return Err(Error::new(format!("`{map}` cannot be added to an entity that does not exist")));
         }
         self.tables.invalidate();
-        self.add_map(entity, name, &mut Vec::new()).map_err(|error| LoadError::new(error.to_string()))
+        Ok(self.attach(entity, name, &mut Vec::new())?)
     }
 
-    pub(super) fn map_id(&self, name: &str) -> Result<MapId, LoadError> {
+    pub(super) fn map_id(&self, name: &str) -> Result<MapId, Error> {
         let attachable = self.program.maps.iter().map(|map| map.name.as_str());
-        self.program.map_ids.get(Symbol::new(name)).ok_or_else(|| LoadError::unknown("map", name, attachable))
+        self.program.map_ids.get(Symbol::new(name)).ok_or_else(|| Error::unknown("map", name, attachable))
     }
 
     /// Has the next `commit` run a map's exits and remove it.
-    pub fn detach(&mut self, entity: Entity, map: &str) -> Result<(), LoadError> {
+    pub fn remove_map(&mut self, entity: Entity, map: &str) -> Result<(), Error> {
         let name = self.program.map(self.map_id(map)?).name;
         self.output.outbox.commands.push(Command { source: None, order: Order::RemoveMap(entity, name) });
         Ok(())
@@ -55,23 +54,27 @@ impl Simulation {
         self.output.outbox.commands.push(Command { source: None, order: Order::Despawn(entity) });
     }
 
-    /// Pauses, resumes, restarts or switches an entity's nodes of this name, in the next `decide`.
-    pub fn control(&mut self, entity: Entity, control: Control, node: NodeName) {
-        self.controls.push((entity, control, node.symbol()));
+    /// Pauses, resumes, restarts or switches an entity's nodes of this name, in the next `decide`. It fails if no
+    /// map has such a node.
+    pub fn control(&mut self, entity: Entity, control: Control, node: &str) -> Result<(), Error> {
+        self.controls.push((entity, control, known("node", node, &self.program.vocabulary.nodes)?));
+        Ok(())
     }
 
     /// Pauses every map of a group from the next `decide` on. Pauses are counted.
-    pub fn pause_group(&mut self, group: Symbol) {
-        self.count_group_pause(group, true);
+    pub fn pause_group(&mut self, group: &str) -> Result<(), Error> {
+        known("group", group, &self.program.vocabulary.groups)
+            .map(|group| self.count_group_pause(group, true))
     }
 
     /// Takes back one [`pause_group`](Self::pause_group).
-    pub fn resume_group(&mut self, group: Symbol) {
-        self.count_group_pause(group, false);
+    pub fn resume_group(&mut self, group: &str) -> Result<(), Error> {
+        known("group", group, &self.program.vocabulary.groups)
+            .map(|group| self.count_group_pause(group, false))
     }
 
     /// Sends an event of a registered type. It arrives in the next `decide`, before those of entities.
-    pub fn send<T: Component + Copy>(&mut self, to: impl Into<Recipient>, event: T) -> Result<(), LoadError> {
+    pub fn send<T: Component + Copy>(&mut self, to: impl Into<Recipient>, event: T) -> Result<(), Error> {
         self.send_typed(None, to.into(), event)
     }
 
@@ -81,7 +84,7 @@ impl Simulation {
         sender: Entity,
         to: impl Into<Recipient>,
         event: T,
-    ) -> Result<(), LoadError> {
+    ) -> Result<(), Error> {
         self.send_typed(Some(sender), to.into(), event)
     }
 
@@ -90,37 +93,32 @@ impl Simulation {
         sender: Option<Entity>,
         to: Recipient,
         event: T,
-    ) -> Result<(), LoadError> {
+    ) -> Result<(), Error> {
         let name = self.registry.event_name(TypeId::of::<T>());
-        let name = name
-            .ok_or_else(|| LoadError::new(format!("the event `{}` is not registered", type_name::<T>())))?;
+        let name =
+            name.ok_or_else(|| Error::new(format!("the event `{}` is not registered", type_name::<T>())))?;
         self.post(sender, to, name, Payload::new(event));
         Ok(())
     }
 
-    /// Sends an event that is only a name. It need not be declared, since a handler can match a prefix.
-    pub fn signal(&mut self, to: impl Into<Recipient>, name: Symbol) {
-        self.post(None, to.into(), name, Payload::new(()));
+    /// Like [`send`](Self::send), for a name or for what [`parse_event`](Self::parse_event) made. A name need not be
+    /// declared, since a handler can match a prefix.
+    pub fn send_named(&mut self, to: impl Into<Recipient>, event: impl Into<NamedEvent>) {
+        let NamedEvent { name, payload, .. } = event.into();
+        self.post(None, to.into(), name, payload);
     }
 
-    /// Makes an event from its written form, for [`forward`](Self::forward).
-    ///
-    /// A registered event's payload is checked as in a scene. Any other name takes no payload, and need not
-    /// be declared.
-    pub fn message(&self, name: &str, payload: &Data) -> Result<Message, LoadError> {
+    /// Makes an event from its written form. A registered event's payload is checked as in a scene, and any other
+    /// name takes none.
+    pub fn parse_event(&self, name: &str, payload: &Data) -> Result<NamedEvent, Error> {
         let parse = || match self.registry.event_named(name) {
-            Some(event) => (event.parse)(payload),
+            Some(event) => event.parse(payload),
             None => payload.parse().map(Payload::new::<()>).map_err(|_| {
-                LoadError::new(format!("the event `{}` has no payload", shortened(name))).at(&payload.span)
+                Error::new(format!("the event `{}` has no payload", shortened(name))).at(&payload.span)
             }),
         };
-        let (payload, _) = link::linked(&self.registry, &self.program.vocabulary, parse)?;
-        Ok(Message(Envelope { name: Symbol::new(name), payload, sender: None, to: Recipient::Host, due: 0 }))
-    }
-
-    /// Sends an event that [`message`](Self::message) made or that was drained, as the host's own.
-    pub fn forward(&mut self, to: impl Into<Recipient>, Message(event): Message) {
-        self.post(None, to.into(), event.name, event.payload);
+        let (parsed, _) = link::linked(&self.registry, &self.program.vocabulary, parse)?;
+        Ok(NamedEvent::parsed(name, parsed, Kind::Tagged(name.into(), Box::new(payload.clone())).into()))
     }
 
     fn post(&mut self, sender: Option<Entity>, to: Recipient, name: Symbol, payload: Payload) {
@@ -132,7 +130,11 @@ impl Simulation {
     /// Takes the events that were sent to the host or to everyone in the ticks so far.
     ///
     /// What the host itself sends to everyone before `decide` is input to that tick, and does not come back.
-    pub fn drain_events(&mut self) -> impl Iterator<Item = Message> {
+    pub fn drain_events(&mut self) -> impl Iterator<Item = HostEvent> {
         self.mail.for_host.drain(..)
     }
+}
+
+fn known(what: &str, name: &str, names: &BTreeSet<String>) -> Result<Symbol, Error> {
+    if names.contains(name) { Ok(Symbol::new(name)) } else { Err(Error::unknown(what, name, names)) }
 }

@@ -6,7 +6,7 @@ use super::{Simulation, TickError};
 use crate::behavior::Status;
 use crate::data::{Data, Name, Table};
 use crate::engine::{MindState, TraceFilter, TraceRecord};
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::map::Node;
 use crate::symbol::Symbol;
 use crate::tag_use::TagUse;
@@ -56,7 +56,7 @@ impl Simulation {
     }
 
     /// An entity's registered components, by name.
-    pub fn components(&self, entity: Entity) -> Result<Table<Data>, LoadError> {
+    pub fn components(&self, entity: Entity) -> Result<Table<Data>, Error> {
         let Ok(entity) = self.world().entity(entity) else { return Ok(Table::default()) };
         let mut components = Vec::new();
         for id in entity.component_types().filter_map(|type_id| self.registry.component_id(type_id)) {
@@ -121,7 +121,7 @@ impl Simulation {
     }
 
     /// A loaded map with its includes merged in, and every `to` and `initial` as a full path from its root.
-    pub fn map(&self, name: &str) -> Result<Node, LoadError> {
+    pub fn map(&self, name: &str) -> Result<Node, Error> {
         self.map_id(name).map(|map| self.program.resolved(map))
     }
 

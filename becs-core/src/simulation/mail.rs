@@ -12,9 +12,9 @@ const HOST_BACKLOG: usize = 1 << 16;
 
 /// An event that reached the host.
 #[derive(Clone, Copy)]
-pub struct Message(pub(super) Envelope);
+pub struct HostEvent(pub(super) Envelope);
 
-impl Message {
+impl HostEvent {
     /// The event's name.
     pub fn name(&self) -> Symbol {
         self.0.name
@@ -31,9 +31,9 @@ impl Message {
     }
 }
 
-impl std::fmt::Debug for Message {
+impl std::fmt::Debug for HostEvent {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Message")
+        f.debug_struct("HostEvent")
             .field("name", &self.0.name)
             .field("sender", &self.0.sender)
             .finish_non_exhaustive()
@@ -44,7 +44,7 @@ impl std::fmt::Debug for Message {
 pub(super) struct Mail {
     /// The events of the present `decide`, in the order of delivery.
     pub due: Vec<Envelope>,
-    pub for_host: VecDeque<Message>,
+    pub for_host: VecDeque<HostEvent>,
     order: Vec<(Option<Entity>, u32)>,
 }
 
@@ -81,7 +81,7 @@ impl Mail {
         let is_ready = |event: &Envelope| {
             event.due == next_tick && matches!(event.to, Recipient::Host | Recipient::Everyone)
         };
-        self.for_host.extend(Self::sorted(&mut self.order, waiting, is_ready).map(Message));
+        self.for_host.extend(Self::sorted(&mut self.order, waiting, is_ready).map(HostEvent));
         waiting.retain(|event| !(is_ready(event) && event.to == Recipient::Host));
         self.for_host.drain(..self.for_host.len().saturating_sub(HOST_BACKLOG)).count()
     }

@@ -11,10 +11,12 @@ mod paths;
 mod reload;
 mod report;
 mod rewind;
+#[cfg(feature = "formats")]
 mod save;
 mod self_test;
 mod snapshot;
 mod spawning;
+mod systems;
 mod tick;
 
 use std::sync::Arc;
@@ -23,19 +25,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use hecs::{Entity, World};
 
 pub use self::inspect::NodeState;
+pub use self::mail::HostEvent;
 use self::mail::Mail;
-pub use self::mail::Message;
 pub use self::options::Options;
 use self::ownership::Ownership;
 use self::report::Tally;
-pub use self::report::{FunctionReport, Report, SkipReport, TickError};
+pub use self::report::{FunctionReport, LoopReport, Report, SkipReport, TickError};
+#[cfg(feature = "formats")]
 pub use self::save::is_save;
-pub use self::self_test::{Divergence, SelfTest, SelfTestError};
+pub use self::self_test::{Difference, Divergence, SelfTest, SelfTestError};
 pub use self::snapshot::Snapshot;
-pub(crate) use self::tick::System;
+pub use self::systems::SystemOutput;
 use crate::behavior::{Control, Delta, Phase, Resources};
 use crate::engine::{Engine, Output, TraceFilter};
-use crate::error::{LoadError, Warning};
+use crate::error::{Error, Warning};
 use crate::executor::Executor;
 use crate::input::Input;
 use crate::link::DEFAULT_TICK_RATE;
@@ -91,12 +94,15 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// A simulation with an empty world and no maps. To bring your own world, assign it to
-    /// [`world_mut`](Self::world_mut).
+    /// A simulation with an empty world and no maps.
     pub fn new(mut registry: Registry, options: Options) -> Self {
         let engine: Box<dyn Engine> = match options.reference {
             true => Box::new(Reference::new(&mut registry)),
-            false => Box::new(Executor::new(&mut registry, options.tile_rows, options.sort_rows_after)),
+            false => Box::new(Executor::new(
+                &mut registry,
+                options.tuning.tile_rows,
+                options.sort_rows.then_some(options.tuning.sort_rows_after),
+            )),
         };
         let mut resources = Resources::default();
         for codec in registry.resource_types().filter_map(|resource| resource.codec.as_ref()) {
@@ -135,11 +141,19 @@ impl Simulation {
         }
     }
 
+    /// A simulation of a world that you already have. Its entities run nothing until they are given
+    /// [maps](Self::add_map).
+    pub fn with_world(registry: Registry, options: Options, world: World) -> Self {
+        let mut simulation = Self::new(registry, options);
+        *simulation.world_mut() = world;
+        simulation
+    }
+
     /// Adds a scene's maps and prefabs, sets its resources and spawns its entities. It may build on the
     /// scenes loaded before it. If it fails, nothing has changed.
-    pub fn load(&mut self, scene: &Scene) -> Result<Vec<Warning>, LoadError> {
+    pub fn load(&mut self, scene: &Scene) -> Result<Vec<Warning>, Error> {
         self.world.flush();
-        let Loaded { program, input, resources, spawns, warnings } = Loader::load(
+        let Loaded { program, resources, spawns, warnings } = Loader::load(
             scene,
             &self.program,
             &self.registry,
@@ -151,7 +165,7 @@ impl Simulation {
         self.engine.loaded(&self.program, &self.registry);
         self.seed = self.options.seed.or(scene.seed).unwrap_or(self.seed);
         if !scene.actions.is_empty() || scene.bindings != Default::default() {
-            self.input = input;
+            self.input.redefine(&self.program.vocabulary.actions, &self.program.written.bindings);
         }
         resources.into_iter().for_each(|resource| self.resources.insert_any(resource));
         self.tables.invalidate();
@@ -205,6 +219,11 @@ impl Simulation {
     /// The registry that it was made with.
     pub fn registry(&self) -> &Registry {
         &self.registry
+    }
+
+    /// The options that it was made with.
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     /// The number of the tick that is under way or next, which is also how many are done.

@@ -1,11 +1,11 @@
-//! How a simulation runs. Nothing here but the seed changes what it computes.
+//! How a simulation runs. Nothing here but the seed and the limits changes what it computes.
 
 use std::time::Duration;
 
 use crate::engine::Threads;
 use crate::limits::Limits;
 
-/// Settings for [`Simulation::new`](crate::Simulation::new).
+/// Settings for [`Simulation::new`](crate::Simulation::new). Start from the default, and assign to its fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -19,30 +19,39 @@ pub struct Options {
     pub simd: bool,
     /// Time each batch, for [`Report::functions`](crate::Report::functions).
     pub profile: bool,
+    /// Now and then, sort an archetype's rows so that entities that run the same calls are neighbours. Without it,
+    /// rows stay in the order that hecs gives them, and a world of many maps runs slower.
+    pub sort_rows: bool,
+    /// Bounds on files and on the running game.
+    pub limits: Limits,
+    #[doc(hidden)]
+    pub tuning: Tuning,
+}
+
+/// The executor's inner settings, for this project's tests and benchmarks. They are not part of the API.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct Tuning {
     /// The most rows in a unit of work. Where rows are few and slow it has fewer, so that every thread has work.
     pub tile_rows: u16,
     /// A phase or a system that takes less than this stays on one thread.
     pub parallel_from: Duration,
-    /// Every so many ticks, a sample of each archetype's entities is looked at. If they are mixed, and have the
-    /// active nodes that they had the last time, its rows are sorted so that those that run the same calls are
-    /// neighbours. With `None`, rows stay in the order that hecs gives them.
-    pub sort_rows_after: Option<u32>,
-    /// Bounds on files and on the running game.
-    pub limits: Limits,
+    /// Every so many ticks, a sample of each archetype's entities is looked at. Its rows are sorted if they are
+    /// mixed, and have the active nodes that they had the last time.
+    pub sort_rows_after: u32,
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
-            threads: Threads::Ambient,
+            threads: Threads::ambient(),
             seed: None,
             reference: false,
             simd: true,
             profile: false,
-            tile_rows: 8192,
-            parallel_from: Duration::from_micros(16),
-            sort_rows_after: Some(32),
+            sort_rows: true,
             limits: Limits::default(),
+            tuning: Tuning { tile_rows: 8192, parallel_from: Duration::from_micros(16), sort_rows_after: 32 },
         }
     }
 }

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use super::Simulation;
 use crate::behavior::{Phase, Skip};
-use crate::error::Location;
+use crate::error::{Error, ErrorKind, Location, printable};
 use crate::ids::{FunctionId, NodeId, SiteId};
+use crate::limits::Limit;
 use crate::symbol::Symbol;
 
 /// A tick could not be run.
@@ -25,10 +26,18 @@ pub enum TickError {
     /// The game went past one of the [`Limits`](crate::Limits). The simulation refuses to go on.
     #[non_exhaustive]
     Limit {
-        /// The limit's field.
-        name: &'static str,
+        /// Which.
+        limit: Limit,
         /// Its value.
         value: u64,
+    },
+    /// A system returned an error. The tick is half done, so the simulation refuses to go on.
+    #[non_exhaustive]
+    System {
+        /// Its registered name.
+        system: Symbol,
+        /// The error's message.
+        message: String,
     },
     /// Phases were called out of turn. Nothing has run.
     #[non_exhaustive]
@@ -42,15 +51,27 @@ impl fmt::Display for TickError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Panic { function, message } => write!(f, "`{function}` panicked: {message}"),
-            Self::Limit { name, value } => {
-                write!(f, "the game went past the limit `{name}`, which is {value}")
+            Self::Limit { limit, value } => {
+                write!(f, "the game went past the limit `{limit}`, which is {value}")
             }
-            Self::OutOfTurn { next } => write!(f, "the next phase is {next:?}"),
+            Self::OutOfTurn { next } => write!(f, "the next phase is `{next}`"),
+            Self::System { system, message } => write!(f, "the system `{system}` failed: {message}"),
         }
     }
 }
 
 impl std::error::Error for TickError {}
+
+impl From<TickError> for Error {
+    fn from(error: TickError) -> Self {
+        let kind = match error {
+            TickError::Panic { .. } | TickError::System { .. } => ErrorKind::Stopped,
+            TickError::Limit { limit, .. } => ErrorKind::Limit(limit),
+            TickError::OutOfTurn { .. } => ErrorKind::Busy,
+        };
+        Self::of_kind(kind, error.to_string())
+    }
+}
 
 /// Totals since the simulation began.
 #[derive(Clone, Debug, Default)]
@@ -60,8 +81,8 @@ pub struct Report {
     pub functions: Vec<FunctionReport>,
     /// The calls that were skipped.
     pub skips: Vec<SkipReport>,
-    /// The paths of the nodes at which a loop was cut, and how often.
-    pub loops: Vec<(Symbol, u64)>,
+    /// The loops that were cut.
+    pub loops: Vec<LoopReport>,
     /// Entities spawned by behaviors.
     pub spawned: u64,
     /// Entities despawned in `commit`.
@@ -72,6 +93,9 @@ pub struct Report {
     pub postponed_commits: u64,
     /// Events for the host that were dropped because it did not drain them.
     pub undrained_events: u64,
+    /// How long the executor has had several threads at work. The rest of a tick's time does not shrink with
+    /// more cores, unless it is in a system that uses them itself.
+    pub parallel_time: Duration,
 }
 
 /// How much one function has run.
@@ -100,6 +124,25 @@ pub struct SkipReport {
     pub location: Option<Location>,
     /// Why.
     pub reason: Skip,
+    /// How many times.
+    pub count: u64,
+}
+
+impl fmt::Display for SkipReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { node, function, location, reason, count } = self;
+        location.iter().try_for_each(|location| write!(f, "{location}: "))?;
+        let (node, times) = (printable(node.as_str()), if *count == 1 { "time" } else { "times" });
+        write!(f, "`{function}` in `{node}` was skipped {count} {times}: {reason}")
+    }
+}
+
+/// One node at which steps went past [`Limits::steps_per_stimulus`](crate::Limits::steps_per_stimulus).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LoopReport {
+    /// Its path.
+    pub node: Symbol,
     /// How many times.
     pub count: u64,
 }
@@ -156,8 +199,9 @@ impl Simulation {
                 .tally
                 .loops
                 .iter()
-                .map(|(&node, &count)| (self.program.node(node).path, count))
+                .map(|(&node, &count)| LoopReport { node: self.program.node(node).path, count })
                 .collect(),
+            parallel_time: self.output.forked,
             despawned_directly: self.output.vanished,
             ..self.tally.totals.clone()
         }

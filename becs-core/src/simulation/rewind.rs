@@ -9,28 +9,31 @@ use hecs::{Archetype, Entity, World};
 use super::Simulation;
 use crate::behavior::{Outbox, Phase};
 use crate::engine::Engine;
-use crate::error::LoadError;
+use crate::error::{Error, ErrorKind};
 use crate::program::Program;
 
 impl Simulation {
     /// Fails if a system is the caller.
-    pub(super) fn check_idle(&self) -> Result<(), LoadError> {
-        if self.is_running { Err(LoadError::new("a tick is running")) } else { Ok(()) }
+    pub(super) fn check_idle(&self) -> Result<(), Error> {
+        if self.is_running { Err(Error::of_kind(ErrorKind::Busy, "a tick is running")) } else { Ok(()) }
     }
 
-    pub(super) fn check_between_ticks(&self) -> Result<(), LoadError> {
+    pub(super) fn check_between_ticks(&self) -> Result<(), Error> {
         self.check_idle()?;
         match (&self.stopped, self.next_phase) {
-            (Some(error), _) => Err(LoadError::new(format!("the simulation has stopped: {error}"))),
-            (None, Phase::Input) => Ok(()),
-            (None, next) => {
-                Err(LoadError::new(format!("a tick is under way, and its next phase is {next:?}")))
+            (Some(error), _) => {
+                Err(Error::of_kind(ErrorKind::Stopped, format!("the simulation has stopped: {error}")))
             }
+            (None, Phase::Input) => Ok(()),
+            (None, next) => Err(Error::of_kind(
+                ErrorKind::Busy,
+                format!("a tick is under way, and its next phase is `{next}`"),
+            )),
         }
     }
 
     /// Readies the game to be copied, or says why some of it would be lost.
-    pub(super) fn prepare_to_store(&mut self) -> Result<(), LoadError> {
+    pub(super) fn prepare_to_store(&mut self) -> Result<(), Error> {
         self.check_between_ticks()?;
         self.world.flush();
         self.tables.invalidate();
@@ -42,7 +45,7 @@ impl Simulation {
         if lost.is_empty() {
             return Ok(());
         }
-        Err(LoadError::new(format!(
+        Err(Error::new(format!(
             "{} would be lost; register each with `Registry::component`, or leave it out with \
              `Registry::transient_component`",
             Vec::from_iter(lost).join(" and ")

@@ -6,11 +6,9 @@ use std::fmt;
 use hecs::Entity;
 
 use super::{Simulation, Snapshot, TickError};
+use crate::data::Data;
 use crate::digest::Digest;
-use crate::error::LoadError;
-
-const NODES: &str = "nodes";
-const EXISTENCE: &str = "existence";
+use crate::error::Error;
 
 /// Runs each tick, rewinds, runs it again and compares.
 ///
@@ -23,7 +21,7 @@ pub struct SelfTest {
 }
 
 /// The first difference between two runs of one tick.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Divergence {
     /// The tick.
@@ -32,11 +30,26 @@ pub struct Divergence {
     pub entity: Option<Entity>,
     /// What a scene calls that entity.
     pub entity_name: Option<String>,
-    /// Of an entity: a component's name, `nodes` or `existence`. Otherwise a resource's name, or `queues` for
-    /// waiting events and commands.
-    pub part: &'static str,
-    /// For a component: its value after each run, as RON.
-    pub values: Option<[String; 2]>,
+    /// What differs.
+    pub difference: Difference,
+    /// For a component: its value after each run.
+    pub values: Option<[Data; 2]>,
+}
+
+/// The part of a game in which two runs differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Difference {
+    /// Whether the entity exists.
+    Existence,
+    /// The entity's component of this name.
+    Component(&'static str),
+    /// The entity's active nodes, or their targets, timers or memory.
+    Nodes,
+    /// The resource of this name.
+    Resource(&'static str),
+    /// The events and commands that are waiting.
+    Queues,
 }
 
 /// Why [`SelfTest::tick`] failed.
@@ -46,13 +59,13 @@ pub enum SelfTestError {
     /// One of the two runs failed.
     Tick(TickError),
     /// The game cannot be rewound.
-    Snapshot(LoadError),
+    Snapshot(Error),
     /// The runs differ. The simulation is left as the first left it.
-    Diverged(Divergence),
+    Diverged(Box<Divergence>),
 }
 
 /// The hash of each part of a game. Entities' parts sort first, since the rest tends to follow from them.
-type Parts = BTreeMap<(bool, Option<Entity>, &'static str), u64>;
+type Parts = BTreeMap<(bool, Option<Entity>, Difference), u64>;
 
 impl SelfTest {
     /// Advances the simulation by one tick, as [`Simulation::tick`] does.
@@ -77,24 +90,29 @@ impl SelfTest {
         outcome
     }
 
-    fn compare(&mut self, simulation: &mut Simulation, tick: u64) -> Result<Divergence, LoadError> {
+    fn compare(&mut self, simulation: &mut Simulation, tick: u64) -> Result<Box<Divergence>, Error> {
         let second = simulation.parts();
         simulation.snapshot(&mut self.before)?;
         simulation.restore(&self.after)?;
         let first = simulation.parts();
         let differing = first.keys().chain(second.keys()).filter(|key| first.get(key) != second.get(key));
-        let (_, entity, part) = differing.min().copied().unwrap_or((true, None, "queues"));
-        let exists = |parts: &Parts| parts.contains_key(&(false, entity, EXISTENCE));
-        let part = if exists(&first) == exists(&second) { part } else { EXISTENCE };
+        let (_, entity, difference) = differing.min().copied().unwrap_or((true, None, Difference::Queues));
 
         let mut value_in = |snapshot| {
             simulation.restore(snapshot).ok()?;
-            Some(simulation.components(entity?).ok()?.get(part)?.to_string())
+            let Difference::Component(name) = difference else { return None };
+            simulation.components(entity?).ok()?.remove(name)
         };
         let (second, first) = (value_in(&self.before), value_in(&self.after));
         let name = simulation.program.vocabulary.entities.iter().find(|&(_, &named)| Some(named) == entity);
         let values = first.zip(second).map(Into::into);
-        Ok(Divergence { tick, entity, entity_name: name.map(|(name, _)| name.clone()), part, values })
+        Ok(Box::new(Divergence {
+            tick,
+            entity,
+            entity_name: name.map(|(name, _)| name.clone()),
+            difference,
+            values,
+        }))
     }
 }
 
@@ -105,14 +123,14 @@ impl Simulation {
         for row in world {
             let entity = row.entity();
             let mut add = |part, hash| parts.insert((false, Some(entity), part), hash);
-            add(EXISTENCE, 0);
-            add(NODES, self.mind(entity).digest(&self.program, registry));
+            add(Difference::Existence, 0);
+            add(Difference::Nodes, self.mind(entity).digest(&self.program, registry));
             for component in row
                 .component_types()
                 .filter_map(|id| Some(registry.component_type(registry.component_id(id)?)))
             {
                 if let Some(value) = component.codec.as_ref().and_then(|codec| (codec.write)(row)) {
-                    add(component.name(), Digest::of(&value.ok()));
+                    add(Difference::Component(component.name()), Digest::of(&value.ok()));
                 }
             }
         }
@@ -120,7 +138,7 @@ impl Simulation {
             if let Some((codec, value)) =
                 resource.codec.as_ref().zip(self.resources.get_any(resource.type_id))
             {
-                parts.insert((true, None, resource.name()), (codec.digest)(value));
+                parts.insert((true, None, Difference::Resource(resource.name())), (codec.digest)(value));
             }
         }
         parts
@@ -129,7 +147,13 @@ impl Simulation {
 
 impl fmt::Display for Divergence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "tick {} is not deterministic: two runs differ in `{}`", self.tick, self.part)?;
+        write!(f, "tick {} is not deterministic: two runs differ in ", self.tick)?;
+        match self.difference {
+            Difference::Existence => f.write_str("the existence"),
+            Difference::Component(name) | Difference::Resource(name) => write!(f, "`{name}`"),
+            Difference::Nodes => f.write_str("the nodes"),
+            Difference::Queues => f.write_str("the events or commands that are waiting"),
+        }?;
         match (self.entity, &self.entity_name) {
             (Some(entity), Some(name)) => write!(f, " of `{name}` ({entity:?})")?,
             (Some(entity), None) => write!(f, " of entity {entity:?}")?,
@@ -157,8 +181,8 @@ impl From<TickError> for SelfTestError {
     }
 }
 
-impl From<LoadError> for SelfTestError {
-    fn from(error: LoadError) -> Self {
+impl From<Error> for SelfTestError {
+    fn from(error: Error) -> Self {
         Self::Snapshot(error)
     }
 }

@@ -1,34 +1,17 @@
 //! The phases, in order.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::commit::within;
 use super::{Options, Simulation, TickError};
 use crate::behavior::{Envelope, Phase, Recipient};
 use crate::engine::{Context, Engine, Fault, Setup, Stimuli};
 use crate::input::Controller;
-use crate::registry::Registry;
+use crate::limits::Limit;
 use crate::symbol::Symbol;
 
 const TICK: [Phase; 5] = [Phase::Input, Phase::Decide, Phase::Update, Phase::LateUpdate, Phase::Commit];
-
-#[derive(Clone)]
-pub(crate) struct System {
-    name: Symbol,
-    before: Phase,
-    run: fn(&mut Simulation),
-}
-
-impl Registry {
-    /// Registers an ordinary system, for work that is no behavior: physics, a spatial index.
-    ///
-    /// It runs before `phase` on every tick or frame, after the systems that were registered earlier. It is
-    /// as deterministic as it is written: rows come in no particular order.
-    pub fn system(&mut self, name: &str, before: Phase, system: fn(&mut Simulation)) {
-        self.systems.push(System { name: Symbol::new(name), before, run: system });
-    }
-}
 
 impl Simulation {
     /// Runs one tick, or the rest of one that was begun with [`run_phase`](Self::run_phase).
@@ -75,12 +58,6 @@ impl Simulation {
         self.is_parallel
     }
 
-    /// How long the executor has had several threads at work. The rest of a tick's time does not shrink with
-    /// more cores, unless it is in a system that uses them itself.
-    pub fn parallel_time(&self) -> Duration {
-        self.output.forked
-    }
-
     /// Runs `work` on the simulation's threads, and stops the simulation if it fails.
     pub(super) fn guarded(
         &mut self,
@@ -108,8 +85,8 @@ impl Simulation {
     /// Work that had use for threads last time moves into the pool once, so that its forks do not each have to
     /// wake that from outside.
     fn on_threads<T: Send>(&mut self, first: Phase, work: impl FnOnce(&mut Self) -> T + Send) -> T {
-        let Options { threads, reference, parallel_from, .. } = &self.options;
-        let is_wanted = self.wanted_threads[first as usize] || parallel_from.is_zero();
+        let Options { threads, reference, tuning, .. } = &self.options;
+        let is_wanted = self.wanted_threads[first as usize] || tuning.parallel_from.is_zero();
         self.is_parallel = is_wanted && !reference && threads.available() > 1;
         let forked = self.output.forked;
         self.has_slow_system = false;
@@ -119,15 +96,7 @@ impl Simulation {
     }
 
     fn phase(&mut self, phase: Phase) -> Result<(), TickError> {
-        for index in 0..self.registry.systems.len() {
-            let System { name, before, run } = self.registry.systems[index];
-            if before == phase {
-                let start = (!self.options.threads.is_one()).then(Instant::now);
-                Fault::blame(name, || run(self));
-                self.has_slow_system |=
-                    start.is_some_and(|start| start.elapsed() >= self.options.parallel_from);
-            }
-        }
+        self.run_systems(phase)?;
         let traced = self.output.trace.len();
         match phase {
             Phase::Input => self.read_input(),
@@ -140,6 +109,7 @@ impl Simulation {
         }
         self.output.trace[traced..].sort_by_key(|record| record.entity);
         self.tally_phase();
+        self.check_outbox()?;
         if phase != Phase::Draw {
             self.next_phase = TICK[(phase as usize + 1) % TICK.len()];
         }
@@ -161,7 +131,7 @@ impl Simulation {
         let reach =
             |event: &Envelope| if event.to == Recipient::Everyone { self.world.len() as usize } else { 1 };
         within(
-            "deliveries_per_tick",
+            Limit::DeliveriesPerTick,
             self.mail.due.iter().map(reach).sum(),
             self.options.limits.deliveries_per_tick,
         )?;
@@ -190,7 +160,7 @@ impl Simulation {
             seed: self.seed,
             avx2: self.avx2,
             threads: &self.options.threads,
-            parallel_from: self.options.parallel_from,
+            parallel_from: self.options.tuning.parallel_from,
             profile: self.options.profile,
             trace: self.trace.as_ref(),
         };

@@ -1,8 +1,7 @@
 //! One small function for each way that the executor can be asked to work.
 
 use becs_core::{
-    Commands, Emit, Entity, Event, Fields, Memory, Out, PrefabName, Random, Registry, RegistryError, ResMut,
-    Status,
+    Commands, Emit, Entity, Error, Event, Fields, Memory, Out, PrefabName, Random, Registry, ResMut, Status,
 };
 use serde::{Deserialize, Serialize};
 
@@ -42,13 +41,13 @@ fn wait((): (), args: &Wait, mut waited: Memory<u32>) -> Status {
 
 fn hatch(at: &Position, args: &Hatch, mut commands: Commands) {
     let mut spawn = commands.spawn(args.prefab);
-    spawn.with(at.clone());
+    spawn.insert(at.clone());
     if args.owned {
         spawn.owned();
     }
 }
 
-pub fn registry() -> Result<Registry, RegistryError> {
+pub fn registry() -> Result<Registry, Error> {
     let mut registry = Registry::new();
     registry.component::<Position>("Position")?;
     registry.component::<Charge>("Charge")?;

@@ -20,8 +20,8 @@ fn allocations() {
     let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap());
     // Every thread must have started before anything is counted.
     pool.broadcast(|_| ());
-    let alone = allocations_in_steady_ticks(Threads::One);
-    let pooled = pool.install(|| allocations_in_steady_ticks(Threads::Pool(pool.clone())));
+    let alone = allocations_in_steady_ticks(Threads::one());
+    let pooled = pool.install(|| allocations_in_steady_ticks(Threads::pool(pool.clone())));
     println!("allocations in {MEASURED} steady ticks: {alone} on one thread, {pooled} on a pool");
 
     let stateless = bytes_per_entity("(update: [drift()], late_update: [charge()])");
@@ -47,9 +47,9 @@ fn start(scene: &str, options: Options) -> Simulation {
 }
 
 fn allocations_in_steady_ticks(threads: Threads) -> usize {
-    let is_parallel = !matches!(threads, Threads::One);
+    let is_parallel = threads.available() > 1;
     let mut options = Options::default();
-    (options.threads, options.parallel_from, options.tile_rows) = (threads, Duration::ZERO, 64);
+    (options.threads, options.tuning.parallel_from, options.tuning.tile_rows) = (threads, Duration::ZERO, 64);
     let mut simulation = start(include_str!("busy.ron"), options);
     (0..WARM_UP).for_each(|_| simulation.tick().unwrap());
     assert_eq!(simulation.is_parallel(), is_parallel);
@@ -119,7 +119,7 @@ fn extra_bytes(map: &str, count: u32) -> f64 {
             r#"(maps: {{"m": {map}}}, entities: [(count: {count}, components: {components}, maps: "m")])"#
         );
         let mut options = Options::default();
-        options.threads = Threads::One;
+        options.threads = Threads::one();
         let mut simulation = start(&scene, options);
         (0..12).for_each(|_| simulation.tick().unwrap());
         simulation

@@ -75,7 +75,7 @@ const DOG: &str = r#"(late_update: [grow(a: 0.1)], states: [
 ])"#;
 
 #[test]
-fn the_builder_makes_the_same_map_as_the_file() -> Result<(), becs_core::LoadError> {
+fn the_builder_makes_the_same_map_as_the_file() -> Result<(), becs_core::Error> {
     let registry = game::registry();
     let work = |ticks| registry.call(game::work, Work { ticks, fail: false });
     let roll: Call = r#"set(field: "Health", to: random(0, 9))"#.parse()?;

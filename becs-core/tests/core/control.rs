@@ -1,7 +1,6 @@
 //! Entities and maps coming and going, and nodes controlled from outside.
 
 use becs_core::Control::{Pause, Restart, Resume, SwitchOff, SwitchOn};
-use becs_core::Symbol;
 
 use crate::game::{Health, Journal, Log, Stats};
 use crate::harness::{map, scene};
@@ -41,7 +40,7 @@ fn a_prefab_gets_the_same_hooks_however_it_is_spawned() {
     .play(|game| {
         game.spawn("chick").unwrap();
         let by_hand = game.world_mut().spawn((Log::default(), Stats::default(), Health(10.0)));
-        game.attach(by_hand, "life").unwrap();
+        game.add_map(by_hand, "life").unwrap();
         game.run(2);
         let mut logs: Vec<_> = game.world().query::<&Log>().iter().map(|log| log.0.join(" ")).collect();
         logs.sort();
@@ -111,14 +110,14 @@ fn a_group_pauses_its_maps_and_those_attached_meanwhile() {
         entities: [(name: "me", prefab: "actor", maps: ["world", "menu"])]"#,
     )
     .play(|game| {
-        let (play, me) = (Symbol::new("play"), game.id("me"));
+        let me = game.id("me");
         game.tells(&["world menu"]);
-        game.pause_group(play);
-        game.pause_group(play);
-        game.attach(me, "late").unwrap();
-        game.resume_group(play);
+        game.pause_group("play").unwrap();
+        game.pause_group("play").unwrap();
+        game.add_map(me, "late").unwrap();
+        game.resume_group("play").unwrap();
         game.tells(&["menu", "menu"]);
-        game.resume_group(play);
+        game.resume_group("play").unwrap();
         game.tells(&["world menu late"]);
     });
 }

@@ -2,8 +2,8 @@
 
 use becs_core::input::{Action, Controller};
 use becs_core::{
-    Candidates, Commands, Control, Datum, Field, FieldMut, Fields, MapName, Memory, NodeName, Out,
-    PrefabName, Registry, RegistryError, ResMut, Seconds, Status, Trigger, Value, Values, Who,
+    Candidates, Commands, Control, Datum, Delta, Error, Field, FieldMut, Fields, MapName, Memory, NodeName,
+    Out, PrefabName, Registry, ResMut, Seconds, Status, Trigger, Value, Values, Who,
 };
 use serde::{Deserialize, Serialize};
 
@@ -74,9 +74,9 @@ pub fn grow(stats: &mut Stats, args: &Grow) {
     stats.b += args.b;
 }
 
-fn wait((): (), args: &Wait, mut calls: Memory<u32>) -> Status {
+fn wait((): (), args: &Wait, delta: Delta, mut calls: Memory<u32>) -> Status {
     *calls += 1;
-    Status::done_if(*calls >= args.seconds.ticks())
+    Status::done_if(*calls >= args.seconds.ticks(delta))
 }
 
 fn show(log: &mut Log, args: &Show, values: Values) {
@@ -109,7 +109,7 @@ fn number(values: Values, args: &Read) -> f32 {
     values.read(&args.field).number().unwrap() as f32
 }
 
-pub fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+pub fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.component::<Log>("Log")?;
     registry.component::<Stats>("Stats")?;
     registry.component::<Health>("Health")?;

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
 use becs_core::hecs::Component;
-use becs_core::{Control, Entity, NodeName, Options, Registry, Scene, Simulation, Skip, Symbol, Threads};
+use becs_core::{Control, Entity, Options, Registry, Scene, Simulation, Skip, Symbol, Threads};
 
 use crate::game::{self, Journal, Log, Stats};
 
@@ -41,8 +41,8 @@ pub fn scene(members: &str) -> Stage {
     let common = r#"(events: ["go", "back", "ping"],
         prefabs: {"actor": (components: {"Log": [], "Stats": (), "Health": 10})})"#;
     let common = Scene::from_ron(common).unwrap();
-    scene.events.extend(common.events.0);
-    scene.prefabs.0.extend(common.prefabs.0);
+    scene.events.extend_from_slice(&common.events);
+    common.prefabs.into_iter().for_each(|(name, prefab)| scene.prefabs.insert(name, prefab));
     Stage { scene, registry: game::registry(), options: Options::default() }
 }
 
@@ -57,7 +57,7 @@ fn expand(text: &str) -> String {
 
 impl Stage {
     /// Registers more.
-    pub fn with(mut self, register: fn(&mut Registry) -> Result<(), becs_core::RegistryError>) -> Self {
+    pub fn with(mut self, register: fn(&mut Registry) -> Result<(), becs_core::Error>) -> Self {
         register(&mut self.registry).unwrap();
         self
     }
@@ -70,7 +70,7 @@ impl Stage {
                 println!("playing on the {engine}");
                 let mut options = self.options.clone();
                 (options.reference, options.threads) = (reference, Threads::count(threads).unwrap());
-                (options.parallel_from, options.tile_rows) = (Duration::ZERO, 64);
+                (options.tuning.parallel_from, options.tuning.tile_rows) = (Duration::ZERO, 64);
                 let mut game = Game {
                     simulation: Simulation::new(self.registry.clone(), options),
                     is_reference: reference,
@@ -129,14 +129,14 @@ impl Game {
     /// Sends `me` an event.
     pub fn hear(&mut self, event: &str) -> &mut Self {
         let me = self.id("me");
-        self.signal(me, Symbol::new(event));
+        self.send_named(me, Symbol::new(event));
         self
     }
 
     /// Controls a node of `me`.
     pub fn order(&mut self, control: Control, node: &str) -> &mut Self {
         let me = self.id("me");
-        self.control(me, control, NodeName::new(node));
+        self.control(me, control, node).unwrap();
         self
     }
 

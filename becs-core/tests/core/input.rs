@@ -108,7 +108,7 @@ fn fear_takes_over_a_player_and_hands_back() {
     player(EDGES).play(|game| {
         game.key(Key::Space, true).tells(&["+jump"]);
         let me = game.id("me");
-        game.attach(me, "fear").unwrap();
+        game.add_map(me, "fear").unwrap();
         // The key stays down throughout. The spell enters in the first tick and is removed in the third.
         game.tells(&["", "-jump +up", "", "+jump -up", ""]);
     });

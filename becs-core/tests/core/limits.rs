@@ -48,10 +48,14 @@ fn maps_that_double_through_includes_are_refused_before_they_are_built() {
 #[test]
 fn a_game_past_a_limit_stops_unless_the_limit_is_raised() {
     type Set = fn(&mut Limits, u32);
-    let cases: [(&str, &str, u32, Set); 4] = [
+    let cases: [(&str, &str, u32, Set); 6] = [
         ("spawns_per_tick", r#"hatch("actor")"#, 3, |limits, to| limits.spawns_per_tick = to as usize),
         ("entities", r#"hatch("actor")"#, 6, |limits, to| limits.entities = to),
         ("maps_per_entity", r#"add_map("more")"#, 2, |limits, to| limits.maps_per_entity = to as usize),
+        ("commands_per_tick", r#"add_map("more")"#, 3, |limits, to| limits.commands_per_tick = to as usize),
+        ("deliveries_per_tick", r#"emit(event: "go", after: 9)"#, 3, |limits, to| {
+            limits.deliveries_per_tick = to as usize;
+        }),
         ("deliveries_per_tick", r#"emit(event: "go", to: everyone)"#, 9, |limits, to| {
             limits.deliveries_per_tick = to as usize;
         }),
@@ -83,8 +87,15 @@ fn only_self_caused_steps_are_bounded() {
         (0..500).for_each(|_| _ = game.hear("go"));
         game.run(1);
         let stats = game.get::<crate::game::Stats>("me");
-        assert_eq!((stats.a, stats.b), (500.0, 1.0 + 128.0));
-        assert_eq!(game.report().loops, [("m".into(), 1)]);
+        assert_eq!(
+            (stats.a, stats.b),
+            (500.0, 1.0 + 128.0 + 1.0),
+            "the stimulus, the steps allowed, and the one too many"
+        );
+        assert_eq!(
+            Vec::from_iter(game.report().loops.iter().map(|cut| (cut.node.as_str(), cut.count))),
+            [("m", 1)]
+        );
     });
 }
 
@@ -98,4 +109,18 @@ fn the_host_cannot_spawn_past_the_limit_either() {
     let error = simulation.spawn("stone").unwrap_err();
     assert_eq!(error.message(), "the game went past the limit `entities`, which is 1");
     assert_eq!(simulation.world().len(), 1);
+}
+
+#[test]
+fn a_chain_of_exactly_as_many_steps_as_are_allowed_is_no_loop() {
+    let mut stage = crate::harness::map(
+        r#"(states: [(name: "a", on: [(to: "b")]), (name: "b", on: [(to: "c")]), (name: "c", update: [grow()])])"#,
+    );
+    for (allowed, loops) in [(2, 0), (1, 1)] {
+        stage.options.limits.steps_per_stimulus = allowed;
+        stage.play(|game| {
+            game.run(1);
+            assert_eq!(game.report().loops.len(), loops);
+        });
+    }
 }

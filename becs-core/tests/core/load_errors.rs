@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use becs_core::{Format, Limits, LoadError, Location, Options, Scene, Simulation, Warning};
+use becs_core::{Error, Format, Limits, Options, Scene, Simulation, Warning};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{self, arguments};
@@ -26,14 +26,20 @@ pub struct Flat {
     inner: Inner,
 }
 
+#[derive(Serialize, Deserialize)]
+pub struct Score(u64);
+
+#[derive(Serialize, Deserialize)]
+pub struct Owner(becs_core::Entity);
+
 arguments! {
     Deep {
         plain: Option<Vec<Inner>>, flat: Option<Flat>, either: Option<Either>,
-        table: Option<BTreeMap<String, Either>>
+        table: Option<BTreeMap<String, Either>>, score: Option<Score>, owners: Option<Vec<Owner>>
     }
 }
 
-fn load(file: &str, marked: &str, limits: &Limits) -> Result<Vec<Warning>, LoadError> {
+fn load(file: &str, marked: &str, limits: &Limits) -> Result<Vec<Warning>, Error> {
     let mut registry = game::registry();
     registry.behavior("deep", |(): (), _: &Deep| ()).unwrap();
     registry.behavior("flat", |(): (), _: &Flat| ()).unwrap();
@@ -43,10 +49,10 @@ fn load(file: &str, marked: &str, limits: &Limits) -> Result<Vec<Warning>, LoadE
     Simulation::new(registry, options).load(&scene)
 }
 
-fn marked_place(file: &str, marked: &str) -> Option<Location> {
+fn marked_place(file: &str, marked: &str) -> Option<String> {
     let before = marked.split_once('^').unwrap().0;
     let (line, column) = (before.split('\n').count(), before.rsplit('\n').next()?.chars().count() + 1);
-    Some(Location { file: file.into(), line, column })
+    Some(format!("{file}:{line}:{column}"))
 }
 
 /// Each case is a marked text and its message, followed by ` => ` and the suggestion if there is one.
@@ -59,7 +65,7 @@ pub fn refuses(file: &str, limits: &Limits, frame: &str, cases: &[(&str, &str)])
             expected.split_once(" => ").map_or((*expected, None), |(m, s)| (m, Some(s)));
         match load(file, &text, limits) {
             Err(error)
-                if (error.message(), error.suggestion(), error.location())
+                if (error.message(), error.suggestion(), error.location().map(|at| at.to_string()))
                     == (message, suggestion, marked_place(file, &text)) => {}
             other => wrong.push(format!("{part}\n  should give {expected}\n  and gave {other:?}")),
         }
@@ -149,6 +155,24 @@ fn a_wrong_type_or_role_is_explained() {
 }
 
 #[test]
+fn a_name_stands_for_an_entity_and_not_for_any_other_number() {
+    let frame = r#"(entities: [(name: "dog")], maps: {"m": (update: [deep(...)])})"#;
+    load("level.ron", &frame.replace("...", r#"score: 1, owners: ["dog", "dog"]"#), &Limits::default())
+        .unwrap();
+    let not_a_number =
+        |text| format!("expected a whole number from 0 to 2^64 - 1, found the text \"{text}\"");
+    refuses_ron(
+        frame,
+        &[
+            (r#"owners: ["dog"], score: ^"dog""#, &not_a_number("dog")),
+            (r#"score: ^"3""#, &not_a_number("3")),
+            (r#"owners: ["dog", ^"dug"]"#, "unknown entity `dug` => dog"),
+        ],
+    );
+    refuses_ron(IN_SCENE, &[(r#"entities: [(count: ^"3")]"#, &not_a_number("3"))]);
+}
+
+#[test]
 fn unknown_and_non_finite_arguments_are_refused_at_any_depth() {
     for template in [
         "deep(plain: [(depth: 1), (...)])",
@@ -172,7 +196,10 @@ fn unknown_and_non_finite_arguments_are_refused_at_any_depth() {
         ] {
             let (loaded, place) = outcome(part);
             let error = loaded.expect_err(&template.replace("...", part));
-            assert!(error.message().contains(cause) && error.location() == place, "{template}: {error}");
+            assert!(
+                error.message().contains(cause) && error.location().map(|at| at.to_string()) == place,
+                "{template}: {error}"
+            );
         }
     }
 }
@@ -239,10 +266,10 @@ fn two_files_that_include_each_other_are_named() {
     let (a, b) = (folder.path().join("a.ron"), folder.path().join("b.json"));
     std::fs::write(&a, r#"(include: "b.json")"#).unwrap();
     std::fs::write(&b, "{\n\"include\": \"a.ron\"}").unwrap();
-    let error = Scene::open(&a, &Limits::default()).unwrap_err();
+    let error = Scene::open(&a, &becs_core::Registry::new(), &Limits::default()).unwrap_err();
     let (a, b) = (a.display().to_string(), b.display().to_string());
     assert_eq!(error.message(), format!("files include each other: {a} -> {b} -> {a}"));
-    assert_eq!(error.location(), Some(Location { file: b, line: 2, column: 12 }));
+    assert_eq!(error.location().unwrap().to_string(), format!("{b}:2:12"));
 }
 
 #[test]
@@ -269,7 +296,10 @@ fn doubtful_scenes_load_with_a_warning() {
     ] {
         let text = IN_SCENE.replace("...", part);
         let warnings = load("level.ron", &text, &Limits::default()).unwrap();
-        let said: Vec<_> = warnings.iter().map(|warning| (warning.message(), warning.location())).collect();
+        let said: Vec<_> = warnings
+            .iter()
+            .map(|warning| (warning.message(), warning.location().map(|at| at.to_string())))
+            .collect();
         assert_eq!(said, [(message, marked_place("level.ron", &text))]);
     }
 }

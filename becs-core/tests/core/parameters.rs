@@ -128,10 +128,10 @@ fn random_streams_differ_by_seed_entity_tick_phase_call_and_step() {
 fn commands_spawn_with_values_and_insert_and_remove() {
     arguments! { Breed { prefab: PrefabName, field: SpawnField, shed: ComponentName } }
     fn breed(me: Entity, args: &Breed, mut commands: Commands) {
-        commands.spawn(args.prefab).set(args.field, 3.0).with(Score(1));
+        commands.spawn(args.prefab).set(args.field, 3.0).insert(Score(1));
         commands.insert(me, Pet::default());
         commands.remove::<Health>(me);
-        commands.remove_named(me, &args.shed);
+        commands.remove_named(me, args.shed);
     }
     map(r#"(enter: [breed(prefab: "actor", field: "Stats.b", shed: "Stats")])"#)
         .with(|registry| registry.behavior("breed", breed).map(drop))

@@ -1,12 +1,16 @@
 //! What the registry refuses.
 
-use becs_core::{Candidates, Commands, Delta, Emit, Memory, Out, Registered, RegistryError, Res, ResMut};
+use becs_core::{
+    Candidates, Commands, Delta, Emit, Entity, Error, Fields, MemberDocs, Memory, Out, Phase, Registered,
+    Res, ResMut,
+};
+use serde::{Deserialize, Serialize};
 
 use crate::game::{self, Health, Hit, Journal, Stats, Text};
-use crate::harness::map;
+use crate::harness::{map, scene};
 
 #[track_caller]
-fn refused<T>(outcome: Result<Registered<'_, T>, RegistryError>, cause: &str) {
+fn refused<T>(outcome: Result<Registered<'_, T>, Error>, cause: &str) {
     let error = outcome.map(drop).unwrap_err().to_string();
     assert!(error.starts_with("cannot register `") && error.contains(cause), "{error}");
 }
@@ -57,4 +61,44 @@ fn a_component_needs_neither_serde_nor_clone() {
             game.run(1);
             assert_eq!(game.get::<Stats>("me").a, 4.0);
         });
+}
+
+#[test]
+fn a_finder_offers_in_one_way_and_a_system_is_registered_once() {
+    let mut registry = game::registry();
+    refused(registry.finder("f", |(): (), _: Candidates| None::<Entity>), "in one way");
+    refused(registry.finder("f", |(): (), _: Candidates, _: Candidates| ()), "in one way");
+    registry.system("weather", Phase::Update, |_| ()).unwrap();
+    refused(registry.system("weather", Phase::Commit, |_| ()), "another system has that name");
+}
+
+#[test]
+fn fields_and_their_documentation_go_by_the_names_that_serde_reads() {
+    #[derive(Clone, Serialize, Deserialize, Fields)]
+    #[serde(rename_all = "kebab-case")]
+    enum Mood {
+        WideAwake,
+        #[serde(rename = "zzz")]
+        Asleep,
+    }
+
+    #[derive(Clone, Serialize, Deserialize, Fields, MemberDocs)]
+    #[serde(rename_all = "camelCase")]
+    struct Cat {
+        /// From 1
+        /// to 9.
+        lives_left: u8,
+        #[serde(rename = "is")]
+        mood: Mood,
+    }
+
+    let stage = scene(
+        r#"maps: {"m": (enter: [show(field("Cat.livesLeft")), show(field("Cat.is")), set(field: "Cat.is", to: "zzz"), show(field("Cat.is"))])},
+        entities: [(name: "me", prefab: "actor", maps: "m", components: {"Cat": (livesLeft: 7, is: "wide-awake")})]"#,
+    )
+    .with(|registry| registry.component::<Cat>("Cat").map(|cat| _ = cat.member_docs()));
+    stage.tells(&["7 wide-awake zzz"]);
+    let cat = stage.registry.entries().into_iter().find(|entry| entry.name == "Cat").unwrap();
+    assert_eq!(cat.member_docs, [("livesLeft", "From 1 to 9.")]);
+    assert!(stage.registry.schema().contains(r#""description": "From 1 to 9.""#));
 }

@@ -12,7 +12,7 @@ fn count(kind: &mut Kind) {
 }
 
 /// 1,000 entities of five kinds in turn. `trigger` moves each between two states.
-fn game(trigger: &str, threads: usize, sort_rows_after: Option<u32>) -> Simulation {
+fn game(trigger: &str, threads: usize, sort_rows: bool) -> Simulation {
     let mut registry = Registry::new();
     registry.component::<Kind>("Kind").unwrap();
     registry.behavior("count", count).unwrap();
@@ -21,13 +21,14 @@ fn game(trigger: &str, threads: usize, sort_rows_after: Option<u32>) -> Simulati
     let maps = String::from_iter((0..5).map(|kind| format!(r#""{kind}": {map},"#)));
 
     let mut options = Options::default();
-    (options.threads, options.sort_rows_after) = (Threads::count(threads).unwrap(), sort_rows_after);
-    options.parallel_from = std::time::Duration::ZERO;
+    (options.threads, options.sort_rows) = (Threads::count(threads).unwrap(), sort_rows);
+    options.tuning.sort_rows_after = 4;
+    options.tuning.parallel_from = std::time::Duration::ZERO;
     let mut game = Simulation::new(registry, options);
     game.load(&Scene::from_ron(&format!("(maps: {{{maps}}})")).unwrap()).unwrap();
     for kind in (0..5).cycle().take(1000) {
         let entity = game.world_mut().spawn((Kind(kind, 0),));
-        game.attach(entity, &kind.to_string()).unwrap();
+        game.add_map(entity, &kind.to_string()).unwrap();
     }
     game
 }
@@ -48,7 +49,7 @@ fn runs(game: &Simulation) -> usize {
 
 #[test]
 fn calm_rows_are_sorted_by_map_a_few_at_a_time_and_then_left_alone() {
-    let mut game = game(CALM, 1, Some(4));
+    let mut game = game(CALM, 1, true);
     rows(&mut game, 8);
     assert!((100..1000).contains(&runs(&game)), "{} runs on the way", runs(&game));
     let sorted = rows(&mut game, 20);
@@ -58,14 +59,14 @@ fn calm_rows_are_sorted_by_map_a_few_at_a_time_and_then_left_alone() {
 
 #[test]
 fn rows_stay_where_they_are_while_states_change_or_if_the_host_says_so() {
-    for mut game in [game("after: 0.06", 1, Some(4)), game(CALM, 1, None)] {
+    for mut game in [game("after: 0.06", 1, true), game(CALM, 1, false)] {
         assert_eq!(rows(&mut game, 0), rows(&mut game, 60));
     }
 }
 
 #[test]
 fn the_order_is_the_same_on_any_threads_and_after_a_rollback() {
-    let (mut alone, mut pooled) = (game(CALM, 1, Some(4)), game(CALM, 3, Some(4)));
+    let (mut alone, mut pooled) = (game(CALM, 1, true), game(CALM, 3, true));
     let mut snapshot = Snapshot::default();
     rows(&mut pooled, 7);
     pooled.snapshot(&mut snapshot).unwrap();
@@ -76,14 +77,14 @@ fn the_order_is_the_same_on_any_threads_and_after_a_rollback() {
 
 #[test]
 fn sorting_survives_whatever_the_host_does_meanwhile() {
-    let mut game = game(CALM, 1, Some(4));
+    let mut game = game(CALM, 1, true);
     for entity in rows(&mut game, 7).into_iter().skip(300) {
         game.world_mut().despawn(entity).unwrap();
     }
     assert_eq!(rows(&mut game, 40).len(), 300);
     assert_eq!(runs(&game), 5);
 
-    let mut game = self::game(CALM, 1, Some(4));
+    let mut game = self::game(CALM, 1, true);
     rows(&mut game, 7);
     *game.world_mut() = hecs::World::new();
     assert_eq!(rows(&mut game, 9), []);

@@ -41,7 +41,7 @@ fn a_loop_is_cut_and_named_and_events_still_arrive() {
     .play(|game| {
         game.hear("ping").tells(&["ping"]);
         let loops = game.report().loops;
-        assert!(!loops.is_empty() && loops.iter().all(|(node, _)| ["m/a", "m/b"].contains(&node.as_str())));
+        assert!(!loops.is_empty() && loops.iter().all(|cut| ["m/a", "m/b"].contains(&cut.node.as_str())));
     });
 }
 

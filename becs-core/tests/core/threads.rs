@@ -20,7 +20,7 @@ fn pooled_rows(parallel_from: Duration, tile_rows: u16) -> Vec<usize> {
     registry.component::<RanOn>("RanOn").unwrap();
     registry.behavior("dawdle", dawdle).unwrap();
     let mut options = Options::default();
-    (options.threads, options.parallel_from, options.tile_rows) =
+    (options.threads, options.tuning.parallel_from, options.tuning.tile_rows) =
         (Threads::count(2).unwrap(), parallel_from, tile_rows);
     let mut game = Simulation::new(registry, options);
     let scene = r#"(maps: {"m": (update: [dawdle()])}, entities: [(count: 64, components: {"RanOn": 0}, maps: "m")])"#;
@@ -29,7 +29,7 @@ fn pooled_rows(parallel_from: Duration, tile_rows: u16) -> Vec<usize> {
         game.tick().unwrap();
         game.world().query::<&RanOn>().iter().filter(|ran_on| ran_on.0 > 0).count()
     }));
-    assert_eq!(game.parallel_time().is_zero(), counts[5] == 0);
+    assert_eq!(game.report().parallel_time.is_zero(), counts[5] == 0);
     counts
 }
 
@@ -52,7 +52,7 @@ fn short_work_stays_on_the_hosts_thread() {
 #[test]
 fn a_slow_system_is_given_the_pool() {
     let (mut registry, mut options) = (Registry::new(), Options::default());
-    registry.system("dawdle", Phase::Update, |_| std::thread::sleep(Duration::from_millis(1)));
+    registry.system("dawdle", Phase::Update, |_| std::thread::sleep(Duration::from_millis(1))).unwrap();
     options.threads = Threads::count(2).unwrap();
     let mut game = Simulation::new(registry, options);
     assert_eq!([(); 2].map(|()| game.tick().map(|()| game.is_parallel())), [Ok(false), Ok(true)]);

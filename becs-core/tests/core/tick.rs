@@ -190,8 +190,8 @@ fn the_work_runs_on_the_hosts_pool() {
     stage.registry.behavior("look", on_host_thread).unwrap();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).thread_name(|_| "host".into());
     let mut options = Options::default();
-    options.threads = Threads::Pool(Arc::new(pool.build().unwrap()));
-    options.parallel_from = std::time::Duration::ZERO;
+    options.threads = Threads::pool(Arc::new(pool.build().unwrap()));
+    options.tuning.parallel_from = std::time::Duration::ZERO;
     let mut simulation = Simulation::new(stage.registry, options);
     simulation.load(&stage.scene).unwrap();
     simulation.tick().unwrap();

@@ -53,7 +53,7 @@ fn door() -> Stage {
 #[test]
 fn entries_exits_and_calls_come_with_their_causes() {
     door().play(|game| {
-        game.traces(&["m: entered by the map being attached", "m: grow(b: 1) Ran"]);
+        game.traces(&["m: entered by the map being added", "m: grow(b: 1) Ran"]);
         game.hear("go").traces(&[
             "m/shut: exited by event `go`",
             "m/open: entered by event `go`",

@@ -11,7 +11,7 @@ const KEYS: &str = "states: parallel: sequence: fallback: reflexes: utility: eac
     initial: history: interruptible: hold_for: cooldown: weight: inertia: group: include: with: reenter: \
     since_last_run( in_state( all( any( not(";
 const CAUSES: &str = "Condition Timer Changed Input Event Finished Choice Repeat Restarted";
-const OTHERS: &str = "Entered.Attached Exited.SwitchedOff Exited.Removed Exited.Despawned \
+const OTHERS: &str = "Entered.Added Exited.SwitchedOff Exited.Removed Exited.Despawned \
     Edge.Started Edge.Held Edge.Ended Edge.Changed Finished.Done Finished.Failed \
     Barred.SwitchedOff Barred.CoolingDown Barred.SittingOut Barred.Holding Barred.NotItsTurn \
     Skip.MissingComponent Skip.TargetLacksComponent Skip.NoTarget Skip.Aliased Skip.MissingResource \
@@ -47,7 +47,7 @@ impl Coverage {
             TraceEvent::Call { outcome: Outcome::Skipped(skip), .. } => self.note("Skip", skip),
             TraceEvent::Call { call, .. } => {
                 self.note("Phase", record.phase);
-                self.seen.extend(call.split('(').next().map(String::from));
+                self.seen.insert(call.function.to_string());
             }
             _ => {}
         }

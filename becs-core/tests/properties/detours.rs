@@ -78,7 +78,7 @@ impl Journey {
         same(&format!("the hashes after {after}"), &[steady; 2], &[reference, executor])
     }
 
-    fn roll_back(&mut self, entities: &[Entity]) -> Result<(), LoadError> {
+    fn roll_back(&mut self, entities: &[Entity]) -> Result<(), Error> {
         for (game, snapshot) in self.lockstep.games.iter_mut().zip(&mut self.snapshots) {
             game.snapshot(snapshot)?;
             for _ in 0..=self.dice.below(2) {
@@ -102,7 +102,7 @@ impl Journey {
         Ok(())
     }
 
-    fn swap_saves(&mut self) -> Result<(), LoadError> {
+    fn swap_saves(&mut self) -> Result<(), Error> {
         let [reference, executor, _] = &mut self.lockstep.games;
         let saves = (reference.save()?, executor.save()?);
         executor.load_save(&saves.0)?;

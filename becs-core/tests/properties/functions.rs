@@ -96,7 +96,7 @@ pub fn registry() -> Registry {
     registry
 }
 
-fn types(registry: &mut Registry) -> Result<(), RegistryError> {
+fn types(registry: &mut Registry) -> Result<(), Error> {
     registry.component::<Log>("Log")?;
     registry.component::<Level>("Level")?;
     registry.component::<Heat>("Heat")?;
@@ -107,7 +107,7 @@ fn types(registry: &mut Registry) -> Result<(), RegistryError> {
     Ok(())
 }
 
-fn own(registry: &mut Registry) -> Result<(), RegistryError> {
+fn own(registry: &mut Registry) -> Result<(), Error> {
     // These three are plain arithmetic, so that they take the vectorised kernels.
     registry.behavior("mix", |log: &mut Log, key: &Key| {
         log.hash = (log.hash.rotate_left(5) ^ key.k).wrapping_mul(0x9e37_79b1);
@@ -133,7 +133,7 @@ fn own(registry: &mut Registry) -> Result<(), RegistryError> {
         log.fold((key.k, why.cause().to_string(), why.status(), why.sender()));
     })?;
     registry.behavior("assign", |mut values: Values, args: &Assign| {
-        let [old, new] = [values.current(&args.to), values.get(&args.from)].map(|datum| datum.integer());
+        let [old, new] = [values.read(&args.to), values.get(&args.from)].map(|datum| datum.integer());
         values.write(&args.to, i64::from(hash_of((old, new)) % 6));
     })?;
     registry.behavior("press", |controller: &mut Controller, args: &With<Action>| {
@@ -152,7 +152,7 @@ fn own(registry: &mut Registry) -> Result<(), RegistryError> {
 }
 
 /// Calls that reach other entities and resources.
-fn across(registry: &mut Registry) -> Result<(), RegistryError> {
+fn across(registry: &mut Registry) -> Result<(), Error> {
     registry.behavior("peek", |log: &mut Log, key: &Key, other: Out<(&Log, Option<&Controller>)>| {
         log.fold((key.k, other.entity(), other.0.hash, other.1.map(|it| format!("{it:?}"))));
     })?;
@@ -198,7 +198,7 @@ fn across(registry: &mut Registry) -> Result<(), RegistryError> {
     Ok(())
 }
 
-fn messages(registry: &mut Registry) -> Result<(), RegistryError> {
+fn messages(registry: &mut Registry) -> Result<(), Error> {
     registry.behavior("ouch", |log: &mut Log, key: &Key, hit: Event<Hit>| log.fold((key.k, hit.amount)))?;
     registry.behavior(
         "swing",
@@ -206,7 +206,7 @@ fn messages(registry: &mut Registry) -> Result<(), RegistryError> {
             hits.send_after(args.it, *other, Hit { amount: (hash_of((args.k, log.hash)) % 6) as i32 });
         },
     )?;
-    registry.behavior("shout", |log: &Log, args: &With<Signal>, mut signals: Signals| {
+    registry.behavior("shout", |log: &Log, args: &With<NamedEvent>, mut signals: Emit<NamedEvent>| {
         match hash_of((args.k, log.hash)) % 12 {
             0 => signals.send(Recipient::Everyone, &args.it),
             1 => signals.send_after(Seconds::new(0.03), Recipient::Everyone, &args.it),
@@ -216,19 +216,22 @@ fn messages(registry: &mut Registry) -> Result<(), RegistryError> {
         }
     })?;
     // It is queued, so what it sends itself arrives a tick later.
-    registry.behavior("echo", |(): (), args: &With<Signal>, _: ResMut<Pot>, mut signals: Signals| {
-        signals.send(Recipient::Myself, &args.it);
-    })?;
+    registry.behavior(
+        "echo",
+        |(): (), args: &With<NamedEvent>, _: ResMut<Pot>, mut signals: Emit<NamedEvent>| {
+            signals.send(Recipient::Myself, &args.it);
+        },
+    )?;
     Ok(())
 }
 
 /// Most of these act only now and then, so that a scene neither dies out nor explodes.
-fn commands(registry: &mut Registry) -> Result<(), RegistryError> {
+fn commands(registry: &mut Registry) -> Result<(), Error> {
     registry.behavior("breed", |log: &Log, args: &Breed, mut commands: Commands, mut random: Random| {
         let me = commands.myself();
         if me.id() < 12 && random.chance(0.3) {
             let mut spawn = commands.spawn(args.prefab);
-            spawn.set(args.field, me).with(*log);
+            spawn.set(args.field, me).insert(*log);
             if args.owned {
                 spawn.owned();
             }
@@ -250,7 +253,7 @@ fn commands(registry: &mut Registry) -> Result<(), RegistryError> {
                 0 => commands.insert(whom, Heat { value: (roll % 5) as f32 }),
                 1 => commands.insert(whom, Level { value: (roll % 5) as i32 }),
                 2 => commands.remove::<Heat>(whom),
-                3 => commands.remove_named(whom, &args.it),
+                3 => commands.remove_named(whom, args.it),
                 _ => {}
             }
         },
@@ -281,13 +284,13 @@ fn commands(registry: &mut Registry) -> Result<(), RegistryError> {
     registry.behavior("hush", |(): (), _: &Key, mut commands: Commands, mut random: Random| match random
         .below(4)
     {
-        0 => commands.pause_group(Symbol::new("play")),
-        _ => commands.resume_group(Symbol::new("play")),
+        0 => commands.pause_group("play".into()),
+        _ => commands.resume_group("play".into()),
     })?;
     Ok(())
 }
 
-fn questions(registry: &mut Registry) -> Result<(), RegistryError> {
+fn questions(registry: &mut Registry) -> Result<(), Error> {
     registry.condition("odd", |log: &Log, key: &Key| (log.hash >> (key.k % 31)) & 1 == 1)?;
     registry.condition("season", |me: Entity, key: &Key, delta: Delta| {
         !hash_of((me, key.k, delta.tick() / 3)).is_multiple_of(3)

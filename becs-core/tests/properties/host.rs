@@ -1,7 +1,7 @@
 //! What a host may do to a running game, between any two phases.
 
 use becs_core::input::InputFrame;
-use becs_core::{Control, Entity, NodeName, Recipient, Simulation, Symbol};
+use becs_core::{Control, Entity, Recipient, Simulation, Symbol};
 
 use crate::calls::{ACTIONS, EVENTS, Names};
 use crate::dice::Dice;
@@ -29,7 +29,7 @@ impl Meddling<'_> {
             2 => _ = game.spawn(&prefab).unwrap(),
             3 => {
                 let bare = game.world_mut().spawn((Log::default(), level, Link { to: Some(entity) }));
-                game.attach(bare, &map).unwrap();
+                game.add_map(bare, &map).unwrap();
             }
             4 => _ = game.world_mut().insert(entity, (Heat { value: 1.0 }, level)),
             // A type that the registry has no id for.
@@ -37,13 +37,13 @@ impl Meddling<'_> {
             6 => _ = game.world_mut().remove_one::<Level>(entity),
             7 | 8 => _ = game.world().get::<&mut Level>(entity).map(|mut old| *old = level),
             9 => _ = game.world().get::<&mut Link>(entity).map(|mut link| link.to = Some(other)),
-            10 | 11 => _ = game.attach(entity, &map),
-            12 | 13 => game.detach(entity, &map).unwrap(),
-            14 => game.pause_group(Symbol::new(dice.pick(&["play", "menu"]))),
-            15 | 16 => ["play", "menu"].into_iter().for_each(|group| game.resume_group(Symbol::new(group))),
+            10 | 11 => _ = game.add_map(entity, &map),
+            12 | 13 => game.remove_map(entity, &map).unwrap(),
+            14 => _ = game.pause_group(dice.pick(&["play", "menu"])),
+            15 | 16 => ["play", "menu"].into_iter().for_each(|group| _ = game.resume_group(group)),
             17 => game.send(to, Hit { amount: level.value }).unwrap(),
             18 => game.send_from(other, to, Hit { amount: level.value }).unwrap(),
-            19..=21 => game.signal(to, Symbol::new(dice.pick(&EVENTS[..3]))),
+            19..=21 => game.send_named(to, Symbol::new(dice.pick(&EVENTS[..3]))),
             22 => match game.resources_mut().remove::<Pot>() {
                 Some(pot) if !dice.one_in(3) => {
                     _ = game.resources_mut().insert(Pot { value: level.value, ..pot })
@@ -54,10 +54,10 @@ impl Meddling<'_> {
             23 if dice.one_in(8) => flood(game, &prefab),
             _ => {
                 use Control::{Pause, Restart, Resume, SwitchOff, SwitchOn};
-                let node = NodeName::new(&dice.pick(&names.nodes));
+                let node = dice.pick(&names.nodes);
                 for &entity in self.entities {
                     let control = dice.pick(&[Pause, Resume, Resume, Restart, SwitchOff, SwitchOn, SwitchOn]);
-                    game.control(entity, control, node);
+                    game.control(entity, control, &node).unwrap();
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! The reference interpreter and two executors, run side by side.
 
+use becs_core::HostEvent;
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::sync::LazyLock;
@@ -32,18 +33,20 @@ impl Lockstep {
             if !reference {
                 let threads = dice.below(POOLS.len());
                 options.threads = POOLS[threads].clone();
-                options.tile_rows = dice.pick(&[1, 3, 64, options.tile_rows, options.tile_rows]);
+                options.tuning.tile_rows =
+                    dice.pick(&[1, 3, 64, options.tuning.tile_rows, options.tuning.tile_rows]);
                 options.simd = dice.one_in(2);
                 // With the second, some phases start alone and then fork.
-                options.parallel_from = Duration::from_micros(dice.pick(&[0, 0, 10]));
-                options.sort_rows_after = dice.pick(&[None, Some(1), Some(1), Some(3)]);
+                options.tuning.parallel_from = Duration::from_micros(dice.pick(&[0, 0, 10]));
+                (options.sort_rows, options.tuning.sort_rows_after) =
+                    dice.pick(&[(false, 1), (true, 1), (true, 1), (true, 3)]);
                 described += &format!(
                     "{} threads, tiles of {}, simd {}, forks from {:?}, sorts after {:?}; ",
                     threads + 1,
-                    options.tile_rows,
+                    options.tuning.tile_rows,
                     options.simd,
-                    options.parallel_from,
-                    options.sort_rows_after
+                    options.tuning.parallel_from,
+                    options.sort_rows.then_some(options.tuning.sort_rows_after)
                 );
             }
             let mut game = Simulation::new(registry.clone(), options);
@@ -130,7 +133,7 @@ impl Lockstep {
         }
         self.all("the host's events", |game| {
             let open =
-                |event: Message| (event.name(), event.sender(), event.get().map(|hit: Hit| hit.amount));
+                |event: HostEvent| (event.name(), event.sender(), event.get().map(|hit: Hit| hit.amount));
             Vec::from_iter(game.drain_events().map(open))
         })?;
         self.all("the drawing", |game| game.resources().get::<Canvas>().map(|canvas| canvas.0))?;

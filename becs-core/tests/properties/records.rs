@@ -56,8 +56,10 @@ fn configurations_survive_the_graph_being_thrown_away() {
     lockstep.run(16);
 }
 
-fn counters() -> Simulation {
-    let mut game = Simulation::new(registry(), Options::default());
+fn counters(reference: bool) -> Simulation {
+    let mut options = Options::default();
+    options.reference = reference;
+    let mut game = Simulation::new(registry(), options);
     game.load(&Scene::from_ron(COUNTERS).unwrap()).unwrap();
     game.tick().unwrap();
     game
@@ -69,7 +71,7 @@ fn assert_has_no_maps_until_given_one(game: &mut Simulation, entity: Entity) {
     assert_eq!(game.nodes(entity), []);
     game.tick().unwrap();
     assert_eq!(log(game), before);
-    game.attach(entity, "counter").unwrap();
+    game.add_map(entity, "counter").unwrap();
     game.tick().unwrap();
     assert_eq!(game.active_leaves(entity), ["low"]);
     assert_ne!(log(game), before);
@@ -77,15 +79,17 @@ fn assert_has_no_maps_until_given_one(game: &mut Simulation, entity: Entity) {
 
 #[test]
 fn an_entity_from_another_simulation_does_not_share_a_record() {
-    let (mut game, mut other) = (counters(), counters());
-    let leaver = other.world().iter().next().unwrap().entity();
-    let stranger = game.world_mut().spawn(other.world_mut().take(leaver).unwrap());
-    assert_has_no_maps_until_given_one(&mut game, stranger);
+    for reference in [false, true] {
+        let (mut game, mut other) = (counters(reference), counters(reference));
+        let leaver = other.world().iter().next().unwrap().entity();
+        let stranger = game.world_mut().spawn(other.world_mut().take(leaver).unwrap());
+        assert_has_no_maps_until_given_one(&mut game, stranger);
+    }
 }
 
 #[test]
 fn an_entity_that_was_away_during_a_rebuild_does_not_share_a_record() {
-    let (mut game, mut shelf) = (counters(), hecs::World::new());
+    let (mut game, mut shelf) = (counters(false), hecs::World::new());
     let leaver = game.world().iter().next().unwrap().entity();
     let shelved = shelf.spawn(game.world_mut().take(leaver).unwrap());
     churn(&mut game);
@@ -115,9 +119,11 @@ fn a_record_is_not_read_after_a_panic_in_a_transition() {
 
 #[test]
 fn an_entity_from_another_simulation_brings_no_record_through_a_reload() {
-    let (mut home, mut game) = (counters(), counters());
-    let traveller = home.world().iter().next().unwrap().entity();
-    let arrived = game.world_mut().spawn(home.world_mut().take(traveller).unwrap());
-    game.reload(&Scene::from_ron(COUNTERS).unwrap()).unwrap();
-    assert_has_no_maps_until_given_one(&mut game, arrived);
+    for reference in [false, true] {
+        let (mut home, mut game) = (counters(reference), counters(reference));
+        let traveller = home.world().iter().next().unwrap().entity();
+        let arrived = game.world_mut().spawn(home.world_mut().take(traveller).unwrap());
+        game.reload(&Scene::from_ron(COUNTERS).unwrap()).unwrap();
+        assert_has_no_maps_until_given_one(&mut game, arrived);
+    }
 }

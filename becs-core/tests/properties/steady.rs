@@ -1,7 +1,7 @@
 //! Worlds whose structure stands still. The random scenes keep making the executor regroup its rows, which
 //! would hide a fault in what it keeps between ticks, and they seldom leave many rows in one group.
 
-use becs_core::{Recipient, Symbol};
+use becs_core::Recipient;
 
 use crate::dice::Dice;
 use crate::lockstep::Lockstep;
@@ -19,11 +19,11 @@ fn rows_that_wait_for_distant_timers_wake_in_time() {
         let mut lockstep = Lockstep::with_scene(seed, &text);
         for _ in 0..4 {
             lockstep.run(1 + dice.below(60));
-            let (act, group) = (dice.below(4), Symbol::new("play"));
+            let act = dice.below(4);
             lockstep.games.iter_mut().for_each(|game| match act {
-                0 => game.pause_group(group),
-                1 => game.resume_group(group),
-                _ => game.signal(Recipient::Everyone, Symbol::new("ping")),
+                0 => _ = game.pause_group("play"),
+                1 => _ = game.resume_group("play"),
+                _ => game.send_named(Recipient::Everyone, "ping"),
             });
         }
     }

@@ -24,7 +24,7 @@ fn walk((place, controller): (&mut Place, &Controller), args: &Walk, delta: Delt
 }
 
 fn leave(place: &Place, args: &Leave, mut commands: Commands) {
-    commands.spawn(args.prefab).with(place.clone());
+    commands.spawn(args.prefab).insert(place.clone());
 }
 
 fn crumble(me: Entity, mut commands: Commands) {

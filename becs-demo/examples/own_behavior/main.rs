@@ -1,14 +1,16 @@
 //! Your own behavior, with the whole command line, the window and the inspector.
 //!
 //! ```sh
-//! cargo run --release --example own_behavior -- run becs-demo/examples/own_behavior/planets.ron
+//! cargo run --release --example own_behavior
 //! ```
 
 use std::process::ExitCode;
 
-use becs_core::{Delta, RegistryError};
-use becs_std_behaviors::space::{Position, Velocity};
+use becs_core::{Delta, Error};
+use becs_std_behaviors::{Position, Velocity};
 use serde::{Deserialize, Serialize};
+
+const SCENE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/own_behavior/planets.ron");
 
 #[derive(Serialize, Deserialize)]
 struct Fall {
@@ -21,10 +23,10 @@ fn fall_inward((position, velocity): (&Position, &mut Velocity), args: &Fall, de
     velocity.0 += inward * args.pull / position.0.length_squared().max(1.0) * delta.seconds();
 }
 
-fn main() -> Result<ExitCode, RegistryError> {
+fn main() -> Result<ExitCode, Error> {
     let mut registry = becs_std_behaviors::registry();
     registry
         .behavior("fall_inward", fall_inward)?
         .doc("Accelerates toward the origin, by the inverse square law");
-    Ok(becs_demo::main(registry))
+    Ok(becs_demo::main_with_scene(registry, SCENE))
 }

@@ -29,12 +29,12 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry) -> Result<()> {
     match into {
         None => {
             source::load(&scene, registry.clone(), options)?;
-            scene.export(to, &registry)?;
+            scene.write(to, &registry)?;
         }
         Some(model) => {
-            let joined = among_nodes(scene.clone(), Scene::import(model, &registry, limits)?);
+            let joined = among_nodes(scene.clone(), Scene::open(model, &registry, limits)?);
             source::load(&joined, registry.clone(), options)?;
-            scene.export_into(model, to, &registry, limits)?;
+            scene.write_into(model, to, &registry, limits)?;
         }
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use becs_core::{Entity, LoadError, Options, Phase, Registry, Simulation, Symbol, TraceFilter};
+use becs_core::{Entity, Error, Options, Phase, Registry, Simulation, Symbol, TraceFilter};
 
 use crate::explanation::{self, Branch, Moves, Step};
 use crate::input_log::InputLog;
@@ -37,7 +37,7 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl 
     let mut options = Options::default();
     (options.seed, options.reference) = (arguments.seed, arguments.reference);
     let mut simulation = source::start(&arguments.scene, registry, options)?;
-    let mut input = InputLog::for_command(arguments.input.as_deref(), &simulation)?;
+    let mut input = source::input_log(arguments.input.as_deref(), &simulation)?;
     let (entity, mut moves) = follow(arguments, &mut simulation, &mut input)?;
 
     // `commit` may take the entity away, so it is looked at before, and told of after.
@@ -80,7 +80,7 @@ fn follow(
     let named = simulation.entity(name);
     let id = name.strip_prefix('#').unwrap_or(name).parse::<u32>().ok().filter(|_| named.is_none());
     if named.is_none() && id.is_none() {
-        bail!(LoadError::unknown("entity", name, simulation.named_entities().map(|(name, _)| name)));
+        bail!(Error::unknown("entity", name, simulation.named_entities().map(|(name, _)| name)));
     }
     if *tick < simulation.ticks() {
         bail!("the scene starts at tick {}, after tick {tick}", simulation.ticks());

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use becs_core::{Entry, Registry, Role, Table};
+use becs_core::{Data, Entry, Registry, Role, Table};
 
 use crate::bundled::BundledScene;
 
@@ -26,12 +26,20 @@ enum Subject {
     Resources,
     /// Events that have a payload, with their fields
     Events,
+    /// Ordinary systems, which run between the phases
+    Systems,
+    /// Ready-made maps, which a node can include
+    Parts,
 }
 
 pub(super) fn execute(arguments: &Arguments, registry: &Registry, out: &mut impl Write) -> Result<()> {
     let rows: Vec<_> = match arguments.subject {
         Subject::Scenes => {
             BundledScene::all().iter().map(|scene| (scene.name(), scene.summary().to_owned())).collect()
+        }
+        Subject::Parts => {
+            let parts = registry.parts().map(|(name, root)| Ok((name.as_str(), Data::of(root)?.to_string())));
+            parts.collect::<Result<_>>()?
         }
         subject => {
             let wanted = registry.entries().into_iter().filter(|entry| subject_of(entry.role) == subject);
@@ -50,12 +58,13 @@ fn subject_of(role: Role) -> Subject {
         Role::Component => Subject::Components,
         Role::Resource => Subject::Resources,
         Role::Event => Subject::Events,
+        Role::System => Subject::Systems,
         _ => Subject::Behaviors,
     }
 }
 
 fn describe(entry @ Entry { role, doc, members, .. }: &Entry, registry: &Registry) -> String {
-    let is_function = subject_of(*role) == Subject::Behaviors;
+    let is_function = role.is_function();
     let defaults = if is_function { registry.defaults(entry) } else { Table::default() };
     let with_default =
         |name: &String| defaults.get(name).map_or(name.clone(), |value| format!("{name}: {value}"));

@@ -1,4 +1,4 @@
-//! The command line. Each command is one file, with its `Arguments` and its `execute`.
+//! The command line. Each command is one module, with its `Arguments` and its `execute`.
 
 mod check;
 mod convert;
@@ -7,13 +7,16 @@ mod graph;
 mod list;
 mod run;
 
+use std::env;
+use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use becs_core::Registry;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::console;
+use crate::{console, interrupt};
 
 /// Runs, checks and explains BECS scenes. Without a command, it runs.
 #[derive(Parser)]
@@ -43,12 +46,42 @@ enum Command {
     Graph(graph::Arguments),
 }
 
-/// Runs the process's command line with these components and functions.
+/// Does what the process's command line asks, as `becs` does, with the components and functions of `registry`.
 ///
-/// The status is 0 if all went well, 1 for bad input and 2 for bad usage.
+/// The status is 0 if all went well, 1 for bad input, 2 for bad usage and 130 after Ctrl-C. A run takes over the
+/// process's handling of Ctrl-C, and a window needs the main thread. The bundled scenes need the
+/// [standard behaviors](becs_std_behaviors::registry).
 pub fn main(registry: Registry) -> ExitCode {
-    let line = match CommandLine::try_parse() {
-        Ok(line) => line,
+    execute(registry, None)
+}
+
+/// Like [`main`], and a run that names no scene runs this one, in place of a bundled one.
+pub fn main_with_scene(registry: Registry, scene: impl AsRef<Path>) -> ExitCode {
+    execute(registry, Some(scene.as_ref()))
+}
+
+fn parse(
+    words: impl IntoIterator<Item = OsString>,
+    default_scene: Option<&Path>,
+) -> Result<Command, clap::Error> {
+    let mut parser = CommandLine::command();
+    if let Some(scene) = default_scene {
+        let help =
+            format!("A scene's file, a save, or the name of a bundled scene [default: {}]", scene.display());
+        let reword = |parser: clap::Command| parser.mut_arg("scene", |argument| argument.help(&help));
+        parser = reword(parser).mut_subcommand("run", reword);
+    }
+    let line = CommandLine::from_arg_matches(&parser.try_get_matches_from(words)?)?;
+    let mut command = line.command.unwrap_or(Command::Run(line.run));
+    if let Command::Run(run::Arguments { scene: scene @ None, .. }) = &mut command {
+        *scene = default_scene.map(Path::to_owned);
+    }
+    Ok(command)
+}
+
+fn execute(registry: Registry, default_scene: Option<&Path>) -> ExitCode {
+    let command = match parse(env::args_os(), default_scene) {
+        Ok(command) => command,
         Err(usage) => {
             let _ = usage.print();
             return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
@@ -56,7 +89,7 @@ pub fn main(registry: Registry) -> ExitCode {
     };
     // Not locked, since a behavior may print from another thread.
     let out = &mut io::stdout();
-    let outcome = match line.command.unwrap_or(Command::Run(line.run)) {
+    let outcome = match command {
         Command::Run(arguments) => run::execute(&arguments, registry, out),
         Command::Check(arguments) => check::execute(&arguments, &registry, out),
         Command::Convert(arguments) => convert::execute(&arguments, registry),
@@ -70,6 +103,7 @@ pub fn main(registry: Registry) -> ExitCode {
             console::error(&error);
             ExitCode::FAILURE
         }
+        _ if interrupt::has_come() => ExitCode::from(interrupt::STATUS),
         _ => ExitCode::SUCCESS,
     }
 }
@@ -77,4 +111,27 @@ pub fn main(registry: Registry) -> ExitCode {
 /// A reader such as `head` has seen all that it wants.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_own_scene(line: &str) -> Result<Command, clap::Error> {
+        parse(line.split(' ').map(OsString::from), Some(Path::new("own.ron")))
+    }
+
+    #[test]
+    fn a_programs_own_scene_is_the_default() {
+        for (line, scene) in
+            [("game", "own.ron"), ("game run --headless", "own.ron"), ("game swarm", "swarm")]
+        {
+            let Ok(Command::Run(arguments)) = with_own_scene(line) else { panic!("`{line}` is not a run") };
+            assert_eq!(arguments.scene, Some(scene.into()), "{line}");
+        }
+        for line in ["game --help", "game run --help"] {
+            let help = with_own_scene(line).err().unwrap().to_string();
+            assert!(help.contains("own.ron") && !help.contains("orchard"), "{help}");
+        }
+    }
 }

@@ -95,15 +95,8 @@ fn verdict(node: &Branch, condition: &Call) -> Option<bool> {
 
 /// What came of the last call that is written like `wanted`.
 fn outcome<'a>(node: &'a Branch, wanted: &Call) -> Option<&'a Outcome> {
-    let written = wanted.to_string();
-    // The trace gives only the node of an `in_state`, however it was written.
-    let is_same =
-        |traced: &str| match traced.strip_prefix("in_state(").and_then(|rest| rest.strip_suffix(')')) {
-            Some(state) => written.starts_with("in_state(") && written.contains(state.trim_matches('"')),
-            None => traced == written,
-        };
     node.events().find_map(|event| match event {
-        TraceEvent::Call { call, outcome, .. } if is_same(call) => Some(outcome),
+        TraceEvent::Call { call, outcome, .. } if call == wanted => Some(outcome),
         _ => None,
     })
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use becs_core::{Data, Entity, Outcome, Phase, Status, TraceEvent, TraceRecord};
+use becs_core::{Data, Entity, Name, Outcome, Phase, Status, Table, TraceEvent, TraceRecord};
 
 use crate::labels::Labels;
 
@@ -73,8 +73,8 @@ fn result(outcome: &Outcome, labels: &Labels) -> String {
     }
 }
 
-fn values(saw: &[(String, Data)], labels: &Labels) -> String {
-    let value = |(name, value): &(String, Data)| {
+fn values(saw: &Table<Data>, labels: &Labels) -> String {
+    let value = |(name, value): (&Name, &Data)| {
         let mut value = value.clone();
         value.name_entities(&|entity| labels.label(entity));
         format!("{name} = {value}")

@@ -2,7 +2,7 @@
 
 use becs_core::glam::Vec2;
 use becs_core::input::{Action, ActionKind, Actions, Button, Key, MouseButton, PadButton, Side};
-use becs_core::{Data, LoadError, Located, Message, Name, Recipient, Simulation, Table};
+use becs_core::{Data, Error, Located, Name, NamedEvent, Recipient, Simulation, Table};
 use serde::{Deserialize, Deserializer};
 
 /// What happens before one tick.
@@ -32,7 +32,7 @@ pub(super) enum Stimulus {
 pub(super) struct Event {
     pub name: Name,
     pub payload: Option<Data>,
-    pub message: Message,
+    pub parsed: NamedEvent,
     pub to: Option<Name>,
     pub recipient: Recipient,
 }
@@ -66,7 +66,7 @@ fn even_if_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Option<Vec
 }
 
 impl Line {
-    pub fn parse(data: &Data, simulation: &Simulation) -> Result<Self, LoadError> {
+    pub fn parse(data: &Data, simulation: &Simulation) -> Result<Self, Error> {
         let written: Located<Written> = data.parse()?;
         let stimulus = written.stimulus(simulation).map_err(|error| written.blame(error))?;
         written.check_details(&stimulus)?;
@@ -75,9 +75,9 @@ impl Line {
 }
 
 impl Written {
-    fn stimulus(&self, simulation: &Simulation) -> Result<Stimulus, LoadError> {
+    fn stimulus(&self, simulation: &Simulation) -> Result<Stimulus, Error> {
         let button = |button| Ok(Stimulus::Button(button, self.down.as_deref().copied()));
-        let value = || self.value.as_ref().ok_or_else(|| LoadError::new("missing key `value`"));
+        let value = || self.value.as_ref().ok_or_else(|| Error::new("missing key `value`"));
         let stimuli = [
             self.event.as_ref().map(|name| self.event(name, simulation)),
             self.key.map(Button::Key).map(button),
@@ -93,34 +93,34 @@ impl Written {
         let mut stimuli = stimuli.into_iter().flatten();
         match (stimuli.next(), stimuli.next()) {
             (Some(only), None) => only,
-            _ => Err(LoadError::new(
+            _ => Err(Error::new(
                 "a line needs exactly one of `event`, `actions`, `key`, `mouse`, `pad`, `stick`, `trigger`, \
                  `pointer`, `wheel` and `motion`",
             )),
         }
     }
 
-    fn event(&self, name: &Name, simulation: &Simulation) -> Result<Stimulus, LoadError> {
+    fn event(&self, name: &Name, simulation: &Simulation) -> Result<Stimulus, Error> {
         let entity = |to: &Name| {
             let names = simulation.named_entities().map(|(name, _)| name);
-            simulation.entity(to).ok_or_else(|| to.blame(LoadError::unknown("entity", to, names)))
+            simulation.entity(to).ok_or_else(|| to.blame(Error::unknown("entity", to, names)))
         };
         let recipient =
             self.to.as_ref().map(entity).transpose()?.map_or(Recipient::Everyone, Recipient::Entity);
         let payload = self.payload.as_deref().cloned();
-        let message = simulation.message(name, &payload.clone().unwrap_or_default())?;
+        let parsed = simulation.parse_event(name, &payload.clone().unwrap_or_default())?;
         Ok(Stimulus::Event(Box::new(Event {
             name: name.clone(),
             payload,
-            message,
+            parsed,
             to: self.to.clone(),
             recipient,
         })))
     }
 
-    fn check_details(&self, stimulus: &Stimulus) -> Result<(), LoadError> {
-        fn only_if<T>(suits: bool, detail: &Option<Located<T>>, rule: &str) -> Result<(), LoadError> {
-            detail.as_ref().filter(|_| !suits).map_or(Ok(()), |stray| Err(stray.blame(LoadError::new(rule))))
+    fn check_details(&self, stimulus: &Stimulus) -> Result<(), Error> {
+        fn only_if<T>(suits: bool, detail: &Option<Located<T>>, rule: &str) -> Result<(), Error> {
+            detail.as_ref().filter(|_| !suits).map_or(Ok(()), |stray| Err(stray.blame(Error::new(rule))))
         }
         let is_analog = matches!(stimulus, Stimulus::Stick(..) | Stimulus::Trigger(..));
         let is_personal = is_analog || self.pad.is_some() || self.actions.is_some();
@@ -133,15 +133,14 @@ impl Written {
     }
 }
 
-fn actions(values: &Table<Data>, declared: &Actions) -> Result<Stimulus, LoadError> {
+fn actions(values: &Table<Data>, declared: &Actions) -> Result<Stimulus, Error> {
     let change = |(name, value): (&Name, &Data)| {
         let names = declared.iter().map(|action| action.name().as_str());
-        let action =
-            declared.get(name).ok_or_else(|| name.blame(LoadError::unknown("action", name, names)))?;
+        let action = declared.get(name).ok_or_else(|| name.blame(Error::unknown("action", name, names)))?;
         let value = match action.kind() {
             ActionKind::Button => value.parse::<Option<bool>>()?.filter(|&down| down).map(|_| Vec2::X),
             ActionKind::Axis => value.parse::<Option<f32>>()?.map(|x| Vec2::new(x, 0.0)),
-            ActionKind::Vector | ActionKind::Pointer => value.parse()?,
+            _ => value.parse()?,
         };
         Ok((action, value))
     };

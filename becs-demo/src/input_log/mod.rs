@@ -9,11 +9,10 @@ use std::io::Read;
 use std::path::Path;
 
 use becs_core::input::{Button, Input, InputFrame};
-use becs_core::{Data, Limits, LoadError, Simulation, TickError, Warning, decode_text};
+use becs_core::{Data, Error, Simulation, TickError, Warning, decode_text};
 
 use self::line::{Event, Line, Stimulus};
 pub use self::recorder::Recorder;
-use crate::console;
 
 /// Devices that no line has touched for this many ticks have no queued taps left.
 const TICKS_TO_SETTLE: u64 = 16;
@@ -39,7 +38,7 @@ pub struct InputLog {
 
 impl InputLog {
     /// Reads a log for the scene that `simulation` has loaded. Errors give `file_name`.
-    pub fn parse(file_name: &str, text: &str, simulation: &Simulation) -> Result<Self, LoadError> {
+    pub fn parse(file_name: &str, text: &str, simulation: &Simulation) -> Result<Self, Error> {
         let lines = Data::from_json_lines(file_name, text)?.into_iter();
         let mut lines = lines.map(|line| Line::parse(&line, simulation)).collect::<Result<Vec<_>, _>>()?;
         lines.sort_by_key(|line| line.tick);
@@ -47,23 +46,18 @@ impl InputLog {
     }
 
     /// Like [`parse`](Self::parse), from a file or a pipe.
-    pub fn open(path: impl AsRef<Path>, simulation: &Simulation) -> Result<Self, LoadError> {
-        let (name, limit) = (path.as_ref().display().to_string(), Limits::default().file_bytes);
+    pub fn open(path: impl AsRef<Path>, simulation: &Simulation) -> Result<Self, Error> {
+        let (name, limit) = (path.as_ref().display().to_string(), simulation.options().limits.file_bytes);
         let mut bytes = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-            .map_err(|error| LoadError::new(format!("cannot read `{name}`: {error}")))?;
+            .and_then(|file| file.take(limit.saturating_add(1)).read_to_end(&mut bytes))
+            .map_err(|error| Error::new(format!("cannot read `{name}`: {error}")))?;
         if bytes.len() as u64 > limit {
-            return Err(LoadError::new(format!("`{name}` is longer than {limit} bytes")));
+            return Err(Error::new(format!(
+                "`{name}` is longer than {limit} bytes (the limit `file_bytes`)"
+            )));
         }
         Self::parse(&name, &decode_text(&name, &bytes)?, simulation)
-    }
-
-    /// The log that `--input` names, with its warnings printed, or else an empty one.
-    pub(crate) fn for_command(path: Option<&Path>, simulation: &Simulation) -> Result<Self, LoadError> {
-        let log = path.map(|path| Self::open(path, simulation)).transpose()?.unwrap_or_default();
-        log.warnings(simulation).iter().for_each(console::warn);
-        Ok(log)
     }
 
     /// One warning for each event name that the scene does not know. Such an event is still sent, since a
@@ -77,7 +71,7 @@ impl InputLog {
         let mut seen = HashSet::new();
         events(&self.lines)
             .filter(|event| seen.insert(event.name.as_str()) && !is_known(&event.name))
-            .map(|event| event.name.blame(LoadError::unknown("event", &event.name, &known)).into())
+            .map(|event| event.name.blame(Error::unknown("event", &event.name, &known)).into())
             .collect()
     }
 
@@ -99,13 +93,13 @@ impl InputLog {
             self.played += 1;
             match &line.stimulus {
                 Stimulus::Event(event) if line.tick == now => {
-                    simulation.forward(event.recipient, event.message)
+                    simulation.send_named(event.recipient, event.parsed.clone())
                 }
                 _ => operate(line, &mut self.frames, simulation.input_mut()),
             }
             let next = self.lines.get(self.played).map_or(now, |next| next.tick.min(now));
             for _ in 0..(next - line.tick).min(TICKS_TO_SETTLE) {
-                (0..=u8::MAX).for_each(|player| _ = simulation.input_mut().poll(player));
+                simulation.input().players().for_each(|player| _ = simulation.input_mut().poll(player));
             }
         }
     }
@@ -126,8 +120,8 @@ impl InputLog {
 
     /// The events that [`feed`](Self::feed) sends in a tick.
     #[cfg(feature = "window")]
-    pub(crate) fn messages_at(&self, tick: u64) -> Vec<(becs_core::Recipient, becs_core::Message)> {
-        self.events_at(tick).map(|event| (event.recipient, event.message)).collect()
+    pub(crate) fn sent_at(&self, tick: u64) -> Vec<(becs_core::Recipient, becs_core::NamedEvent)> {
+        self.events_at(tick).map(|event| (event.recipient, event.parsed.clone())).collect()
     }
 
     fn events_at(&self, tick: u64) -> impl Iterator<Item = &Event> {

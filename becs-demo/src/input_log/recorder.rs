@@ -29,7 +29,7 @@ impl Recorder {
             let (to, payload) = (member("to", event.to.as_ref()), member("payload", event.payload.as_ref()));
             self.text += &format!("{{\"tick\": {tick}, \"event\": {}{to}{payload}}}\n", json(&event.name));
         }
-        for player in 0..=u8::MAX {
+        for player in simulation.input().players() {
             let now = simulation.input().frame(player);
             let before = self.frames.get(&player).copied().unwrap_or_default();
             if now == before {
@@ -67,8 +67,8 @@ fn value(frame: &InputFrame, action: Action) -> String {
     match action.kind() {
         ActionKind::Button => json(&frame.held(action)),
         ActionKind::Axis => json(&frame.value(action)),
-        ActionKind::Vector => json(&frame.vector(action)),
         ActionKind::Pointer => json(&frame.held(action).then(|| frame.vector(action))),
+        _ => json(&frame.vector(action)),
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, OutlineCurve, Point};
 use becs_core::glam::Vec2;
-use becs_std_behaviors::draw::Align;
+use becs_std_behaviors::Align;
 use tiny_skia::{Path, PathBuilder};
 
 /// In ems. The font is light, and reads better on a busy picture with a line around it.

@@ -5,7 +5,7 @@ pub(crate) mod lettering;
 use std::io;
 
 use becs_core::glam::{UVec2, Vec2};
-use becs_std_behaviors::draw::{DrawList, Drawn, Figure, Image};
+use becs_std_behaviors::{DrawList, Drawn, Figure, Image};
 use tiny_skia::{
     Color, ColorU8, FillRule, FilterQuality, LineJoin, Paint, Path, PathBuilder, Pattern, Pixmap, Rect,
     SpreadMode, Stroke, Transform,
@@ -19,7 +19,7 @@ const LONG_SIDE: f32 = 1280.0;
 pub(crate) const MAX_REACH: f32 = 1e6;
 
 /// The frame as a PNG file, in the proportions of its camera.
-pub fn png(list: &DrawList) -> io::Result<Vec<u8>> {
+pub(crate) fn png(list: &DrawList) -> io::Result<Vec<u8>> {
     paint(list, LONG_SIDE).encode_png().map_err(io::Error::other)
 }
 
@@ -73,6 +73,7 @@ impl Painter<'_> {
                 self.trace(&path, &paint, 0.0, place);
                 return self.trace(&path, &paint, EMBOLDENING, place);
             }
+            _ => return None,
         };
         self.trace(&path, &paint, outline, place)
     }

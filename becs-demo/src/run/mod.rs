@@ -1,33 +1,20 @@
 //! One run of a scene, with or without a window: the simulation, and all that happens around each tick.
 
+mod plan;
 mod summary;
+mod watcher;
 mod watching;
 
-use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use becs_core::{Message, Options, Registry, SelfTest, Simulation};
+use becs_core::{HostEvent, Registry, SelfTest, Simulation};
 
+pub(crate) use self::plan::Plan;
 use self::summary::Summary;
 use self::watching::Watching;
 use crate::input_log::{InputLog, Recorder};
 use crate::source;
-
-/// What to run, and how.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Plan {
-    /// A scene's file, a save, or the name of a bundled scene.
-    pub scene: PathBuf,
-    pub options: Options,
-    /// An input log to play.
-    pub input: Option<PathBuf>,
-    /// Without it, the run goes on until it is stopped.
-    pub ticks: Option<u64>,
-    pub record: bool,
-    pub watch: bool,
-    pub self_test: bool,
-}
 
 pub(crate) struct Run {
     pub simulation: Simulation,
@@ -36,7 +23,7 @@ pub(crate) struct Run {
     pub watching: Option<Watching>,
     pub summary: Summary,
     /// The events that the last tick sent to the host.
-    pub events: Vec<Message>,
+    pub events: Vec<HostEvent>,
     recorder: Option<Recorder>,
     self_test: Option<SelfTest>,
     first_tick: u64,
@@ -53,7 +40,7 @@ impl Run {
             (source::start(&plan.scene, registry, options)?, None)
         };
         Ok(Self {
-            input: InputLog::for_command(plan.input.as_deref(), &simulation)?,
+            input: source::input_log(plan.input.as_deref(), &simulation)?,
             watching,
             summary: Summary::begin(&simulation),
             events: Vec::new(),

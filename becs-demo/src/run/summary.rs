@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use becs_core::{FunctionReport, Message, Report, Simulation, Symbol, Threads};
+use becs_core::{FunctionReport, HostEvent, Report, Simulation, Symbol};
 use indicatif::HumanCount;
 
-use super::Plan;
+use super::plan::Plan;
 use crate::console::counted;
 
 /// What the simulation's own report does not keep.
@@ -35,7 +35,7 @@ impl Summary {
         }
     }
 
-    pub fn add_tick(&mut self, time: Duration, events: &[Message]) {
+    pub fn add_tick(&mut self, time: Duration, events: &[HostEvent]) {
         self.ticks += 1;
         self.time += time;
         self.slowest = self.slowest.max(time);
@@ -59,10 +59,11 @@ impl Summary {
 
     pub fn print(&self, plan: &Plan, simulation: &Simulation, out: &mut impl Write) -> io::Result<()> {
         let report = simulation.report();
-        let engine = match &plan.options.threads {
-            _ if plan.options.reference => "the reference interpreter".to_owned(),
-            Threads::Pool(pool) => format!("up to {} threads", HumanCount(pool.current_num_threads() as u64)),
-            _ => "up to 1 thread".to_owned(),
+        let engine = match plan.options.reference {
+            true => "the reference interpreter".to_owned(),
+            false => {
+                format!("up to {}", counted(plan.options.threads.available() as u64, "thread", "threads"))
+            }
         };
         let ticks = counted(self.ticks, "tick", "ticks");
         writeln!(out, "{}: {ticks} on {engine}, seed {}", plan.scene.display(), simulation.seed())?;
@@ -94,9 +95,9 @@ fn print_troubles(report: &Report, out: &mut impl Write) -> io::Result<()> {
         let count = HumanCount(skip.count);
         writeln!(out, "  {count} of `{}` in {}{place}: {}", skip.function, skip.node, skip.reason)?;
     }
-    writeln!(out, "cut loops: {}", HumanCount(report.loops.iter().map(|(_, count)| count).sum()))?;
-    for &(node, count) in &report.loops {
-        writeln!(out, "  {} in {node}", HumanCount(count))?;
+    writeln!(out, "cut loops: {}", HumanCount(report.loops.iter().map(|cut| cut.count).sum()))?;
+    for cut in &report.loops {
+        writeln!(out, "  {} in {}", HumanCount(cut.count), cut.node)?;
     }
     if report.postponed_commits > 0 {
         writeln!(out, "commits that left exits for the next tick: {}", HumanCount(report.postponed_commits))?;

@@ -1,13 +1,12 @@
 //! `--watch`: ticks in real time, with reloads between them.
 
-use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use becs_core::{Options, Registry, Simulation};
 
-use crate::watch::Watcher;
+use super::watcher::Watcher;
 use crate::{console, source};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
@@ -27,7 +26,7 @@ impl Watching {
         );
         let (watcher, scene) = Watcher::open(path, &registry, &options.limits)?;
         let simulation = source::load(&scene, registry, options)?;
-        let _ = writeln!(io::stderr(), "watching {}", path.display());
+        console::say(format_args!("watching {}", path.display()));
         Ok((simulation, Self { watcher, last_look: Instant::now(), next_tick: Instant::now() }))
     }
 
@@ -48,7 +47,7 @@ impl Watching {
         self.last_look = Instant::now();
         let reloaded = self.watcher.poll(simulation)?.map(|warnings| {
             warnings.iter().for_each(console::warn);
-            let _ = writeln!(io::stderr(), "reloaded before tick {}", simulation.ticks());
+            console::say(format_args!("reloaded before tick {}", simulation.ticks()));
         });
         Some(reloaded.map_err(anyhow::Error::from).inspect_err(console::error))
     }

@@ -35,6 +35,8 @@ pub(super) struct App {
     pub stage: Stage,
     /// When the last frame began, if the game was running then.
     clock: Option<f64>,
+    /// Whether the planned ticks were done in the last frame.
+    was_over: bool,
     title: String,
     #[cfg(feature = "sound")]
     speaker: super::speaker::Speaker,
@@ -55,6 +57,7 @@ impl App {
             gallery: Gallery::new(shows_gallery),
             stage: Stage::default(),
             clock: None,
+            was_over: false,
             title: String::new(),
             #[cfg(feature = "sound")]
             speaker: Default::default(),
@@ -125,7 +128,9 @@ impl App {
         self.clock = (!game.is_paused).then_some(now);
         self.stage.paint(ui, area, game, &self.inspector);
 
-        if game.run.is_over() {
+        // Only once, since a second request would close the window over edits that are not saved.
+        let was_over = std::mem::replace(&mut self.was_over, game.run.is_over());
+        if self.was_over && !was_over {
             ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         } else if self.clock.is_some() || elapsed > Duration::ZERO {
             ui.ctx().request_repaint();

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use becs_core::{Options, Registry, Simulation, Threads};
-use becs_std_behaviors::draw::DrawList;
+use becs_std_behaviors::DrawList;
 use eframe::egui::{
     Color32, ColorImage, Context, CursorIcon, Frame, Image, Label, Margin, Panel, Rect, RichText, Role,
     ScrollArea, Sense, TextureHandle, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
@@ -129,7 +129,7 @@ fn paint_thumbnails(
 
 fn thumbnail(scene: BundledScene, registry: Registry) -> Option<ColorImage> {
     let mut options = Options::default();
-    options.threads = Threads::One;
+    options.threads = Threads::one();
     let scene = scene.open(&options.limits).ok()?;
     let mut simulation = Simulation::new(registry, options);
     simulation.load(&scene).ok()?;

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use becs_core::glam::Vec2;
 use becs_core::input::Input;
 use becs_core::{Registry, Simulation};
-use becs_std_behaviors::draw::DrawList;
+use becs_std_behaviors::DrawList;
 
 use crate::input_log::InputLog;
 use crate::run::{Plan, Run};

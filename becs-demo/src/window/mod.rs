@@ -24,12 +24,12 @@ use std::env;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use becs_core::Registry;
-use eframe::egui::{Ui, ViewportBuilder};
+use eframe::egui::{Ui, ViewportBuilder, ViewportCommand, ViewportId};
 
 use self::app::App;
 use self::game::Game;
-use crate::console;
 use crate::run::Plan;
+use crate::{console, interrupt};
 
 /// Plays until the window is closed, and gives the game of the planned scene, or why it did not load.
 ///
@@ -54,7 +54,12 @@ pub(crate) fn open(
             options,
             Box::new(move |creation| {
                 theme::apply(&creation.egui_ctx);
-                Ok(Box::new(Shell(slot.insert(App::new(plan, registry.clone(), shows_gallery)))))
+                let app = slot.insert(App::new(plan, registry.clone(), shows_gallery));
+                let context = creation.egui_ctx.clone();
+                interrupt::defer(move || {
+                    context.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close)
+                });
+                Ok(Box::new(Shell(app)))
             }),
         )
     }));

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 
-use becs_core::{Message, Symbol};
-use becs_std_behaviors::data::{Sound, Sounds};
+use becs_core::{HostEvent, Symbol};
+use becs_std_behaviors::{Sound, Sounds};
 use rodio::buffer::SamplesBuffer;
 use rodio::mixer::Mixer;
 use rodio::{DeviceSinkBuilder, MixerDeviceSink, SampleRate, Source};
@@ -28,8 +28,8 @@ pub(super) struct Speaker {
 
 impl Speaker {
     /// Plays the sounds among one tick's events.
-    pub fn play(&mut self, events: &[Message], sounds: Option<&Sounds>) {
-        let mut asked = events.iter().filter_map(Message::get::<Sound>).peekable();
+    pub fn play(&mut self, events: &[HostEvent], sounds: Option<&Sounds>) {
+        let mut asked = events.iter().filter_map(HostEvent::get::<Sound>).peekable();
         if asked.peek().is_some()
             && let Some(sounds) = sounds
             && let Ok(device) = self.device.get_or_insert_with(open_device)
@@ -68,7 +68,8 @@ impl Voices {
             self.samples.clear();
         }
         self.playing.retain(|&(_, began, length)| now < began + length);
-        for Sound { name, volume, pitch } in asked.filter(|sound| sound.volume > 0.0 && sound.pitch > 0.0) {
+        for Sound { name, volume, pitch, .. } in asked.filter(|sound| sound.volume > 0.0 && sound.pitch > 0.0)
+        {
             if self.playing.len() >= MOST_VOICES {
                 break;
             }
@@ -101,8 +102,11 @@ mod tests {
             r#"{"beep": {"wave": "square", "seconds": 0.1, "attack": 0, "release": 0, "volume": 0.5}}"#;
         let sounds = serde_json::from_str(beep).unwrap();
         let (mixer, output) = rodio::mixer::mixer(NonZero::<u16>::MIN, RATE);
-        let asked =
-            asked.iter().map(|&(name, volume, pitch)| Sound { name: Symbol::new(name), volume, pitch });
+        let asked = asked.iter().map(|&(name, volume, pitch)| {
+            let mut sound = Sound::new(name);
+            (sound.volume, sound.pitch) = (volume, pitch);
+            sound
+        });
         Voices::default().start(asked, &sounds, &mixer, Instant::now());
         let samples: Vec<_> = output.take(RATE.get() as usize).filter(|&sample| sample != 0.0).collect();
         (samples.iter().copied().fold(0.0, f32::max), samples.len())

@@ -1,7 +1,7 @@
 //! Between the world and the screen.
 
 use becs_core::glam::Vec2;
-use becs_std_behaviors::draw::{Camera, Drawn};
+use becs_std_behaviors::{Camera, Drawn};
 use eframe::egui::{self, Pos2, Rect};
 
 const LEAST_ZOOM: f32 = 1.0 / 64.0;

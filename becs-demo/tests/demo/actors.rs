@@ -3,10 +3,7 @@
 use std::collections::BTreeSet;
 
 use becs_core::{Entity, Simulation};
-use becs_std_behaviors::items::Inventory;
-use becs_std_behaviors::life::{Health, Needs};
-use becs_std_behaviors::space::Position;
-use becs_std_behaviors::tags::{Tag, Tags};
+use becs_std_behaviors::{Health, Inventory, Needs, Position, Tag, Tags};
 
 use crate::support::{Sandbox, active, open, play};
 

@@ -2,9 +2,7 @@
 
 use becs_core::Simulation;
 use becs_core::glam::Vec3;
-use becs_std_behaviors::collision::Collider;
-use becs_std_behaviors::data::Sound;
-use becs_std_behaviors::space::{Position, Scale};
+use becs_std_behaviors::{Collider, Position, Scale, Sound};
 
 use crate::support::{active, open, play};
 

@@ -1,21 +1,17 @@
 //! What holds for every bundled scene.
 
-use std::time::Duration;
-
-use becs_core::{Options, Threads};
+use becs_core::Options;
 use becs_demo::BundledScene;
 
-use crate::support::{open_with, play};
+use crate::support::{on_threads, open_with, play};
 
 /// Entities times ticks for one run, which keeps the reference interpreter to about a second.
 const WORK: u64 = 100_000;
 
-/// Small tiles and no threshold, so that even a small scene runs in parallel.
-fn on_threads(threads: usize, tile_rows: u16) -> Options {
-    let mut options = Options::default();
-    options.threads = Threads::count(threads).unwrap();
-    options.tile_rows = tile_rows;
-    options.parallel_from = Duration::ZERO;
+/// Small tiles, so that even a small scene has several.
+fn tiled(threads: usize, tile_rows: u16) -> Options {
+    let mut options = on_threads(threads);
+    options.tuning.tile_rows = tile_rows;
     options
 }
 
@@ -29,19 +25,19 @@ fn every_scene_has_a_summary() {
 #[test]
 fn every_scene_loads_cleanly_and_has_one_hash_however_it_runs() {
     for name in BundledScene::all().into_iter().map(BundledScene::name) {
-        let mut serial = open_with(name, on_threads(1, Options::default().tile_rows));
+        let mut serial = open_with(name, on_threads(1));
         let entities = serial.world().len();
         let ticks = (WORK / u64::from(entities.max(1))).clamp(3, 240);
         play(&mut serial, "", ticks);
         let expected = serial.hash();
 
         let small_tile = (entities / 32).clamp(2, 500) as u16;
-        let (mut portable, mut reference) = (on_threads(2, small_tile), Options::default());
+        let (mut portable, mut reference) = (tiled(2, small_tile), Options::default());
         portable.simd = false;
         reference.reference = true;
         for (way, options) in [
-            ("on 2 threads", on_threads(2, small_tile + 1)),
-            ("on 8 threads", on_threads(8, small_tile)),
+            ("on 2 threads", tiled(2, small_tile + 1)),
+            ("on 8 threads", tiled(8, small_tile)),
             ("without SIMD", portable),
             ("under the reference", reference),
         ] {

@@ -47,9 +47,7 @@ fn a_run_reports_what_it_did_and_dumps_the_world() {
 fn only_the_seed_and_the_input_change_the_hash() {
     let sandbox = nest();
     let hash = sandbox.hash("run nest.ron --input log --ticks 300");
-    for same in
-        ["", "--threads 8", "--reference", "--no-simd", "--tile-rows 1", "--tile-rows 65535", "--seed 0"]
-    {
+    for same in ["", "--threads 8", "--reference", "--no-simd", "--seed 0"] {
         assert_eq!(sandbox.hash(&format!("nest.ron --input log {same}")), hash, "{same}");
     }
     assert_ne!(sandbox.hash("run nest.ron --input log --seed 1"), hash);
@@ -69,7 +67,7 @@ fn skips_and_cut_loops_are_named() {
         output.contains("4 of `regenerate` in m (loop.ron:2:31): the entity lacks a component"),
         "{output}"
     );
-    assert!(output.contains("cut loops: 4\n  4 in m/"), "{output}");
+    assert!(output.contains("cut loops: 4\n  2 in m/a\n  2 in m/b"), "{output}");
 }
 
 #[test]
@@ -122,6 +120,8 @@ fn lists_start_each_line_with_a_name() {
         has("", "turnstile") && has("behaviors", "wait") && has("behaviors", "all") && has("events", "sound")
     );
     assert!(has("components", "Health") && !has("behaviors", "Health") && !has("components", "wait"));
+    assert!(has("parts", "std.attack") && names("parts").iter().all(|name| name.starts_with("std.")));
+    assert!(sandbox.becs("list parts").contains("approach(arrive: 0.9)"));
     assert!(sandbox.becs("list scenes").contains("  The smallest state machine"));
 }
 
@@ -160,7 +160,6 @@ fn bad_usage_is_status_2() {
         "run nest.ron --threads 0",
         "run nest.ron --threads 99999999999",
         "run nest.ron --ticks -1",
-        "run nest.ron --tile-rows 0",
         "run nest.ron --fast",
         "check",
         "list verbs",
@@ -185,6 +184,16 @@ fn a_path_that_cannot_be_used_is_status_1() {
 }
 
 #[test]
+fn a_mistyped_output_is_found_before_the_run() {
+    let sandbox = nest();
+    for option in ["--save", "--dump", "--png"] {
+        let error = sandbox.stderr(1, &format!("run nest.ron --record recording {option} absent/file"));
+        assert!(error.contains("there is no folder `absent`"), "{option}: {error}");
+        assert!(!sandbox.path("recording").exists(), "it ran, with {option}");
+    }
+}
+
+#[test]
 fn a_closed_pipe_changes_no_status_and_loses_no_file() {
     let sandbox = nest();
     for (command, status) in [
@@ -198,5 +207,14 @@ fn a_closed_pipe_changes_no_status_and_loses_no_file() {
         let ended = sandbox.command(command).stdout(closed()).stderr(closed()).status().unwrap();
         assert_eq!(ended.code(), Some(status), "{command}");
     }
+    assert_eq!(sandbox.json("out.json")["tick"], 300);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_recording_into_a_closed_pipe_loses_no_other_file() {
+    let sandbox = nest();
+    let mut command = sandbox.command("run nest.ron --input log --record /dev/stdout --dump out.json");
+    assert!(command.stdout(std::io::pipe().unwrap().1).status().unwrap().success());
     assert_eq!(sandbox.json("out.json")["tick"], 300);
 }

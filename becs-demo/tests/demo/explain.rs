@@ -122,10 +122,24 @@ fn time_and_switches_can_bar_a_choice() {
 }
 
 #[test]
-fn the_manual_shows_what_is_printed() {
+fn conditions_on_states_are_told_apart() {
     let sandbox = Sandbox::new();
-    sandbox.write("pay.jsonl", r#"{"tick": 2, "key": "space"}"#);
-    let command = "explain turnstile --entity gate --tick 2 --input pay.jsonl";
-    let session = format!("$ becs {command}\n{}```", sandbox.becs(command));
-    assert!(include_str!("../../../docs/command-line.md").contains(&session), "{session}");
+    let scene = r#"(
+        maps: {"m": (parallel: [
+            (states: [(name: "unarmed"), (name: "armed")]),
+            (reflexes: [
+                (name: "punch", when: any(not(in_state("unarmed")), in_state("armed"))),
+                (name: "rob", target: named("post"), when: any(not(in_state("unarmed")), in_state(node: "unarmed", of: target))),
+                (name: "rest", update: [idle()]),
+            ]),
+        ])},
+        entities: [(name: "imp", maps: "m"), (name: "post")],
+    )"#;
+    sandbox.write("imp.ron", scene);
+    for engine in ["", "--reference"] {
+        let output = sandbox.becs(&format!("explain imp.ron --entity imp --tick 2 {engine}"));
+        for line in ["- punch: its condition any(", "- rob: every candidate was rejected by any("] {
+            assert!(output.contains(line), "`{line}` is not in {engine}\n{output}");
+        }
+    }
 }

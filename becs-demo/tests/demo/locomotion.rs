@@ -1,5 +1,4 @@
-use becs_std_behaviors::animation::Blend;
-use becs_std_behaviors::space::Velocity;
+use becs_std_behaviors::{Blend, Velocity};
 
 use crate::story::Story;
 

@@ -1,9 +1,5 @@
-use becs_std_behaviors::collision::Collider;
-use becs_std_behaviors::data::Counter;
-use becs_std_behaviors::draw::{DrawList, Figure, Opacity, Sprite};
-use becs_std_behaviors::space::Scale;
-use becs_std_behaviors::widgets::ButtonState::{Disabled, Hover, Idle, Pressed};
-use becs_std_behaviors::widgets::Clickable;
+use becs_std_behaviors::ButtonState::{Disabled, Hover, Idle, Pressed};
+use becs_std_behaviors::{Clickable, Collider, Counter, DrawList, Figure, Opacity, Scale, Sprite};
 
 use crate::story::Story;
 

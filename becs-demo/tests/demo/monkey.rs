@@ -1,6 +1,4 @@
-use becs_std_behaviors::collision::Collider;
-use becs_std_behaviors::draw::Sprite;
-use becs_std_behaviors::space::Angle;
+use becs_std_behaviors::{Angle, Collider, Sprite};
 
 use crate::story::Story;
 use crate::support::Sandbox;

@@ -6,8 +6,8 @@ use std::num::NonZeroU8;
 use becs_core::glam::Vec3;
 use becs_core::input::Action;
 use becs_core::{
-    Entity, Field, Fields, Format, Limits, Options, PrefabName, Registry, Scene, Seconds, Signal, Simulation,
-    Value, Who,
+    Entity, Field, Fields, Format, Limits, NamedEvent, Options, PrefabName, Registry, Scene, Seconds,
+    Simulation, Value, Who,
 };
 use becs_demo::BundledScene;
 use serde::{Deserialize, Serialize};
@@ -89,7 +89,7 @@ struct Drive {
     route: Route,
     stops: BTreeMap<String, Who>,
     size: Size,
-    pair: Option<(Action, Signal)>,
+    pair: Option<(Action, NamedEvent)>,
 }
 
 impl Default for Drive {

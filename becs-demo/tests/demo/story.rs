@@ -4,8 +4,7 @@ use becs_core::glam::Vec3;
 use becs_core::hecs::Component;
 use becs_core::{Limits, Options, Scene, Simulation};
 use becs_demo::{BundledScene, InputLog};
-use becs_std_behaviors::data::Sound;
-use becs_std_behaviors::space::Position;
+use becs_std_behaviors::{Position, Sound};
 
 use crate::support::{active, input, load};
 

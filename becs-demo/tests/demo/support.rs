@@ -4,8 +4,9 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::time::Duration;
 
-use becs_core::{Options, Scene, Simulation};
+use becs_core::{Options, Scene, Simulation, Threads};
 use becs_demo::{BundledScene, InputLog};
 use tempfile::TempDir;
 
@@ -16,6 +17,14 @@ pub fn open(name: &str) -> Simulation {
 
 pub fn open_with(name: &str, options: Options) -> Simulation {
     load(&BundledScene::named(name).unwrap().open(&options.limits).unwrap(), options)
+}
+
+/// With no threshold, so that even a small scene uses them.
+pub fn on_threads(threads: usize) -> Options {
+    let mut options = Options::default();
+    options.threads = Threads::count(threads).unwrap();
+    options.tuning.parallel_from = Duration::ZERO;
+    options
 }
 
 /// Loads a scene with the standard behaviors, and insists that it gives no warning.

@@ -4,9 +4,7 @@ use std::time::Duration;
 
 use becs_core::{Options, Simulation, Threads};
 use becs_demo::BundledScene;
-use becs_std_behaviors::draw::Tint;
-use becs_std_behaviors::life::{Age, Health};
-use becs_std_behaviors::space::{Position, Velocity};
+use becs_std_behaviors::{Age, Health, Position, Tint, Velocity};
 
 use crate::support::{load, open, play};
 
@@ -65,7 +63,7 @@ fn every_kind_does_what_it_should_for_ten_seconds() {
 #[test]
 fn it_has_one_hash_through_a_whole_generation_of_sparks() {
     let (mut parallel, mut reference) = (Options::default(), Options::default());
-    (parallel.threads, parallel.parallel_from, parallel.tile_rows) =
+    (parallel.threads, parallel.tuning.parallel_from, parallel.tuning.tile_rows) =
         (Threads::count(2).unwrap(), Duration::ZERO, 100);
     reference.reference = true;
     let hashes = [parallel, reference].map(|options| {

@@ -1,14 +1,11 @@
 //! Choosing a sprite's frame, and the weights of a blend.
 
-mod blend;
-mod frames;
+pub mod blend;
+pub mod frames;
 
-use becs_core::{Registry, RegistryError};
+use becs_core::{Error, Registry};
 
-pub use self::blend::*;
-pub use self::frames::*;
-
-pub(crate) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     frames::register(registry)?;
     blend::register(registry)
 }

@@ -2,17 +2,21 @@
 
 use std::ops::RangeInclusive;
 
-use becs_core::{Name, PrefabName, Symbol, Table};
+use becs_core::{MemberDocs, Name, PrefabName, Table};
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::arguments::arguments;
 use crate::check;
-use crate::draw::Color;
-use crate::tags::{Tag, Tags};
+use crate::draw::color::Color;
+use crate::draw::images::ImageName;
+use crate::tags::set::Tags;
+use crate::tags::tag::Tag;
 
 /// What a letter of a board stands for.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct TileKind {
     /// Its terrain: for senses, for events, and to name it when painting.
     pub tags: Tags,
@@ -23,33 +27,31 @@ pub struct TileKind {
     /// What it is filled with when it is drawn.
     pub color: Option<Color>,
     /// An image to draw over that. Each cell picks one of its frames, so that a field of them has no pattern.
-    pub image: Option<Symbol>,
-    /// An image of its top edge, which is drawn turned to each neighbour that has not the same `edge`.
-    pub edge: Option<Symbol>,
-    /// How many frames of those images play in a second; none by default.
+    pub image: Option<ImageName>,
+    /// An image of its top edge, which is drawn turned to each neighbor that has not the same `edge`.
+    pub edge: Option<ImageName>,
+    /// How many frames of those images play in a second.
     pub frame_rate: f32,
 }
 
-/// A board as files write it.
-#[derive(Serialize, Deserialize)]
-#[serde(default, rename = "Layout")]
-struct Written {
-    rows: Vec<Name>,
-    legend: Table<TileKind>,
-    cell: f32,
-    origin: Vec2,
-}
-
-impl Default for Written {
-    fn default() -> Self {
-        Self { rows: Vec::new(), legend: Table::default(), cell: 1.0, origin: Vec2::ZERO }
+arguments! {
+    /// Arguments of `board`.
+    struct Plot as BoardCall {
+        /// A letter for each tile, from the top row down.
+        rows: Vec<Name> = Vec::new(),
+        /// The kind of tile that each letter stands for.
+        legend: Table<TileKind> = Table::default(),
+        /// The side of a tile.
+        cell: f32 = 1.0,
+        /// The center of the bottom left tile.
+        origin: Vec2 = Vec2::ZERO,
     }
 }
 
 /// Square tiles in the XY plane. Cell (0, 0) is the bottom left one, and all outside the board is open.
 ///
 /// Files write its `rows` from the top, a `legend` from letter to [`TileKind`], the side of a `cell` (1), and
-/// the `origin`, which is the centre of cell (0, 0).
+/// the `origin`, which is the center of cell (0, 0).
 #[derive(Clone, Debug)]
 pub struct Layout {
     legend: Vec<(char, TileKind)>,
@@ -58,6 +60,10 @@ pub struct Layout {
     size: IVec2,
     side: f32,
     origin: Vec2,
+}
+
+impl MemberDocs for Layout {
+    const MEMBER_DOCS: &[(&str, &str)] = Plot::MEMBER_DOCS;
 }
 
 impl Default for Layout {
@@ -73,9 +79,14 @@ impl Layout {
         self.size
     }
 
+    #[inline]
+    pub(super) fn cell_count(&self) -> usize {
+        self.cells.len()
+    }
+
     /// The side of a cell.
     #[inline]
-    pub fn side(&self) -> f32 {
+    pub fn cell_size(&self) -> f32 {
         self.side
     }
 
@@ -92,9 +103,9 @@ impl Layout {
         (point - self.origin) / self.side + 0.5
     }
 
-    /// The centre of a cell.
+    /// The center of a cell.
     #[inline]
-    pub fn centre(&self, cell: IVec2) -> Vec2 {
+    pub fn center(&self, cell: IVec2) -> Vec2 {
         self.origin + cell.as_vec2() * self.side
     }
 
@@ -108,6 +119,10 @@ impl Layout {
     #[inline]
     pub fn is_solid(&self, cell: IVec2) -> bool {
         self.tile(cell).is_some_and(|tile| tile.solid)
+    }
+
+    pub(super) fn is_floor(&self, cell: IVec2) -> bool {
+        self.tile(cell).is_some_and(|tile| !tile.solid)
     }
 
     /// Every cell and its tile, from the bottom row up.
@@ -164,15 +179,15 @@ impl Serialize for Layout {
         let text =
             |row: &[u8]| String::from_iter(row.iter().map(|&kind| self.legend[usize::from(kind)].0)).into();
         let mut legend = Table::default();
-        self.legend.iter().for_each(|&(letter, kind)| legend.insert(letter.to_string().into(), kind));
+        self.legend.iter().for_each(|&(letter, kind)| legend.insert(letter.to_string(), kind));
         let rows = self.rows().rev().map(text).collect();
-        Written { rows, legend, cell: self.side, origin: self.origin }.serialize(serializer)
+        Plot { rows, legend, cell: self.side, origin: self.origin }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Layout {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Written { rows, legend, cell, origin } = Written::deserialize(deserializer)?;
+        let Plot { rows, legend, cell, origin } = Plot::deserialize(deserializer)?;
         check::positive("cell", cell).map_err(de::Error::custom)?;
         let legend = read_legend(&legend)?;
         let width = rows.first().map_or(0, |row| row.chars().count());

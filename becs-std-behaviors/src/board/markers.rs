@@ -4,9 +4,10 @@ use becs_core::{Entity, Fields, Simulation, TagUse};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Layout};
-use crate::space::Position;
-use crate::tags::Tags;
+use super::layout::Layout;
+use super::state::Board;
+use crate::space::pose::Position;
+use crate::tags::set::Tags;
 
 /// On an entity that stands for a tile with these tags. It is despawned when the tile changes.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Fields)]
@@ -42,7 +43,7 @@ fn compare(
     for (marker, at, Tile(tags)) in &mut game.world().query::<(Entity, &Position, &Tile)>() {
         let cell = layout.cell_at(at.0.truncate());
         let is_there =
-            layout.centre(cell) == at.0.truncate() && layout.tile(cell).is_some_and(|t| t.tags == *tags);
+            layout.center(cell) == at.0.truncate() && layout.tile(cell).is_some_and(|t| t.tags == *tags);
         if is_there && is_sought(tags) { kept.push(cell.to_array()) } else { stale.push(marker) }
     }
     stale.sort_unstable();
@@ -50,5 +51,5 @@ fn compare(
     let missing = layout
         .tiles()
         .filter(|(cell, tile)| is_sought(&tile.tags) && kept.binary_search(&cell.to_array()).is_err());
-    (stale, missing.map(|(cell, tile)| (layout.centre(cell).extend(0.0), tile.tags)).collect())
+    (stale, missing.map(|(cell, tile)| (layout.center(cell).extend(0.0), tile.tags)).collect())
 }

@@ -1,93 +1,25 @@
-//! Straight lines across the board, and ways round its walls.
-//!
-//! An actor keeps only its next waypoint: the last cell of the shortest path that it can walk straight to. So
-//! there is no path to store or to go stale, and A* runs only at corners and a few times a second.
+//! Which cells can be reached from which, and the shortest path between them.
 
-use becs_core::{Delta, Out, Res};
-use glam::{IVec2, Vec2, Vec3};
-use pathfinding::directed::astar::astar;
-use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use super::{Board, Layout};
-use crate::space::Position;
+use glam::IVec2;
 
-/// Seconds between plans, in which time the goal may have moved or a door opened.
-const PLAN_LASTS: f32 = 0.3;
-/// The room that a straight walk needs on each side, in cells.
-const CLEARANCE: f32 = 0.45;
+use super::layout::Layout;
+
 pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 const CORNERS: [IVec2; 4] = [IVec2::new(1, 1), IVec2::new(-1, 1), IVec2::new(-1, -1), IVec2::new(1, -1)];
 /// The costs of a step to a side and to a corner.
 const STRAIGHT: u64 = 70;
 const DIAGONAL: u64 = 99;
 /// The region of solid cells.
-const NO_REGION: u32 = 0;
+pub(super) const NO_REGION: u32 = 0;
+const UNREACHED: u64 = u64::MAX;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-enum Plan {
-    #[default]
-    Straight,
-    Via(IVec2),
-    NoWay,
-}
-
-/// An actor's plan for getting somewhere, to keep in a `Memory`. It suits actors that fit in a cell.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Route {
-    plan: Plan,
-    seconds_left: f32,
-}
-
-impl Route {
-    /// The point to head for on this tick, or `None` if there is no way.
-    ///
-    /// A goal in a solid cell is reached from beside it. To or from off the board, the way is straight.
-    #[inline]
-    pub fn next(&mut self, board: &Board, from: Vec3, goal: Vec3, delta: Delta) -> Option<Vec3> {
-        if board.layout.size() == IVec2::ZERO {
-            return Some(goal);
-        }
-        let is_at_waypoint =
-            matches!(self.plan, Plan::Via(cell) if cell == board.layout.cell_at(from.truncate()));
-        if self.seconds_left <= 0.0 || is_at_waypoint {
-            *self = Self { plan: board.plan(from.truncate(), goal.truncate()), seconds_left: PLAN_LASTS };
-        }
-        self.seconds_left -= delta.seconds();
-        match self.plan {
-            Plan::Straight => Some(goal),
-            Plan::Via(cell) => Some(board.layout.centre(cell).extend(from.z)),
-            Plan::NoWay => None,
-        }
-    }
-}
-
-impl Board {
-    fn plan(&self, from: Vec2, goal: Vec2) -> Plan {
-        let layout = &self.layout;
-        let (start, end) = (layout.cell_at(from), layout.cell_at(goal));
-        let is_walkable = |to| !layout.swept(from, to, CLEARANCE).any(|cell| layout.is_solid(cell));
-        if !layout.is_floor(start) || layout.tile(end).is_none() || is_walkable(goal) {
-            return Plan::Straight;
-        }
-        // Without this, a goal that is shut off would have every plan search all that can be reached.
-        let ends = if layout.is_solid(end) { SIDES.map(|side| end + side) } else { [end; 4] };
-        if ends.iter().all(|&end| self.region(end) != self.region(start)) {
-            return Plan::NoWay;
-        }
-        let at_least = |cell: &IVec2| ends.iter().map(|&end| least_cost(*cell, end)).min().unwrap_or(0);
-        let Some((path, _)) = astar(&start, |&cell| layout.steps(cell), at_least, |cell| ends.contains(cell))
-        else {
-            return Plan::NoWay;
-        };
-        let Some(&next) = path.get(1) else { return Plan::Straight };
-        let in_line = path[2..].iter().take_while(|&&cell| is_walkable(layout.centre(cell)));
-        Plan::Via(in_line.last().copied().unwrap_or(next))
-    }
-
-    fn region(&self, cell: IVec2) -> u32 {
-        let regions = self.regions.get_or_init(|| self.layout.regions());
-        self.layout.index(cell).map_or(NO_REGION, |index| regions[index])
-    }
+thread_local! {
+    /// Lent to each search, so that none allocates once it has grown.
+    static SEARCH: RefCell<PathSearch> = RefCell::default();
 }
 
 fn least_cost(from: IVec2, to: IVec2) -> u64 {
@@ -95,9 +27,85 @@ fn least_cost(from: IVec2, to: IVec2) -> u64 {
     STRAIGHT * span.max_element() + (DIAGONAL - STRAIGHT) * span.min_element()
 }
 
+/// A cell to search on from. The greatest goes first, and no two are equal, so the path is always the same.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Lead {
+    /// The least that a whole path through it can cost.
+    estimate: Reverse<u64>,
+    cost: u64,
+    cell: [i32; 2],
+}
+
+/// A*.
+#[derive(Default)]
+struct PathSearch {
+    /// By cell: the least cost from the start that is known.
+    costs: Vec<u64>,
+    /// The cells that have one, so that a short search is quick to forget.
+    reached: Vec<usize>,
+    leads: BinaryHeap<Lead>,
+    path: Vec<IVec2>,
+}
+
+impl PathSearch {
+    /// Returns the nearest of the ends, and its cost.
+    fn explore(&mut self, layout: &Layout, start: IVec2, ends: &[IVec2]) -> Option<(IVec2, u64)> {
+        self.reached.drain(..).for_each(|index| self.costs[index] = UNREACHED);
+        self.costs.resize(layout.cell_count(), UNREACHED);
+        self.leads.clear();
+        self.reach(layout, start, 0, ends);
+        while let Some(Lead { cost, cell, .. }) = self.leads.pop() {
+            let cell = IVec2::from(cell);
+            if ends.contains(&cell) {
+                return Some((cell, cost));
+            }
+            if cost == self.cost(layout, cell) {
+                layout.steps(cell).for_each(|(next, step)| self.reach(layout, next, cost + step, ends));
+            }
+        }
+        None
+    }
+
+    fn reach(&mut self, layout: &Layout, cell: IVec2, cost: u64, ends: &[IVec2]) {
+        let Some(index) = layout.index(cell).filter(|&index| cost < self.costs[index]) else { return };
+        if std::mem::replace(&mut self.costs[index], cost) == UNREACHED {
+            self.reached.push(index);
+        }
+        let left = ends.iter().map(|&end| least_cost(cell, end)).min().unwrap_or(0);
+        self.leads.push(Lead { estimate: Reverse(cost + left), cost, cell: cell.into() });
+    }
+
+    fn cost(&self, layout: &Layout, cell: IVec2) -> u64 {
+        layout.index(cell).map_or(UNREACHED, |index| self.costs[index])
+    }
+
+    /// Steps go both ways, so the costs alone lead back to the start.
+    fn retrace(&mut self, layout: &Layout, (mut cell, mut cost): (IVec2, u64)) -> Option<&[IVec2]> {
+        self.path.clear();
+        while cost > 0 {
+            self.path.push(cell);
+            let is_before =
+                |&(other, step): &(IVec2, u64)| self.cost(layout, other).saturating_add(step) == cost;
+            let (before, step) = layout.steps(cell).find(is_before)?;
+            (cell, cost) = (before, cost - step);
+        }
+        self.path.reverse();
+        Some(&self.path)
+    }
+}
+
 impl Layout {
-    pub(super) fn is_floor(&self, cell: IVec2) -> bool {
-        self.tile(cell).is_some_and(|tile| !tile.solid)
+    /// Calls `visit` with the cells after `start` on a shortest path to any of `ends`, if there is one.
+    pub(super) fn with_path<T>(
+        &self,
+        start: IVec2,
+        ends: &[IVec2],
+        visit: impl FnOnce(&[IVec2]) -> T,
+    ) -> Option<T> {
+        SEARCH.with_borrow_mut(|search| {
+            let end = search.explore(self, start, ends)?;
+            search.retrace(self, end).map(visit)
+        })
     }
 
     /// The cells one step away and the cost of each. No step cuts a corner.
@@ -112,8 +120,8 @@ impl Layout {
             .map(move |step| (from + step, least_cost(IVec2::ZERO, step)))
     }
 
-    fn regions(&self) -> Vec<u32> {
-        let mut regions = vec![NO_REGION; self.size().as_usizevec2().element_product()];
+    pub(super) fn regions(&self) -> Vec<u32> {
+        let mut regions = vec![NO_REGION; self.cell_count()];
         let mut open = Vec::new();
         for (region, (seed, _)) in (NO_REGION + 1..).zip(self.tiles()) {
             open.push(seed);
@@ -128,43 +136,55 @@ impl Layout {
         }
         regions
     }
-
-    /// The board's cells that a square touches on its way along a line. `reach` is half its side, in cells.
-    fn swept(&self, from: Vec2, to: Vec2, reach: f32) -> impl Iterator<Item = IVec2> {
-        let (from, to) = (self.in_cells(from), self.in_cells(to));
-        let (low, high) = if from.y <= to.y { (from, to) } else { (to, from) };
-        let lines = move |axis, one: f32, other: f32| {
-            self.lines(axis, (one.min(other) - reach).floor() as i32, (one.max(other) + reach).floor() as i32)
-        };
-        let x_at = move |y: f32| low.x + (high.x - low.x) * ((y - low.y) / (high.y - low.y));
-        lines(1, low.y, high.y).flat_map(move |row| {
-            // The part of the line from which the square reaches into this row.
-            let (bottom, top) = (row as f32 - reach, row as f32 + 1.0 + reach);
-            let enters = if bottom > low.y { x_at(bottom) } else { low.x };
-            let leaves = if top < high.y { x_at(top) } else { high.x };
-            lines(0, enters, leaves).map(move |column| IVec2::new(column, row))
-        })
-    }
-
-    /// Whether no solid cell lies between two points. The cells that they are in do not count.
-    pub fn is_in_sight(&self, from: Vec2, to: Vec2) -> bool {
-        let ends = [self.cell_at(from), self.cell_at(to)];
-        !self.swept(from, to, 0.0).any(|cell| self.is_solid(cell) && !ends.contains(&cell))
-    }
-
-    /// How far it is to the first solid cell in a direction of length 1, up to `most`.
-    pub(super) fn clear_ahead(&self, from: Vec2, direction: Vec2, most: f32) -> f32 {
-        let entry = |cell| {
-            let corner = self.centre(cell) - direction.signum() * self.side() / 2.0;
-            // A ray is in a square once it has passed both of the near sides that it is not parallel to.
-            Vec2::select(direction.cmpeq(Vec2::ZERO), Vec2::ZERO, (corner - from) / direction).max_element()
-        };
-        let (own, cells) = (self.cell_at(from), self.swept(from, from + direction * most, 0.0));
-        cells.filter(|&cell| cell != own && self.is_solid(cell)).map(entry).fold(most, f32::min).max(0.0)
-    }
 }
 
-/// Whether no solid tile lies between the entity and its target.
-pub fn in_sight(position: &Position, target: Out<&Position>, board: Res<Board>) -> bool {
-    board.layout.is_in_sight(position.0.truncate(), target.0.truncate())
+#[cfg(test)]
+mod tests {
+    use becs_core::Data;
+
+    use super::*;
+    use crate::noise::scramble;
+
+    /// A third of it is wall.
+    fn maze(seed: u32, side: u32) -> Layout {
+        let letter =
+            |cell| if scramble(scramble(scramble(seed * 1000 + cell))) < u32::MAX / 3 { '#' } else { '.' };
+        let rows =
+            Vec::from_iter((0..side).map(|y| String::from_iter((0..side).map(|x| letter(y * side + x)))));
+        let text = format!(r##"(rows: {rows:?}, legend: {{".": (), "#": (solid: true)}})"##);
+        Data::from_ron(&text).unwrap().parse().unwrap()
+    }
+
+    /// Relaxes every step until no cost falls.
+    fn costs_from(layout: &Layout, start: IVec2) -> Vec<u64> {
+        let (mut costs, mut open) = (vec![UNREACHED; layout.cell_count()], vec![(start, 0)]);
+        while let Some((cell, cost)) = open.pop() {
+            let known = &mut costs[layout.index(cell).unwrap()];
+            if cost < *known {
+                *known = cost;
+                open.extend(layout.steps(cell).map(|(next, step)| (next, cost + step)));
+            }
+        }
+        costs
+    }
+
+    #[test]
+    fn paths_are_shortest_on_boards_of_changing_size() {
+        let (mut found, mut shut) = (0, 0);
+        for seed in 1..20 {
+            let layout = maze(seed, 5 + seed * 7 % 8);
+            let floor = Vec::from_iter(layout.tiles().filter(|(_, tile)| !tile.solid).map(|(cell, _)| cell));
+            let (start, least) = (floor[0], costs_from(&layout, floor[0]));
+            for &end in &floor {
+                let walked = layout.with_path(start, &[end], |path| {
+                    assert_eq!(*path.last().unwrap_or(&start), end);
+                    let step = |(&from, &to)| layout.steps(from).find(|&(next, _)| next == to).unwrap().1;
+                    [start].iter().chain(path).zip(path).map(step).sum::<u64>()
+                });
+                assert_eq!(walked.unwrap_or(UNREACHED), least[layout.index(end).unwrap()], "{seed}: {end}");
+                *if walked.is_some() { &mut found } else { &mut shut } += 1;
+            }
+        }
+        assert!(found > 100 && shut > 100, "{found} found and {shut} shut off");
+    }
 }

@@ -1,21 +1,26 @@
 //! The ground under an actor.
 
-use becs_core::{Emit, Fields, Memory, Recipient, Registry, RegistryError, Res};
+use becs_core::{Emit, Error, Fields, MemberDocs, Memory, Recipient, Registry, Res};
 use serde::{Deserialize, Serialize};
 
-use super::Board;
-use crate::space::Position;
-use crate::tags::{self, Tag, Tags};
+use super::state::Board;
+use crate::arguments::arguments;
+use crate::describe::Describe;
+use crate::space::pose::Position;
+use crate::tags::set::Tags;
+use crate::tags::tag::{Tag, TestedTag};
 
 /// The event `entered_terrain`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
+#[non_exhaustive]
 pub struct EnteredTerrain {
     /// A tag that the ground has now, and did not have.
     pub terrain: Tag,
 }
 
 /// The event `left_terrain`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
+#[non_exhaustive]
 pub struct LeftTerrain {
     /// A tag that the ground had, and has no longer.
     pub terrain: Tag,
@@ -27,7 +32,7 @@ fn ground<'a>(board: &'a Board, position: &Position) -> Option<&'a Tags> {
 }
 
 /// Tells the entity of each tag that the ground under it loses or gains, whether it moved or the tile changed.
-pub fn track_terrain(
+fn track_terrain(
     position: &Position,
     board: Res<Board>,
     mut before: Memory<Tags>,
@@ -44,25 +49,27 @@ pub fn track_terrain(
     *before = now;
 }
 
-/// Arguments of [`on_terrain`].
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct OnTerrain {
-    /// The tag.
-    #[serde(deserialize_with = "tags::tested")]
-    pub tag: Tag,
+arguments! {
+    /// Arguments of `on_terrain`.
+    struct OnTerrain as OnTerrainCall {
+        /// The tag.
+        tag: TestedTag,
+    }
 }
 
 /// Whether the tile under the entity has a tag.
-pub fn on_terrain(position: &Position, args: &OnTerrain, board: Res<Board>) -> bool {
-    ground(&board, position).is_some_and(|tags| tags.has(args.tag))
+fn on_terrain(position: &Position, args: &OnTerrain, board: Res<Board>) -> bool {
+    ground(&board, position).is_some_and(|tags| tags.has(*args.tag))
 }
 
-pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
-    registry.event::<EnteredTerrain>("entered_terrain")?.doc("The ground under an entity has gained a tag");
-    registry.event::<LeftTerrain>("left_terrain")?.doc("The ground under an entity has lost a tag");
+pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry
+        .event::<EnteredTerrain>("entered_terrain")?
+        .describe("The ground under an entity has gained a tag");
+    registry.event::<LeftTerrain>("left_terrain")?.describe("The ground under an entity has lost a tag");
     registry
         .behavior("track_terrain", track_terrain)?
         .doc("Sends the entity `left_terrain` and `entered_terrain` as the ground under it changes");
-    registry.condition("on_terrain", on_terrain)?.doc("Whether the tile under the entity has a tag");
+    registry.condition("on_terrain", on_terrain)?.describe("Whether the tile under the entity has a tag");
     Ok(())
 }

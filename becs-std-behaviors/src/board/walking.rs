@@ -1,14 +1,18 @@
 //! Settling where actors get to, once they have all said where they want to go.
 
-use becs_core::{Delta, Emit, Entity, Fields, Memory, Recipient, Registry, RegistryError, Res};
+use becs_core::{Delta, Emit, Entity, Error, Fields, MemberDocs, Memory, Recipient, Registry, Res};
 use glam::{IVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Layout};
+use super::layout::Layout;
+use super::state::Board;
+use crate::arguments::arguments;
 use crate::check;
-use crate::senses::{Probe, SpatialIndex};
-use crate::space::{Position, Velocity};
-use crate::tags::SensedTag;
+use crate::describe::Describe;
+use crate::senses::index::SpatialIndex;
+use crate::senses::probe::Probe;
+use crate::space::pose::{Position, Velocity};
+use crate::tags::tag::SensedTag;
 
 /// No more than this many of one size can touch an actor without overlapping each other.
 const JOSTLERS: usize = 6;
@@ -16,7 +20,9 @@ const JOSTLERS: usize = 6;
 const SHOULDERS: f32 = 0.98;
 
 /// The event `collided`, sent to a walker when it first runs into a wall or an actor.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct Collided {
     /// How fast it was moving towards the obstacle.
     pub speed: f32,
@@ -34,25 +40,19 @@ impl Collided {
     }
 }
 
-/// Arguments of [`walk`].
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Walk {
-    /// Half the actor's width; 0.3 by default.
-    pub radius: f32,
-    /// It gives way to those with this tag, taking them to be of its size; by default to nobody.
-    pub among: Option<SensedTag>,
-}
-
-impl Default for Walk {
-    fn default() -> Self {
-        Self { radius: 0.3, among: None }
+arguments! {
+    /// Arguments of `walk`.
+    struct Walk as WalkCall {
+        /// Half the actor's width.
+        radius: f32 = 0.3,
+        /// It gives way to those with this tag, taking them to be of its size; by default to nobody.
+        among: Option<SensedTag> = None,
     }
 }
 
-/// What [`walk`] remembers: what it was touching, so that pressing on is not a new collision.
+/// What `walk` remembers: what it was touching, so that pressing on is not a new collision.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Contacts {
+struct Leaning {
     /// Along each axis: -1, 0 or 1.
     walls: [i8; 2],
     actor: Option<Entity>,
@@ -61,16 +61,16 @@ pub struct Contacts {
 /// Moves by the velocity as far as others and walls allow, and never ends in a solid cell.
 ///
 /// It slides along a wall, and loses the part of its velocity that went into it.
-pub fn walk(
+fn walk(
     (myself, position, velocity): (Entity, &mut Position, &mut Velocity),
     args: &Walk,
     delta: Delta,
     board: Res<Board>,
     index: Option<Res<SpatialIndex>>,
-    mut contacts: Memory<Contacts>,
+    mut leaning: Memory<Leaning>,
     mut events: Emit<Collided>,
 ) {
-    let (layout, wish, before) = (&board.layout, velocity.0, std::mem::take(&mut *contacts));
+    let (layout, wish, before) = (&board.layout, velocity.0, std::mem::take(&mut *leaning));
     let mut collide = |towards, other| {
         if let Some(event) = Collided::new(wish, towards, other) {
             events.send(Recipient::Myself, event);
@@ -86,9 +86,9 @@ pub fn walk(
                 others.iter().map(|other| other.away(myself, at) * (width - other.distance_squared.sqrt()));
             step += (pushes.sum::<Vec3>() / 2.0).with_z(0.0).clamp_length_max(args.radius);
             let known = others.iter().find(|other| Some(other.entity) == before.actor);
-            contacts.actor = known.or(others.first()).map(|other| other.entity);
+            leaning.actor = known.or(others.first()).map(|other| other.entity);
             if let (None, Some(other)) = (known, others.first()) {
-                collide(-other.away(myself, at), contacts.actor);
+                collide(-other.away(myself, at), leaning.actor);
             }
         });
     }
@@ -101,8 +101,8 @@ pub fn walk(
         };
         let sign = step[axis].signum();
         at[axis] += sign * room;
-        contacts.walls[axis] = sign as i8;
-        if contacts.walls[axis] != before.walls[axis] {
+        leaning.walls[axis] = sign as i8;
+        if leaning.walls[axis] != before.walls[axis] {
             collide(Vec3::AXES[axis] * sign, None);
         }
         if wish[axis] * sign > 0.0 {
@@ -130,14 +130,14 @@ impl Layout {
             true => self.lines(axis, here + 1, front).find(is_wall),
             false => self.lines(axis, front, here - 1).rfind(is_wall),
         }?;
-        let gap = sign * (self.centre(IVec2::splat(wall))[axis] - at[axis]) - self.side() / 2.0 - radius;
+        let gap = sign * (self.center(IVec2::splat(wall))[axis] - at[axis]) - self.cell_size() / 2.0 - radius;
         Some(if gap > 0.0 { gap } else { 0.0 })
     }
 
-    /// The point, or if that is in a solid cell the centre of a near one that is not.
+    /// The point, or if that is in a solid cell the center of a near one that is not.
     #[inline]
     fn outside_walls(&self, at: Vec2) -> Vec2 {
-        if self.is_solid(self.cell_at(at)) { self.centre(self.floor_near(at)) } else { at }
+        if self.is_solid(self.cell_at(at)) { self.center(self.floor_near(at)) } else { at }
     }
 
     #[cold]
@@ -145,7 +145,7 @@ impl Layout {
         let cell = self.cell_at(at);
         let nearest_within = |reach: i32| {
             let floor = self.cells_in(cell - reach, cell + reach).filter(|&cell| self.is_floor(cell));
-            floor.min_by_key(|&cell| self.centre(cell).distance_squared(at).to_bits())
+            floor.min_by_key(|&cell| self.center(cell).distance_squared(at).to_bits())
         };
         let most = self.size().max_element();
         let mut reaches = std::iter::successors(Some(1), |&reach| (reach < most).then(|| 2 * reach));
@@ -154,11 +154,11 @@ impl Layout {
     }
 }
 
-pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
-    registry.event::<Collided>("collided")?.doc("A walker has run into a wall or an actor");
+pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry.event::<Collided>("collided")?.describe("A walker has run into a wall or an actor");
     registry
         .behavior("walk", walk)?
-        .doc("Moves by the velocity as far as walls allow, giving way `among` a tag; sends `collided`")
+        .describe("Moves by the velocity as far as walls allow, giving way `among` a tag; sends `collided`")
         .check(|args| check::positive("radius", args.radius));
     Ok(())
 }

@@ -8,11 +8,11 @@ use becs_core::hecs::World;
 use becs_core::{Entity, Simulation};
 use glam::Vec3;
 
-use super::shape::{Gap, SKIN};
+use super::contacts::{Contacts, Landed, LeftGround, Parted, Touched};
+use super::shape::{Collider, Gap, SKIN};
 use super::tree::{Item, Region, Tree};
-use super::{Collider, Contacts, Landed, LeftGround, Parted, Touched};
 use crate::hierarchy::place_children;
-use crate::space::{Position, Scale, Velocity};
+use crate::space::pose::{Position, Scale, Velocity};
 
 /// The least upward part of the normal of ground: a slope of 45 degrees.
 const LEVEL: f32 = 0.7;
@@ -84,7 +84,7 @@ impl Item {
     /// `None` if the collider is off, or is nowhere.
     fn new(entity: Entity, collider: &Collider, at: &Position, scale: Option<&Scale>) -> Option<Self> {
         let bounds = collider.placed(at, scale);
-        let is_there = collider.enabled && bounds.centre.is_finite() && bounds.half_size().is_finite();
+        let is_there = collider.enabled && bounds.center.is_finite() && bounds.half_size().is_finite();
         let layers = collider.layers;
         is_there.then_some(Self {
             entity,
@@ -105,7 +105,7 @@ impl Item {
     fn gap(&self, other: &Self) -> Gap {
         let gap = self.bounds.gap(&other.bounds);
         let gives_way =
-            other.yields && self.bounds.centre == other.bounds.centre && self.entity < other.entity;
+            other.yields && self.bounds.center == other.bounds.center && self.entity < other.entity;
         if gives_way { Gap { normal: -gap.normal, ..gap } } else { gap }
     }
 
@@ -171,7 +171,7 @@ impl Scratch {
             let share = if is_mutual { 0.5 } else { 1.0 };
             let push = gap.normal * (-gap.width * share);
             moved += push;
-            body.bounds.centre += push;
+            body.bounds.center += push;
             body.velocity += gap.normal * (body.closing_speed(other, gap.normal).max(0.0) * share);
         }
         moved
@@ -240,7 +240,7 @@ fn touched_by(body: &Item, tree: &Tree, near: &mut Vec<Item>) {
         if other.entity != body.entity && body.gap(other).width <= SKIN {
             near.push(*other);
         }
-        if near.len() < Contacts::LIMIT { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if near.len() < Contacts::MAX_TOUCHING { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
 }
 

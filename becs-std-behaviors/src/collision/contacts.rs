@@ -1,15 +1,19 @@
 //! What a body touches, as a component, as events and as questions.
 
-use becs_core::{Candidates, Entity, Fields, Lookup, Registry, RegistryError};
+use becs_core::{Candidates, Entity, Error, Fields, Lookup, MemberDocs, Registry};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::tags::{Tag, Tags};
+use crate::arguments::arguments;
+use crate::describe::Describe;
+use crate::tags::set::Tags;
+use crate::tags::tag::TestedTag;
 
-/// Makes an entity with a [`Collider`](super::Collider) a body, and holds what it touched at the end of the
+/// Makes an entity with a [`Collider`](crate::Collider) a body, and holds what it touched at the end of the
 /// last tick. Files write `()`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Contacts {
     /// Whether it stands on something solid.
     pub grounded: bool,
@@ -26,11 +30,13 @@ pub struct Contacts {
 impl Contacts {
     /// How many solids a body can touch at once, and how many triggers. It keeps a heap of bodies on one spot
     /// from taking quadratic time.
-    pub const LIMIT: usize = 32;
+    pub const MAX_TOUCHING: usize = 32;
 }
 
 /// The event `touched`: the recipient has begun to touch the sender.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct Touched {
     /// The direction away from the sender.
     pub normal: Vec3,
@@ -39,61 +45,67 @@ pub struct Touched {
 }
 
 /// The event `parted`: the recipient no longer touches the sender, which may be gone.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
+#[non_exhaustive]
 pub struct Parted;
 
 /// The event `landed`: a body now stands on the sender, and stood on nothing before.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct Landed {
     /// How fast it came down.
     pub speed: f32,
 }
 
 /// The event `left_ground`: a body that stood on the sender now stands on nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
+#[non_exhaustive]
 pub struct LeftGround;
 
 /// Whether the body stands on something solid.
-pub fn grounded(contacts: &Contacts) -> bool {
+fn grounded(contacts: &Contacts) -> bool {
     contacts.grounded
 }
 
-/// Arguments of [`touching`] and [`contact`].
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Touching {
-    /// What the other must be. By default anything will do.
-    pub tag: Option<Tag>,
+arguments! {
+    /// Arguments of `touching` and `contact`.
+    struct Touching as TouchingCall {
+        /// What the other must be. By default anything will do.
+        tag: Option<TestedTag> = None,
+    }
 }
 
 impl Touching {
     fn among(&self, contacts: &Contacts, tags: &Lookup<&Tags>) -> impl Iterator<Item = Entity> {
         let fits =
-            |other: &Entity| self.tag.is_none_or(|tag| tags.get(*other).is_some_and(|tags| tags.has(tag)));
+            |other: &Entity| self.tag.is_none_or(|tag| tags.get(*other).is_some_and(|tags| tags.has(*tag)));
         contacts.touching.iter().copied().filter(fits)
     }
 }
 
 /// Whether the body touches something.
-pub fn touching(contacts: &Contacts, args: &Touching, tags: Lookup<&Tags>) -> bool {
+fn touching(contacts: &Contacts, args: &Touching, tags: Lookup<&Tags>) -> bool {
     args.among(contacts, &tags).next().is_some()
 }
 
 /// Offers what the body touches.
-pub fn contact(contacts: &Contacts, args: &Touching, tags: Lookup<&Tags>, mut candidates: Candidates) {
+fn contact(contacts: &Contacts, args: &Touching, tags: Lookup<&Tags>, mut candidates: Candidates) {
     args.among(contacts, &tags).all(|other| candidates.push(other));
 }
 
-pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .component::<Contacts>("Contacts")?
-        .doc("Makes a collider a body, which learns what it touches and is stopped by solids");
-    registry.event::<Touched>("touched")?.doc("The recipient has begun to touch the sender");
+        .describe("Makes a collider a body, which learns what it touches and is stopped by solids");
+    registry.event::<Touched>("touched")?.describe("The recipient has begun to touch the sender");
     registry.event::<Parted>("parted")?.doc("The recipient no longer touches the sender");
-    registry.event::<Landed>("landed")?.doc("A body has come to stand on the sender");
+    registry.event::<Landed>("landed")?.describe("A body has come to stand on the sender");
     registry.event::<LeftGround>("left_ground")?.doc("A body that stood on the sender stands on nothing");
     registry.condition("grounded", grounded)?.doc("Whether the body stands on something solid");
-    registry.condition("touching", touching)?.doc("Whether the body touches something, with a tag if given");
-    registry.finder("contact", contact)?.doc("What the body touches, with a tag if given");
+    registry
+        .condition("touching", touching)?
+        .describe("Whether the body touches something, with a tag if given");
+    registry.finder("contact", contact)?.describe("What the body touches, with a tag if given");
     Ok(())
 }

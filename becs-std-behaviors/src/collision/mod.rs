@@ -1,24 +1,26 @@
 //! Overlap, solid ground and trigger volumes.
 //!
-//! A [`Collider`] gives an entity bounds. One that also has [`Contacts`] is a *body*: at the end of every tick
-//! it learns what it touches, and if it has a [`Velocity`](crate::space::Velocity) it is first pushed out of
+//! A `Collider` gives an entity bounds. One that also has `Contacts` is a *body*: at the end of every tick
+//! it learns what it touches, and if it has a `Velocity` it is first pushed out of
 //! whatever is solid. Things that are not bodies cost no search.
 
-mod bodies;
-mod contacts;
-mod shape;
-mod tree;
+pub mod bodies;
+pub mod contacts;
+pub mod shape;
+pub mod tree;
 
-use becs_core::{Phase, Registry, RegistryError};
+use becs_core::{Error, Phase, Registry};
 
-pub use self::contacts::*;
-pub use self::shape::{Bounds, Collider};
+use self::shape::Collider;
+use crate::describe::Describe;
 
-pub(crate) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .component::<Collider>("Collider")?
-        .doc("Bounds: a box of `size`, a circle of `radius`, or both for a capsule; it may be `solid`")
+        .describe("Bounds: a box of `size`, a circle of `radius`, or both for a capsule; it may be `solid`")
         .check(Collider::check);
-    registry.system("collide", Phase::Commit, bodies::collide);
+    registry
+        .system("collide", Phase::Commit, bodies::collide)?
+        .doc("Parts bodies that overlap, keeps `Contacts` and sends their events");
     contacts::register(registry)
 }

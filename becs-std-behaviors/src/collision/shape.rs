@@ -1,11 +1,11 @@
 //! One shape serves for all: a box with rounded corners, which is a circle when the box has no size.
 
-use becs_core::Fields;
+use becs_core::{Fields, MemberDocs};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{self, Checked};
-use crate::space::{Position, Scale};
+use crate::space::pose::{Position, Scale};
 
 /// Shapes this close are touching, so that rounding does not lift a resting body off the ground.
 pub(super) const SKIN: f32 = 1e-3;
@@ -13,14 +13,15 @@ pub(super) const SKIN: f32 = 1e-3;
 /// An entity's bounds. They grow with its [`Scale`], and do not turn.
 ///
 /// Without depth, from `size.z` or `sphere`, it is flat and reaches through every z.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Collider {
     /// The width, height and depth of a box.
     pub size: Vec3,
     /// How far it reaches beyond that box. Alone, it makes a circle.
     pub radius: f32,
-    /// Where its centre is, from the entity's position.
+    /// Where its center is, from the entity's position.
     pub offset: Vec3,
     /// Whether `radius` reaches along z too, even though the box has no depth.
     pub sphere: bool,
@@ -28,9 +29,9 @@ pub struct Collider {
     pub solid: bool,
     /// While it is false, nothing touches it and it touches nothing.
     pub enabled: bool,
-    /// The layers that it is on, one bit each; 1 by default.
+    /// The layers that it is on, one bit each.
     pub layers: u32,
-    /// For a body: the layers that it notices; all by default.
+    /// For a body: the layers that it notices. The default has every bit.
     pub mask: u32,
 }
 
@@ -50,12 +51,22 @@ impl Default for Collider {
 }
 
 impl Collider {
+    /// A flat circle.
+    pub fn circle(radius: f32) -> Self {
+        Self { radius, ..Self::default() }
+    }
+
+    /// A box of this width, height and depth. With no depth it is a flat rectangle.
+    pub fn cuboid(size: Vec3) -> Self {
+        Self { size, ..Self::default() }
+    }
+
     /// Its bounds in the world, whether or not it is enabled.
     #[inline]
     pub fn placed(&self, position: &Position, scale: Option<&Scale>) -> Bounds {
         let scale = scale.map_or(Vec3::ONE, |scale| scale.0);
         Bounds {
-            centre: position.0 + self.offset * scale,
+            center: position.0 + self.offset * scale,
             core: (self.size * scale).abs() / 2.0,
             radius: self.radius.abs() * scale.abs().truncate().max_element(),
             is_flat: self.size.z == 0.0 && !self.sphere,
@@ -71,7 +82,7 @@ impl Collider {
 /// A [`Collider`], placed in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
-    pub(super) centre: Vec3,
+    pub(super) center: Vec3,
     /// Half the size of the box inside the rounding.
     core: Vec3,
     radius: f32,
@@ -90,13 +101,13 @@ pub(super) struct Gap {
 }
 
 impl Bounds {
-    /// Its centre.
+    /// Its center.
     #[inline]
-    pub fn centre(&self) -> Vec3 {
-        self.centre
+    pub fn center(&self) -> Vec3 {
+        self.center
     }
 
-    /// How far it reaches from its centre along each axis; 0 along z if it is flat.
+    /// How far it reaches from its center along each axis; 0 along z if it is flat.
     #[inline]
     pub fn half_size(&self) -> Vec3 {
         self.core + Vec3::new(self.radius, self.radius, if self.is_flat { 0.0 } else { self.radius })
@@ -105,7 +116,7 @@ impl Bounds {
     /// Whether a point is inside it or on its edge.
     #[inline]
     pub fn contains(&self, point: Vec3) -> bool {
-        self.overlaps(&Self { centre: point, core: Vec3::ZERO, radius: 0.0, is_flat: false })
+        self.overlaps(&Self { center: point, core: Vec3::ZERO, radius: 0.0, is_flat: false })
     }
 
     /// Whether the two share a point.
@@ -117,12 +128,12 @@ impl Bounds {
     /// The corners of the box around it.
     pub(super) fn corners(&self) -> (Vec3, Vec3) {
         let reach = if self.is_flat { self.half_size().with_z(f32::INFINITY) } else { self.half_size() };
-        (self.centre - reach, self.centre + reach)
+        (self.center - reach, self.center + reach)
     }
 
     #[inline]
     pub(super) fn gap(&self, other: &Self) -> Gap {
-        let apart = self.centre - other.centre;
+        let apart = self.center - other.center;
         let mut clear = apart.abs() - self.core - other.core;
         if self.is_flat || other.is_flat {
             clear.z = f32::NEG_INFINITY;

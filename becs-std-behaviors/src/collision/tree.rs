@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use becs_core::Entity;
 use glam::Vec3;
 
-use super::Bounds;
+use super::shape::Bounds;
 
 /// A collider, as it stood when the tree was built.
 #[derive(Clone, Copy, PartialEq)]
@@ -76,16 +76,16 @@ impl Tree {
 }
 
 fn build(items: &mut [Item], regions: &mut [Region]) -> Option<Region> {
-    let first = items.first()?.bounds.centre;
-    let centres = items.iter().map(|item| item.bounds.centre);
-    let (min, max) = centres.fold((first, first), |(min, max), at| (min.min(at), max.max(at)));
+    let first = items.first()?.bounds.center;
+    let centers = items.iter().map(|item| item.bounds.center);
+    let (min, max) = centers.fold((first, first), |(min, max), at| (min.min(at), max.max(at)));
     // Flat shapes reach through every z, so splitting them along it would separate nothing.
     let has_depth = items.iter().all(|item| item.bounds.corners().1.z.is_finite());
     let axis = if has_depth { max - min } else { (max - min).with_z(0.0) }.max_position();
 
     let middle = items.len() / 2;
     // Adding 0 turns -0 into 0.
-    let place = |item: &Item| item.bounds.centre[axis] + 0.0;
+    let place = |item: &Item| item.bounds.center[axis] + 0.0;
     let (before, root, after) = items.select_nth_unstable_by(middle, |one, other| {
         place(one).total_cmp(&place(other)).then(one.entity.cmp(&other.entity))
     });
@@ -114,8 +114,7 @@ fn search(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::collision::Collider;
-    use crate::space::Position;
+    use crate::{Collider, Position};
 
     #[test]
     fn its_shape_does_not_depend_on_the_order_of_its_items() {

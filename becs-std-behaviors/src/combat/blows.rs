@@ -2,32 +2,36 @@
 
 use becs_core::hecs::EntityRef;
 use becs_core::{
-    Commands, Datum, Emit, Entity, Fields, Out, Registry, RegistryError, Res, Signal, Signals, Symbol, Value,
+    Commands, Datum, Emit, Entity, Error, Fields, MemberDocs, NamedEvent, Out, Registry, Res, Symbol, Value,
     Values,
 };
 use serde::{Deserialize, Serialize};
 
-use super::Owner;
+use super::instigator::Instigator;
+use crate::arguments::arguments;
 use crate::check;
+use crate::describe::Describe;
 use crate::life::Health;
-use crate::senses::{Probe, SpatialIndex};
-use crate::space::Position;
-use crate::tags::SensedTag;
+use crate::senses::index::SpatialIndex;
+use crate::senses::probe::Probe;
+use crate::space::pose::Position;
+use crate::tags::tag::SensedTag;
 
 /// The event `struck`: the recipient was the target of an action that landed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Struck {
-    /// What the action is called.
-    pub action: Symbol,
+    /// The `name` of the `act` or the `strike`.
+    pub name: Symbol,
     /// What it took from `Health`, which has happened by now.
     pub damage: f32,
-    /// Who is to blame: the sender's [`Owner`], or else the sender.
+    /// Who is to blame: the sender's `Instigator`, or else the sender.
     pub by: Option<Entity>,
 }
 
 /// The parameters with which a behavior lands a blow.
-pub type Blows<'a> = (Commands<'a>, Emit<'a, Struck>);
+pub(super) type Blows<'a> = (Commands<'a>, Emit<'a, Struck>);
 
 /// Takes health at the end of the tick. That keeps the caller parallel, and any number of blows all count.
 #[inline]
@@ -44,25 +48,19 @@ pub(super) fn wound(commands: &mut Commands, victim: Entity, damage: f32) {
     }
 }
 
-/// Arguments of [`strike`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Strike {
-    /// What it takes from the target's `Health`; 10 by default.
-    pub damage: Value,
-    /// What the target is told that it was; `strike` by default.
-    pub action: Symbol,
-}
-
-impl Default for Strike {
-    fn default() -> Self {
-        Self { damage: 10.0.into(), action: Symbol::new("strike") }
+arguments! {
+    /// Arguments of `strike`.
+    struct Strike as StrikeCall {
+        /// What it takes from the target's `Health`.
+        damage: Value = 10.0.into(),
+        /// What events call it.
+        name: Symbol = Symbol::new("strike"),
     }
 }
 
 /// Lands a blow on the target at once, from any distance.
-pub fn strike(
-    (myself, owner): (Entity, Option<&Owner>),
+fn strike(
+    (myself, instigator): (Entity, Option<&Instigator>),
     args: &Strike,
     values: Values,
     victim: Out<Entity>,
@@ -70,28 +68,29 @@ pub fn strike(
 ) {
     let damage = values.number(&args.damage);
     wound(&mut commands, *victim, damage);
-    struck.send(*victim, Struck { action: args.action, damage, by: Owner::or(owner, myself) });
+    struck.send(*victim, Struck { name: args.name, damage, by: Instigator::or(instigator, myself) });
 }
 
-/// Arguments of [`announce`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Announce {
-    /// What to send.
-    pub event: Signal,
-    /// Who can notice it.
-    pub tag: SensedTag,
-    /// From how far.
-    pub within: f32,
-    /// Only this many do, the nearest.
-    pub limit: Option<u32>,
+arguments! {
+    /// Arguments of `announce`.
+    struct Announce as AnnounceCall {
+        /// What to send.
+        event: NamedEvent,
+        /// Who can notice it.
+        tag: SensedTag,
+        /// From how far.
+        within: f32,
+        /// Only this many do, the nearest.
+        limit: Option<u32> = None,
+    }
 }
 
 /// Sends an event to the others who are near.
-pub fn announce(
+fn announce(
     (myself, position): (Entity, &Position),
     args: &Announce,
     index: Res<SpatialIndex>,
-    mut signals: Signals,
+    mut signals: Emit<NamedEvent>,
 ) {
     let limit = args.limit.map_or(usize::MAX, |limit| limit as usize);
     index.with_nearest(*args.tag, &Probe::new(myself, position.0, args.within), limit, |others| {
@@ -99,15 +98,18 @@ pub fn announce(
     });
 }
 
-pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
-    registry.event::<Struck>("struck")?.doc("An action has landed on the entity");
+pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry.event::<Struck>("struck")?.describe("An `act` or a `strike` has hit the entity");
     registry
         .behavior("strike", strike)?
-        .doc("Takes `damage` from the target's health at once, and sends it `struck`")
+        .describe("Takes `damage` from the target's health at once, and sends it `struck`")
         .check(|args| check::number("damage", &args.damage, check::not_negative));
     registry
         .behavior("announce", announce)?
-        .doc("Sends an `event` to those with a `tag` `within` a distance")
-        .check(|args| check::not_negative("within", args.within));
+        .describe("Sends an `event` to those with a `tag` `within` a distance")
+        .check(|args| {
+            check::not_negative("within", args.within)?;
+            check::count("limit", args.limit)
+        });
     Ok(())
 }

@@ -1,22 +1,21 @@
 //! Actions, blows and projectiles. The parts in `parts.ron` add being hurt and dying.
 
-mod act;
-mod blows;
-mod projectiles;
+pub mod act;
+pub mod blows;
+pub mod instigator;
+pub mod projectiles;
 
-use becs_core::{Fields, Registry, RegistryError};
+use becs_core::{Error, Fields, Registry};
 use serde::{Deserialize, Serialize};
 
-pub use self::act::{Act, Impact, Swing, act};
-pub use self::blows::{Announce, Blows, Strike, Struck, announce, strike};
-pub use self::projectiles::{Owner, Shoot, shoot};
-
 /// The event `died`, which the part `std.mortal` sends to the entity itself.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
+#[non_exhaustive]
 pub struct Died;
 
-pub(crate) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
-    registry.event::<Died>("died")?.doc("The entity has run out of health");
+pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry.event::<Died>("died")?.doc("From `std.mortal`: the entity has run out of health");
+    instigator::register(registry)?;
     projectiles::register(registry)?;
     blows::register(registry)?;
     act::register(registry)?;

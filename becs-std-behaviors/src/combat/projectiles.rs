@@ -1,45 +1,27 @@
 //! Things that are fired.
 
-use becs_core::{Commands, Entity, Fields, Out, PrefabName, Registry, RegistryError};
+use becs_core::{Commands, Entity, Error, Out, PrefabName, Registry};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
+use super::instigator::Instigator;
+use crate::arguments::arguments;
 use crate::check;
-use crate::space::{Angle, Position, Velocity};
+use crate::describe::Describe;
+use crate::space::pose::{Angle, Position, Velocity};
 
-/// Who is to blame for what an entity does. A projectile's prefab writes `()`, and [`shoot`] fills it in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
-#[serde(default)]
-pub struct Owner {
-    /// It may be gone.
-    pub entity: Option<Entity>,
-}
-
-impl Owner {
-    /// The owner, or the entity itself if it has none.
-    #[inline]
-    pub(super) fn or(owner: Option<&Self>, myself: Entity) -> Option<Entity> {
-        owner.and_then(|owner| owner.entity).or(Some(myself))
+arguments! {
+    /// Arguments of `shoot`.
+    struct Shoot as ShootCall {
+        /// The projectile.
+        prefab: PrefabName,
+        /// Units a second.
+        speed: f32 = 10.0,
     }
 }
 
-/// Arguments of [`shoot`].
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Shoot {
-    /// The projectile.
-    pub prefab: PrefabName,
-    /// Units a second; 10 by default.
-    #[serde(default = "muzzle_speed")]
-    pub speed: f32,
-}
-
-fn muzzle_speed() -> f32 {
-    10.0
-}
-
 /// Spawns a projectile here that flies at the target, or without one straight ahead.
-pub fn shoot(
-    (myself, position, angle, owner): (Entity, &Position, Option<&Angle>, Option<&Owner>),
+fn shoot(
+    (myself, position, angle, instigator): (Entity, &Position, Option<&Angle>, Option<&Instigator>),
     args: &Shoot,
     target: Option<Out<&Position>>,
     mut commands: Commands,
@@ -48,19 +30,16 @@ pub fn shoot(
     let direction = aim.unwrap_or_else(|| angle.map_or(Vec3::X, |angle| angle.direction()));
     commands
         .spawn(args.prefab)
-        .with(*position)
-        .with(Velocity(direction * args.speed))
-        .with(Angle::towards(direction).unwrap_or_default())
-        .with(Owner { entity: Owner::or(owner, myself) });
+        .insert(*position)
+        .insert(Velocity(direction * args.speed))
+        .insert(Angle::toward(direction).unwrap_or_default())
+        .insert(Instigator { entity: Instigator::or(instigator, myself) });
 }
 
-pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
-    registry
-        .component::<Owner>("Owner")?
-        .doc("Who is to blame for what an entity does, such as who fired it");
+pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .behavior("shoot", shoot)?
-        .doc("Spawns a `prefab` that flies at the target or straight ahead, and knows its `Owner`")
+        .describe("Spawns a `prefab` that flies at the target or straight ahead, and knows its `Instigator`")
         .check(|args| check::not_negative("speed", args.speed));
     Ok(())
 }

@@ -2,76 +2,71 @@
 
 use std::cmp::Ordering;
 
-use becs_core::{Datum, Delta, Field, FieldKind, FieldMut, Fields, Registry, RegistryError, Value, Values};
+use becs_core::{Datum, Delta, Error, Field, FieldKind, FieldMut, Fields, Registry, Value, Values};
 use glam::Vec4;
 use serde::{Deserialize, Serialize};
 
+use crate::arguments::arguments;
 use crate::check::{self, Checked};
+use crate::describe::Describe;
 
 /// A whole number for whatever a game counts: a score, lives, keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Fields)]
 pub struct Counter(pub i64);
 
-/// Arguments of [`set`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Set {
-    /// What to write.
-    pub field: FieldMut,
-    /// Its new value.
-    pub to: Value,
+arguments! {
+    /// Arguments of `set`.
+    struct Set as SetCall {
+        /// What to write.
+        field: FieldMut,
+        /// Its new value.
+        to: Value,
+    }
 }
 
 /// Gives a field a value.
 #[inline]
-pub fn set(mut values: Values, args: &Set) {
+fn set(mut values: Values, args: &Set) {
     values.write(&args.field, values.get(&args.to));
 }
 
-/// Arguments of [`add`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Add {
-    /// A number, a whole number or a vector.
-    pub field: FieldMut,
-    /// What to add; 1 by default.
-    #[serde(default = "one")]
-    pub amount: Value,
-    /// A factor on the amount, such as -1 to subtract a field.
-    #[serde(default = "one")]
-    pub times: Value,
-    /// Whether the amount is for a second, and not for a call.
-    #[serde(default)]
-    pub per_second: bool,
-    /// The least result.
-    #[serde(default)]
-    pub min: Option<Value>,
-    /// The greatest result.
-    #[serde(default)]
-    pub max: Option<Value>,
-}
-
-fn one() -> Value {
-    1.into()
+arguments! {
+    /// Arguments of `add`.
+    struct Add as AddCall {
+        /// A number, a whole number or a vector. Whole numbers saturate, and cannot grow `per_second`.
+        field: FieldMut,
+        /// What to add.
+        amount: Value = 1.into(),
+        /// What to multiply the amount by, such as -1 to subtract a field.
+        factor: Value = 1.into(),
+        /// Whether the amount is for a second, and not for a call.
+        per_second: bool = false,
+        /// The least result.
+        min: Option<Value> = None,
+        /// The greatest result.
+        max: Option<Value> = None,
+    }
 }
 
 /// Adds to a field, within limits. Whole numbers saturate, and vectors are limited lane by lane.
 #[inline]
-pub fn add(mut values: Values, args: &Add, delta: Delta) {
-    let (amount, times) = (values.get(&args.amount), values.get(&args.times));
+fn add(mut values: Values, args: &Add, delta: Delta) {
+    let (amount, factor) = (values.get(&args.amount), values.get(&args.factor));
     let limit = |limit: &Option<Value>| limit.as_ref().map(|limit| values.get(limit));
     let (min, max) = (limit(&args.min), limit(&args.max));
-    let factor = times.number().unwrap_or(1.0) * if args.per_second { delta.seconds().into() } else { 1.0 };
-    let step = amount.number().unwrap_or(0.0) * factor;
-    let sum = match values.current(&args.field) {
+    let scale = factor.number().unwrap_or(1.0) * if args.per_second { delta.seconds().into() } else { 1.0 };
+    let step = amount.number().unwrap_or(0.0) * scale;
+    let sum = match values.read(&args.field) {
         Datum::Integer(old) => {
-            let step = match (amount, times) {
-                (Datum::Integer(amount), Datum::Integer(times)) => amount.saturating_mul(times),
+            let step = match (amount, factor) {
+                (Datum::Integer(amount), Datum::Integer(factor)) => amount.saturating_mul(factor),
                 _ => step.round() as i64,
             };
             let (min, max) = (min.and_then(Datum::integer), max.and_then(Datum::integer));
             Datum::Integer(limited(old.saturating_add(step), min, max))
         }
         Datum::Vector(old) => {
-            let sum = Vec4::from(old) + amount.vector().unwrap_or_default() * factor as f32;
+            let sum = Vec4::from(old) + amount.vector().unwrap_or_default() * scale as f32;
             let lane = |limit: Option<Datum>, lane: usize| Some(limit?.vector()?[lane]);
             Datum::Vector([0, 1, 2, 3].map(|n| limited(sum[n], lane(min, n), lane(max, n))))
         }
@@ -100,9 +95,7 @@ impl Add {
             FieldKind::Number | FieldKind::Integer | FieldKind::Vector => {}
             other => return Err(format!("the field holds {other}, which cannot be added to")),
         }
-        if !FieldKind::Number.accepts(self.times.kind()) {
-            return Err(format!("`times` is a number, not {}", self.times.kind()));
-        }
+        check::holds("factor", FieldKind::Number, &self.factor)?;
         [&self.amount].into_iter().chain(&self.min).chain(&self.max).try_for_each(|v| self.field.check(v))?;
         let literal = |limit: &Option<Value>| limit.as_ref()?.literal()?.vector();
         let Some((min, max)) = literal(&self.min).zip(literal(&self.max)) else { return Ok(()) };
@@ -110,28 +103,29 @@ impl Add {
     }
 }
 
-/// Arguments of [`compare`]. Every test that is given must hold.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Compare {
-    /// What to test. With no test given, it is a bool that must be true.
-    pub field: Field,
-    /// `==`
-    pub equals: Option<Value>,
-    /// `!=`
-    pub not_equals: Option<Value>,
-    /// `>=`
-    pub at_least: Option<Value>,
-    /// `<=`
-    pub at_most: Option<Value>,
-    /// `>`
-    pub above: Option<Value>,
-    /// `<`
-    pub below: Option<Value>,
+arguments! {
+    /// Arguments of `compare`. Every test that is given must hold.
+    struct Compare as CompareCall {
+        /// What to test. With no test given, it is a bool that must be true.
+        field: Field,
+        /// It is this.
+        equals: Option<Value> = None,
+        /// It is not this.
+        not_equals: Option<Value> = None,
+        /// It is this or more.
+        at_least: Option<Value> = None,
+        /// It is this or less.
+        at_most: Option<Value> = None,
+        /// It is more than this.
+        above: Option<Value> = None,
+        /// It is less than this.
+        below: Option<Value> = None,
+    }
 }
 
 /// Tests a field against values.
 #[inline]
-pub fn compare(values: Values, args: &Compare) -> bool {
+fn compare(values: Values, args: &Compare) -> bool {
     let field = values.read(&args.field);
     let holds = |bound: &Option<Value>, test: fn(Option<Ordering>) -> bool| {
         bound.as_ref().is_none_or(|bound| test(order(field, values.get(bound))))
@@ -178,16 +172,17 @@ impl Compare {
     }
 }
 
-/// Arguments of [`value`].
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Read {
-    /// A number, a bool or a vector.
-    pub field: Field,
+arguments! {
+    /// Arguments of `value`.
+    struct Read as ReadCall {
+        /// A number, a bool or a vector.
+        field: Field,
+    }
 }
 
 /// A field as a score: a number itself, 1 or 0 for a bool, and a vector's length.
 #[inline]
-pub fn value(values: Values, args: &Read) -> f32 {
+fn value(values: Values, args: &Read) -> f32 {
     match values.read(&args.field) {
         Datum::Bool(value) => value.into(),
         Datum::Vector(lanes) => lanes.iter().map(|lane| lane * lane).sum::<f32>().sqrt(),
@@ -195,24 +190,25 @@ pub fn value(values: Values, args: &Read) -> f32 {
     }
 }
 
-pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.component::<Counter>("Counter")?.doc("A whole number for whatever a game counts");
-    registry.behavior("set", set)?.doc("Gives a field a value").check(|args| args.field.check(&args.to));
+    registry.behavior("set", set)?.describe("Gives a field a value").check(|args| args.field.check(&args.to));
     registry
         .behavior("add", add)?
-        .doc("Adds to a field, once or per second, between `min` and `max`")
+        .describe("Adds to a field, once or per second, between `min` and `max`")
         .check(Add::check);
     registry
         .condition("compare", compare)?
-        .doc("Whether a field passes every test given; with none, whether it is true")
+        .describe("Whether a field passes every test given; with none, whether it is true")
         .check(Compare::check);
-    registry.scorer("value", value)?.doc("A field as a score: a number, 1 or 0, or a vector's length").check(
-        |args| match args.field.kind() {
+    registry
+        .scorer("value", value)?
+        .describe("A field as a score: a number, 1 or 0, or a vector's length")
+        .check(|args| match args.field.kind() {
             kind @ (FieldKind::Name | FieldKind::Entity) => {
                 Err(format!("the field holds {kind}, not a number"))
             }
             _ => Ok(()),
-        },
-    );
+        });
     Ok(())
 }

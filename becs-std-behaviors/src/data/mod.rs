@@ -1,25 +1,15 @@
-//! What any map needs: fields, time, chance, spawning, sound, and control of nodes and maps.
+//! What any map needs: fields, time, chance, spawning, and control of nodes and maps.
 
-mod control;
-mod fields;
-mod flow;
-mod sound;
-mod spawning;
-mod synth;
+pub mod control;
+pub mod fields;
+pub mod flow;
+pub mod spawning;
 
-use becs_core::{Registry, RegistryError};
+use becs_core::{Error, Registry};
 
-pub use self::control::*;
-pub use self::fields::*;
-pub use self::flow::*;
-pub use self::sound::*;
-pub use self::spawning::*;
-pub use self::synth::{Effect, Sounds};
-
-pub(crate) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     fields::register(registry)?;
     flow::register(registry)?;
     spawning::register(registry)?;
-    sound::register(registry)?;
     control::register(registry)
 }

@@ -3,42 +3,34 @@
 use std::fmt;
 
 use becs_core::{
-    Commands, ComponentName, Components, FieldKind, PrefabName, Registry, RegistryError, SpawnField, Value,
-    Values, Who,
+    Commands, ComponentName, Components, Delta, Error, FieldKind, Memory, PrefabName, Random, Registry,
+    SpawnField, Value, Values, Who,
 };
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::flow::{Countdown, Wait};
+use crate::arguments::arguments;
 use crate::check::{self, Checked};
+use crate::describe::Describe;
+use crate::space::pose::Position;
 
-/// Arguments of [`spawn`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Spawn {
-    /// What to spawn.
-    pub prefab: PrefabName,
-    /// Its `Position`, such as `field("Position")` for the spawner's. By default it keeps the prefab's.
-    pub at: Option<Value>,
-    /// What to add to `at`.
-    pub offset: Option<Value>,
-    /// Values for its fields, worked out on the spawner.
-    #[serde(default)]
-    pub set: Settings,
-    /// Whether it is despawned when the spawning node exits.
-    #[serde(default)]
-    pub owned: bool,
-    #[serde(skip, default = "position")]
-    position: SpawnField,
-}
-
-fn position() -> SpawnField {
-    SpawnField::new("Position")
+arguments! {
+    /// Arguments of `spawn`.
+    struct Spawn as SpawnCall {
+        /// What to spawn.
+        prefab: PrefabName,
+        /// Its `Position`, such as `field("Position")` for the spawner's. By default it keeps the prefab's.
+        at: Option<Value> = None,
+        /// What to add to `at`.
+        offset: Option<Value> = None,
+        /// Values for its fields, worked out on the spawner.
+        set: Settings = Settings::default(),
+        /// Whether it is despawned when the spawning node exits.
+        owned: bool = false,
+    }
 }
 
 impl Spawn {
-    /// Spawns a prefab as it is.
-    pub fn new(prefab: PrefabName) -> Self {
-        Self { prefab, at: None, offset: None, set: Settings::default(), owned: false, position: position() }
-    }
-
     fn check(&self) -> Checked {
         if self.offset.is_some() && self.at.is_none() {
             return Err("`offset` needs an `at`, such as `field(\"Position\")`".into());
@@ -53,7 +45,19 @@ impl Spawn {
 
 /// Fields and their values, in order. Files write `{"Velocity.x": random(-1, 1)}`.
 #[derive(Clone, Debug, Default)]
-pub struct Settings(pub Vec<(SpawnField, Value)>);
+pub struct Settings(Vec<(SpawnField, Value)>);
+
+impl<F: Into<SpawnField>, V: Into<Value>> FromIterator<(F, V)> for Settings {
+    fn from_iter<I: IntoIterator<Item = (F, V)>>(settings: I) -> Self {
+        Self(settings.into_iter().map(|(field, value)| (field.into(), value.into())).collect())
+    }
+}
+
+impl<F: Into<SpawnField>, V: Into<Value>, const N: usize> From<[(F, V); N]> for Settings {
+    fn from(settings: [(F, V); N]) -> Self {
+        settings.into_iter().collect()
+    }
+}
 
 impl Serialize for Settings {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -82,11 +86,11 @@ impl<'de> Deserialize<'de> for Settings {
 }
 
 /// Spawns a prefab at the end of the tick.
-pub fn spawn(values: Values, args: &Spawn, mut commands: Commands) {
+fn spawn(values: Values, args: &Spawn, mut commands: Commands) {
     let vector = |value: &Option<Value>| values.get(value.as_ref()?).vector();
     let mut new = commands.spawn(args.prefab);
     if let Some(at) = vector(&args.at) {
-        new.set(args.position, at + vector(&args.offset).unwrap_or_default());
+        new.set(Position::spawn_field(), at + vector(&args.offset).unwrap_or_default());
     }
     for (field, value) in &args.set.0 {
         new.set(*field, values.get(value));
@@ -96,62 +100,80 @@ pub fn spawn(values: Values, args: &Spawn, mut commands: Commands) {
     }
 }
 
-/// Arguments of [`despawn`].
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Despawn {
-    /// Whom; `self` by default.
-    pub who: Who,
+arguments! {
+    /// Arguments of `despawn`.
+    struct Despawn as DespawnCall {
+        /// Whom.
+        of: Who = Who::default(),
+    }
 }
 
 /// Despawns an entity at the end of the tick, after running its exits.
-pub fn despawn(values: Values, args: &Despawn, mut commands: Commands) {
-    if let Some(entity) = values.entity(&args.who) {
+fn despawn(values: Values, args: &Despawn, mut commands: Commands) {
+    if let Some(entity) = values.entity(&args.of) {
         commands.despawn(entity);
     }
 }
 
-/// Arguments of [`insert`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Insert {
-    /// What to add, written as a prefab's components are.
-    pub components: Components,
-    /// To whom; `self` by default.
-    #[serde(default)]
-    pub of: Who,
+/// Despawns the entity when the call has run for a time.
+fn lifetime(
+    (): (),
+    args: &Wait,
+    delta: Delta,
+    mut left: Memory<Countdown>,
+    random: Random,
+    mut commands: Commands,
+) {
+    if left.tick(args, delta, random) {
+        commands.despawn(commands.myself());
+    }
+}
+
+arguments! {
+    /// Arguments of `insert`.
+    struct Insert as InsertCall {
+        /// What to add, written as a prefab's components are. One that is there is replaced whole.
+        components: Components,
+        /// To whom.
+        of: Who = Who::default(),
+    }
 }
 
 /// Adds or replaces components at the end of the tick.
-pub fn insert(values: Values, args: &Insert, mut commands: Commands) {
+fn insert(values: Values, args: &Insert, mut commands: Commands) {
     if let Some(entity) = values.entity(&args.of) {
         commands.insert_all(entity, &args.components);
     }
 }
 
-/// Arguments of [`remove`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Remove {
-    /// What to remove.
-    pub component: ComponentName,
-    /// From whom; `self` by default.
-    #[serde(default)]
-    pub of: Who,
-}
-
-/// Removes a component at the end of the tick, if it is there.
-pub fn remove(values: Values, args: &Remove, mut commands: Commands) {
-    if let Some(entity) = values.entity(&args.of) {
-        commands.remove_named(entity, &args.component);
+arguments! {
+    /// Arguments of `remove`.
+    struct Remove as RemoveCall {
+        /// What to remove.
+        component: ComponentName,
+        /// From whom.
+        of: Who = Who::default(),
     }
 }
 
-pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+/// Removes a component at the end of the tick, if it is there.
+fn remove(values: Values, args: &Remove, mut commands: Commands) {
+    if let Some(entity) = values.entity(&args.of) {
+        commands.remove_named(entity, args.component);
+    }
+}
+
+pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .behavior("spawn", spawn)?
-        .doc("Spawns a prefab, `at` a place, with fields `set`, and `owned` by the node if asked")
+        .describe("Spawns a prefab, `at` a place, with fields `set`, and `owned` by the node if asked")
         .check(Spawn::check);
-    registry.behavior("despawn", despawn)?.doc("Despawns self, the target or another entity");
-    registry.behavior("insert", insert)?.doc("Adds or replaces components of self or another entity");
-    registry.behavior("remove", remove)?.doc("Removes a component of self or another entity");
+    registry.behavior("despawn", despawn)?.describe("Despawns self, the target or another entity");
+    registry
+        .behavior("lifetime", lifetime)?
+        .describe("Despawns the entity after `seconds`, or a random time from that `up_to` another")
+        .check(Wait::check);
+    registry.behavior("insert", insert)?.describe("Adds or replaces components of self or another entity");
+    registry.behavior("remove", remove)?.describe("Removes a component of self or another entity");
     Ok(())
 }

@@ -3,31 +3,30 @@
 use std::f32::consts::{PI, TAU};
 
 use becs_core::hecs::EntityRef;
-use becs_core::{Commands, Datum, Delta, Memory, Out, Registry, RegistryError, Res, Seconds, Status};
+use becs_core::{Commands, Datum, Delta, Error, Memory, Out, Registry, Res, Seconds, Status};
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, Approach, Mover, WALKING_SPEED, check_travel};
-use crate::board::{Board, Route};
+use super::actor::{Actor, Gait, Mover, WALKING_SPEED};
+use crate::arguments::arguments;
+use crate::board::route::Route;
+use crate::board::state::Board;
 use crate::check;
-use crate::space::{Angle, Position};
-use crate::tags::{Tag, Tags};
+use crate::describe::Describe;
+use crate::space::pose::{Angle, Position};
+use crate::tags::set::Tags;
+use crate::tags::tag::Tag;
 
-/// Arguments of [`look_at`].
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct LookAt {
-    /// Radians a second; by default it turns at once.
-    pub rate: Option<f32>,
+arguments! {
+    /// Arguments of `look_at`.
+    struct LookAt as LookAtCall {
+        /// Radians a second; by default it turns at once.
+        rate: Option<f32> = None,
+    }
 }
 
 /// Turns to the target, the shorter way round.
-pub fn look_at(
-    (position, angle): (&Position, &mut Angle),
-    args: &LookAt,
-    delta: Delta,
-    target: Out<&Position>,
-) {
-    let Some(wanted) = Angle::towards(target.0 - position.0) else { return };
+fn look_at((position, angle): (&Position, &mut Angle), args: &LookAt, delta: Delta, target: Out<&Position>) {
+    let Some(wanted) = Angle::toward(target.0 - position.0) else { return };
     let turn = (wanted.0 - angle.0 + PI).rem_euclid(TAU) - PI;
     match args.rate.map(|rate| rate * delta.seconds()) {
         Some(most) if turn.abs() > most => angle.0 += most.copysign(turn),
@@ -35,9 +34,10 @@ pub fn look_at(
     }
 }
 
-/// Where an actor looks during an [`activity`].
+/// Where an actor looks during an `activity`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Gaze {
     /// At the target, if there is one.
     #[default]
@@ -48,36 +48,29 @@ pub enum Gaze {
     Ahead,
 }
 
-/// Arguments of [`activity`]: the usual parameters of a decision.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Activity {
-    /// How long it takes, once there; by default for ever.
-    pub seconds: Option<Seconds>,
-    /// A delay before anything else.
-    pub think: Seconds,
-    /// Whether it stands still to think and to act; true by default.
-    pub stop: bool,
-    /// It first goes this near to the target; by default it acts from where it is.
-    pub arrive: Option<f32>,
-    /// Units a second, on the way; 3 by default.
-    pub speed: f32,
-    /// Where it looks while it acts.
-    pub look: Gaze,
-    /// A tag to put on the target when it has thought. The target needs a `Tags`, and keeps the tag.
-    pub mark: Option<Tag>,
-}
-
-impl Default for Activity {
-    fn default() -> Self {
-        let (think, look) = (Seconds::default(), Gaze::default());
-        Self { seconds: None, think, stop: true, arrive: None, speed: WALKING_SPEED, look, mark: None }
+arguments! {
+    /// Arguments of `activity`: the usual parameters of a decision.
+    struct Activity as ActivityCall {
+        /// How long it takes, once there; by default for ever.
+        seconds: Option<Seconds> = None,
+        /// A delay before anything else.
+        think: Seconds = Seconds::default(),
+        /// Whether it stands still to think and to act.
+        stop: bool = true,
+        /// It first goes this near to the target; by default it acts from where it is.
+        arrive: Option<f32> = None,
+        /// Units a second, on the way.
+        speed: f32 = WALKING_SPEED,
+        /// Where it looks while it acts: at the `target`, `away` from it, or `ahead` as before.
+        look: Gaze = Gaze::Target,
+        /// A tag to put on the target when it has thought. The target needs a `Tags`, and keeps the tag.
+        mark: Option<Tag> = None,
     }
 }
 
-/// What [`activity`] remembers.
+/// What `activity` remembers.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Progress {
+struct Progress {
     thought: u32,
     has_set_out: bool,
     acted: u32,
@@ -85,7 +78,7 @@ pub struct Progress {
 }
 
 /// Thinks, marks the target, goes to it and spends time there. Its node's name says what the activity is.
-pub fn activity(
+fn activity(
     mover: Mover,
     args: &Activity,
     delta: Delta,
@@ -96,9 +89,9 @@ pub fn activity(
 ) -> Status {
     let mut actor = Actor::from(mover);
     if args.stop {
-        actor.halt();
+        actor.stop();
     }
-    if progress.thought < args.think.ticks() {
+    if progress.thought < args.think.ticks(delta) {
         progress.thought += 1;
         return Status::Running;
     }
@@ -111,13 +104,7 @@ pub fn activity(
         let Some(target) = &target else { return Status::Failed };
         // Once it has begun, a target that drifts over the edge does not pull it away again.
         if progress.acted == 0 {
-            match actor.travel(
-                target.0,
-                Approach { speed: args.speed, arrive },
-                &mut progress.route,
-                &board,
-                delta,
-            ) {
+            match actor.travel(target.0, Gait::new(args.speed, arrive), &mut progress.route, &board, delta) {
                 Status::Done => {}
                 on_the_way => return on_the_way,
             }
@@ -129,7 +116,7 @@ pub fn activity(
         _ => {}
     }
     progress.acted = progress.acted.saturating_add(1);
-    Status::done_if(args.seconds.is_some_and(|seconds| progress.acted >= seconds.ticks()))
+    Status::done_if(args.seconds.is_some_and(|seconds| progress.acted >= seconds.ticks(delta)))
 }
 
 fn put_tag(entity: EntityRef, tag: Datum) {
@@ -138,14 +125,14 @@ fn put_tag(entity: EntityRef, tag: Datum) {
     }
 }
 
-pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .behavior("look_at", look_at)?
-        .doc("Turns to the target, at once or at a `rate`")
+        .describe("Turns to the target, at once or at a `rate`")
         .check(|args| args.rate.map_or(Ok(()), |rate| check::positive("rate", rate)));
     registry
         .behavior("activity", activity)?
-        .doc("Spends `seconds` on something; can first `think`, `mark` the target and `arrive` at it")
-        .check(|args| check_travel(args.speed, args.arrive.unwrap_or(0.0)));
+        .describe("Spends `seconds` on something; can first `think`, `mark` the target and `arrive` at it")
+        .check(|args| Gait::new(args.speed, args.arrive.unwrap_or(0.0)).check());
     Ok(())
 }

@@ -18,9 +18,17 @@ impl Color {
     /// The default, which changes nothing as a tint.
     pub const WHITE: Self = Self::gray(1.0);
 
+    /// What an image that is not there shows as: magenta.
+    pub(crate) const MISSING: Self = Self::new(1.0, 0.0, 1.0, 1.0);
+
+    /// From its channels.
+    pub const fn new(red: f32, green: f32, blue: f32, alpha: f32) -> Self {
+        Self(Vec4::new(red, green, blue, alpha))
+    }
+
     /// An opaque gray, from 0 for black to 1 for white.
     pub const fn gray(level: f32) -> Self {
-        Self(Vec4::new(level, level, level, 1.0))
+        Self::new(level, level, level, 1.0)
     }
 
     /// From red, green, blue and alpha.

@@ -1,20 +1,69 @@
 //! Pictures written in the scene itself, so that they travel with it in every format.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Deref;
 use std::sync::Arc;
 
-use becs_core::{Fields, Registry, RegistryError, Symbol};
+use becs_core::{Error, Fields, Namespace, Registry, Symbol};
 use glam::UVec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Color;
+use super::color::Color;
+
+const NAMES: Namespace = Namespace::new("image");
+
+/// The name of one of the [`Images`]. The default is empty, and names none.
+///
+/// If a scene has images, loading warns of a name that is not among them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Fields)]
+#[serde(transparent)]
+pub struct ImageName(Symbol);
+
+impl ImageName {
+    /// The handle for a name.
+    pub fn new(name: &str) -> Self {
+        Self(Symbol::new(name))
+    }
+}
+
+impl From<&str> for ImageName {
+    fn from(name: &str) -> Self {
+        Self::new(name)
+    }
+}
+
+impl Deref for ImageName {
+    type Target = Symbol;
+
+    #[inline]
+    fn deref(&self) -> &Symbol {
+        &self.0
+    }
+}
+
+impl fmt::Display for ImageName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl<'de> Deserialize<'de> for ImageName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = Symbol::deserialize(deserializer)?;
+        if name != Symbol::default() {
+            NAMES.mention(name);
+        }
+        Ok(Self(name))
+    }
+}
 
 /// The resource that holds a scene's images by name. Clones share them.
 #[derive(Clone, Debug, Default, Fields)]
 pub struct Images(#[fields(skip)] Arc<[(Symbol, Image)]>);
 
 impl Images {
-    /// The images by name, in the order that [`Figure::Image`](super::Figure::Image) counts them.
+    /// The images by name, in the order that [`Figure::Image`](crate::Figure::Image) counts them.
     pub fn all(&self) -> &[(Symbol, Image)] {
         &self.0
     }
@@ -26,8 +75,8 @@ impl Images {
 
     /// Symbols compare as pointers, so for a game's worth of images a scan beats a search.
     #[inline]
-    pub(crate) fn find(&self, name: Symbol) -> Option<(usize, &Image)> {
-        self.0.iter().enumerate().find_map(|(index, (key, image))| (*key == name).then_some((index, image)))
+    pub(crate) fn find(&self, name: ImageName) -> Option<(usize, &Image)> {
+        self.0.iter().enumerate().find_map(|(index, (key, image))| (*key == name.0).then_some((index, image)))
     }
 }
 
@@ -39,7 +88,9 @@ impl Serialize for Images {
 
 impl<'de> Deserialize<'de> for Images {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        BTreeMap::deserialize(deserializer).map(|images| Self(images.into_iter().collect()))
+        let images = BTreeMap::deserialize(deserializer)?;
+        images.keys().for_each(|&name| NAMES.define(name));
+        Ok(Self(images.into_iter().collect()))
     }
 }
 
@@ -120,7 +171,7 @@ fn decode(
     Ok(pixels)
 }
 
-pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.resource::<Images>("Images")?.doc("Pictures by name, each a palette and frames of text rows");
     Ok(())
 }

@@ -1,10 +1,14 @@
 //! What a frame shows, in terms that any renderer can follow.
 
-use becs_core::{Entity, Phase, Registry, Simulation, TickError};
+use becs_core::{Entity, Error, Phase, Registry, Simulation, TickError};
 use glam::{Vec2, Vec3, Vec4};
 
+use super::camera::Camera;
+use super::color::Color;
+use super::drawn::{Drawn, Figure, TextSpan};
+use super::images::Images;
+use super::look::Look;
 use super::poses::{Pose, Poses};
-use super::{Align, Camera, Color, Images, Look};
 
 /// Everything in one frame. Get it with [`DrawList::of`].
 #[derive(Debug, Default)]
@@ -23,52 +27,6 @@ pub struct DrawList {
     lateness: f32,
     /// The corners of what the host can show, from the view's center.
     visible: Option<(Vec2, Vec2)>,
-}
-
-/// One figure, in a box that is turned about its center.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Drawn {
-    /// What it is.
-    pub figure: Figure,
-    /// The middle of the box: in the world, or from the view's center if it is pinned.
-    pub center: Vec2,
-    /// The width and height of the box; for text, of a letter's em square. A negative one mirrors it.
-    pub size: Vec2,
-    /// In radians, anticlockwise.
-    pub angle: f32,
-    /// As in [`Color::to_bytes`]. It multiplies an image.
-    pub color: [u8; 4],
-    /// Whether it is fixed to the view.
-    pub is_pinned: bool,
-    /// Its layer.
-    pub layer: i16,
-    /// Greater is nearer, within a layer.
-    pub depth: f32,
-    /// The entity that drew it.
-    pub entity: Entity,
-}
-
-/// What fills the box of a [`Drawn`]. An `outline` is the width of a line along the edge; 0 fills the figure.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs, reason = "each variant describes its members")]
-pub enum Figure {
-    /// A rectangle whose corners are rounded to the radius `corner`.
-    Rectangle { corner: f32, outline: f32 },
-    /// An ellipse.
-    Ellipse { outline: f32 },
-    /// A triangle with its base on the left side and its tip in the middle of the right.
-    Triangle { outline: f32 },
-    /// One of the [`frames`](super::Image::frames) of one of [`all`](Images::all) the images, with sharp pixels.
-    Image { image: u32, frame: u32 },
-    /// The lines of [`DrawList::text`], centered on the item's center from top to bottom.
-    Text { span: TextSpan, align: Align },
-}
-
-/// A piece of a list's text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TextSpan {
-    start: u32,
-    end: u32,
 }
 
 impl DrawList {
@@ -169,7 +127,8 @@ fn is_teleport(camera: &Camera, from: Vec2, to: Vec2) -> bool {
 
 /// Where a figure lies in its entity's space, and how it is painted.
 #[derive(Clone, Copy, Debug)]
-pub struct Part {
+#[non_exhaustive]
+pub struct Piece {
     /// The middle of its box.
     pub offset: Vec2,
     /// The width and height of its box.
@@ -180,6 +139,13 @@ pub struct Part {
     pub color: Color,
     /// Added to the entity's layer.
     pub layer: i16,
+}
+
+impl Piece {
+    /// In the middle of the entity, unturned and on its layer.
+    pub fn new(size: Vec2, color: Color) -> Self {
+        Self { offset: Vec2::ZERO, size, angle: 0.0, color, layer: 0 }
+    }
 }
 
 /// Adds figures to a [`DrawList`] for one entity.
@@ -196,21 +162,21 @@ pub struct Pen<'a> {
 impl Pen<'_> {
     /// Adds a figure, unless it is invisible or its place is not finite.
     #[inline]
-    pub fn draw(&mut self, figure: Figure, part: Part) {
+    pub fn draw(&mut self, figure: Figure, piece: Piece) {
         let Pose { at, angle, scale } = self.pose;
-        let offset = part.offset * scale;
+        let offset = piece.offset * scale;
         let is_turned = angle != 0.0 && offset != Vec2::ZERO;
         let center = at + if is_turned { Vec2::from_angle(angle).rotate(offset) } else { offset };
-        let angle = angle + if scale.x * scale.y < 0.0 { -part.angle } else { part.angle };
-        let size = part.size * scale;
+        let angle = angle + if scale.x * scale.y < 0.0 { -piece.angle } else { piece.angle };
+        let size = piece.size * scale;
         if self.list.is_out_of_sight(figure, center, size, self.is_pinned) {
             return;
         }
-        let color = Color(part.color.0 * self.tint).to_bytes();
+        let color = Color(piece.color.0 * self.tint).to_bytes();
         let is_visible = color[3] > 0 && size.x != 0.0 && size.y != 0.0;
         if is_visible && center.is_finite() && size.is_finite() && angle.is_finite() {
             let Self { entity, is_pinned, depth, .. } = *self;
-            let layer = self.layer.saturating_add(part.layer);
+            let layer = self.layer.saturating_add(piece.layer);
             self.list.items.push(Drawn {
                 figure,
                 center,
@@ -255,7 +221,10 @@ fn begin_frame(simulation: &mut Simulation) {
     list.text.clear();
 }
 
-pub(super) fn register(registry: &mut Registry) {
-    registry.system("remember_poses", Phase::Input, remember_poses);
-    registry.system("begin_frame", Phase::Draw, begin_frame);
+pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry
+        .system("remember_poses", Phase::Input, remember_poses)?
+        .doc("Notes where things are, so that frames can be drawn between ticks");
+    registry.system("begin_frame", Phase::Draw, begin_frame)?.doc("Empties the draw list for a new frame");
+    Ok(())
 }

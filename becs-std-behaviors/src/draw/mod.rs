@@ -1,29 +1,22 @@
-//! Behaviors for a node's `draw` list. They fill a [`DrawList`], which any renderer can show.
+//! Behaviors for a node's `draw` list. They fill a `DrawList`, which any renderer can show.
 
-mod camera;
-mod color;
-mod figures;
-mod images;
-mod list;
-mod look;
-mod poses;
-mod text;
+pub mod camera;
+pub mod color;
+pub mod drawn;
+pub mod figures;
+pub mod images;
+pub mod list;
+pub mod look;
+pub mod poses;
+pub mod text;
 
-use becs_core::{Registry, RegistryError};
+use becs_core::{Error, Registry};
 
-pub use self::camera::{Camera, CameraFollow, Depth, camera_follow};
-pub use self::color::Color;
-pub use self::figures::{Bar, DrawSprite, Form, Line, Shape, Size, bar, line, shape, sprite};
-pub use self::images::{Image, Images};
-pub use self::list::{DrawList, Drawn, Figure, Part, Pen, TextSpan};
-pub use self::look::{Layer, Look, Opacity, Pinned, Sprite, Tint};
-pub use self::text::{Align, Text, text};
-
-pub(crate) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     look::register(registry)?;
     images::register(registry)?;
     camera::register(registry)?;
-    list::register(registry);
+    list::register(registry)?;
     figures::register(registry)?;
     text::register(registry)
 }

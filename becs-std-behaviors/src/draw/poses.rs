@@ -8,7 +8,7 @@ use becs_core::Entity;
 use becs_core::hecs::World;
 use glam::Vec2;
 
-use crate::space::{Angle, Position, Scale};
+use crate::space::pose::{Angle, Position, Scale};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pose {

@@ -2,70 +2,45 @@
 
 use std::fmt::{self, Write};
 
-use becs_core::{Datum, Registry, RegistryError, ResMut, Value, Values};
+use becs_core::{Datum, Error, Registry, ResMut, Value, Values};
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
-use super::{Color, DrawList, Figure, Look, Part};
+use super::color::Color;
+use super::drawn::{Align, Figure};
+use super::list::{DrawList, Piece};
+use super::look::Look;
+use crate::arguments::arguments;
 use crate::check::not_negative;
+use crate::describe::Describe;
 
 const GAP: &str = "{}";
 
-/// Which part of each line of text lies at its position.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Align {
-    /// The start.
-    Left,
-    /// The middle.
-    #[default]
-    Center,
-    /// The end.
-    Right,
-}
-
-/// The arguments of [`text`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Text {
-    /// What it says. If there are `values`, each `{}` stands for the next of them.
-    pub text: String,
-    /// What is put into the text, such as `field("Health.current")`.
-    pub values: Vec<Value>,
-    /// How many digits follow the point in numbers and vectors.
-    pub decimals: u8,
-    /// The height of the font's em square.
-    pub size: f32,
-    /// Its color.
-    pub color: Color,
-    /// Which part of each line lies at `offset`.
-    pub align: Align,
-    /// Its place, in the entity's space.
-    pub offset: Vec2,
-    /// Added to the entity's layer.
-    pub layer: i16,
-    /// Ignore the entity's angle.
-    pub upright: bool,
-}
-
-impl Default for Text {
-    fn default() -> Self {
-        Self {
-            text: String::new(),
-            values: Vec::new(),
-            decimals: 0,
-            size: 0.6,
-            color: Color::WHITE,
-            align: Align::Center,
-            offset: Vec2::ZERO,
-            layer: 0,
-            upright: true,
-        }
+arguments! {
+    /// Arguments of `text`.
+    struct Text as TextCall {
+        /// What it says. If there are `values`, each `{}` stands for the next of them.
+        text: String,
+        /// What is put into the text, such as `field("Health.current")`.
+        values: Vec<Value> = Vec::new(),
+        /// How many digits follow the point in numbers and vectors.
+        decimals: u8 = 0,
+        /// The height of the font's em square.
+        size: f32 = 0.6,
+        /// Its color.
+        color: Color = Color::WHITE,
+        /// Which part of each line lies at `offset`.
+        align: Align = Align::Center,
+        /// Its place, in the entity's space.
+        offset: Vec2 = Vec2::ZERO,
+        /// Added to the entity's layer.
+        layer: i16 = 0,
+        /// Whether it ignores the entity's angle.
+        upright: bool = true,
     }
 }
 
 /// Draws text.
-pub fn text(look: Look, args: &Text, values: Values, mut list: ResMut<DrawList>) {
+fn text(look: Look, args: &Text, values: Values, mut list: ResMut<DrawList>) {
     let span = list.add_text(|out| {
         let mut pieces = args.text.splitn(args.values.len() + 1, GAP);
         out.extend(pieces.next());
@@ -76,8 +51,8 @@ pub fn text(look: Look, args: &Text, values: Values, mut list: ResMut<DrawList>)
         }
     });
     let Text { offset, color, layer, align, .. } = *args;
-    let part = Part { offset, size: Vec2::splat(args.size), angle: 0.0, color, layer };
-    list.pen(look, args.upright).draw(Figure::Text { span, align }, part);
+    let piece = Piece { offset, size: Vec2::splat(args.size), angle: 0.0, color, layer };
+    list.pen(look, args.upright).draw(Figure::Text { span, align }, piece);
 }
 
 fn show(out: &mut String, datum: Datum, decimals: usize) -> fmt::Result {
@@ -104,8 +79,8 @@ fn show(out: &mut String, datum: Datum, decimals: usize) -> fmt::Result {
     }
 }
 
-pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
-    registry.behavior("text", text)?.doc("Draws text, with the values of fields in it").check(|args| {
+pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry.behavior("text", text)?.describe("Draws text, with the values of fields in it").check(|args| {
         let (gaps, values) = (args.text.matches(GAP).count(), args.values.len());
         if values > 0 && gaps != values {
             return Err(format!("the text has {gaps} of `{GAP}`, and `values` has {values}"));

@@ -136,7 +136,7 @@ impl Serialize for Clips {
 impl<'de> Deserialize<'de> for Clips {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let clips =
-            Table::<Clip>::deserialize(deserializer)?.0.into_iter().map(|(name, clip)| match clip.check() {
+            Table::<Clip>::deserialize(deserializer)?.into_iter().map(|(name, clip)| match clip.check() {
                 Ok(()) => Ok((Symbol::new(&name), clip)),
                 Err(cause) => Err(de::Error::custom(format!("the clip `{name}`: {cause}"))),
             });

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use becs_core::Fields;
+use becs_core::{Fields, MemberDocs};
 use serde::{Deserialize, Serialize};
 
-use crate::tags::Tag;
+use crate::tags::tag::Tag;
 
-/// Counts of up to [`Inventory::KINDS`] kinds of item, kept inline.
+/// Counts of up to [`Inventory::MAX_KINDS`] kinds of item, kept inline.
 ///
 /// Files write `(items: {"apple": 2}, capacity: 10)`, or `()` for one that is empty and has no limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Fields)]
@@ -17,18 +17,18 @@ pub struct Inventory {
     pub capacity: u32,
     /// In alphabetical order, and then blanks. No count is 0.
     #[fields(skip)]
-    stacks: [Option<(Tag, u32)>; Inventory::KINDS],
+    stacks: [Option<(Tag, u32)>; Inventory::MAX_KINDS],
 }
 
 impl Default for Inventory {
     fn default() -> Self {
-        Self { capacity: u32::MAX, stacks: [None; Self::KINDS] }
+        Self { capacity: u32::MAX, stacks: [None; Self::MAX_KINDS] }
     }
 }
 
 impl Inventory {
     /// How many kinds of item it can hold.
-    pub const KINDS: usize = 8;
+    pub const MAX_KINDS: usize = 8;
 
     /// Each kind and its count, in alphabetical order.
     #[inline]
@@ -46,7 +46,7 @@ impl Inventory {
     pub fn add(&mut self, item: Tag, count: u32) -> u32 {
         let count = count.min(self.capacity.saturating_sub(self.count(None)));
         let place = self.iter().take_while(|&(kind, _)| kind < item).count();
-        let has_blank = self.stacks[Self::KINDS - 1].is_none();
+        let has_blank = self.stacks[Self::MAX_KINDS - 1].is_none();
         match self.stacks.get_mut(place) {
             Some(Some((kind, held))) if *kind == item => *held += count,
             _ if count > 0 && has_blank => {
@@ -89,11 +89,17 @@ impl Inventory {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize, MemberDocs)]
 #[serde(default, rename = "Inventory")]
 struct Written {
-    items: BTreeMap<Tag, u32>,
-    capacity: Option<u32>,
+    /// The count of each kind, as `{"apple": 2}`.
+    pub items: BTreeMap<Tag, u32>,
+    /// It takes no more once it holds this many in all; by default there is no limit.
+    pub capacity: Option<u32>,
+}
+
+impl MemberDocs for Inventory {
+    const MEMBER_DOCS: &[(&str, &str)] = Written::MEMBER_DOCS;
 }
 
 impl From<Inventory> for Written {
@@ -110,7 +116,11 @@ impl TryFrom<Written> for Inventory {
     fn try_from(written: Written) -> Result<Self, String> {
         let mut inventory = Self::default();
         if !written.items.into_iter().all(|(item, count)| inventory.add(item, count) == count) {
-            return Err(format!("there is room for at most {} kinds and {} items", Self::KINDS, u32::MAX));
+            return Err(format!(
+                "there is room for at most {} kinds and {} items",
+                Self::MAX_KINDS,
+                u32::MAX
+            ));
         }
         Ok(Self { capacity: written.capacity.unwrap_or(u32::MAX), ..inventory })
     }

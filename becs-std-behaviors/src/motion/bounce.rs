@@ -4,54 +4,40 @@
 //! gain or lose a little height at every bounce, whatever the restitution.
 
 use becs_core::{
-    Delta, Emit, FieldKind, Fields, Memory, Random, Recipient, Registry, RegistryError, Seconds, Value,
+    Delta, Emit, Error, FieldKind, Fields, MemberDocs, Memory, Random, Recipient, Registry, Seconds, Value,
     Values,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::forces::EARTH;
+use crate::arguments::arguments;
 use crate::check::{self, Checked};
-use crate::collision::Collider;
-use crate::space::{Position, Scale, Velocity};
+use crate::collision::shape::Collider;
+use crate::describe::Describe;
+use crate::space::pose::{Position, Scale, Velocity, vector};
 
-/// Arguments of [`bounce`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Bounce {
-    /// The box's least corner; (-10, 0) by default.
-    pub min: Vec3,
-    /// Its greatest; (10, 10) by default. A box with no depth leaves z alone.
-    pub max: Vec3,
-    /// Downward acceleration; 9.81 by default. With 0 the box is a table seen from above.
-    pub gravity: f32,
-    /// The share of its speed into a wall that comes back; 0.7 by default.
-    pub restitution: f32,
-    /// The speed that it loses in a second of rolling; 2 by default.
-    pub friction: f32,
-    /// The least speed at which it leaves the floor again; 0.5 by default.
-    pub rest_speed: f32,
-    /// Whether it starts at a random place in the box.
-    pub random_start: bool,
-    /// Its velocity at the start and at each relaunch, such as `random((-4, 6), (4, 12))`.
-    pub launch: Option<Value>,
-    /// How long it lies still before it is launched again. By default it stays.
-    pub relaunch: Option<Seconds>,
-}
-
-impl Default for Bounce {
-    fn default() -> Self {
-        Self {
-            min: Vec3::new(-10.0, 0.0, 0.0),
-            max: Vec3::new(10.0, 10.0, 0.0),
-            gravity: EARTH,
-            restitution: 0.7,
-            friction: 2.0,
-            rest_speed: 0.5,
-            random_start: false,
-            launch: None,
-            relaunch: None,
-        }
+arguments! {
+    /// Arguments of `bounce`.
+    struct Bounce as BounceCall {
+        /// The box's least corner.
+        min: Vec3 = Vec3::new(-10.0, 0.0, 0.0),
+        /// Its greatest. A box with no depth leaves z alone.
+        max: Vec3 = Vec3::new(10.0, 10.0, 0.0),
+        /// Downward acceleration. With 0 the box is a table seen from above.
+        gravity: f32 = EARTH,
+        /// The share of its speed into a wall that comes back.
+        restitution: f32 = 0.7,
+        /// The speed that it loses in a second of rolling.
+        friction: f32 = 2.0,
+        /// The least speed at which it leaves the floor again.
+        rest_speed: f32 = 0.5,
+        /// Whether it starts at a random place in the box.
+        random_start: bool = false,
+        /// Its velocity at the start and at each relaunch, such as `random((-4, 6), (4, 12))`.
+        launch: Option<Value> = None,
+        /// How long it lies still before it is launched again. By default it stays.
+        relaunch: Option<Seconds> = None,
     }
 }
 
@@ -77,30 +63,33 @@ const WALLS: [[Wall; 2]; 3] =
     [[Wall::Left, Wall::Right], [Wall::Floor, Wall::Ceiling], [Wall::Back, Wall::Front]];
 
 /// The event `bounced`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
+#[non_exhaustive]
 pub struct Bounced {
-    /// What it hit.
+    /// What it hit: `left`, `right`, `floor`, `ceiling`, or in a box with depth `back` or `front`.
     pub wall: Wall,
     /// Its speed into the wall.
     pub speed: f32,
 }
 
 /// The event `launched`.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
+#[non_exhaustive]
 pub struct Launched;
 
 /// The event `rolling`: it has stopped leaving the floor.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
+#[non_exhaustive]
 pub struct Rolling;
 
 /// The event `stopped`: it has come to rest.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
+#[non_exhaustive]
 pub struct Stopped;
 
-/// What a [`bounce`] is doing.
+/// What a `bounce` is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Bouncing {
+enum Bouncing {
     /// It has not run yet.
     #[default]
     New,
@@ -151,12 +140,12 @@ impl Bounce {
         0..if self.min.z < self.max.z { 3 } else { 2 }
     }
 
-    /// The corners between which the body's position must stay. Where it does not fit, it is centred.
+    /// The corners between which the body's position must stay. Where it does not fit, it is centered.
     fn room(&self, collider: Option<&Collider>, scale: Option<&Scale>) -> [Vec3; 2] {
         let body = collider.map(|collider| collider.placed(&Position::default(), scale));
-        let (centre, half) = body.map_or((Vec3::ZERO, Vec3::ZERO), |body| (body.centre(), body.half_size()));
+        let (center, half) = body.map_or((Vec3::ZERO, Vec3::ZERO), |body| (body.center(), body.half_size()));
         let middle = self.min / 2.0 + self.max / 2.0;
-        [(self.min + half).min(middle) - centre, (self.max - half).max(middle) - centre]
+        [(self.min + half).min(middle) - center, (self.max - half).max(middle) - center]
     }
 
     fn check(&self) -> Checked {
@@ -176,7 +165,7 @@ impl Bounce {
 type Reports<'a> = (Emit<'a, Launched>, Emit<'a, Bounced>, Emit<'a, Rolling>, Emit<'a, Stopped>);
 
 /// Flies, bounces, rolls and stops in a box. It does its own gravity and integration.
-pub fn bounce(
+fn bounce(
     (position, velocity, collider, scale): (&mut Position, &mut Velocity, Option<&Collider>, Option<&Scale>),
     args: &Bounce,
     delta: Delta,
@@ -188,14 +177,14 @@ pub fn bounce(
     let [low, high] = args.room(collider, scale);
     let is_due = match *state {
         Bouncing::New => true,
-        Bouncing::Still(ticks) => args.relaunch.is_some_and(|pause| ticks >= pause.ticks()),
+        Bouncing::Still(ticks) => args.relaunch.is_some_and(|pause| ticks >= pause.ticks(delta)),
         _ => false,
     };
     if *state == Bouncing::New && args.random_start {
         args.axes().for_each(|axis| position.0[axis] = random.between(low[axis], high[axis]));
     }
     if let Some(launch) = args.launch.as_ref().filter(|_| is_due) {
-        velocity.0 = values.get(launch).vector().unwrap_or_default().truncate();
+        velocity.0 = vector(values.get(launch));
         *state = Bouncing::Flying;
         launched.send(Recipient::Myself, Launched);
     }
@@ -230,14 +219,18 @@ pub fn bounce(
     *state = now;
 }
 
-pub(super) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
-    registry.event::<Bounced>("bounced")?.doc("From `bounce`: it hit a wall");
-    registry.event::<Launched>("launched")?.doc("From `bounce`: it was launched");
-    registry.event::<Rolling>("rolling")?.doc("From `bounce`: it has stopped leaving the floor");
-    registry.event::<Stopped>("stopped")?.doc("From `bounce`: it has come to rest");
+pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry.event::<Bounced>("bounced")?.describe("From `bounce`: it hit a wall");
+    registry.event::<Launched>("launched")?.doc("From `bounce`: `launch` has given it a velocity");
+    registry
+        .event::<Rolling>("rolling")?
+        .doc("From `bounce`: its rebound from the floor has fallen below `rest_speed`");
+    registry
+        .event::<Stopped>("stopped")?
+        .doc("From `bounce`: it has come to rest, until anything gives it a velocity");
     registry
         .behavior("bounce", bounce)?
-        .doc("Flies, bounces, rolls and stops in a box, with its own gravity and integration")
+        .describe("Flies, bounces, rolls and stops in a box, with its own gravity and integration")
         .check(Bounce::check);
     Ok(())
 }

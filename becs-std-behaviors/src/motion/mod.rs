@@ -1,20 +1,17 @@
 //! Moving things: forces, turning, sliding, swaying, and bouncing in a box.
 
-mod bounce;
-mod forces;
-mod paths;
-mod turning;
+pub mod bounce;
+pub mod forces;
+pub mod pace;
+pub mod placing;
+pub mod turning;
 
-use becs_core::{Registry, RegistryError};
+use becs_core::{Error, Registry};
 
-pub use self::bounce::*;
-pub use self::forces::*;
-pub use self::paths::*;
-pub use self::turning::*;
-
-pub(crate) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     forces::register(registry)?;
+    pace::register(registry)?;
     turning::register(registry)?;
-    paths::register(registry)?;
+    placing::register(registry)?;
     bounce::register(registry)
 }

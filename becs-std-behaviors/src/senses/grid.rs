@@ -61,8 +61,8 @@ impl Frame {
 
     /// The columns and the rows that a circle touches.
     #[inline]
-    fn touched(&self, centre: Vec3, radius: f32) -> [Range<u32>; 2] {
-        let lines = |which| self.line(which, centre, -radius)..self.line(which, centre, radius) + 1;
+    fn touched(&self, center: Vec3, radius: f32) -> [Range<u32>; 2] {
+        let lines = |which| self.line(which, center, -radius)..self.line(which, center, radius) + 1;
         [lines(0), lines(1)]
     }
 }
@@ -139,9 +139,9 @@ impl Grid {
     #[inline]
     pub fn search(&self, search: &mut Search<impl Keep>) {
         let (frame, from) = (&self.frame, search.probe.from);
-        // A spot that is r from this centre is at least √(r² + gap) from the searcher.
-        let centre = frame.bounds.nearest_to(from);
-        let gap = from.distance_squared(centre);
+        // A spot that is r from this center is at least √(r² + gap) from the searcher.
+        let center = frame.bounds.nearest_to(from);
+        let gap = from.distance_squared(center);
         if self.spots.is_empty() || !from.is_finite() || gap > search.reach {
             return;
         }
@@ -151,7 +151,7 @@ impl Grid {
         let mut squared = likely.min(needed(search.reach));
         let [mut seen_columns, mut seen_rows] = [0..0, 0..0];
         loop {
-            let [columns, rows] = frame.touched(centre, squared.sqrt());
+            let [columns, rows] = frame.touched(center, squared.sqrt());
             for row in rows.clone() {
                 if seen_rows.contains(&row) {
                     self.scan(row, columns.start..seen_columns.start, search);

@@ -5,24 +5,26 @@ use std::cell::Cell;
 use becs_core::hecs::World;
 use becs_core::{Entity, Simulation, TagUse};
 use glam::Vec3;
+#[cfg(feature = "rayon")]
 use rayon::prelude::*;
 
 use super::grid::Grid;
-use super::probe::{Neighbour, Probe, Search, Several, Spot};
-use crate::space::Position;
-use crate::tags::{Tag, Tags};
+use super::probe::{Neighbor, Probe, Search, Several, Spot};
+use crate::space::pose::Position;
+use crate::tags::set::Tags;
+use crate::tags::tag::Tag;
 
 /// Threads take turns at this many rows.
 const BATCH_ROWS: u32 = 4096;
 
 thread_local! {
     /// Lent to each search for several, so that none allocates.
-    static FOUND: Cell<Vec<Neighbour>> = const { Cell::new(Vec::new()) };
+    static FOUND: Cell<Vec<Neighbor>> = const { Cell::new(Vec::new()) };
 }
 
 /// The positions of the entities that have certain tags. No answer depends on the order of rows.
 ///
-/// A simulation has one as a resource if its maps name a [`SensedTag`](crate::tags::SensedTag). It is rebuilt
+/// A simulation has one as a resource if its maps name a [`SensedTag`](crate::SensedTag). It is rebuilt
 /// before each `decide`, so it is neither hashed nor saved.
 #[derive(Default)]
 pub struct SpatialIndex {
@@ -40,9 +42,11 @@ impl SpatialIndex {
     }
 
     /// Indexes every entity with [`Tags`] and a finite [`Position`], on the present rayon pool if `parallel`.
+    ///
+    /// Without the feature `rayon` it uses only the calling thread.
     pub fn rebuild(&mut self, world: &World, parallel: bool) {
         let Self { tags, grids, hauls } = self;
-        let threads = if parallel { rayon::current_num_threads() } else { 1 };
+        let threads = threads(parallel);
         hauls.resize_with(threads, || vec![Vec::new(); tags.len()]);
         for_each(hauls, parallel, |(thread, haul)| {
             haul.iter_mut().for_each(Vec::clear);
@@ -65,7 +69,7 @@ impl SpatialIndex {
 
     /// The nearest that the probe finds.
     #[inline]
-    pub fn nearest(&self, tag: Tag, probe: &Probe) -> Option<Neighbour> {
+    pub fn nearest(&self, tag: Tag, probe: &Probe) -> Option<Neighbor> {
         let mut search = Search::new(probe, None);
         self.grid(tag)?.search(&mut search);
         search.keep
@@ -78,7 +82,7 @@ impl SpatialIndex {
         tag: Tag,
         probe: &Probe,
         count: usize,
-        visit: impl FnOnce(&[Neighbour]) -> T,
+        visit: impl FnOnce(&[Neighbor]) -> T,
     ) -> T {
         if count == 1 {
             return visit(self.nearest(tag, probe).as_slice());
@@ -90,7 +94,7 @@ impl SpatialIndex {
         result
     }
 
-    fn several(&self, tag: Tag, probe: &Probe, room: usize) -> Vec<Neighbour> {
+    fn several(&self, tag: Tag, probe: &Probe, room: usize) -> Vec<Neighbor> {
         let mut search = Search::new(probe, Several { kept: FOUND.take().into(), room });
         if let Some(grid) = self.grid(tag).filter(|_| room > 0) {
             grid.search(&mut search);
@@ -118,12 +122,22 @@ fn layer_of(tags: &[Tag], tag: Tag) -> Option<usize> {
     tags.iter().position(|&other| other == tag)
 }
 
-fn for_each<T: Send>(items: &mut [T], parallel: bool, work: impl Fn((usize, &mut T)) + Send + Sync) {
+#[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there is only one thread"))]
+fn threads(parallel: bool) -> usize {
+    #[cfg(feature = "rayon")]
     if parallel {
-        items.par_iter_mut().enumerate().for_each(work)
-    } else {
-        items.iter_mut().enumerate().for_each(work)
+        return rayon::current_num_threads();
     }
+    1
+}
+
+#[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there is only one thread"))]
+fn for_each<T: Send>(items: &mut [T], parallel: bool, work: impl Fn((usize, &mut T)) + Send + Sync) {
+    #[cfg(feature = "rayon")]
+    if parallel {
+        return items.par_iter_mut().enumerate().for_each(work);
+    }
+    items.iter_mut().enumerate().for_each(work)
 }
 
 /// The system that keeps a simulation's index.

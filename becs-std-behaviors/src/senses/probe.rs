@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 use becs_core::Entity;
 use glam::Vec3;
 
-use crate::space::Angle;
+use crate::space::pose::Angle;
 
 /// Where a search looks.
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +58,8 @@ impl Probe {
 
 /// Something that a search found. They sort by distance, and then by entity.
 #[derive(Clone, Copy, Debug)]
-pub struct Neighbour {
+#[non_exhaustive]
+pub struct Neighbor {
     /// Who it is.
     pub entity: Entity,
     /// Where it was when the index was built.
@@ -67,7 +68,7 @@ pub struct Neighbour {
     pub distance_squared: f32,
 }
 
-impl Neighbour {
+impl Neighbor {
     /// The direction from it to the searcher. Two on one spot get opposite ones, so that they can part.
     #[inline]
     pub fn away(&self, searcher: Entity, at: Vec3) -> Vec3 {
@@ -78,7 +79,7 @@ impl Neighbour {
     }
 }
 
-impl Ord for Neighbour {
+impl Ord for Neighbor {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         // Squares are never negative, so their bits sort as they do.
@@ -86,50 +87,50 @@ impl Ord for Neighbour {
     }
 }
 
-impl PartialOrd for Neighbour {
+impl PartialOrd for Neighbor {
     #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Neighbour {
+impl PartialEq for Neighbor {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Neighbour {}
+impl Eq for Neighbor {}
 
 /// Keeps the best of what it is offered. The result does not depend on the order of the offers.
 pub(super) trait Keep {
     /// How many it has room for.
     fn room(&self) -> usize;
     /// The one that must be beaten, once it is full.
-    fn worst(&self) -> Option<&Neighbour>;
+    fn worst(&self) -> Option<&Neighbor>;
     /// Takes one that beats the worst.
-    fn take(&mut self, neighbour: Neighbour);
+    fn take(&mut self, neighbor: Neighbor);
 }
 
-impl Keep for Option<Neighbour> {
+impl Keep for Option<Neighbor> {
     #[inline]
     fn room(&self) -> usize {
         1
     }
 
     #[inline]
-    fn worst(&self) -> Option<&Neighbour> {
+    fn worst(&self) -> Option<&Neighbor> {
         self.as_ref()
     }
 
     #[inline]
-    fn take(&mut self, neighbour: Neighbour) {
-        *self = Some(neighbour);
+    fn take(&mut self, neighbor: Neighbor) {
+        *self = Some(neighbor);
     }
 }
 
 pub(super) struct Several {
-    pub kept: BinaryHeap<Neighbour>,
+    pub kept: BinaryHeap<Neighbor>,
     pub room: usize,
 }
 
@@ -140,16 +141,16 @@ impl Keep for Several {
     }
 
     #[inline]
-    fn worst(&self) -> Option<&Neighbour> {
+    fn worst(&self) -> Option<&Neighbor> {
         self.kept.peek().filter(|_| self.kept.len() == self.room)
     }
 
     #[inline]
-    fn take(&mut self, neighbour: Neighbour) {
+    fn take(&mut self, neighbor: Neighbor) {
         if self.kept.len() < self.room {
-            self.kept.push(neighbour);
+            self.kept.push(neighbor);
         } else if let Some(mut worst) = self.kept.peek_mut() {
-            *worst = neighbour;
+            *worst = neighbor;
         }
     }
 }
@@ -179,13 +180,13 @@ impl<'a, K: Keep> Search<'a, K> {
     #[inline]
     pub fn offer(&mut self, &Spot { at, entity }: &Spot) -> bool {
         let distance_squared = self.probe.from.distance_squared(at);
-        let neighbour = Neighbour { entity, at, distance_squared };
+        let neighbor = Neighbor { entity, at, distance_squared };
         let is_kept = distance_squared <= self.reach
             && entity != self.probe.searcher
             && self.probe.admits(at, distance_squared)
-            && self.keep.worst().is_none_or(|worst| neighbour < *worst);
+            && self.keep.worst().is_none_or(|worst| neighbor < *worst);
         if is_kept {
-            self.keep.take(neighbour);
+            self.keep.take(neighbor);
             self.reach = self.keep.worst().map_or(self.reach, |worst| worst.distance_squared);
         }
         is_kept

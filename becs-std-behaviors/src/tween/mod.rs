@@ -1,88 +1,15 @@
 //! Changing any field smoothly over a time, and the fades and flips that are made of that.
 
-mod ease;
-mod effects;
-mod timing;
+pub mod ease;
+pub mod fade;
+pub mod field;
+pub mod flip;
+pub mod timing;
 
-use becs_core::{Datum, FieldKind, FieldMut, Memory, Registry, RegistryError, Status, Value, Values};
-use serde::{Deserialize, Serialize};
+use becs_core::{Error, Registry};
 
-pub use self::ease::Ease;
-pub use self::effects::*;
-use self::timing::{Clock, timed};
-use crate::check::Checked;
-
-timed! {
-    /// Arguments of [`tween`].
-    pub struct Tween {
-        /// A number, a whole number or a vector.
-        pub field: FieldMut,
-        /// Where it ends. Like `from`, it is worked out once, in the first tick.
-        pub to: Value,
-        /// Where it starts; by default, where it is.
-        pub from: Option<Value>,
-        /// Whether `to` is measured from the start.
-        #[serde(default)]
-        pub relative: bool,
-    }
-}
-
-/// How far a [`tween`] has got.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Tweening {
-    ends: Option<(Datum, Datum)>,
-    clock: Clock,
-}
-
-/// Takes a field to a value over a time, and is done exactly on it.
-pub fn tween(mut values: Values, args: &Tween, mut state: Memory<Tweening>) -> Status {
-    let (from, to) = *state.ends.get_or_insert_with(|| {
-        let from = args.from.as_ref().map_or_else(|| values.current(&args.field), |from| values.get(from));
-        let to = values.get(&args.to);
-        (from, if args.relative { sum(from, to) } else { to })
-    });
-    let moment = state.clock.tick(args.timing());
-    let value = match moment.along {
-        0.0 => from,
-        1.0 => to,
-        along => combine(from, to, |from, to| from + (to - from) * along),
-    };
-    values.write(&args.field, value);
-    moment.status
-}
-
-fn sum(one: Datum, other: Datum) -> Datum {
-    match (one, other) {
-        (Datum::Integer(one), Datum::Integer(other)) => Datum::Integer(one.saturating_add(other)),
-        _ => combine(one, other, |one, other| one + other),
-    }
-}
-
-/// Works on two numbers, or on two vectors lane by lane.
-#[inline]
-fn combine(one: Datum, other: Datum, work: impl Fn(f64, f64) -> f64) -> Datum {
-    if let (Some(one), Some(other)) = (one.number(), other.number()) {
-        return Datum::Number(work(one, other));
-    }
-    let (one, other) = (one.vector().unwrap_or_default(), other.vector().unwrap_or_default());
-    Datum::Vector([0, 1, 2, 3].map(|lane| work(one[lane].into(), other[lane].into()) as f32))
-}
-
-impl Tween {
-    fn check(&self) -> Checked {
-        match self.field.kind() {
-            FieldKind::Number | FieldKind::Integer | FieldKind::Vector => {}
-            other => return Err(format!("the field holds {other}, which has nothing in between; use `set`")),
-        }
-        self.from.iter().chain([&self.to]).try_for_each(|end| self.field.check(end))?;
-        self.timing().check()
-    }
-}
-
-pub(crate) fn register(registry: &mut Registry) -> Result<(), RegistryError> {
-    registry
-        .behavior("tween", tween)?
-        .doc("Takes any field to a value over a time, along a curve, and is done exactly on it")
-        .check(Tween::check);
-    effects::register(registry)
+pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
+    field::register(registry)?;
+    fade::register(registry)?;
+    flip::register(registry)
 }

@@ -1,55 +1,43 @@
 //! Time, for everything that tweens. It is counted in whole ticks, so nothing drifts.
 
-use becs_core::{Seconds, Status};
+use becs_core::{Delta, Seconds, Status};
 use serde::{Deserialize, Serialize};
 
-use super::Ease;
+use super::ease::Ease;
 use crate::check::Checked;
 
 /// Declares arguments that end with those of a [`Timing`]. Flattening one into them would hide them from
 /// `becs list`, and stop the first from being written without its name.
 macro_rules! timed {
-    ($(#[$doc:meta])* pub struct $name:ident { $($members:tt)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug, Serialize, Deserialize)]
-        pub struct $name {
-            $($members)*
-            /// The time for one way; 1 by default. Zero takes one tick.
-            #[serde(default = "crate::tween::timing::one_second")]
-            pub seconds: becs_core::Seconds,
-            /// The curve; linear by default.
-            #[serde(default)]
-            pub ease: $crate::tween::Ease,
-            /// Whether it comes back again, along the same curve in reverse.
-            #[serde(default)]
-            pub ping_pong: bool,
-            /// How many times it plays; 1 by default.
-            #[serde(default = "crate::tween::timing::once")]
-            pub times: u32,
-            /// Whether it plays without end.
-            #[serde(default)]
-            pub forever: bool,
+    ($(#[$doc:meta])* struct $name:ident as $builder:ident { $($members:tt)* }) => {
+        crate::arguments::arguments! {
+            $(#[$doc])*
+            struct $name as $builder {
+                $($members)*
+                /// The time for one way. Zero takes one tick.
+                seconds: Seconds = Seconds::new(1.0),
+                /// The curve.
+                ease: Ease = Ease::Linear,
+                /// Whether it comes back again, along the same curve in reverse.
+                ping_pong: bool = false,
+                /// How many times it plays, with `ping_pong` there and back.
+                times: u32 = 1,
+                /// Whether it plays without end, and so is never done.
+                repeat: bool = false,
+            }
         }
 
         impl $name {
             #[inline]
-            fn timing(&self) -> $crate::tween::timing::Timing {
-                let Self { seconds, ease, ping_pong, times, forever, .. } = *self;
-                $crate::tween::timing::Timing { seconds, ease, ping_pong, times: (!forever).then_some(times) }
+            fn timing(&self) -> crate::tween::timing::Timing {
+                let Self { seconds, ease, ping_pong, times, repeat, .. } = *self;
+                crate::tween::timing::Timing { seconds, ease, ping_pong, times: (!repeat).then_some(times) }
             }
         }
     };
 }
 
 pub(super) use timed;
-
-pub(super) fn one_second() -> Seconds {
-    Seconds::new(1.0)
-}
-
-pub(super) fn once() -> u32 {
-    1
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Timing {
@@ -63,7 +51,7 @@ pub(super) struct Timing {
 impl Timing {
     pub fn check(self) -> Checked {
         if self.times == Some(0) {
-            return Err("`times` must be at least 1; for no end, write `forever: true`".into());
+            return Err("`times` must be at least 1; for no end, write `repeat: true`".into());
         }
         self.ease.check()
     }
@@ -77,6 +65,13 @@ pub(super) struct Clock {
     is_returning: bool,
 }
 
+/// How far a tween of one number has got.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Sweep {
+    pub start: Option<f32>,
+    pub clock: Clock,
+}
+
 /// Where a tick has brought a tween.
 pub(super) struct Moment {
     /// Exactly 0 at the start and 1 at the end. Some curves go beyond both.
@@ -88,9 +83,9 @@ pub(super) struct Moment {
 
 impl Clock {
     #[inline]
-    pub fn tick(&mut self, timing: Timing) -> Moment {
-        let length = timing.seconds.ticks().max(1);
-        self.tick += 1;
+    pub fn tick(&mut self, timing: Timing, delta: Delta) -> Moment {
+        let length = timing.seconds.ticks(delta).max(1);
+        self.tick = self.tick.saturating_add(1);
         let from_start = if self.is_returning { length.saturating_sub(self.tick) } else { self.tick };
         let is_at_end = self.tick >= length;
         if is_at_end {

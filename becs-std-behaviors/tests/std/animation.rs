@@ -1,9 +1,6 @@
 use std::f32::consts::FRAC_PI_2;
 
-use becs_core::Random;
-use becs_std_behaviors::animation::{Blend, BlendSpace};
-use becs_std_behaviors::draw::Sprite;
-use glam::{Vec2, vec2};
+use becs_std_behaviors::{Blend, Sprite};
 
 use crate::support::{error, get, leaves, load, play, run, solo};
 
@@ -27,7 +24,7 @@ fn frames_loop_without_drift() {
 
 #[test]
 fn frames_can_have_their_own_durations_play_once_and_restart() {
-    let once = "update: [animate(frames: [1, 2], durations: [0.05, 0.016], once: true)]";
+    let once = "update: [animate(frames: [1, 2], durations: [0.05, 0.016], repeat: false)]";
     let scene = solo(r#""Sprite": ()"#, &format!(r#"sequence: [({once}), (name: "after")]"#));
     assert_eq!(frames(&scene, 6), [1, 1, 1, 2, 2, 2]);
     assert_eq!([4, 5].map(|ticks| leaves(&play(&scene, ticks), "it")[0]), ["map", "after"]);
@@ -63,37 +60,6 @@ fn a_sprite_faces_its_way_and_keeps_it_at_rest() {
     }
 }
 
-fn space(samples: &[Vec2]) -> BlendSpace {
-    BlendSpace { samples: samples.to_vec(), ..BlendSpace::default() }
-}
-
-#[test]
-fn blend_weights_follow_the_gradient_bands() {
-    // The influences are min(1/2, 3/4), min(1/2, 5/8) and min(1/4, 3/8).
-    let corner = space(&[Vec2::ZERO, Vec2::X, Vec2::Y]);
-    assert_eq!(corner.weights(vec2(0.5, 0.25))[..4], [0.4, 0.4, 0.2, 0.0]);
-    assert_eq!(corner.weights(Vec2::NAN)[..3], [1.0, 0.0, 0.0]);
-    assert_eq!(space(&[Vec2::ONE]).weights(Vec2::MAX)[0], 1.0);
-}
-
-#[test]
-fn blend_weights_sum_to_one_and_are_exactly_one_at_a_sample() {
-    let mut random = Random::new(4);
-    for count in 1..=Blend::CAPACITY {
-        for reach in [1e-30, 7.3, 1e30] {
-            let mut point = || vec2(random.between(-reach, reach), random.between(-reach, reach));
-            let space = space(&(0..count).map(|_| point()).collect::<Vec<_>>());
-            for (index, &sample) in space.samples.iter().enumerate() {
-                assert_eq!(space.weights(sample), std::array::from_fn(|other| f32::from(other == index)));
-            }
-            for weights in (0..20).map(|_| space.weights(point() * 2.0)) {
-                assert!((weights.iter().sum::<f32>() - 1.0).abs() < 1e-6, "{weights:?}");
-                assert!(weights.iter().all(|weight| (0.0..=1.0).contains(weight)), "{weights:?}");
-            }
-        }
-    }
-}
-
 #[test]
 fn a_blend_space_reads_the_velocity_in_its_plane_and_facing() {
     let weights = |components: &str, arguments: &str| {
@@ -117,9 +83,9 @@ fn bad_animations_are_refused() {
         ("animate(frames: [0], seconds: 0)", "`seconds`"),
         ("animate(frames: [0, 1], durations: [1, 0])", "`durations`"),
         ("animate(frames: [0, 1], durations: [1])", "2 `frames` and 1 `durations`"),
-        ("stride()", "at least one frame"),
+        ("stride([])", "at least one frame"),
         ("stride(frames: [0], distance: 0)", "`distance` must be more than 0"),
-        ("blend_space()", "1 to 16 `samples`, not 0"),
+        ("blend_space([])", "1 to 16 `samples`, not 0"),
         (&many, "not 17"),
         ("blend_space([(0, 1), (2, 2), (-0.0, 1)])", "twice"),
     ] {

@@ -1,16 +1,11 @@
 //! The tile board: walls, paths, terrain, doors.
 
 use becs_core::{Random, Scene, Simulation};
-use becs_std_behaviors::board::{Board, Tile};
-use becs_std_behaviors::draw::DrawList;
-use becs_std_behaviors::life::Health;
-use becs_std_behaviors::registry;
-use becs_std_behaviors::space::{Position, Velocity};
-use becs_std_behaviors::tags::{Tag, Tags};
 use becs_std_behaviors::testing::Stage;
+use becs_std_behaviors::{Board, DrawList, Health, Position, Tags, Tile, Velocity, registry};
 use glam::{IVec2, Vec2, Vec3};
 
-use crate::support::{error, get, leaves, load, play, run};
+use crate::support::{error, get, health, leaves, load, play, run};
 
 const LEGEND: &str = r##"{
     ".": (tags: ["floor"]), "#": (tags: ["wall"], solid: true, color: "red"), "~": (tags: ["water"]),
@@ -48,7 +43,7 @@ fn nobody_ends_up_inside_a_solid_cell() {
     let maps = r#""slow": (update: [wander(speed: 4, every: 0.2)], late_update: [walk(among: "actor")]),
         "fast": (update: [wander(speed: 400, every: 0.1)], late_update: [walk(radius: 0.01)]),
         "wide": (update: [wander(speed: 9, every: 0.2)], late_update: [walk(radius: 0.8, among: "actor")]),
-        "mason": (target: nearest("actor"), on: [(every: 0.2, do: [paint(to: "wall", at: target)])])"#;
+        "mason": (target: nearest("actor"), on: [(every: 0.2, do: [paint(to: "wall", of: target)])])"#;
     let crowd = |map| {
         format!(r#"(prefab: "actor", count: 8, maps: {map}, set: {{"Position": random((0, 0), (11, 11))}}),"#)
     };
@@ -124,10 +119,10 @@ fn a_wall_stops_the_fastest_and_is_reported_once_with_speed_and_angle() {
         .bind("grazer", grazer)
         .actor("runner", [0.0, 0.0], "runner")
         .actor("grazer", [1.0, 0.0], "grazer")
-        .with("Health", Health { current: 0.0, max: 9.0 })
+        .with("Health", health(0.0, 9.0))
         .start();
     play.step(60).expect_near("runner", [1.25, 0.0], 1e-4).expect_near("grazer", [1.25, 4.0], 1e-3);
-    let Health { current: speed, max: angle } = play.get("grazer");
+    let Health { current: speed, max: angle, .. } = play.get("grazer");
     assert!(speed == 3.0 && (angle - 0.927_295).abs() < 1e-5, "{speed} at {angle}");
 }
 
@@ -177,9 +172,9 @@ fn a_key_opens_only_the_door_at_hand() {
     let solids = |game: &Simulation| {
         [0, 2, 4].map(|x| game.resources().get::<Board>().unwrap().layout().is_solid(IVec2::X * x))
     };
-    assert_eq!(solids(&play.step(3).game), [true, true, true]);
-    play.set("it", Tags::try_from(&[Tag::new("key")][..]).unwrap());
-    assert_eq!(solids(&play.step(1).game), [true, false, true]);
+    assert_eq!(solids(&play.step(3).simulation), [true, true, true]);
+    play.set("it", Tags::new(["key"]).unwrap());
+    assert_eq!(solids(&play.step(1).simulation), [true, false, true]);
 }
 
 #[test]
@@ -187,9 +182,9 @@ fn sensed_tiles_are_targets_until_they_are_painted_over() {
     let drinker = r#"(late_update: [walk()], reflexes: [(name: "drink", target: nearest("water"), repeat: true,
         sequence: [(update: [approach(speed: 30, arrive: 0)]), (enter: [paint("floor")], update: [wait(0.1)])]), (name: "dry")])"#;
     let mut play = stage(&["~...", "...~"]).bind("it", drinker).actor("it", [2.0, 0.0], "it").start();
-    assert_eq!(count::<Tile>(&play.step(2).game), 2);
+    assert_eq!(count::<Tile>(&play.step(2).simulation), 2);
     play.step(40).expect_doing("it", "dry").expect_near("it", [0.0, 1.0], 0.01);
-    assert_eq!(count::<Tile>(&play.game), 0);
+    assert_eq!(count::<Tile>(&play.simulation), 0);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use becs_core::Simulation;
-use becs_std_behaviors::draw::{DrawList, Drawn, Figure};
+use becs_std_behaviors::{DrawList, Drawn, Figure};
 use glam::Vec2;
 
 use crate::support::{error, play, run, solo};

@@ -1,7 +1,7 @@
 //! A ball in a box.
 
 use becs_core::Simulation;
-use becs_std_behaviors::space::{Position, Velocity};
+use becs_std_behaviors::{Position, Velocity};
 use glam::Vec3;
 
 use crate::support::{assert_near, assert_refused, get, listen, load, names, play, run, solo};

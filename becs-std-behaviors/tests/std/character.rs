@@ -2,8 +2,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use becs_core::input::Key;
 use becs_core::{Recipient, Simulation, Symbol};
-use becs_std_behaviors::collision::Collider;
-use becs_std_behaviors::space::{Angle, Position, Rotation, Velocity};
+use becs_std_behaviors::{Angle, Collider, Position, Rotation, Velocity};
 use glam::{Vec3, vec3};
 
 use crate::support::{error, get, load, run};
@@ -43,7 +42,7 @@ impl Player {
     }
 
     fn send(&mut self, event: &str) -> &mut Self {
-        self.0.signal(Recipient::Everyone, Symbol::new(event));
+        self.0.send_named(Recipient::Everyone, Symbol::new(event));
         self
     }
 

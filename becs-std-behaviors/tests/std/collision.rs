@@ -1,8 +1,7 @@
 //! Overlap, solid ground and triggers.
 
 use becs_core::{Entity, Random};
-use becs_std_behaviors::collision::{Collider, Contacts};
-use becs_std_behaviors::space::{Position, Scale, Velocity};
+use becs_std_behaviors::{Collider, Contacts, Position, Scale, Velocity};
 use glam::Vec3;
 
 use crate::support::{assert_near, assert_refused, get, listen, load, names, play, run};
@@ -142,17 +141,16 @@ fn questions_about_contacts_go_by_tag() {
 #[test]
 fn flat_shapes_ignore_z_and_deep_ones_do_not() {
     let placed = |collider: Collider, at: [f32; 3]| collider.placed(&Position(at.into()), None);
-    let circle = Collider { radius: 1.0, ..Collider::default() };
-    let (sphere, cube) =
-        (Collider { sphere: true, ..circle }, Collider { size: Vec3::splat(2.0), ..Collider::default() });
+    let (circle, cube) = (Collider::circle(1.0), Collider::cuboid(Vec3::splat(2.0)));
+    let (mut sphere, mut shifted) = (circle, cube);
+    (sphere.sphere, shifted.offset) = (true, Vec3::X);
     assert!(placed(circle, [0.0, 0.0, 9.0]).overlaps(&placed(cube, [0.0; 3])));
     assert!(!placed(sphere, [0.0, 0.0, 2.1]).overlaps(&placed(cube, [0.0; 3])));
     // The corner is √2 × 0.7 away, and then √2 × 0.71.
     assert!(placed(sphere, [1.7, 1.7, 0.0]).overlaps(&placed(cube, [0.0; 3])));
     assert!(!placed(sphere, [1.71, 1.71, 0.0]).overlaps(&placed(cube, [0.0; 3])));
 
-    let mirrored = Collider { offset: Vec3::X, ..cube }
-        .placed(&Position::default(), Some(&Scale(Vec3::new(-2.0, 1.0, 1.0))));
+    let mirrored = shifted.placed(&Position::default(), Some(&Scale(Vec3::new(-2.0, 1.0, 1.0))));
     assert!(mirrored.contains(Vec3::new(-4.0, 1.0, 0.0)) && !mirrored.contains(Vec3::new(0.1, 0.0, 0.0)));
 }
 
@@ -164,8 +162,8 @@ fn contacts_agree_with_testing_every_pair() {
         for _ in 0..400 {
             let (at, radius) =
                 (Vec3::from([(); 3].map(|()| random.between(-12.0, 12.0))), random.between(0.1, 2.0));
-            let collider =
-                Collider { radius, sphere: true, solid: random.chance(0.5), ..Collider::default() };
+            let mut collider = Collider::circle(radius);
+            (collider.sphere, collider.solid) = (true, random.chance(0.5));
             spheres.push((game.world_mut().spawn((Position(at), collider, Contacts::default())), at, radius));
         }
         run(&mut game, 1);
@@ -189,7 +187,10 @@ fn a_heap_on_one_spot_is_cut_off_at_the_limit() {
     );
     run(&mut game, 1);
     assert!(
-        game.world().query::<&Contacts>().iter().all(|contacts| contacts.touching.len() == Contacts::LIMIT)
+        game.world()
+            .query::<&Contacts>()
+            .iter()
+            .all(|contacts| contacts.touching.len() == Contacts::MAX_TOUCHING)
     );
 }
 

@@ -1,10 +1,8 @@
 //! Actions, being hurt, death, blasts and projectiles.
 
 use becs_core::{Scene, Simulation};
-use becs_std_behaviors::combat::Owner;
-use becs_std_behaviors::life::Health;
-use becs_std_behaviors::space::{Position, Velocity};
 use becs_std_behaviors::testing::{Play, Stage};
+use becs_std_behaviors::{Health, Instigator, Position, Velocity};
 use glam::Vec3;
 
 use crate::support::{assert_refused, error, get, leaves, listen, load, names, play, run};
@@ -50,7 +48,7 @@ fn a_continuous_effect_lasts_from_the_impact_to_the_end_and_is_told_once() {
         r#"on: [(event: "struck", do: [sound("ouch")])]"#,
     );
     assert_eq!(health(play.step(30), "b"), 100.0);
-    assert_eq!(names(&listen(&mut play.game, 120)), ["ouch"]);
+    assert_eq!(names(&listen(&mut play.simulation, 120)), ["ouch"]);
     assert!((health(&play, "b") - 70.0).abs() < 1e-3);
 }
 
@@ -58,7 +56,7 @@ fn a_continuous_effect_lasts_from_the_impact_to_the_end_and_is_told_once() {
 fn an_impact_at_the_very_end_still_reaches_its_node() {
     let step = r#"(update: [act(seconds: 0.1, impact: 0.1)], on: [(event: "impact", do: [sound("thud")])])"#;
     let mut play = duel(&format!("sequence: [{step}, ()]"), "");
-    assert_eq!(names(&listen(&mut play.game, 20)), ["thud"]);
+    assert_eq!(names(&listen(&mut play.simulation, 20)), ["thud"]);
 }
 
 /// `b` begins a blow of one second, and is struck at once for this much. Returns the tick of its impact.
@@ -88,7 +86,7 @@ fn the_dead_stop_and_are_told_once() {
     let b = r#"include: "std.mortal", late_update: [walk()], on: [(event: "died", do: [sound("gasp")])],
         states: [(name: "alive", update: [avoid()])], target: named("a")"#;
     let mut play = duel("update: [strike(damage: 30)]", b);
-    assert_eq!(names(&listen(&mut play.game, 30)), ["gasp"]);
+    assert_eq!(names(&listen(&mut play.simulation, 30)), ["gasp"]);
     play.expect_doing("b", "dead").expect_near("b", [1.0 + 4.0 * 3.0 / 60.0, 0.0], 1e-4);
     assert_eq!((health(&play, "b"), play.get::<Velocity>("b").0), (0.0, Vec3::ZERO));
 }
@@ -96,8 +94,8 @@ fn the_dead_stop_and_are_told_once() {
 fn range(maps: &str, entities: &str) -> String {
     format!(
         r#"(maps: {{{maps}}}, entities: [{entities}], prefabs: {{
-            "actor": (components: {{"Position": (0, 0), "Health": (), "Tags": ["actor"], "Owner": ()}}),
-            "arrow": (components: {{"Position": (0, 0), "Velocity": (0, 0), "Owner": ()}}, maps: "arrow")}})"#
+            "actor": (components: {{"Position": (0, 0), "Health": (), "Tags": ["actor"], "Instigator": ()}}),
+            "arrow": (components: {{"Position": (0, 0), "Velocity": (0, 0), "Instigator": ()}}, maps: "arrow")}})"#
     )
 }
 
@@ -123,13 +121,13 @@ fn blasts_hit_all_in_the_area_and_add_up() {
 #[test]
 fn a_projectile_spares_and_remembers_who_fired_it() {
     let maps = r#""archer": (target: named("second"), enter: [shoot("arrow")]),
-        "blaming": (on: [(event: "struck", do: [set(field: "Owner.entity", to: field("event.by"))])])"#;
+        "blaming": (on: [(event: "struck", do: [set(field: "Instigator.entity", to: field("event.by"))])])"#;
     let entities = r#"(name: "archer", prefab: "actor", maps: "archer"),
         (name: "first", prefab: "actor", set: {"Position.y": 3}, maps: "blaming"),
         (name: "second", prefab: "actor", set: {"Position.y": 5})"#;
     let game = play(&range(&format!("{ARROW}, {maps}"), entities), 60);
     assert_eq!(healths(&game, ["archer", "first", "second"]), [100.0, 75.0, 100.0]);
-    assert_eq!((get::<Owner>(&game, "first").entity, game.world().len()), (game.entity("archer"), 3));
+    assert_eq!((get::<Instigator>(&game, "first").entity, game.world().len()), (game.entity("archer"), 3));
 }
 
 #[test]
@@ -148,7 +146,7 @@ fn senseless_actions_are_refused() {
 
 #[test]
 fn parts_are_included_and_give_way_to_a_scenes_own() {
-    assert!(error(r#"(entities: [(maps: "std.pick")])"#).contains("attach a map that includes it"));
+    assert!(error(r#"(entities: [(maps: "std.pick")])"#).contains("add a map that includes it"));
     assert!(error(r#"(maps: {"m": (include: "std.pik")})"#).contains("did you mean `std.pick`"));
     let mut game = load(
         r#"(maps: {"std.pick": (states: [(name: "own")]), "m": (include: "std.pick")}, entities: [(name: "it", maps: "m")])"#,
@@ -172,7 +170,7 @@ fn the_manuals_wolf_kills_a_sheep_and_leaves_it() {
         .actor("wolf", [0.0, 0.0], "wolf")
         .with("Health", Health::default())
         .actor("sheep", [-4.0, 0.0], "sheep")
-        .with("Health", Health { current: 30.0, max: 30.0 })
+        .with("Health", Health::new(30.0))
         .start();
     assert!(!play.step(240).expect_doing("sheep", "dead").is_doing("wolf", "maul"));
 }

@@ -1,11 +1,9 @@
 //! Fields, time, chance, spawning, sound and control.
 
-use becs_std_behaviors::collision::Collider;
-use becs_std_behaviors::life::Health;
-use becs_std_behaviors::space::{Angle, Position, Velocity};
+use becs_std_behaviors::{Angle, Collider, Health, Position, Velocity};
 use glam::Vec3;
 
-use crate::support::{assert_near, assert_refused, get, leaves, listen, load, names, play, solo};
+use crate::support::{assert_near, assert_refused, get, health, leaves, listen, load, names, play, solo};
 
 #[test]
 fn add_stops_at_its_limit_and_compare_sees_it() {
@@ -39,7 +37,7 @@ fn add_works_per_second_on_vectors_and_saturates_whole_numbers() {
     let game = play(
         &solo(
             r#""Position": (0, 0), "Health": (current: 3), "Angle": 10, "Collider": ()"#,
-            r#"enter: [add(field: "Angle", amount: field("Health.current"), times: -2)],
+            r#"enter: [add(field: "Angle", amount: field("Health.current"), factor: -2)],
                update: [add(field: "Position", amount: (2, 8), per_second: true, max: (9, 3)),
                         add(field: "Collider.mask", amount: 9223372036854775807),
                         add(field: "Collider.layers", amount: -1)]"#,
@@ -130,7 +128,7 @@ fn components_are_inserted_and_removed() {
         r#"enter: [insert(components: {"Health": (max: 5), "Position": (1, 2)}), remove("Angle")]"#,
     );
     let game = play(&scene, 1);
-    assert_eq!(get::<Health>(&game, "it"), Health { current: 100.0, max: 5.0 });
+    assert_eq!(get::<Health>(&game, "it"), health(100.0, 5.0));
     assert_eq!(get::<Position>(&game, "it").0, Vec3::new(1.0, 2.0, 0.0));
     assert!(!game.world().satisfies::<&Angle>(game.entity("it").unwrap()));
 }

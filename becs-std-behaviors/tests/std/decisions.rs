@@ -2,11 +2,8 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use becs_std_behaviors::decisions::Pace;
-use becs_std_behaviors::registry;
-use becs_std_behaviors::space::{Angle, Position, Velocity};
-use becs_std_behaviors::tags::{Tag, Tags};
 use becs_std_behaviors::testing::{Play, Stage};
+use becs_std_behaviors::{Angle, Pace, Position, Tag, Tags, Velocity, registry};
 use glam::{Vec2, Vec3};
 
 use crate::support::{error, play, solo};
@@ -95,7 +92,7 @@ fn look_at_turns_the_shorter_way() {
 
 #[test]
 fn wander_moves_about_within_its_range() {
-    let (mut play, mut furthest) = (deciding("wander(speed: 6, every: 0.5, range: 2)"), 0.0_f32);
+    let (mut play, mut furthest) = (deciding("wander(speed: 6, every: 0.5, within: 2)"), 0.0_f32);
     for _ in 0..600 {
         furthest = furthest.max(play.step(1).at("it").length());
     }

@@ -1,10 +1,10 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use becs_core::{Data, Simulation};
-use becs_std_behaviors::draw::{Camera, Color, DrawList, Drawn, Figure, Images};
+use becs_std_behaviors::{Camera, Color, DrawList, Drawn, Figure, Images};
 use glam::{Vec2, vec2};
 
-use crate::support::{error, load, play, run, solo};
+use crate::support::{error, load, load_warned, play, run, solo};
 
 fn items(game: &mut Simulation, fraction: f32) -> Vec<Drawn> {
     DrawList::of(game, fraction).unwrap().items.clone()
@@ -133,8 +133,10 @@ const FLAG: &str = r#""Images": {"flag": (palette: {"r": "red", "é": "blue"}, f
 fn a_sprite_shows_a_frame_of_an_image_from_the_scene() {
     let components = r#""Sprite": (image: "flag", frame: 3, mirrored: true)"#;
     let map =
-        r#"draw: [sprite(height: 3), sprite(image: "flag", tiles: (2, 1)), sprite("missing"), sprite("")]"#;
-    let mut game = play(&with_resources(FLAG, &solo(components, map)), 1);
+        r#"draw: [sprite(height: 3), sprite(image: "flag", copies: (2, 1)), sprite("missing"), sprite("")]"#;
+    let (mut game, warnings) = load_warned(&with_resources(FLAG, &solo(components, map)));
+    assert_eq!(warnings.len(), 1);
+    run(&mut game, 1);
     let list = DrawList::of(&mut game, 1.0).unwrap();
     let [own, left, right, missing] = list.items[..] else { panic!("{:?}", list.items) };
     assert_eq!((own.figure, own.size), (Figure::Image { image: 0, frame: 1 }, vec2(-6.0, 3.0)));
@@ -197,7 +199,7 @@ fn the_camera_halves_its_distance_in_each_lag_and_keeps_to_its_bounds() {
     assert_near(center("lag: 0.1", 12), vec2(6.0, -3.0));
     assert_near(center("lag: 0, slack: (3, 9), offset: (1, 0)", 2), vec2(6.0, 0.0));
     // The view is 32 by 18: it has 4 to spare on the right, and is higher than the area.
-    assert_near(center("lag: 0, within: ((-20, 0), (20, 2))", 1), vec2(4.0, 1.0));
+    assert_near(center("lag: 0, min: (-20, 0), max: (20, 2)", 1), vec2(4.0, 1.0));
 }
 
 #[test]
@@ -210,7 +212,8 @@ fn bad_drawings_are_refused() {
         (r#"shape(size: "big")"#, "a size is one number"),
         (r#"text(text: "{}", values: [1, 2])"#, "the text has 1"),
         ("bar(value: true)", "`value` is a number"),
-        ("camera_follow(within: ((1, 1), (0, 0)))", "lower left"),
+        ("camera_follow(min: (1, 1), max: (0, 0))", "`min.x` (1) is more than `max.x` (0)"),
+        ("camera_follow(min: (1, 1))", "both `min` and `max`"),
         ("camera_follow()", "may only look"),
     ] {
         let message = error(&solo("", &format!("draw: [{call}]")));
@@ -226,5 +229,24 @@ fn bad_drawings_are_refused() {
     ] {
         let message = error(&format!("(resources: {{{resource}}})"));
         assert!(message.contains(cause), "{resource}: {message}");
+    }
+}
+
+#[test]
+fn a_misspelt_image_is_a_warning_wherever_it_is_named() {
+    for (components, map) in [
+        (r#""Sprite": (image: "flga")"#, ""),
+        ("", r#"draw: [sprite("flga")]"#),
+        (r#""Sprite": ()"#, r#"update: [animate(frames: [0], image: "flga")]"#),
+        (r#""Sprite": (), "Position": (0, 0)"#, r#"update: [stride(frames: [0], image: "flga")]"#),
+        ("", r#"enter: [board(rows: ["."], legend: {".": (image: "flag", edge: "flga")})]"#),
+    ] {
+        let scene = with_resources(FLAG, &solo(components, map));
+        let column = scene[..scene.find("\"flga").unwrap()].chars().count() + 1;
+        let expected = format!("<text>:1:{column}: the scene has no image `flga`; did you mean `flag`?");
+        let warnings = load_warned(&scene).1;
+        assert_eq!(Vec::from_iter(warnings.iter().filter_map(|warning| warning.lines().next())), [expected]);
+        // With no images at all, the host has its own.
+        assert_eq!(load_warned(&solo(components, map)).1, [""; 0]);
     }
 }

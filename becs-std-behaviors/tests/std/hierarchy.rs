@@ -1,7 +1,6 @@
 //! Parents and children.
 
-use becs_std_behaviors::collision::Contacts;
-use becs_std_behaviors::space::{Angle, Position, Rotation, Scale};
+use becs_std_behaviors::{Angle, Contacts, Position, Rotation, Scale};
 use glam::Vec3;
 
 use crate::support::{assert_near, get, play, run};

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use becs_core::{Node, Options, Scene, Simulation, Threads};
-use becs_std_behaviors::items::Inventory;
-use becs_std_behaviors::tags::Tag;
+use becs_std_behaviors::{Inventory, Tag};
 
 use crate::support::{error, get, leaves, listen, load, load_with, names, play, run, solo};
 
@@ -43,7 +42,7 @@ fn a_pile_that_has_been_picked_up_takes_no_gift_with_it() {
 fn a_part_can_be_included_from_rust() {
     let entities = r#"(name: "it", prefab: "actor", maps: "m"), (prefab: "item")"#;
     let mut scene = Scene::from_ron(&market(0, "", entities)).unwrap();
-    scene.maps.insert("m".into(), Node::new().include("std.collector"));
+    scene.maps.insert("m", Node::new().include("std.collector"));
     let mut game = Simulation::new(becs_std_behaviors::registry(), Options::default());
     game.load(&scene).unwrap();
     run(&mut game, 1);
@@ -137,7 +136,7 @@ fn items_are_conserved() {
          set: {"Position": random((0, 0), (3, 3))}, maps: "m")"#;
     for seed in 0..8 {
         let (mut threaded, mut reference) = (Options::default(), Options::default());
-        (threaded.threads, threaded.tile_rows, threaded.parallel_from) =
+        (threaded.threads, threaded.tuning.tile_rows, threaded.tuning.parallel_from) =
             (Threads::count(2).unwrap(), 4, Duration::ZERO);
         reference.reference = true;
         let hashes = [threaded, reference].map(|options| {

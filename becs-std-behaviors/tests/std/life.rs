@@ -1,6 +1,6 @@
 //! Health, age and lifetime.
 
-use becs_std_behaviors::life::{Age, Health};
+use becs_std_behaviors::{Age, Health};
 
 use crate::support::{assert_refused, get, play, solo};
 

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use becs_core::Simulation;
-use becs_std_behaviors::space::{Angle, Position, Rotation, Velocity};
+use becs_std_behaviors::{Angle, Position, Rotation, Velocity};
 use glam::Vec3;
 
 use crate::support::{assert_near, assert_refused, get, leaves, load, play, run, solo};
@@ -113,7 +113,7 @@ fn a_bob_is_a_sine_that_never_drifts_and_rides_on_other_motion() {
 #[test]
 fn staggered_bobs_are_out_of_step() {
     let game = play(
-        r#"(maps: {"m": (update: [bob(stagger: true)])}, entities: [(count: 20, components: {"Position": (0, 0)}, maps: ["m"])])"#,
+        r#"(maps: {"m": (update: [bob(random_start: true)])}, entities: [(count: 20, components: {"Position": (0, 0)}, maps: ["m"])])"#,
         1,
     );
     let above = game.world().query::<&Position>().iter().filter(|at| at.0.y > 0.0).count();
@@ -122,7 +122,7 @@ fn staggered_bobs_are_out_of_step() {
 
 #[test]
 fn hovering_is_smooth_and_stays_in_range() {
-    let mut game = load(&solo(r#""Position": (5, 5)"#, "update: [hover(range: (2, 1), period: 0.5)]"));
+    let mut game = load(&solo(r#""Position": (5, 5)"#, "update: [hover(by: (2, 1), period: 0.5)]"));
     let (mut last, mut reach) = (at(&game), Vec3::ZERO);
     for _ in 0..1500 {
         run(&mut game, 1);

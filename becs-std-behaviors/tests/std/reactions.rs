@@ -1,10 +1,8 @@
 //! The manual's recipes, each with one actor that reacts and one that is exempt.
 
 use becs_core::{Data, Scene};
-use becs_std_behaviors::life::Health;
-use becs_std_behaviors::space::Velocity;
-use becs_std_behaviors::tags::{Tag, Tags};
 use becs_std_behaviors::testing::{Play, Stage};
+use becs_std_behaviors::{Health, Tag, Tags, Velocity};
 use glam::Vec3;
 
 const MANUAL: &str = include_str!("../../../docs/combat-and-items.md");
@@ -35,10 +33,7 @@ fn lanes(letter: char) -> String {
 #[test]
 fn a_hex_makes_a_frog_for_a_time() {
     let mut play = recipe("become another kind", "()")
-        .bind(
-            "witch",
-            r#"(target: nearest(tag: "it"), each: true, enter: [strike(action: "hex", damage: 0)])"#,
-        )
+        .bind("witch", r#"(target: nearest(tag: "it"), each: true, enter: [strike(name: "hex", damage: 0)])"#)
         .actor("witch", [0.0, 0.0], "witch")
         .actor("hans", [1.0, 0.0], "it")
         .actor("nun", [2.0, 0.0], "it blessed")
@@ -51,8 +46,8 @@ fn a_hex_makes_a_frog_for_a_time() {
 
 #[test]
 fn a_role_is_granted_and_removed() {
-    let king = r#"(target: nearest(tag: "it"), each: true, enter: [strike(action: "dub", damage: 0)],
-        on: [(after: 1, do: [strike(action: "dismiss", damage: 0)])])"#;
+    let king = r#"(target: nearest(tag: "it"), each: true, enter: [strike(name: "dub", damage: 0)],
+        on: [(after: 1, do: [strike(name: "dismiss", damage: 0)])])"#;
     let mut play = recipe("gain or lose a role", "()")
         .bind("king", king)
         .actor("king", [0.0, 0.0], "king")

@@ -4,11 +4,8 @@ use std::time::Duration;
 
 use becs_core::hecs::World;
 use becs_core::{Entity, Options, Random, Scene, Simulation, Threads};
-use becs_std_behaviors::registry;
-use becs_std_behaviors::senses::{Probe, SpatialIndex};
-use becs_std_behaviors::space::{Angle, Position};
-use becs_std_behaviors::tags::{Tag, Tags};
 use becs_std_behaviors::testing::Stage;
+use becs_std_behaviors::{Angle, Position, Probe, SpatialIndex, Tag, Tags, registry};
 use glam::Vec3;
 
 use crate::support::{error, leaves, load, load_with, play, run, solo};
@@ -34,7 +31,7 @@ fn place(shape: u64, random: &mut Random) -> Vec3 {
 }
 
 fn tags(names: &[&str]) -> Tags {
-    Tags::try_from(&*Vec::from_iter(names.iter().map(|name| Tag::new(name)))).unwrap()
+    Tags::new(names.iter().copied()).unwrap()
 }
 
 /// Everyone with the tag that passes, by distance and then by entity.
@@ -98,7 +95,7 @@ fn finders_in_maps_agree_with_brute_force() {
         prefabs: {"deer": (components: {"Tags": ["deer", "lame"]})})"#;
     for seed in 0..SHAPES - 1 {
         let (mut random, mut options) = (Random::new(seed), Options::default());
-        (options.threads, options.parallel_from) =
+        (options.threads, options.tuning.parallel_from) =
             (Threads::count(1 + seed as usize % 2).unwrap(), Duration::ZERO);
         let mut game = load_with(scene, options);
         for _ in 0..400 {
@@ -108,7 +105,7 @@ fn finders_in_maps_agree_with_brute_force() {
         let wolves = Vec::from_iter((0..40).map(|_| {
             let (at, angle) = (place(seed, &mut random) + Vec3::X, random.between(-3.0, 3.0));
             let wolf = game.world_mut().spawn((Position(at), Angle(angle)));
-            game.attach(wolf, "hunt").unwrap();
+            game.add_map(wolf, "hunt").unwrap();
             (wolf, at, angle)
         }));
         run(&mut game, 2);

@@ -1,7 +1,7 @@
 //! Synthesised sound effects.
 
 use becs_core::Symbol;
-use becs_std_behaviors::data::Sounds;
+use becs_std_behaviors::Sounds;
 
 use crate::support::{error, load};
 

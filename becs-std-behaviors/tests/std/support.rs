@@ -1,11 +1,11 @@
 //! Loading a scene from text, running it, and looking at the result.
 
 use becs_core::hecs::Component;
-use becs_core::{LoadError, Options, Scene, Simulation, Warning};
-use becs_std_behaviors::data::Sound;
+use becs_core::{Error, Options, Scene, Simulation, Warning};
+use becs_std_behaviors::{Health, Sound};
 use glam::Vec3;
 
-fn try_load(ron: &str, options: Options) -> Result<(Simulation, Vec<Warning>), LoadError> {
+fn try_load(ron: &str, options: Options) -> Result<(Simulation, Vec<Warning>), Error> {
     let mut game = Simulation::new(becs_std_behaviors::registry(), options);
     let warnings = game.load(&Scene::from_ron(ron)?)?;
     Ok((game, warnings))
@@ -22,6 +22,19 @@ pub fn load_with(ron: &str, options: Options) -> Simulation {
 #[track_caller]
 pub fn load(ron: &str) -> Simulation {
     load_with(ron, Options::default())
+}
+
+/// Loads a scene that must give no error, and returns its warnings too.
+#[track_caller]
+pub fn load_warned(ron: &str) -> (Simulation, Vec<String>) {
+    let (game, warnings) = try_load(ron, Options::default()).unwrap_or_else(|error| panic!("{error}"));
+    (game, warnings.iter().map(Warning::to_string).collect())
+}
+
+pub fn health(current: f32, max: f32) -> Health {
+    let mut health = Health::new(max);
+    health.current = current;
+    health
 }
 
 /// Why a scene is refused, with the position.

@@ -1,8 +1,8 @@
 //! Tags.
 
-use becs_std_behaviors::tags::{Tag, Tags};
+use becs_std_behaviors::{Tag, Tags};
 
-use crate::support::{assert_refused, get, leaves, play};
+use crate::support::{assert_refused, get, leaves, load_warned, play, solo};
 
 fn spelt(tags: Tags) -> Vec<&'static str> {
     tags.iter().map(|tag| tag.symbol().as_str()).collect()
@@ -39,4 +39,23 @@ fn a_full_set_takes_no_more_and_loses_nothing() {
 
     assert_refused(r#""Tags": [a, b, c, d, e, f, g, h, i]"#, &[("", "at most 8 tags")]);
     assert_refused("", &[(r#"enter: [add_tag("")]"#, "cannot be empty")]);
+}
+
+#[test]
+fn a_tag_that_is_only_asked_about_or_taken_away_is_a_warning() {
+    let components = r#""Tags": [], "Contacts": (), "Position": (0, 0), "Inventory": (items: {"coin": 1})"#;
+    for map in [
+        r#"when: touching("watr")"#,
+        r#"target: contact("watr")"#,
+        r#"enter: [remove_tag("watr")]"#,
+        r#"target: named(self), enter: [untag_target("watr")]"#,
+        r#"update: [consume("watr")]"#,
+        r#"target: named(self), update: [trade(give: (item: "coin"), take: (item: "watr"))]"#,
+    ] {
+        let (_, warnings) = load_warned(&solo(components, map));
+        assert!(
+            matches!(&warnings[..], [only] if only.contains("carry the tag `watr`")),
+            "{map}: {warnings:?}"
+        );
+    }
 }

@@ -3,11 +3,8 @@
 use std::collections::BTreeMap;
 
 use becs_core::{Data, Simulation};
-use becs_std_behaviors::collision::Collider;
-use becs_std_behaviors::draw::Opacity;
-use becs_std_behaviors::life::Health;
-use becs_std_behaviors::space::{Position, Scale};
-use becs_std_behaviors::tween::Ease;
+use becs_std_behaviors::calls::Ease;
+use becs_std_behaviors::{Collider, Health, Opacity, Position, Scale};
 use glam::Vec3;
 
 use crate::support::{assert_near, assert_refused, get, leaves, listen, load, play, run, solo};
@@ -117,7 +114,7 @@ fn repeats_and_ping_pong_play_whole_legs() {
         [2.0, 5.0, 10.0, 5.0, 2.0, 1.0, 1.0]
     );
     assert_eq!(track("to: 4, seconds: 0", 1), [4.0]);
-    assert_eq!(track("to: 4, seconds: 0, ping_pong: true, forever: true", 4), [4.0, 1.0, 4.0, 1.0]);
+    assert_eq!(track("to: 4, seconds: 0, ping_pong: true, repeat: true", 4), [4.0, 1.0, 4.0, 1.0]);
 }
 
 #[test]
@@ -168,7 +165,7 @@ fn two_tweens_repeated_ten_thousand_times_keep_time_and_place() {
 fn a_ghost_switches_its_collider_at_the_ends_of_its_fade() {
     let mut game = load(&solo(
         r#""Opacity": 1, "Collider": ()"#,
-        r#"update: [fade(seconds: 0.5, ping_pong: true, forever: true)],
+        r#"update: [fade(seconds: 0.5, ping_pong: true, repeat: true)],
            on: [(event: "faded_out", do: [set(field: "Collider.enabled", to: false)]),
                 (event: "faded_in", do: [set(field: "Collider.enabled", to: true)])]"#,
     ));

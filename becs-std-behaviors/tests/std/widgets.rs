@@ -1,10 +1,7 @@
 use becs_core::Simulation;
 use becs_core::input::MouseButton;
-use becs_std_behaviors::data::Counter;
-use becs_std_behaviors::draw::Tint;
-use becs_std_behaviors::life::Age;
-use becs_std_behaviors::widgets::ButtonState::{Disabled, Hover, Idle, Pressed};
-use becs_std_behaviors::widgets::{ButtonState, Clickable};
+use becs_std_behaviors::ButtonState::{Disabled, Hover, Idle, Pressed};
+use becs_std_behaviors::{Age, ButtonState, Clickable, Counter, Tint};
 use glam::vec2;
 
 use crate::support::{error, get, load, run};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use becs_core::{Commands, Phase, PrefabName, Registry, RegistryError, ResMut};
+use becs_core::{Commands, Error, Phase, PrefabName, Registry, ResMut};
 use serde::{Deserialize, Serialize};
 
 use super::{Census, LIFETIME, Life, Serial, founder, heir, mortals_in, values};
@@ -22,7 +22,7 @@ fn expire((life, serial, at): (&mut Life, &Serial, &Position), args: &Expire, mu
     if life.0 == 0 {
         let (serial, _, at, _) = heir(*serial, *at, args.population);
         commands.despawn(commands.myself());
-        commands.spawn(args.heir).with(serial).with(at);
+        commands.spawn(args.heir).insert(serial).insert(at);
     }
 }
 
@@ -34,7 +34,7 @@ fn leave(serial: &Serial, mut census: ResMut<Census>) {
     census.leave(serial);
 }
 
-fn registry() -> Result<Registry, RegistryError> {
+fn registry() -> Result<Registry, Error> {
     let mut registry = Registry::new();
     registry.component::<Serial>("Serial")?;
     registry.component::<Life>("Life")?;

@@ -4,25 +4,21 @@ use std::marker::PhantomData;
 use std::sync::Mutex;
 
 use becs_core::Delta;
-use becs_std_behaviors::board::{Board, Route};
-use becs_std_behaviors::decisions::{Actor, Approach};
-use becs_std_behaviors::life::Health;
-use becs_std_behaviors::motion::integrate;
-use becs_std_behaviors::senses::{Probe, SpatialIndex};
-use becs_std_behaviors::space::{Angle, Position, Velocity};
-use becs_std_behaviors::tags::Tag;
+use becs_std_behaviors::{
+    Actor, Angle, Board, Gait, Health, Position, Probe, Route, SpatialIndex, Tag, Velocity,
+};
 use glam::Vec3;
 use hecs::{Component, Entity, With, World};
 
 use super::Barks;
-use crate::actors::{TICK_RATE, batches};
+use crate::actors::{TICK_RATE, batches, integrate};
 use crate::harness::Engine;
 use crate::hecs_world::for_each;
 
 /// In ticks from the start of a bite.
 const IMPACT: u32 = 12;
 const RECOVERED: u32 = 42;
-const CHASE: Approach = Approach { speed: 4.0, arrive: 0.5 };
+const CHASE: Gait = Gait::new(4.0, 0.5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {

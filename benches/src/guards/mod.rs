@@ -2,7 +2,7 @@
 //!
 //! The size is the number of dogs. There is a human for every ten of them, walking in a straight line, and so
 //! much room that about half the dogs start within chasing distance. Every engine rebuilds the same
-//! [`SpatialIndex`](becs_std_behaviors::senses::SpatialIndex) on each tick, and keeps a target while it is in range.
+//! [`SpatialIndex`](becs_std_behaviors::SpatialIndex) on each tick, and keeps a target while it is in range.
 //!
 //! `guards-tenfold` has ten times as many at the same density. In `guards-spot` all stand on one point.
 
@@ -11,8 +11,7 @@ mod bonsai;
 mod by_hand;
 
 use becs_core::Fields;
-use becs_std_behaviors::life::Health;
-use becs_std_behaviors::space::{Angle, Position, Velocity};
+use becs_std_behaviors::{Angle, Health, Position, Velocity};
 use glam::Vec3;
 use hecs::World;
 use serde::{Deserialize, Serialize};
@@ -57,12 +56,7 @@ fn world(dogs: usize, variant: Variant) -> World {
     }
     for index in dogs..dogs + dogs.div_ceil(10) {
         let velocity = Velocity(Angle(7.0 * unit(index, 2)).direction() * speed);
-        world.spawn((
-            scattered(index, area),
-            velocity,
-            tagged("human"),
-            Health { current: 100.0, max: 100.0 },
-        ));
+        world.spawn((scattered(index, area), velocity, tagged("human"), Health::new(100.0)));
     }
     world
 }

@@ -3,7 +3,7 @@
 //! A node asks its finder again on every tick, since it must exit when its target changes. Reading needs no node's
 //! target: `becs-lookup` goes straight from the component, as the peer does.
 
-use becs_core::{Delta, Entity, Lookup, Out, Registry, RegistryError};
+use becs_core::{Delta, Entity, Error, Lookup, Out, Registry};
 use hecs::World;
 
 use super::{Target, Weapon};
@@ -39,7 +39,7 @@ fn strike(weapon: &Weapon, mut victim: Out<&mut Health>) {
     super::strike(weapon, &mut victim);
 }
 
-fn registry() -> Result<Registry, RegistryError> {
+fn registry() -> Result<Registry, Error> {
     let mut registry = Registry::new();
     registry.finder("aimed_at", aimed_at)?;
     registry.behavior("steer", steer)?;

@@ -17,11 +17,11 @@ use crate::harness::{Entrant, OnRayon, Workload};
 pub fn ablation() -> Workload {
     let entrants = vec![
         variant("becs", 1, |_| {}).parallel(),
-        variant("becs-no-threads", 1, |options| options.threads = Threads::One).serial(),
+        variant("becs-no-threads", 1, |options| options.threads = Threads::one()).serial(),
         variant("becs-no-avx2", 1, |options| options.simd = false).parallel(),
-        variant("becs-no-tiles", 1, |options| options.tile_rows = u16::MAX).parallel(),
-        variant("becs-no-columns", 2, |options| options.sort_rows_after = None).parallel(),
-        variant("becs-no-grouping", 1, |options| options.tile_rows = 1).parallel().slow(),
+        variant("becs-no-tiles", 1, |options| options.tuning.tile_rows = u16::MAX).parallel(),
+        variant("becs-no-columns", 2, |options| options.sort_rows = false).parallel(),
+        variant("becs-no-grouping", 1, |options| options.tuning.tile_rows = 1).parallel().slow(),
     ];
     Workload::new("ablation", &[1_000_000], entrants).on_request()
 }

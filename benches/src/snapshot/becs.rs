@@ -1,6 +1,6 @@
 //! Bodies that run the pipeline's map, so that their nodes are kept too.
 
-use becs_core::{Entity, Node, RegistryError, Simulation, Snapshot};
+use becs_core::{Entity, Error, Node, Simulation, Snapshot};
 
 use super::cull;
 use crate::becs_world::{Becs, behaviors};
@@ -11,7 +11,7 @@ use crate::hecs_world;
 /// The simulation, and its entities in the order spawned.
 fn bodies(count: usize) -> (Simulation, Vec<Entity>) {
     let (mut registry, calls) = behaviors();
-    let mut add = || -> Result<(), RegistryError> {
+    let mut add = || -> Result<(), Error> {
         registry.component::<Position>("Position")?;
         registry.component::<Velocity>("Velocity")?;
         registry.component::<Angle>("Angle")?;
@@ -48,7 +48,7 @@ impl Engine for Rollback {
             let world = self.simulation.world_mut();
             world.despawn(entity).expect("the last restore brought it back");
             let newcomer = world.spawn(body(0));
-            self.simulation.attach(newcomer, "map").expect("the map is loaded");
+            self.simulation.add_map(newcomer, "map").expect("the map is loaded");
         }
         self.simulation.restore(&self.snapshot).expect("it took the snapshot");
     }

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use becs_core::{Registry, RegistryError};
+use becs_core::{Error, Registry};
 use hecs::{PreparedQuery, World};
 
 use super::{Bare, Data, Transform, data, registry, thing, things};
@@ -28,7 +28,7 @@ fn invert((at, transform): (&mut Position, &mut Transform)) {
     at.0 = transform.0.transform_point3(at.0) + transform.0.w_axis.truncate();
 }
 
-fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.behavior("advance", advance)?;
     registry.behavior("count", count)?;
     registry.behavior("invert", invert).map(drop)

@@ -13,7 +13,7 @@
 mod iteration;
 mod structure;
 
-use becs_core::{Registry, RegistryError};
+use becs_core::{Error, Registry};
 use glam::{Mat4, Vec3};
 use hecs::World;
 
@@ -74,7 +74,7 @@ fn data(world: &World) -> Vec<f32> {
 }
 
 /// A registry of whatever `add` registers.
-fn registry(add: impl FnOnce(&mut Registry) -> Result<(), RegistryError>) -> Registry {
+fn registry(add: impl FnOnce(&mut Registry) -> Result<(), Error>) -> Registry {
     let mut registry = Registry::new();
     add(&mut registry).expect("the names are free");
     registry

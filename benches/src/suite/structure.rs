@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use becs_core::{Commands, Format, Limits, Options, Registry, RegistryError, Scene, Simulation};
+use becs_core::{Commands, Error, Format, Limits, Options, Registry, Scene, Simulation};
 use hecs::{Entity, World};
 
 use super::{Bare, Data, Rotation, Transform, registry, thing, things};
@@ -86,7 +86,7 @@ fn toggle((data, bonus): (&mut Data, Option<&Bonus>), mut commands: Commands) {
     }
 }
 
-fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.behavior("toggle", toggle).map(drop)
 }
 

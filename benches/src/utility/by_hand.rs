@@ -3,19 +3,16 @@
 //! It starts with the incumbent and drops an option as soon as it cannot win, before any search.
 
 use becs_core::{Delta, Status};
-use becs_std_behaviors::board::{Board, Route};
-use becs_std_behaviors::decisions::{Actor, Approach, Follow};
-use becs_std_behaviors::motion::integrate;
-use becs_std_behaviors::senses::{Neighbour, Probe, SpatialIndex};
-use becs_std_behaviors::space::{Angle, Position, Velocity};
-use becs_std_behaviors::tags::Tag;
+use becs_std_behaviors::{
+    Actor, Angle, Board, Gait, Neighbor, Position, Probe, Route, SpatialIndex, Tag, Velocity,
+};
 use glam::Vec3;
 use hecs::{Entity, With, World};
 
 use super::{
     DISTANCE, NEED, OPTIONS, PLACES, RESTED, RIVAL_NEED, Response, SIGHT, Urges, WEIGHTS, grow, satisfy,
 };
-use crate::actors::{TICK_RATE, batches};
+use crate::actors::{TICK_RATE, batches, integrate};
 use crate::harness::Engine;
 use crate::hecs_world::for_each;
 
@@ -32,7 +29,7 @@ struct Mind {
 struct Choice {
     score: f32,
     option: usize,
-    place: Option<Neighbour>,
+    place: Option<Neighbor>,
     is_incumbent: bool,
 }
 
@@ -106,8 +103,9 @@ impl Commons {
         grow(needs, self.delta);
         best.iter().for_each(|best| satisfy(needs, &best.option, self.delta));
         if let Some(place) = best.and_then(|best| best.place) {
-            let Follow { speed, arrive, slack } = Follow::default();
-            let how = Approach { speed, arrive: if mind.has_arrived { arrive + slack } else { arrive } };
+            // The defaults of `follow`.
+            let (speed, arrive, slack) = (3.0, 1.5, 0.5);
+            let how = Gait::new(speed, if mind.has_arrived { arrive + slack } else { arrive });
             let mut actor = Actor::from((&*position, &mut *velocity, Some(angle), None));
             mind.has_arrived =
                 actor.travel(place.at, how, &mut Route::default(), &self.board, self.delta) == Status::Done;

@@ -7,7 +7,7 @@
 mod by_hand;
 
 use becs_core::{Curve, CurveShape, Data, Delta, Fields};
-use becs_std_behaviors::space::{Angle, Position, Velocity};
+use becs_std_behaviors::{Angle, Position, Velocity};
 use glam::{Vec3, Vec4};
 use hecs::World;
 use serde::{Deserialize, Serialize};

@@ -11,7 +11,7 @@ use crate::program::On;
 
 impl Planner<'_> {
     pub(super) fn enter_maps(&mut self) -> Asking {
-        self.cause = Cause::Attached;
+        self.cause = Cause::Added;
         for root in self.roots() {
             if !self.is_active(root) && !self.is_frozen(root) {
                 self.try_enter(root)?;

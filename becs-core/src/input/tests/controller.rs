@@ -1,3 +1,4 @@
+use bincode::config::standard;
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use super::*;
@@ -127,7 +128,9 @@ fn a_restored_controller_carries_on() {
     rig.controller.block(rig.action("forward"));
     rig.controller.press(rig.action("left"));
 
-    let restored: Controller = parse(&Data::of(&rig.controller).unwrap().to_ron()).unwrap();
+    assert_eq!(Data::of(&rig.controller).unwrap().to_ron(), "(player: 0)");
+    let bytes = bincode::serde::encode_to_vec(&rig.controller, standard()).unwrap();
+    let restored: Controller = bincode::serde::decode_from_slice(&bytes, standard()).unwrap().0;
     assert_eq!(restored, rig.controller);
     rig.controller = restored;
     assert_eq!(rig.tick(), "-move -forward");

@@ -86,7 +86,7 @@ fn an_action_made_by_name_is_resolved_during_a_load() {
     assert_eq!(resolve("move").ok(), vocabulary.actions.get("move"));
     assert!(resolve("dash").unwrap_err().to_string().contains("`dash`"));
     let checked = linked(&registry, &vocabulary, || {
-        Err::<(), _>(LoadError::new(format!("{:?}", Action::new("dash").kind())))
+        Err::<(), _>(Error::new(format!("{:?}", Action::new("dash").kind())))
     });
     assert!(checked.is_err_and(|error| error.to_string().contains("`dash`")), "the cause beats its effect");
     assert_eq!(Data::of(&Action::new("dash")).unwrap().to_string(), "\"dash\"");

@@ -7,13 +7,13 @@ use serde::de::DeserializeOwned;
 
 use super::*;
 use crate::data::Data;
-use crate::error::LoadError;
+use crate::error::Error;
 
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T, LoadError> {
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     Data::from_ron(text)?.parse()
 }
 
-fn load(actions: &str, bindings: &str) -> Result<Input, LoadError> {
+fn load(actions: &str, bindings: &str) -> Result<Input, Error> {
     Input::new(&Actions::new(&parse(actions)?)?, &parse(bindings)?)
 }
 

@@ -7,10 +7,10 @@ use std::collections::hash_map::Entry;
 use super::container::Model;
 use super::json::{Json, index};
 use crate::data::Data;
-use crate::error::LoadError;
+use crate::error::Error;
 
 /// Turns a URI into bytes.
-pub(super) type Fetch<'a> = &'a mut dyn FnMut(&Data) -> Result<Vec<u8>, LoadError>;
+pub(super) type Fetch<'a> = &'a mut dyn FnMut(&Data) -> Result<Vec<u8>, Error>;
 
 /// Channels can share an accessor, and one without a buffer can claim any count. So a model may unpack to
 /// this many numbers, and one more for each of its bytes.
@@ -48,7 +48,7 @@ struct Scalar {
 }
 
 impl Scalar {
-    fn of(owner: &Data) -> Result<Self, LoadError> {
+    fn of(owner: &Data) -> Result<Self, Error> {
         let unsigned: fn([u8; 4]) -> f64 = |bytes| u32::from_le_bytes(bytes).into();
         Ok(match owner.required::<u32>("componentType")? {
             5120 => Self { size: 1, decode: |bytes| bytes[0].cast_signed().into(), one: 127.0 },
@@ -73,7 +73,7 @@ impl Scalar {
 }
 
 impl<'a, 'f> Accessors<'a, 'f> {
-    pub fn new(model: &'a Model<'a>, file_bytes: usize, fetch: Fetch<'f>) -> Result<Self, LoadError> {
+    pub fn new(model: &'a Model<'a>, file_bytes: usize, fetch: Fetch<'f>) -> Result<Self, Error> {
         let buffers = model.json.objects("buffers")?;
         let views = model.json.objects("bufferViews")?.iter().map(|written| {
             Ok(View {
@@ -88,7 +88,7 @@ impl<'a, 'f> Accessors<'a, 'f> {
             model,
             written: model.json.objects("accessors")?,
             buffers,
-            views: views.collect::<Result<_, LoadError>>()?,
+            views: views.collect::<Result<_, Error>>()?,
             fetch,
             fetched: HashMap::new(),
             unpacked: HashMap::new(),
@@ -97,7 +97,7 @@ impl<'a, 'f> Accessors<'a, 'f> {
     }
 
     /// The numbers of the accessor that `reference` names, which must have elements of so many `lanes`.
-    pub fn read(&mut self, reference: &Data, lanes: usize) -> Result<Vec<f32>, LoadError> {
+    pub fn read(&mut self, reference: &Data, lanes: usize) -> Result<Vec<f32>, Error> {
         let key @ (accessor, _) = (index(reference, "accessor", self.written.len())?, lanes);
         match self.unpacked.get(&key).map(Vec::len) {
             Some(count) => self.spend(count, reference)?,
@@ -110,14 +110,14 @@ impl<'a, 'f> Accessors<'a, 'f> {
     }
 
     /// Counts `numbers` against what a file of this size may unpack to.
-    pub fn spend(&mut self, numbers: usize, culprit: &Data) -> Result<(), LoadError> {
+    pub fn spend(&mut self, numbers: usize, culprit: &Data) -> Result<(), Error> {
         let too_many =
             || culprit.fault("the animations have far more keyframes than the model has bytes for");
         self.numbers_left = self.numbers_left.checked_sub(numbers).ok_or_else(too_many)?;
         Ok(())
     }
 
-    fn unpack(&mut self, accessor: &Data, lanes: usize) -> Result<Vec<f32>, LoadError> {
+    fn unpack(&mut self, accessor: &Data, lanes: usize) -> Result<Vec<f32>, Error> {
         let expected = if lanes == 1 { "SCALAR".to_owned() } else { format!("VEC{lanes}") };
         if accessor.required::<String>("type")? != expected {
             return Err(accessor.fault(format!("an animation needs this accessor's type to be {expected}")));
@@ -153,7 +153,7 @@ impl<'a, 'f> Accessors<'a, 'f> {
         scalar: Scalar,
         lanes: usize,
         count: usize,
-    ) -> Result<Vec<f64>, LoadError> {
+    ) -> Result<Vec<f64>, Error> {
         let view = self.views[index(owner.object("bufferView")?, "buffer view", self.views.len())?];
         let (offset, size) = (owner.optional("byteOffset")?.unwrap_or(0), scalar.size * lanes);
         let bytes = self.buffer(view.buffer)?.get(view.offset..view.offset.saturating_add(view.length));
@@ -169,7 +169,7 @@ impl<'a, 'f> Accessors<'a, 'f> {
         Ok(numbers)
     }
 
-    fn buffer(&mut self, index: usize) -> Result<&[u8], LoadError> {
+    fn buffer(&mut self, index: usize) -> Result<&[u8], Error> {
         let vacancy = match self.fetched.entry(index) {
             Entry::Occupied(known) => return Ok(known.into_mut()),
             Entry::Vacant(vacancy) => vacancy,

@@ -9,7 +9,7 @@ use super::container::Model;
 use super::json::{Json, index};
 use super::nodes::make_unique;
 use crate::data::{Data, Table};
-use crate::error::LoadError;
+use crate::error::Error;
 
 /// What one animation does to one node.
 #[derive(Default, Serialize)]
@@ -50,7 +50,7 @@ pub(super) fn read(
     model: &Model<'_>,
     file_bytes: usize,
     fetch: Fetch<'_>,
-) -> Result<HashMap<usize, Table<Clip>>, LoadError> {
+) -> Result<HashMap<usize, Table<Clip>>, Error> {
     let (animations, nodes) = (model.json.objects("animations")?, model.json.objects("nodes")?.len());
     let mut clips = HashMap::<_, Table<_>>::new();
     if animations.is_empty() {
@@ -75,7 +75,7 @@ fn clips_of(
     animation: &Data,
     nodes: usize,
     accessors: &mut Accessors<'_, '_>,
-) -> Result<BTreeMap<usize, Clip>, LoadError> {
+) -> Result<BTreeMap<usize, Clip>, Error> {
     let samplers = animation.objects("samplers")?.iter().map(Sampler::read).collect::<Result<Vec<_>, _>>()?;
     let (mut clips, mut seconds) = (BTreeMap::<_, Clip>::new(), 0.0_f32);
     for channel in animation.objects("channels")? {
@@ -103,13 +103,13 @@ fn clips_of(
 }
 
 impl<'a> Sampler<'a> {
-    fn read(sampler: &'a Data) -> Result<Self, LoadError> {
+    fn read(sampler: &'a Data) -> Result<Self, Error> {
         let interpolation = match sampler.optional::<String>("interpolation")?.as_deref() {
             Some("STEP") => Interpolation::Step,
             Some("LINEAR") | None => Interpolation::Linear,
             Some("CUBICSPLINE") => Interpolation::Cubic,
             Some(other) => {
-                return Err(LoadError::unknown("interpolation", other, ["STEP", "LINEAR", "CUBICSPLINE"])
+                return Err(Error::unknown("interpolation", other, ["STEP", "LINEAR", "CUBICSPLINE"])
                     .at(&sampler.span));
             }
         };

@@ -4,8 +4,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::json::{Json, text};
 use crate::data::{Data, decode_text};
-use crate::error::{LoadError, shortened};
-use crate::limits::Limits;
+use crate::error::{Error, shortened};
+use crate::limits::{Limit, Limits};
 use crate::scene::Format;
 
 const MAGIC: [u8; 4] = *b"glTF";
@@ -29,9 +29,9 @@ impl<'a> Model<'a> {
         Self { json, chunks: Vec::new() }
     }
 
-    pub fn parse(file: &str, bytes: &'a [u8], format: Format, limits: &Limits) -> Result<Self, LoadError> {
+    pub fn parse(file: &str, bytes: &'a [u8], format: Format, limits: &Limits) -> Result<Self, Error> {
         let (json, chunks) = match format == Format::Glb || bytes.starts_with(&MAGIC) {
-            true => split(bytes).map_err(|cause| LoadError::new(cause).context(file))?,
+            true => split(bytes).map_err(|cause| Error::new(cause).context(file))?,
             false => (bytes, Vec::new()),
         };
         // Some exporters pad with zeroes, not spaces.
@@ -39,10 +39,9 @@ impl<'a> Model<'a> {
         check_version(&json)?;
         // Three bytes make a node, and its entity takes a thousand times that.
         if let Some(node) = json.items("nodes")?.get(limits.model_nodes) {
-            return Err(node.fault(format!(
-                "the model has more than {} nodes (the limit `model_nodes`)",
-                limits.model_nodes
-            )));
+            return Err(node
+                .fault(format!("the model has more than {} nodes", limits.model_nodes))
+                .past(Limit::ModelNodes));
         }
         Ok(Self { json, chunks })
     }
@@ -52,13 +51,13 @@ impl<'a> Model<'a> {
         self.chunks.first().filter(|(kind, _)| *kind == BINARY).map(|&(_, bytes)| bytes)
     }
 
-    pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>, LoadError> {
+    pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>, Error> {
         if format == Format::Glb { self.to_glb() } else { self.to_gltf() }
     }
 
-    fn to_gltf(&self) -> Result<Vec<u8>, LoadError> {
+    fn to_gltf(&self) -> Result<Vec<u8>, Error> {
         if self.chunks.len() > usize::from(self.binary().is_some()) {
-            return Err(LoadError::new("the model has chunks that only a .glb can hold"));
+            return Err(Error::new("the model has chunks that only a .glb can hold"));
         }
         let mut json = self.json.clone();
         if let (Some(bytes), Some(buffer)) = (self.binary(), self.json.objects("buffers")?.first())
@@ -72,13 +71,11 @@ impl<'a> Model<'a> {
         Ok((json.to_json() + "\n").into_bytes())
     }
 
-    fn to_glb(&self) -> Result<Vec<u8>, LoadError> {
+    fn to_glb(&self) -> Result<Vec<u8>, Error> {
         let length = |bytes: usize| {
-            u32::try_from(bytes)
-                .map(u32::to_le_bytes)
-                .map_err(|_| LoadError::new("a GLB holds at most 4 GiB"))
+            u32::try_from(bytes).map(u32::to_le_bytes).map_err(|_| Error::new("a GLB holds at most 4 GiB"))
         };
-        let json = serde_json::to_vec(&self.json).map_err(|error| LoadError::new(error.to_string()))?;
+        let json = serde_json::to_vec(&self.json).map_err(|error| Error::new(error.to_string()))?;
         let mut out = [MAGIC, VERSION.to_le_bytes(), [0; 4]].concat();
         for &(kind, bytes) in [(JSON, json.as_slice())].iter().chain(&self.chunks) {
             out.extend([length(bytes.len().next_multiple_of(4))?, kind].as_flattened());
@@ -124,7 +121,7 @@ fn split(file: &[u8]) -> Result<(&[u8], Vec<Chunk<'_>>), String> {
     }
 }
 
-fn check_version(json: &Data) -> Result<(), LoadError> {
+fn check_version(json: &Data) -> Result<(), Error> {
     let Some(asset) = json.member("asset") else {
         return Err(json.fault("this is not a glTF model: it has no `asset`"));
     };

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::json::{Json, text};
 use super::pose::WrittenPose;
 use crate::data::{Data, Kind};
-use crate::error::LoadError;
+use crate::error::Error;
 
 /// A node's entity, or the rest of the scene.
 pub(super) const DATA: &str = "becs";
@@ -33,8 +33,10 @@ pub(super) fn read(
     key: &str,
     shorthand: &str,
     place: impl FnOnce() -> String,
-) -> Result<Option<Data>, LoadError> {
-    let Some(value) = owner.member("extras").and_then(|extras| extras.member(key)) else { return Ok(None) };
+) -> Result<Option<Data>, Error> {
+    let Some(extras) = owner.member("extras") else { return Ok(None) };
+    check_spelling(extras, key)?;
+    let Some(value) = extras.member(key) else { return Ok(None) };
     let Kind::Text(written) = &value.kind else { return Ok(Some(value.clone())) };
     match written.trim() {
         "" => Ok(None),
@@ -48,7 +50,16 @@ pub(super) fn read(
     }
 }
 
-pub(super) fn write(owner: &mut Data, key: &str, ron: String) -> Result<(), LoadError> {
+/// Artists type the key by hand, and other keys are passed over in silence.
+fn check_spelling(extras: &Data, key: &str) -> Result<(), Error> {
+    let Kind::Record(members) = &extras.kind else { return Ok(()) };
+    match members.iter().find(|(name, _)| name.as_str() != key && name.trim().eq_ignore_ascii_case(key)) {
+        Some((name, _)) => Err(Error::unknown("property", name, [key]).at(&name.span)),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn write(owner: &mut Data, key: &str, ron: String) -> Result<(), Error> {
     let extras = owner.slot("extras");
     if !matches!(extras.kind, Kind::Record(_) | Kind::Null) {
         return Err(extras.fault("these `extras` are not an object, so nothing can be added to them"));

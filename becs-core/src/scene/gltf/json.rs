@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use crate::data::{Data, Kind};
-use crate::error::LoadError;
+use crate::error::Error;
 
 pub(super) trait Json {
     fn member(&self, key: &str) -> Option<&Data>;
@@ -16,24 +16,24 @@ pub(super) trait Json {
     /// The items of the list under `key`, which is made if it is absent.
     fn items_mut(&mut self, key: &str) -> &mut Vec<Data>;
 
-    fn fault(&self, message: impl Into<String>) -> LoadError;
+    fn fault(&self, message: impl Into<String>) -> Error;
 
-    fn optional<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, LoadError> {
+    fn optional<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Error> {
         self.member(key)
             .map(|value| value.parse().map_err(|error| error.context(format!("`{key}`"))))
             .transpose()
     }
 
-    fn object(&self, key: &str) -> Result<&Data, LoadError> {
+    fn object(&self, key: &str) -> Result<&Data, Error> {
         self.member(key).ok_or_else(|| self.fault(format!("missing key `{key}`")))
     }
 
-    fn required<T: DeserializeOwned>(&self, key: &str) -> Result<T, LoadError> {
+    fn required<T: DeserializeOwned>(&self, key: &str) -> Result<T, Error> {
         self.object(key)?.parse().map_err(|error| error.context(format!("`{key}`")))
     }
 
     /// The items of the list under `key`; none if it is absent.
-    fn items(&self, key: &str) -> Result<&[Data], LoadError> {
+    fn items(&self, key: &str) -> Result<&[Data], Error> {
         match self.member(key) {
             None => Ok(&[]),
             Some(Data { kind: Kind::List(items), .. }) => Ok(items),
@@ -42,7 +42,7 @@ pub(super) trait Json {
     }
 
     /// The items of a list of records.
-    fn objects(&self, key: &str) -> Result<&[Data], LoadError> {
+    fn objects(&self, key: &str) -> Result<&[Data], Error> {
         let items = self.items(key)?;
         match items.iter().find(|item| !matches!(item.kind, Kind::Record(_))) {
             Some(other) => Err(other.fault(format!("`{key}` must be a list of objects"))),
@@ -83,13 +83,13 @@ impl Json for Data {
         items
     }
 
-    fn fault(&self, message: impl Into<String>) -> LoadError {
-        LoadError::new(message).at(&self.span)
+    fn fault(&self, message: impl Into<String>) -> Error {
+        Error::new(message).at(&self.span)
     }
 }
 
 /// Reads an index into `count` things called `what`.
-pub(super) fn index(data: &Data, what: &str, count: usize) -> Result<usize, LoadError> {
+pub(super) fn index(data: &Data, what: &str, count: usize) -> Result<usize, Error> {
     match data.parse()? {
         index if index < count => Ok(index),
         index => Err(data.fault(format!("there is no {what} {index}: the model has {count}"))),

@@ -6,9 +6,12 @@ use super::extras::{self, Export};
 use super::json::{Json, index};
 use super::pose::{Changes, Pose};
 use crate::data::{Data, Located, Name};
-use crate::error::{LoadError, shortened};
+use crate::error::{Error, shortened};
 use crate::link::RESERVED_ENTITY_NAMES;
 use crate::scene::Template;
+
+/// Each child holds a copy of its parent's name.
+const MAX_NAME_BYTES: usize = 1024;
 
 /// A node, and the entity that it stands for.
 pub(super) struct Node {
@@ -30,7 +33,7 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub fn read(json: &Data) -> Result<Self, LoadError> {
+    pub fn read(json: &Data) -> Result<Self, Error> {
         let (written, scenes) = (json.objects("nodes")?, json.objects("scenes")?);
         let (parents, children) = links(written)?;
         let scene = match json.member("scene") {
@@ -71,7 +74,8 @@ impl Tree {
     fn name_entities(&mut self) {
         let parents: HashSet<_> = self.nodes.iter().filter_map(|node| node.parent).collect();
         let mut named = Vec::new();
-        for (place, node) in self.nodes.iter_mut().enumerate().filter(|(_, node)| node.entity.count() == 1) {
+        for (place, node) in self.nodes.iter_mut().enumerate().filter(|(_, node)| node.entity.how_many() == 1)
+        {
             if node.entity.name.is_none() && (!node.is_ours() || parents.contains(&place)) {
                 node.entity.name =
                     Some(Located { value: format!("node.{}", node.index), span: node.entity.span.clone() });
@@ -84,7 +88,7 @@ impl Tree {
 }
 
 impl Node {
-    fn read(node: &Data, index: usize, parent: Option<usize>, file: &str) -> Result<Self, LoadError> {
+    fn read(node: &Data, index: usize, parent: Option<usize>, file: &str) -> Result<Self, Error> {
         let name = node.optional::<Name>("name")?.filter(|name| !name.is_empty());
         let place =
             || format!("{file}#{}", name.as_ref().map_or(format!("node.{index}"), |name| shortened(name)));
@@ -92,8 +96,11 @@ impl Node {
         let export =
             extras::read(node, extras::EXPORT, "order", place)?.map(|data| data.parse()).transpose()?;
         let mut entity: Template = data.map(|data| data.parse()).transpose()?.unwrap_or_default();
-        if entity.count() == 1 {
+        if entity.how_many() == 1 {
             entity.name = entity.name.or(name);
+        }
+        if let Some(name) = entity.name.as_ref().filter(|name| name.len() > MAX_NAME_BYTES) {
+            return Err(Error::new(format!("a node's name can have {MAX_NAME_BYTES} bytes")).at(&name.span));
         }
         let entity = Located { value: entity, span: node.span.clone() };
         Ok(Self { index, parent, pose: Pose::of_node(node)?, entity, export })
@@ -125,7 +132,7 @@ pub(super) fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>, reser
 /// Each node's parent, and each node's children.
 type Links = (Vec<Option<usize>>, Vec<Vec<usize>>);
 
-fn links(nodes: &[Data]) -> Result<Links, LoadError> {
+fn links(nodes: &[Data]) -> Result<Links, Error> {
     let (mut parents, mut children) = (vec![None; nodes.len()], vec![Vec::new(); nodes.len()]);
     for (parent, node) in nodes.iter().enumerate() {
         for written in node.items("children")? {
@@ -139,7 +146,7 @@ fn links(nodes: &[Data]) -> Result<Links, LoadError> {
     Ok((parents, children))
 }
 
-fn roots_of(scene: &Data, parents: &[Option<usize>]) -> Result<Vec<usize>, LoadError> {
+fn roots_of(scene: &Data, parents: &[Option<usize>]) -> Result<Vec<usize>, Error> {
     let mut listed = HashSet::new();
     let root = |written: &Data| match index(written, "node", parents.len())? {
         root if parents[root].is_none() && listed.insert(root) => Ok(root),
@@ -164,7 +171,7 @@ fn check_for_cycles(
     nodes: &[Data],
     parents: &[Option<usize>],
     reached: &[(usize, Option<usize>)],
-) -> Result<(), LoadError> {
+) -> Result<(), Error> {
     let reached: HashSet<_> = reached.iter().map(|&(node, _)| node).collect();
     let lost = (0..nodes.len()).find(|node| !reached.contains(node));
     match std::iter::successors(lost, |&node| parents[node]).nth(nodes.len()) {

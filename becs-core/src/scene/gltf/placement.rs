@@ -9,9 +9,9 @@ use serde::de::DeserializeOwned;
 use super::json::Json;
 use super::pose::{Changes, Pose, unit};
 use crate::data::{Data, Kind, Located, Name};
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::limits::Limits;
-use crate::registry::{NodeComponents, PoseComponents};
+use crate::registry::{GltfComponents, GltfPose};
 use crate::scene::{Scene, Template};
 
 /// A component's name, or `Component.member`.
@@ -21,13 +21,15 @@ type Path = Option<&'static str>;
 const FLAT: f64 = 1e-5;
 
 pub(super) struct Placer<'a> {
-    names: &'a NodeComponents,
+    names: &'a GltfComponents,
     prefabs: HashMap<&'a str, &'a Template>,
+    nesting: usize,
 }
 
 impl<'a> Placer<'a> {
-    pub fn new(names: &'a NodeComponents, scene: &'a Scene) -> Self {
-        Self { names, prefabs: scene.prefabs.iter().map(|(name, prefab)| (name.as_str(), prefab)).collect() }
+    pub fn new(names: &'a GltfComponents, scene: &'a Scene, limits: &Limits) -> Self {
+        let prefabs = scene.prefabs.iter().map(|(name, prefab)| (name.as_str(), prefab)).collect();
+        Self { names, prefabs, nesting: limits.nesting }
     }
 
     pub fn parent(&self, entity: &Template) -> Option<String> {
@@ -53,7 +55,7 @@ impl<'a> Placer<'a> {
         world: Pose,
         link: Option<(&Name, Pose)>,
         changes: Changes,
-    ) -> Result<(), LoadError> {
+    ) -> Result<(), Error> {
         let Some((parent, local)) = link else {
             if changes == Changes::ALL && self.parent(entity).is_some() {
                 set(entity, self.names.parent, &None::<Name>)?;
@@ -70,10 +72,10 @@ impl<'a> Placer<'a> {
     fn set_pose(
         &self,
         entity: &mut Located<Template>,
-        names: &PoseComponents,
+        names: &GltfPose,
         pose: Pose,
         changes: Changes,
-    ) -> Result<(), LoadError> {
+    ) -> Result<(), Error> {
         if changes.translation {
             set(entity, names.translation, &pose.translation.as_vec3())?;
         }
@@ -87,12 +89,7 @@ impl<'a> Placer<'a> {
     }
 
     /// An entity with an angle and no rotation stays that way for as long as it turns about z alone.
-    fn set_rotation(
-        &self,
-        entity: &mut Located<Template>,
-        names: &PoseComponents,
-        to: DQuat,
-    ) -> Result<(), LoadError> {
+    fn set_rotation(&self, entity: &mut Located<Template>, names: &GltfPose, to: DQuat) -> Result<(), Error> {
         let has = |entity: &Template, path| self.find(entity, path).is_some();
         let is_flat = has(entity, self.names.world.angle)
             && !has(entity, self.names.world.rotation)
@@ -117,7 +114,7 @@ impl<'a> Placer<'a> {
         let (component, member) = split(path?);
         let base = |layer: &&'e Template| self.prefabs.get(layer.prefab.as_ref()?.as_str()).copied();
         // The bound is for prefabs that are based on each other.
-        std::iter::successors(Some(entity), base).take(Limits::default().nesting + 1).find_map(|layer| {
+        std::iter::successors(Some(entity), base).take(self.nesting.saturating_add(1)).find_map(|layer| {
             let value = unwrapped(layer.components.get(component)?, component);
             member.map_or(Some(value), |member| value.member(member))
         })
@@ -136,11 +133,7 @@ fn unwrapped<'d>(value: &'d Data, name: &str) -> &'d Data {
     }
 }
 
-pub(super) fn set(
-    entity: &mut Located<Template>,
-    path: Path,
-    value: &impl Serialize,
-) -> Result<(), LoadError> {
+pub(super) fn set(entity: &mut Located<Template>, path: Path, value: &impl Serialize) -> Result<(), Error> {
     let Some(path) = path else { return Ok(()) };
     let ((component, member), span) = (split(path), entity.span.clone());
     let mut value = Data::of(value)?;
@@ -155,7 +148,7 @@ pub(super) fn set(
     }
     entity.components.insert(Located { value: component.to_owned(), span }, value);
     // A crowd keeps its scatter, and one entity goes where it was put.
-    if entity.count() == 1 {
+    if entity.how_many() == 1 {
         let is_within = |field: &str| {
             field.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         };

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json::Json;
 use crate::data::Data;
-use crate::error::LoadError;
+use crate::error::Error;
 
 /// An editor works out transforms again in `f32`. A change within this is its rounding, not an artist's.
 const NOISE: f64 = 1e-4;
@@ -68,7 +68,7 @@ impl From<Pose> for WrittenPose {
 }
 
 impl Pose {
-    pub fn of_node(node: &Data) -> Result<Self, LoadError> {
+    pub fn of_node(node: &Data) -> Result<Self, Error> {
         if let Some(matrix) = node.optional("matrix")? {
             return Ok(Self::of_matrix(Mat4::from_cols_array(&matrix).as_dmat4()));
         }

@@ -9,8 +9,8 @@ use super::placement::{Placer, set};
 use super::pose::Pose;
 use super::{clips, extras, uris};
 use crate::data::Data;
-use crate::error::LoadError;
-use crate::registry::NodeComponents;
+use crate::error::Error;
+use crate::registry::GltfComponents;
 use crate::scene::folder::Folder;
 use crate::scene::{Format, Scene};
 
@@ -19,9 +19,9 @@ pub(in crate::scene) fn read(
     path: &Path,
     bytes: &[u8],
     format: Format,
-    names: &NodeComponents,
+    names: &GltfComponents,
     folder: &mut Folder<'_>,
-) -> Result<Scene, LoadError> {
+) -> Result<Scene, Error> {
     let file = path.display().to_string();
     let model = Model::parse(&file, bytes, format, folder.limits)?;
     let mut tree = Tree::read(&model.json)?;
@@ -32,7 +32,7 @@ pub(in crate::scene) fn read(
     })?;
     let mut scene = data.map(Scene::from_data).transpose()?.unwrap_or_default();
 
-    place(&mut tree, &Placer::new(names, &scene))?;
+    place(&mut tree, &Placer::new(names, &scene, folder.limits))?;
     if names.clips.is_some() {
         let mut clips = clips::read(&model, bytes.len(), &mut |uri: &Data| uris::fetch(uri, path, folder))?;
         for node in &mut tree.nodes {
@@ -47,7 +47,7 @@ pub(in crate::scene) fn read(
     Ok(scene)
 }
 
-fn place(tree: &mut Tree, placer: &Placer<'_>) -> Result<(), LoadError> {
+fn place(tree: &mut Tree, placer: &Placer<'_>) -> Result<(), Error> {
     let mut poses: Vec<Pose> = Vec::with_capacity(tree.nodes.len());
     for place in 0..tree.nodes.len() {
         let node = &tree.nodes[place];
@@ -55,7 +55,7 @@ fn place(tree: &mut Tree, placer: &Placer<'_>) -> Result<(), LoadError> {
         if !world.fits_f32() {
             return Err(node
                 .entity
-                .blame(LoadError::new("this node is too far away or too large for 32-bit numbers")));
+                .blame(Error::new("this node is too far away or too large for 32-bit numbers")));
         }
         poses.push(world);
         let (parent, local, changes) = (tree.parent_name(node).cloned(), node.pose, tree.changes(node));

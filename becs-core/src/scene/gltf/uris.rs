@@ -9,8 +9,8 @@ use percent_encoding::percent_decode_str;
 
 use super::json::Json;
 use crate::data::Data;
-use crate::error::{LoadError, shortened};
-use crate::scene::files::write_file;
+use crate::disk::write_file;
+use crate::error::{Error, shortened};
 use crate::scene::folder::{Folder, folder_of};
 
 enum Uri<'a> {
@@ -36,7 +36,7 @@ impl<'a> Uri<'a> {
 }
 
 /// The bytes that a URI in the model at `model` stands for.
-pub(super) fn fetch(written: &Data, model: &Path, folder: &mut Folder<'_>) -> Result<Vec<u8>, LoadError> {
+pub(super) fn fetch(written: &Data, model: &Path, folder: &mut Folder<'_>) -> Result<Vec<u8>, Error> {
     let uri: String = written.parse()?;
     match Uri::parse(&uri) {
         Uri::Data(data) => data
@@ -55,12 +55,7 @@ pub(super) fn fetch(written: &Data, model: &Path, folder: &mut Folder<'_>) -> Re
 
 /// Copies the files that the model at `from` names, so that its URIs hold at `to` too. It replaces no file,
 /// and passes over those that the model lacks already.
-pub(super) fn copy_files(
-    json: &Data,
-    folder: &mut Folder<'_>,
-    from: &Path,
-    to: &Path,
-) -> Result<(), LoadError> {
+pub(super) fn copy_files(json: &Data, folder: &mut Folder<'_>, from: &Path, to: &Path) -> Result<(), Error> {
     let (from, to) = (folder_of(from), folder_of(to));
     let identity = |folder: &Path| fs::canonicalize(Path::new(".").join(folder)).ok();
     if identity(from) == identity(to) {

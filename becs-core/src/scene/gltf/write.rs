@@ -8,15 +8,21 @@ use super::nodes::Tree;
 use super::placement::Placer;
 use super::pose::{Changes, WrittenPose};
 use crate::data::{Data, Kind};
-use crate::error::LoadError;
-use crate::registry::NodeComponents;
+use crate::error::Error;
+use crate::limits::Limits;
+use crate::registry::GltfComponents;
 use crate::scene::{Scene, Template};
 
 /// Blender cuts longer names.
 const LONGEST_NAME: usize = 63;
 
 /// Adds `scene` to a model's default scene, in place of what an earlier export added.
-pub(super) fn embed(scene: &Scene, json: &mut Data, names: &NodeComponents) -> Result<(), LoadError> {
+pub(super) fn embed(
+    scene: &Scene,
+    json: &mut Data,
+    names: &GltfComponents,
+    limits: &Limits,
+) -> Result<(), Error> {
     let tree = Tree::read(json)?;
     let home = tree.scene.unwrap_or_else(|| add_scene(json, &tree));
     let rest = Scene { entities: Vec::new(), ..scene.clone() };
@@ -48,7 +54,7 @@ pub(super) fn embed(scene: &Scene, json: &mut Data, names: &NodeComponents) -> R
     let seated = || scene.entities.iter().zip(seats.iter().copied());
     named.extend(seated().filter_map(|(entity, (index, _))| Some((entity.name.as_ref()?.as_str(), index))));
 
-    let (placer, mut forest) = (Placer::new(names, scene), Forest((0..nodes.len()).collect()));
+    let (placer, mut forest) = (Placer::new(names, scene, limits), Forest((0..nodes.len()).collect()));
     for (order, (entity, (index, is_new))) in seated().enumerate() {
         let mut export = Export { order, pose: None, parent: None };
         if is_new {
@@ -92,7 +98,7 @@ fn add_scene(json: &mut Data, tree: &Tree) -> usize {
     0
 }
 
-fn start_node(node: &mut Data, entity: &Template, pose: WrittenPose) -> Result<(), LoadError> {
+fn start_node(node: &mut Data, entity: &Template, pose: WrittenPose) -> Result<(), Error> {
     if let Some(name) = &entity.name {
         *node.slot("name") = text(name.as_str());
     }
@@ -102,7 +108,7 @@ fn start_node(node: &mut Data, entity: &Template, pose: WrittenPose) -> Result<(
 
 /// The nodes of an earlier export that nobody has moved, added to or animated. Their places in the list
 /// are used again and never closed up, since an extension may refer to any later node by its index.
-fn leftovers(json: &Data, tree: &Tree) -> Result<BTreeSet<usize>, LoadError> {
+fn leftovers(json: &Data, tree: &Tree) -> Result<BTreeSet<usize>, Error> {
     let mut needed = HashSet::<usize>::new();
     for animation in json.objects("animations")? {
         let targets = animation.objects("channels")?.iter().filter_map(|channel| channel.member("target"));

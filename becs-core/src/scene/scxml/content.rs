@@ -2,7 +2,7 @@
 
 use super::element::Element;
 use crate::data::{Data, Kind, Located, Name};
-use crate::error::{LoadError, shortened};
+use crate::error::{Error, shortened};
 use crate::map::Call;
 
 /// Any positive delay lasts at least a tick, which keeps a sent event behind all raised ones.
@@ -12,7 +12,7 @@ const NEXT_TICK: f64 = 1e-6;
 const EDITOR_NOTES: [&str; 3] = ["editorinfo", "geometry", "metadata"];
 
 /// The calls for the children of `block`. The events that they emit are added to `events`.
-pub(super) fn calls(block: Element<'_>, events: &mut Vec<Name>) -> Result<Vec<Call>, LoadError> {
+pub(super) fn calls(block: Element<'_>, events: &mut Vec<Name>) -> Result<Vec<Call>, Error> {
     let mut calls = Vec::new();
     for action in block.all_children() {
         let delay = match (action.is_foreign(), action.tag()) {
@@ -39,7 +39,7 @@ pub(super) fn calls(block: Element<'_>, events: &mut Vec<Name>) -> Result<Vec<Ca
 }
 
 /// The seconds until a `send` arrives; `None` if it is a `raise` by another name.
-fn send_delay(send: Element<'_>) -> Result<Option<f64>, LoadError> {
+fn send_delay(send: Element<'_>) -> Result<Option<f64>, Error> {
     send.allow_only(&["event", "delay", "id", "target", "type"])?;
     send.choice("type", &["scxml", "http://www.w3.org/TR/scxml/#SCXMLEventProcessor"])?;
     send.choice("target", &["#_internal"])?;
@@ -47,7 +47,7 @@ fn send_delay(send: Element<'_>) -> Result<Option<f64>, LoadError> {
         return Ok(send.attribute("target").is_none().then_some(NEXT_TICK));
     };
     let malformed = || format!("<send> needs a delay like `2s` or `500ms`, not `{}`", shortened(&delay));
-    let seconds = seconds(delay.trim()).ok_or_else(|| LoadError::new(malformed()).at(&delay.span))?;
+    let seconds = seconds(&delay).ok_or_else(|| Error::new(malformed()).at(&delay.span))?;
     Ok(Some(seconds.max(NEXT_TICK)))
 }
 
@@ -61,11 +61,11 @@ fn seconds(time: &str) -> Option<f64> {
 }
 
 /// `In('state')`, the one condition that needs no data model.
-pub(super) fn condition(cond: &Name) -> Result<Call, LoadError> {
+pub(super) fn condition(cond: &Name) -> Result<Call, Error> {
     let Some(state) = state_in(cond) else {
         let message =
             format!("<transition> supports only `In('state')` as its cond, not `{}`", shortened(cond));
-        return Err(LoadError::new(message).at(&cond.span));
+        return Err(Error::new(message).at(&cond.span));
     };
     let name = |text: &str| Located { value: text.to_owned(), span: cond.span.clone() };
     Ok(Call { function: name("in_state"), args: text(&name(state)) })
@@ -73,7 +73,7 @@ pub(super) fn condition(cond: &Name) -> Result<Call, LoadError> {
 
 fn state_in(cond: &str) -> Option<&str> {
     const QUOTES: [char; 2] = ['\'', '"'];
-    let argument = cond.trim().strip_prefix("In")?.trim_start().strip_prefix('(')?.strip_suffix(')')?;
+    let argument = cond.strip_prefix("In")?.trim_start().strip_prefix('(')?.strip_suffix(')')?;
     argument.trim().strip_prefix(QUOTES)?.strip_suffix(QUOTES).filter(|state| !state.contains(QUOTES))
 }
 

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use crate::data::{Located, Name, Names, Source, Span};
-use crate::error::{LoadError, shortened};
+use crate::error::{Error, shortened};
 
 const NAMESPACE: &str = "http://www.w3.org/2005/07/scxml";
+/// The XML parser copies all the namespaces in scope for each element that declares another.
+const MAX_NAMESPACES: usize = 10_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Element<'a> {
@@ -13,11 +15,15 @@ pub(super) struct Element<'a> {
     source: &'a Arc<Source>,
 }
 
-pub(super) fn parse(source: &Arc<Source>) -> Result<roxmltree::Document<'_>, LoadError> {
+pub(super) fn parse(source: &Arc<Source>) -> Result<roxmltree::Document<'_>, Error> {
+    if let Some((at, _)) = source.text().match_indices("xmlns").nth(MAX_NAMESPACES) {
+        let cause = format!("a chart can declare {MAX_NAMESPACES} namespaces");
+        return Err(Error::new(cause).at(&source.span(at)));
+    }
     roxmltree::Document::parse(source.text()).map_err(|error| {
         let at = error.pos();
         let cause = error.to_string().replace(&format!(" at {at}"), "");
-        LoadError::new(cause).at(&source.span_at(at.row as usize, at.col as usize))
+        Error::new(cause).at(&source.span(source.offset_at(at.row as usize, at.col as usize)))
     })
 }
 
@@ -54,11 +60,11 @@ impl<'a> Element<'a> {
     pub fn attribute(self, name: &str) -> Option<Name> {
         let attribute = self.attributes().find(|attribute| attribute.name() == name)?;
         let span = self.source.span(attribute.range_value().start);
-        Some(Located { value: attribute.value().to_owned(), span })
+        Some(Located { value: attribute.value().trim().to_owned(), span })
     }
 
-    pub fn required(self, name: &str) -> Result<Name, LoadError> {
-        let written = self.attribute(name).filter(|value| !value.trim().is_empty());
+    pub fn required(self, name: &str) -> Result<Name, Error> {
+        let written = self.attribute(name).filter(|value| !value.is_empty());
         written.ok_or_else(|| self.fault(&format!("needs `{name}`")))
     }
 
@@ -76,9 +82,9 @@ impl<'a> Element<'a> {
     }
 
     /// The value of an attribute that must be one of `choices`, the first of which is its default.
-    pub fn choice(self, name: &str, choices: &[&'static str]) -> Result<&'static str, LoadError> {
+    pub fn choice(self, name: &str, choices: &[&'static str]) -> Result<&'static str, Error> {
         let Some(written) = self.attribute(name) else { return Ok(choices[0]) };
-        let unknown = || LoadError::unknown(&format!("<{}> {name}", self.tag()), &written, choices);
+        let unknown = || Error::unknown(&format!("<{}> {name}", self.tag()), &written, choices);
         choices
             .iter()
             .copied()
@@ -87,21 +93,21 @@ impl<'a> Element<'a> {
     }
 
     /// Refuses the attributes that would otherwise be silently ignored.
-    pub fn allow_only(self, allowed: &[&str]) -> Result<(), LoadError> {
+    pub fn allow_only(self, allowed: &[&str]) -> Result<(), Error> {
         let Some(other) = self.attributes().find(|attribute| !allowed.contains(&attribute.name())) else {
             return Ok(());
         };
         let message = format!("<{}> does not support `{}`", self.tag(), shortened(other.name()));
-        Err(LoadError::new(message).at(&self.source.span(other.range().start)))
+        Err(Error::new(message).at(&self.source.span(other.range().start)))
     }
 
     /// An error that begins with the element's name.
-    pub fn fault(self, complaint: &str) -> LoadError {
-        LoadError::new(format!("<{}> {complaint}", shortened(self.tag()))).at(&self.span())
+    pub fn fault(self, complaint: &str) -> Error {
+        Error::new(format!("<{}> {complaint}", shortened(self.tag()))).at(&self.span())
     }
 
     /// The error for an element that has no meaning inside `parent`.
-    pub fn unsupported_in(self, parent: Self) -> LoadError {
+    pub fn unsupported_in(self, parent: Self) -> Error {
         match self.tag() {
             "script" | "datamodel" | "data" | "assign" | "donedata" | "if" | "foreach" | "param"
             | "content" => self.fault("is not supported: charts run without scripts or a data model"),

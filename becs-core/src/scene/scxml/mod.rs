@@ -12,8 +12,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use self::element::Element;
 use super::{Scene, Template};
-use crate::data::{Located, Name, Names, Source, Table};
-use crate::error::{LoadError, shortened};
+use crate::data::{Located, Name, Names, Source, Table, bytes_of_names, size_of_bytes};
+use crate::error::{Error, shortened};
 use crate::limits::Limits;
 use crate::map::{Handler, History, Node};
 
@@ -21,7 +21,7 @@ use crate::map::{Handler, History, Node};
 const CHART: &str = "chart";
 const DONE_PREFIX: &str = "done.state.";
 
-pub(super) fn import(file: &str, text: &str, limits: &Limits) -> Result<Scene, LoadError> {
+pub(super) fn import(file: &str, text: &str, limits: &Limits) -> Result<Scene, Error> {
     let source = Source::new(file, text);
     let document = element::parse(&source)?;
     let root = Element::root(&document, &source);
@@ -59,7 +59,7 @@ struct Chart<'a> {
 
 impl Chart<'_> {
     /// Checks ids and limits before anything is built. Returns whether the state can be done.
-    fn survey(&mut self, state: Element<'_>, depth: usize) -> Result<bool, LoadError> {
+    fn survey(&mut self, state: Element<'_>, depth: usize) -> Result<bool, Error> {
         let Limits { nesting, nodes_per_map, .. } = *self.limits;
         self.nodes += 1;
         if depth > nesting {
@@ -87,7 +87,7 @@ impl Chart<'_> {
         Ok(finishes)
     }
 
-    fn claim(&mut self, id: &Name) -> Result<(), LoadError> {
+    fn claim(&mut self, id: &Name) -> Result<(), Error> {
         let complaint = if id.is_empty() || id.contains(|c: char| c.is_whitespace() || c == '/' || c == '#') {
             "must be one word without `/` or `#`"
         } else if id.value == "self" {
@@ -97,11 +97,11 @@ impl Chart<'_> {
         } else {
             return Ok(());
         };
-        Err(LoadError::new(format!("the id `{}` {complaint}", shortened(id))).at(&id.span))
+        Err(Error::new(format!("the id `{}` {complaint}", shortened(id))).at(&id.span))
     }
 
     /// The node for an `scxml`, `state`, `parallel` or `final` element.
-    fn state(&mut self, state: Element<'_>) -> Result<Located<Node>, LoadError> {
+    fn state(&mut self, state: Element<'_>) -> Result<Located<Node>, Error> {
         let tag = state.tag();
         state.allow_only(match tag {
             "scxml" => &["initial", "name", "version", "datamodel", "binding"],
@@ -140,7 +140,7 @@ impl Chart<'_> {
         &mut self,
         transition: Element<'_>,
         source: Element<'_>,
-    ) -> Result<Vec<Located<Handler>>, LoadError> {
+    ) -> Result<Vec<Located<Handler>>, Error> {
         transition.allow_only(&["event", "cond", "target", "type"])?;
         // The standard treats an internal transition of a `parallel` as external.
         let internal = transition.choice("type", &["external", "internal"])? == "internal";
@@ -154,11 +154,12 @@ impl Chart<'_> {
             ..Handler::default()
         };
 
-        let descriptors = transition.names("event");
+        let (descriptors, size) = (transition.names("event"), untriggered.size());
         let (mut event, mut done) = (Names::default(), Vec::new());
         for pattern in descriptors.iter().map(without_wildcard) {
             let finishing = self.finishing(&pattern)?;
-            self.grow(transition, finishing.len() * (1 + untriggered.calls.len() + untriggered.to.len()))?;
+            let copies = finishing.len().saturating_mul(size);
+            self.grow(transition, copies.saturating_add(size_of_bytes(bytes_of_names(&finishing))))?;
             done.extend(finishing);
             if !pattern.starts_with(DONE_PREFIX) {
                 event.push(pattern);
@@ -175,7 +176,7 @@ impl Chart<'_> {
     }
 
     /// The states whose `done.state.<id>` event is matched by `pattern`.
-    fn finishing(&self, pattern: &Name) -> Result<Vec<Name>, LoadError> {
+    fn finishing(&self, pattern: &Name) -> Result<Vec<Name>, Error> {
         let stem = match pattern.strip_prefix(DONE_PREFIX) {
             Some(stem) => stem,
             None if matches!(pattern.as_str(), "*" | "done" | "done.state") => "",
@@ -187,20 +188,17 @@ impl Chart<'_> {
         };
         let mut matched = self.finishes.iter().filter(|(id, _)| matches(id)).peekable();
         if matched.peek().is_none() && !stem.is_empty() {
-            return Err(LoadError::unknown("state", stem, self.finishes.keys()).at(&pattern.span));
+            return Err(Error::unknown("state", stem, self.finishes.keys()).at(&pattern.span));
         }
         let name = |id: &String| Located { value: id.clone(), span: pattern.span.clone() };
         Ok(matched.filter(|(_, finishes)| **finishes).map(|(id, _)| name(id)).collect())
     }
 
     /// Wildcards multiply a transition, so a small file could ask for a huge map.
-    fn grow(&mut self, transition: Element<'_>, by: usize) -> Result<(), LoadError> {
-        let limit = self.limits.scene_size;
+    fn grow(&mut self, transition: Element<'_>, by: usize) -> Result<(), Error> {
         self.size = self.size.saturating_add(by);
-        if self.size > limit {
-            return Err(
-                transition.fault(&format!("takes the chart past {limit} parts (the limit `scene_size`)"))
-            );
+        if self.size > self.limits.scene_size {
+            return Err(self.limits.past_scene_size().at(&transition.span()));
         }
         Ok(())
     }
@@ -216,7 +214,7 @@ fn without_wildcard(descriptor: &Name) -> Name {
     Located { value: if stem.is_empty() { "*" } else { stem }.to_owned(), span: descriptor.span.clone() }
 }
 
-fn history(history: Element<'_>) -> Result<Located<Node>, LoadError> {
+fn history(history: Element<'_>) -> Result<Located<Node>, Error> {
     history.allow_only(&["id", "type"])?;
     let deep = history.choice("type", &["shallow", "deep"])? == "deep";
     let node = Node {
@@ -229,7 +227,7 @@ fn history(history: Element<'_>) -> Result<Located<Node>, LoadError> {
 }
 
 /// The targets of the one transition in an `initial` or a `history`.
-fn default_targets(parent: Element<'_>) -> Result<Names, LoadError> {
+fn default_targets(parent: Element<'_>) -> Result<Names, Error> {
     let mut targets = Names::default();
     for transition in parent.children() {
         if transition.tag() != "transition" {

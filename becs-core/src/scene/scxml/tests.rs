@@ -1,7 +1,7 @@
 use super::*;
 use crate::data::Data;
 
-fn chart(body: &str) -> Result<Scene, LoadError> {
+fn chart(body: &str) -> Result<Scene, Error> {
     let namespaces = r#"xmlns="http://www.w3.org/2005/07/scxml" xmlns:ed="urn:editor""#;
     import("c.scxml", &format!("<scxml {namespaces}>\n{body}</scxml>"), &Limits::default())
 }
@@ -17,7 +17,7 @@ fn a_chart_becomes_one_map_on_one_entity() {
         r#"<state id="door" ed:x="4"><ed:layout/>
             <history id="last" type="deep"><transition target="shut"/></history>
             <initial><transition target="open.wide"/></initial>
-            <onentry><log expr="1"/><raise event="creak"/><send event="slam" delay="250ms"/></onentry>
+            <onentry><log expr="1"/><raise event=" creak "/><send event="slam" delay="2.5e2ms "/></onentry>
             <onexit><send event="creak"/></onexit>
             <transition event="push.* pull." cond="In('shut')" target="open.wide" type="internal"/>
             <state id="open.wide"><transition event="*" target="shut"/></state>

@@ -12,7 +12,7 @@ use super::ownership::Ownership;
 use crate::behavior::{Command, Order, Phase};
 use crate::data::Table;
 use crate::engine::{Cell, Cohort};
-use crate::error::{LoadError, Warning};
+use crate::error::{Error, Warning};
 use crate::input::ActionSpec;
 use crate::program::{Loaded, Loader, On, Program};
 use crate::raw::Row;
@@ -27,7 +27,7 @@ impl Simulation {
     /// # Errors
     /// If the scene would not load, or has another tick rate; nothing changes then. If an exit panics, the
     /// simulation stops as it would in a tick.
-    pub fn reload(&mut self, scene: &Scene) -> Result<Vec<Warning>, LoadError> {
+    pub fn reload(&mut self, scene: &Scene) -> Result<Vec<Warning>, Error> {
         self.check_between_ticks().map_err(|error| error.context("cannot reload"))?;
         self.world.flush();
         self.tables.invalidate();
@@ -52,7 +52,7 @@ impl Simulation {
         Ok(warnings)
     }
 
-    fn redefine(&self, scene: &Scene) -> Result<Loaded, LoadError> {
+    fn redefine(&self, scene: &Scene) -> Result<Loaded, Error> {
         let blank =
             Program::blank(self.program.vocabulary.tick_rate, self.program.vocabulary.entities.clone());
         Loader::redefine(
@@ -71,7 +71,7 @@ impl Simulation {
     }
 
     /// Runs the exits, and commits what they ask for. Returns whether there were any.
-    fn exit_lost_nodes(&mut self, new: &Program) -> Result<bool, LoadError> {
+    fn exit_lost_nodes(&mut self, new: &Program) -> Result<bool, Error> {
         let succession = Succession::new(&self.program, new, &self.registry);
         let (cohorts, mut exits) = (self.cohorts(&succession), Vec::new());
         for cohort in &cohorts {
@@ -83,11 +83,12 @@ impl Simulation {
         let exited = self.guarded(Phase::Commit, |this| {
             let (engine, context) = this.context();
             engine.retire(context, &exits);
+            this.check_outbox()?;
             this.apply_commands()?;
             this.tally_phase();
             Ok(())
         });
-        exited.map(|()| true).map_err(|error| LoadError::new(format!("while reloading, {error}")))
+        exited.map(|()| true).map_err(|error| Error::from(error).context("while reloading"))
     }
 
     fn carry_over(&mut self, new: Arc<Program>) -> Vec<Warning> {

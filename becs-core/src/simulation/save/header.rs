@@ -1,6 +1,6 @@
 //! What comes first in a save: its mark, format, length and checksum.
 
-use crate::error::LoadError;
+use crate::error::{Error, ErrorKind};
 use crate::wire::{Reader, Writer};
 
 /// Not text, and spoilt by anything that converts line endings, like PNG's.
@@ -14,7 +14,7 @@ pub(super) fn begin() -> Writer {
     Writer { bytes: vec![0; HEADER_BYTES] }
 }
 
-pub(super) fn seal(Writer { mut bytes }: Writer) -> Result<Vec<u8>, LoadError> {
+pub(super) fn seal(Writer { mut bytes }: Writer) -> Result<Vec<u8>, Error> {
     let (room, body) = bytes.split_at_mut(HEADER_BYTES);
     let mut header = Writer::default();
     header.put(&(MARK, FORMAT, body.len() as u64, crc32fast::hash(body)))?;
@@ -23,8 +23,8 @@ pub(super) fn seal(Writer { mut bytes }: Writer) -> Result<Vec<u8>, LoadError> {
 }
 
 /// Checks the start of a file of `len` bytes, and returns the checksum of its body.
-pub(super) fn check(start: &[u8], len: u64) -> Result<u32, LoadError> {
-    let refuse = |cause: String| Err(LoadError::new(cause));
+pub(super) fn check(start: &[u8], len: u64) -> Result<u32, Error> {
+    let refuse = |cause: String| Err(Error::new(cause));
     let Some(rest) = start.strip_prefix(&MARK) else { return refuse("it is not a BECS save".into()) };
     let Ok((format, body, checksum)) = Reader(rest).get::<(u32, u64, u32)>() else {
         return refuse("it is cut short within its header".into());
@@ -32,9 +32,10 @@ pub(super) fn check(start: &[u8], len: u64) -> Result<u32, LoadError> {
     let expected = body.saturating_add(HEADER_BYTES as u64);
     match format {
         0 => refuse("its header is damaged".into()),
-        _ if format > FORMAT => {
-            refuse(format!("its format, {format}, is newer than this BECS, which reads up to {FORMAT}"))
-        }
+        _ if format > FORMAT => Err(Error::of_kind(
+            ErrorKind::Newer,
+            format!("its format, {format}, is newer than this BECS, which reads up to {FORMAT}"),
+        )),
         _ if len < expected => refuse(format!("it is cut short: it has {len} of {expected} bytes")),
         _ if len > expected => refuse(format!("it is damaged: it has {len} bytes instead of {expected}")),
         _ => Ok(checksum),
@@ -42,11 +43,11 @@ pub(super) fn check(start: &[u8], len: u64) -> Result<u32, LoadError> {
 }
 
 /// The body of a whole save.
-pub(super) fn unseal(save: &[u8]) -> Result<Reader<'_>, LoadError> {
+pub(super) fn unseal(save: &[u8]) -> Result<Reader<'_>, Error> {
     let checksum = check(save, save.len() as u64)?;
     let body = &save[HEADER_BYTES..];
     if crc32fast::hash(body) != checksum {
-        return Err(LoadError::new("it is damaged: its checksum does not match"));
+        return Err(Error::new("it is damaged: its checksum does not match"));
     }
     Ok(Reader(body))
 }

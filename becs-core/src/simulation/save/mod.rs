@@ -1,6 +1,6 @@
 //! Saves: a whole game as bytes that another process, engine or release can open.
 //!
-//! After the [`header`] come the clock, the definitions as RON, the [`world`], the entities' [`nodes`], the
+//! After the [`header`] come the clock, the parts and the scenes as RON, the [`world`], the entities' [`nodes`], the
 //! resources and what is [`queued`]. Everything is filed under a name, never under an id of one program.
 //!
 //! A checksum shows only that a file is as it was written, so reading trusts nothing. It builds a game on the
@@ -26,12 +26,13 @@ use self::rows::TableNumbers;
 use super::Simulation;
 use super::ownership::Ownership;
 use super::paths::Directory;
+use crate::disk::{not_a_file, write_file};
 use crate::engine::{Engine, NEVER};
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::link;
 use crate::program::{Loader, Program};
 use crate::registry::Erased;
-use crate::scene::{Format, Scene, write_atomically};
+use crate::scene::Scene;
 use crate::symbol::Symbol;
 use crate::wire::{Reader, Writer};
 
@@ -61,7 +62,7 @@ impl Simulation {
     /// # Errors
     /// In the middle of a tick, when the simulation has stopped, or when an entity has a component that is
     /// neither registered nor [transient](crate::Registry::transient_component). The error names it.
-    pub fn save(&mut self) -> Result<Vec<u8>, LoadError> {
+    pub fn save(&mut self) -> Result<Vec<u8>, Error> {
         let saved = self.prepare_to_store().and_then(|()| {
             let mut out = header::begin();
             link::restoring(&self.registry, &self.program.vocabulary, || self.write(&mut out))?;
@@ -71,10 +72,8 @@ impl Simulation {
     }
 
     /// Saves to a file. A crash or a full disk leaves the old file or the new, never a part.
-    pub fn save_to(&mut self, path: impl AsRef<Path>) -> Result<(), LoadError> {
-        let path = path.as_ref();
-        write_atomically(path, self.save()?)
-            .map_err(|error| LoadError::new(format!("cannot write `{}`: {error}", path.display())))
+    pub fn save_to(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        write_file(path.as_ref(), self.save()?)
     }
 
     /// Replaces the whole game, maps and prefabs too, with a saved one. No `enter` or `exit` runs, and a
@@ -82,23 +81,27 @@ impl Simulation {
     ///
     /// # Errors
     /// If the save is damaged or too new, or names what the registry lacks. Nothing changes then.
-    pub fn load_save(&mut self, save: &[u8]) -> Result<(), LoadError> {
+    pub fn load_save(&mut self, save: &[u8]) -> Result<(), Error> {
         self.replace_game(save).map_err(|error| error.context("cannot load the save"))
     }
 
     /// As [`load_save`](Self::load_save), from a file.
-    pub fn open_save(&mut self, path: impl AsRef<Path>) -> Result<(), LoadError> {
+    pub fn open_save(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         read_file(path)
             .and_then(|save| self.replace_game(&save))
             .map_err(|error| error.context(format!("cannot load `{}`", path.display())))
     }
 
-    fn write(&self, out: &mut Writer) -> Result<(), LoadError> {
+    fn write(&self, out: &mut Writer) -> Result<(), Error> {
         let (program, registry) = (&*self.program, &*self.registry);
         out.put(&(self.tick, self.seed, program.vocabulary.tick_rate))?;
         out.put_list(&program.vocabulary.entities)?;
-        out.list(&program.sources, |out, scene| out.put(&scene.to_text(Format::Ron)?))?;
+        let parts = Scene { maps: program.parts.clone(), ..Scene::default() };
+        let put_scene =
+            |out: &mut Writer, scene: &Scene| registry.pack_as_text::<Scene>([scene].into_iter(), out);
+        put_scene(out, &parts)?;
+        out.list(program.sources.iter().map(|scene| &**scene), put_scene)?;
 
         world::write(&self.world, registry, self.engine.mind(), out)?;
         let (directory, tables) = (Directory::new(program, registry), TableNumbers::of(&self.world));
@@ -123,12 +126,12 @@ impl Simulation {
         self.write_queued(out)
     }
 
-    fn replace_game(&mut self, save: &[u8]) -> Result<(), LoadError> {
+    fn replace_game(&mut self, save: &[u8]) -> Result<(), Error> {
         self.check_idle()?;
         let mut input = header::unseal(save)?;
         let (tick, seed, tick_rate) = input.get::<(u64, u64, u32)>()?;
         if tick > LAST_TICK {
-            return Err(LoadError::new(format!("no game reaches tick {tick}")));
+            return Err(Error::new(format!("no game reaches tick {tick}")));
         }
         let program = Arc::new(self.read_program(tick_rate, &mut input)?);
         let game = link::restoring(&self.registry, &program.vocabulary, || {
@@ -144,12 +147,13 @@ impl Simulation {
         Ok(())
     }
 
-    fn read_program(&self, tick_rate: u32, input: &mut Reader<'_>) -> Result<Program, LoadError> {
+    fn read_program(&self, tick_rate: u32, input: &mut Reader<'_>) -> Result<Program, Error> {
         let named = BTreeMap::from_iter(input.get_list::<(String, Entity)>()?);
         let (limits, furnish) = (&self.options.limits, self.engine.furnisher());
         let mut program = Program::blank(tick_rate, named);
+        program.parts = self.registry.unpack_one::<Scene>(input)?.maps;
         input.list(|input| {
-            let scene = Scene::parse("<saved maps>", input.text()?, Format::Ron, limits)?;
+            let scene = self.registry.unpack_one(input)?;
             program =
                 Loader::redefine(&scene, &program, &self.registry, limits, &World::new(), furnish)?.program;
             Ok(())
@@ -157,7 +161,7 @@ impl Simulation {
         Ok(program)
     }
 
-    fn read_game(&self, program: &Program, tick: u64, input: &mut Reader<'_>) -> Result<Game, LoadError> {
+    fn read_game(&self, program: &Program, tick: u64, input: &mut Reader<'_>) -> Result<Game, Error> {
         let (registry, limits) = (&*self.registry, &self.options.limits);
         let mut engine = self.engine_for(program);
         let (mut world, mut census) = world::read(registry, limits, &*engine, input)?;
@@ -175,7 +179,7 @@ impl Simulation {
     }
 
     /// A resource that the game has gained since it was saved starts as its default.
-    fn read_resources(&self, input: &mut Reader<'_>) -> Result<Vec<Erased>, LoadError> {
+    fn read_resources(&self, input: &mut Reader<'_>) -> Result<Vec<Erased>, Error> {
         let registered = self
             .registry
             .resource_types()
@@ -197,15 +201,14 @@ impl Simulation {
 }
 
 /// Looks at the header first, so that a large file of another kind is not read.
-fn read_file(path: &Path) -> Result<Vec<u8>, LoadError> {
-    let failed = |error: std::io::Error| LoadError::new(error.to_string());
-    let metadata = fs::metadata(path).map_err(failed)?;
+fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
-        return Err(LoadError::new("it is not a regular file"));
+        return Err(not_a_file().into());
     }
-    let (file, mut bytes) = (File::open(path).map_err(failed)?, Vec::new());
-    (&file).take(header::HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(failed)?;
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    (&file).take(header::HEADER_BYTES as u64).read_to_end(&mut bytes)?;
     header::check(&bytes, metadata.len())?;
-    (&file).read_to_end(&mut bytes).map_err(failed)?;
+    (&file).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -6,9 +6,9 @@ use hecs::Entity;
 
 use super::rows::{Census, TableNumbers};
 use crate::engine::{AttachedMap, Cell, Cohort, NEVER};
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::ids::MapId;
-use crate::limits::Limits;
+use crate::limits::{Limit, Limits};
 use crate::program::{Origin, Program};
 use crate::raw::Row;
 use crate::simulation::ownership::Ownership;
@@ -20,29 +20,29 @@ use crate::wire::{Reader, Writer};
 pub(super) struct MapList(Vec<MapId>);
 
 impl MapList {
-    pub fn write(program: &Program, out: &mut Writer) -> Result<(), LoadError> {
+    pub fn write(program: &Program, out: &mut Writer) -> Result<(), Error> {
         let mut origins = vec![Origin::Plain; program.maps.len()];
         program.origins().into_iter().rev().for_each(|(origin, map)| origins[map.index()] = origin);
         out.put_list(origins.iter().zip(program.maps.iter().map(|map| map.name)))
     }
 
-    pub fn read(directory: &Directory<'_>, input: &mut Reader<'_>) -> Result<Self, LoadError> {
+    pub fn read(directory: &Directory<'_>, input: &mut Reader<'_>) -> Result<Self, Error> {
         let read = |input: &mut Reader<'_>| {
             let (origin, name) = input.get()?;
-            directory.map(origin, name).ok_or_else(|| LoadError::new(format!("it lacks its map `{name}`")))
+            directory.map(origin, name).ok_or_else(|| Error::new(format!("it lacks its map `{name}`")))
         };
         input.list(read).map(Self)
     }
 
-    fn get(&self, number: u32) -> Result<MapId, LoadError> {
+    fn get(&self, number: u32) -> Result<MapId, Error> {
         self.0
             .get(number as usize)
             .copied()
-            .ok_or_else(|| LoadError::new(format!("it has no map number {number}")))
+            .ok_or_else(|| Error::new(format!("it has no map number {number}")))
     }
 }
 
-fn in_cell(key: CellKey) -> impl FnOnce(LoadError) -> LoadError {
+fn in_cell(key: CellKey) -> impl FnOnce(Error) -> Error {
     move |error| match key {
         CellKey::Memory(CallKey(node, function, ..)) => {
             error.context(format!("the memory of `{function}` in `{node}`"))
@@ -56,7 +56,7 @@ pub(super) fn write_cohort(
     tables: &TableNumbers,
     directory: &Directory<'_>,
     out: &mut Writer,
-) -> Result<(), LoadError> {
+) -> Result<(), Error> {
     let Directory { program, registry, .. } = *directory;
     out.put_list(cohort.configuration.maps.iter().map(|attached| (attached.map.0, attached.held)))?;
     out.put(&directory.outline(&cohort.configuration))?;
@@ -75,7 +75,7 @@ pub(super) fn read_cohort(
     limits: &Limits,
     census: &mut Census,
     input: &mut Reader<'_>,
-) -> Result<Cohort<Row>, LoadError> {
+) -> Result<Cohort<Row>, Error> {
     let Directory { program, registry, .. } = *directory;
     let maps = input.list(|input| Ok(AttachedMap { map: list.get(input.get()?)?, held: input.get()? }))?;
     check_maps(&maps, program, limits)?;
@@ -83,7 +83,7 @@ pub(super) fn read_cohort(
     let configuration = directory.configuration(&outline, maps);
     let entities = census.claim(input)?;
     if entities.is_empty() || configuration.active.len() != outline.active.len() {
-        return Err(LoadError::new("its active nodes do not fit its maps"));
+        return Err(Error::new("its active nodes do not fit its maps"));
     }
 
     let mut saved: HashMap<CellKey, _> =
@@ -97,14 +97,14 @@ pub(super) fn read_cohort(
             }
             // Only a memory can be new. Making up the others would let a small file claim much room.
             None if matches!(key, CellKey::Memory(_)) => cell.fresh(program, registry, count),
-            None => return Err(LoadError::new("it lacks some of its nodes' state")),
+            None => return Err(Error::new("it lacks some of its nodes' state")),
         };
         columns.push((cell, column));
     }
     Ok(Cohort { configuration, entities, columns })
 }
 
-pub(super) fn check_clocks(cohort: &Cohort<Row>, tick: u64) -> Result<(), LoadError> {
+pub(super) fn check_clocks(cohort: &Cohort<Row>, tick: u64) -> Result<(), Error> {
     for (cell, column) in &cohort.columns {
         let mut readings = (0..cohort.len()).map(|row| column.read::<u64>(row));
         let is_sound = match cell {
@@ -113,23 +113,21 @@ pub(super) fn check_clocks(cohort: &Cohort<Row>, tick: u64) -> Result<(), LoadEr
             Cell::Target(_) | Cell::Shadow(..) | Cell::Memory(_) => true,
         };
         if !is_sound {
-            return Err(LoadError::new("a node is older than the game"));
+            return Err(Error::new("a node is older than the game"));
         }
     }
     Ok(())
 }
 
-fn check_maps(maps: &[AttachedMap], program: &Program, limits: &Limits) -> Result<(), LoadError> {
+fn check_maps(maps: &[AttachedMap], program: &Program, limits: &Limits) -> Result<(), Error> {
     let most = limits.maps_per_entity;
     if maps.len() > most {
-        return Err(LoadError::new(format!(
-            "an entity has more than {most} maps (the limit `maps_per_entity`)"
-        )));
+        return Err(Error::new(format!("an entity has more than {most} maps")).past(Limit::MapsPerEntity));
     }
     let mut names: Vec<_> = maps.iter().map(|attached| program.map(attached.map).name).collect();
     names.sort();
     match names.windows(2).find(|pair| pair[0] == pair[1]) {
-        Some(pair) => Err(LoadError::new(format!("an entity has the map `{}` twice", pair[0]))),
+        Some(pair) => Err(Error::new(format!("an entity has the map `{}` twice", pair[0]))),
         None => Ok(()),
     }
 }
@@ -138,7 +136,7 @@ pub(super) fn write_ownership(
     ownership: &Ownership,
     program: &Program,
     out: &mut Writer,
-) -> Result<(), LoadError> {
+) -> Result<(), Error> {
     out.put_list(
         ownership
             .iter()
@@ -150,15 +148,11 @@ pub(super) fn read_ownership(
     directory: &Directory<'_>,
     list: &MapList,
     input: &mut Reader<'_>,
-) -> Result<Ownership, LoadError> {
+) -> Result<Ownership, Error> {
     let mut ownership = Ownership::default();
     for (owned, owner, map, path) in input.get_list::<(Entity, Entity, u32, Symbol)>()? {
         let node = directory.node(list.get(map)?, path);
-        ownership.add(
-            owner,
-            node.ok_or_else(|| LoadError::new(format!("it lacks its node `{path}`")))?,
-            owned,
-        );
+        ownership.add(owner, node.ok_or_else(|| Error::new(format!("it lacks its node `{path}`")))?, owned);
     }
     Ok(ownership)
 }

@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use crate::behavior::{Command, Control, Envelope, Order, Recipient};
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::raw::Payload;
 use crate::registry::Registry;
 use crate::simulation::Simulation;
@@ -18,7 +18,7 @@ pub(super) struct Queued {
 }
 
 impl Simulation {
-    pub(super) fn write_queued(&self, out: &mut Writer) -> Result<(), LoadError> {
+    pub(super) fn write_queued(&self, out: &mut Writer) -> Result<(), Error> {
         let outbox = &self.output.outbox;
         out.list(&outbox.events, |out, &Envelope { name, payload, sender, to, due }| {
             let known = self.registry.event_named(name.as_str());
@@ -31,7 +31,7 @@ impl Simulation {
         out.list(&outbox.commands, |out, &Command { source, order }| match order {
             Order::Despawn(entity) => out.put(&(source, entity, None::<Symbol>)),
             Order::RemoveMap(entity, map) => out.put(&(source, entity, Some(map))),
-            _ => Err(LoadError::new("only exits can wait for the next commit")),
+            _ => Err(Error::new("only exits can wait for the next commit")),
         })?;
         out.put_list(&self.controls)?;
         out.put_list(&self.paused_groups)
@@ -44,7 +44,7 @@ impl Simulation {
 }
 
 impl Queued {
-    pub fn read(registry: &Registry, input: &mut Reader<'_>) -> Result<Self, LoadError> {
+    pub fn read(registry: &Registry, input: &mut Reader<'_>) -> Result<Self, Error> {
         let events = input.list(|input| read_event(registry, input))?;
         let exits = input.list(|input| {
             let (source, entity, map) = input.get::<(_, _, Option<Symbol>)>()?;
@@ -55,22 +55,22 @@ impl Queued {
         })?;
         let (controls, paused_groups) = (input.get_list()?, input.get_list::<(Symbol, u32)>()?);
         if !paused_groups.is_sorted_by(|one, other| one.0 < other.0) {
-            return Err(LoadError::new("its paused groups are out of order"));
+            return Err(Error::new("its paused groups are out of order"));
         }
         Ok(Self { events, exits, controls, paused_groups })
     }
 }
 
-fn read_event(registry: &Registry, input: &mut Reader<'_>) -> Result<Envelope, LoadError> {
+fn read_event(registry: &Registry, input: &mut Reader<'_>) -> Result<Envelope, Error> {
     let (name, sender, to, due, has_payload) = input.get::<(Symbol, _, Recipient, _, bool)>()?;
     let payload = match registry.event_named(name.as_str()) {
         _ if !has_payload => Ok(Payload::new(())),
         Some(known) => (known.storage.unpack)(registry, input),
-        None => Err(LoadError::new("it is not registered")),
+        None => Err(Error::new("it is not registered")),
     };
     Ok(Envelope { name, payload: payload.map_err(in_event(name))?, sender, to, due })
 }
 
-fn in_event(name: Symbol) -> impl FnOnce(LoadError) -> LoadError {
+fn in_event(name: Symbol) -> impl FnOnce(Error) -> Error {
     move |error| error.context(format!("the event `{name}`"))
 }

@@ -2,7 +2,7 @@
 
 use hecs::World;
 
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::raw::Row;
 use crate::wire::{Reader, Writer};
 
@@ -16,7 +16,7 @@ impl TableNumbers {
         Self(world.archetypes().map(|archetype| !archetype.is_empty()).scan(0, number).collect())
     }
 
-    pub fn write(&self, rows: &[Row], out: &mut Writer) -> Result<(), LoadError> {
+    pub fn write(&self, rows: &[Row], out: &mut Writer) -> Result<(), Error> {
         let runs = rows.chunk_by(|one, next| Row { index: one.index + 1, ..*one } == *next);
         out.put_list(runs.map(|run| (self.0[run[0].archetype as usize], run[0].index, run.len() as u32)))
     }
@@ -32,7 +32,7 @@ impl Census {
     }
 
     /// Reads the rows of one cohort.
-    pub fn claim(&mut self, input: &mut Reader<'_>) -> Result<Vec<Row>, LoadError> {
+    pub fn claim(&mut self, input: &mut Reader<'_>) -> Result<Vec<Row>, Error> {
         let mut rows = Vec::new();
         input.list(|input| {
             let (table, start, len) = input.get::<(u32, u32, u32)>()?;
@@ -40,7 +40,7 @@ impl Census {
                 Some((*first, waiting.get_mut(start as usize..)?.get_mut(..len as usize)?))
             });
             let Some((first, waiting)) = run.filter(|(_, waiting)| !waiting.contains(&false)) else {
-                return Err(LoadError::new("some nodes have no entity to go to"));
+                return Err(Error::new("some nodes have no entity to go to"));
             };
             waiting.fill(false);
             rows.extend((start..start + len).map(|index| Row { index: first.index + index, ..first }));

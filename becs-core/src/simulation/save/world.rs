@@ -4,9 +4,9 @@ use hecs::{Archetype, ColumnBatchType, Entity, World};
 
 use super::rows::Census;
 use crate::engine::Engine;
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::ids::ComponentId;
-use crate::limits::Limits;
+use crate::limits::{Limit, Limits};
 use crate::raw::Row;
 use crate::registry::{ComponentStorage, Registry};
 use crate::simulation::rewind::freed_ids;
@@ -21,13 +21,12 @@ struct Table<'r> {
 }
 
 /// hecs trusts a freelist and sizes its tables by the highest id, so the ids must be 0 to n, once each.
-fn check_ids(freed: &[Entity], tables: &[Table<'_>], limits: &Limits) -> Result<(), LoadError> {
+fn check_ids(freed: &[Entity], tables: &[Table<'_>], limits: &Limits) -> Result<(), Error> {
     let living: usize = tables.iter().map(|table| table.entities.len()).sum();
     if living > limits.entities as usize {
-        return Err(LoadError::new(format!(
-            "it has more than {} entities (the limit `entities`)",
-            limits.entities
-        )));
+        return Err(
+            Error::new(format!("it has more than {} entities", limits.entities)).past(Limit::Entities)
+        );
     }
     // Ids come in any order, and at a bit each this stays in the cache.
     let count = living + freed.len();
@@ -35,7 +34,7 @@ fn check_ids(freed: &[Entity], tables: &[Table<'_>], limits: &Limits) -> Result<
     for entities in tables.iter().map(|table| &table.entities[..]).chain([freed]) {
         for id in entities.iter().map(|entity| entity.id() as usize) {
             if id >= count || seen[id / 64] >> (id % 64) & 1 == 1 {
-                return Err(LoadError::new(format!("the entity id {id} is out of range or used twice")));
+                return Err(Error::new(format!("the entity id {id} is out of range or used twice")));
             }
             seen[id / 64] |= 1 << (id % 64);
         }
@@ -53,7 +52,7 @@ fn columns<'r>(archetype: &Archetype, registry: &'r Registry) -> Columns<'r> {
     columns
 }
 
-fn in_component(name: &str) -> impl FnOnce(LoadError) -> LoadError {
+fn in_component(name: &str) -> impl FnOnce(Error) -> Error {
     move |error| error.context(format!("the component `{name}`"))
 }
 
@@ -62,7 +61,7 @@ pub(super) fn write(
     registry: &Registry,
     mind: ComponentId,
     out: &mut Writer,
-) -> Result<(), LoadError> {
+) -> Result<(), Error> {
     let archetypes = || world.archetypes().filter(|archetype| !archetype.is_empty());
     out.put_entities(freed_ids(world))?;
     let mut query = world.query::<Entity>();
@@ -85,7 +84,7 @@ pub(super) fn read(
     limits: &Limits,
     engine: &dyn Engine,
     input: &mut Reader<'_>,
-) -> Result<(World, Census), LoadError> {
+) -> Result<(World, Census), Error> {
     let freed = input.entities()?;
     let tables = input.list(|input| read_table(registry, input))?;
     check_ids(&freed, &tables, limits)?;
@@ -111,15 +110,15 @@ pub(super) fn read(
     Ok((world, census))
 }
 
-fn read_table<'r>(registry: &'r Registry, input: &mut Reader<'_>) -> Result<Table<'r>, LoadError> {
+fn read_table<'r>(registry: &'r Registry, input: &mut Reader<'_>) -> Result<Table<'r>, Error> {
     let (entities, has_minds) = (input.entities()?, input.get()?);
     let columns = input.list(|input| {
         let component = registry.component_type(registry.component_named(input.text()?)?);
-        let opaque = || in_component(component.name())(LoadError::new("it is opaque in this registry"));
+        let opaque = || in_component(component.name())(Error::new("it is opaque in this registry"));
         Ok((component.name(), &component.codec.as_ref().ok_or_else(opaque)?.storage))
     })?;
     if entities.is_empty() || !columns.is_sorted_by(|one, other| one.0 < other.0) {
-        return Err(LoadError::new("a table is empty, or its components are out of order"));
+        return Err(Error::new("a table is empty, or its components are out of order"));
     }
     Ok(Table { entities, has_minds, columns })
 }

@@ -11,7 +11,7 @@ use self::world::WorldCopy;
 use super::Simulation;
 use super::ownership::Ownership;
 use crate::behavior::{Command, Control, Envelope, Phase, Resources};
-use crate::error::LoadError;
+use crate::error::Error;
 use crate::program::Program;
 use crate::registry::{Erased, Registry};
 use crate::symbol::Symbol;
@@ -54,7 +54,7 @@ impl Simulation {
     ///
     /// # Errors
     /// As for [`save`](Self::save). The snapshot is then as it was.
-    pub fn snapshot(&mut self, snapshot: &mut Snapshot) -> Result<(), LoadError> {
+    pub fn snapshot(&mut self, snapshot: &mut Snapshot) -> Result<(), Error> {
         self.prepare_to_store().map_err(|error| error.context("cannot take a snapshot"))?;
         // Should a component's `Clone` panic, the half-filled snapshot must not be restorable.
         if !snapshot.source.take().is_some_and(|(registry, _)| Arc::ptr_eq(&registry, &self.registry)) {
@@ -79,12 +79,12 @@ impl Simulation {
     ///
     /// # Errors
     /// If this simulation did not fill the snapshot, or a system is the caller. Nothing changes then.
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), LoadError> {
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         self.check_idle().map_err(|error| error.context("cannot restore a snapshot"))?;
         let source = snapshot.source.as_ref().filter(|(registry, _)| Arc::ptr_eq(registry, &self.registry));
         let ((_, program), memo) = source
             .zip(snapshot.engine.as_ref())
-            .ok_or_else(|| LoadError::new("cannot restore a snapshot that this simulation did not take"))?;
+            .ok_or_else(|| Error::new("cannot restore a snapshot that this simulation did not take"))?;
         if self.stopped.is_some() || self.next_phase != Phase::Input || !Arc::ptr_eq(program, &self.program) {
             self.replace_program(program.clone(), self.engine_for(program));
         }

@@ -53,7 +53,9 @@ fn a_file_is_judged_by_its_header_before_it_is_read() {
 fn wrong_content_under_a_right_checksum_is_refused_or_runs() {
     let [mut executor, mut reference] = farm();
     let save = executor.save().unwrap();
-    let maps_end = save.windows(4).position(|text| text == b"\n)\n\x08").unwrap() + 3;
+    // The scene is text, after its length. Other tests spoil text.
+    let maps_at = save.windows(12).position(|text| text == b"(version: 1,").unwrap();
+    let maps_end = maps_at + u64::from_le_bytes(save[maps_at - 8..maps_at].try_into().unwrap()) as usize;
     let (mut refused, mut ran) = (0, 0);
     for at in (BODY_AT..BODY_AT + 28).chain(maps_end..save.len()).step_by(2) {
         let mut wrong = save.clone();

@@ -10,9 +10,9 @@ const SAVE: &[u8] = include_bytes!("format-1/farm.save");
 pub fn farm() -> [Simulation; 2] {
     games(FARM, 3).map(|mut game| {
         game.despawn(game.entity("egg").unwrap());
-        game.signal(game.entity("stray").unwrap(), Symbol::new("call"));
+        game.send_named(game.entity("stray").unwrap(), Symbol::new("call"));
         run(&mut game, 2);
-        game.control(game.entity("runner").unwrap(), Control::Pause, NodeName::new("peck"));
+        game.control(game.entity("runner").unwrap(), Control::Pause, "peck").unwrap();
         game
     })
 }
@@ -27,7 +27,7 @@ fn go_on_from_tick_5(mut game: Simulation) {
     let chick = game.spawn("bone").unwrap();
     assert_eq!(format!("{chick:?}"), "4v2", "the egg's id, in its next generation");
 
-    game.signal(game.entity("stray").unwrap(), Symbol::new("back"));
+    game.send_named(game.entity("stray").unwrap(), Symbol::new("back"));
     run(&mut game, 2);
     // The stray resumes from its history, the runner is paused, and the dog has kept its target.
     assert_eq!(["hen", "runner", "stray", "dog"].map(|name| x(&game, name)), [5.0, 30.0, 300.0, 4.0]);
@@ -55,4 +55,18 @@ fn the_save_still_opens_and_plays_the_same() {
         game.load_save(SAVE).unwrap();
         go_on_from_tick_5(game);
     }
+}
+
+/// Saves hold these as numbers, and random streams are keyed by them.
+#[test]
+fn what_is_numbered_keeps_its_number() {
+    use Control::{Pause, Restart, Resume, SwitchOff, SwitchOn};
+    use Phase::{Commit, Decide, Draw, Input, LateUpdate, Update};
+    assert_eq!(
+        [Input, Decide, Update, LateUpdate, Commit, Draw].map(|phase| phase as u8),
+        [0, 1, 2, 3, 4, 5]
+    );
+    assert_eq!([Pause, Resume, Restart, SwitchOff, SwitchOn].map(|control| control as u8), [0, 1, 2, 3, 4]);
+    let entity = Entity::from_bits(2 << 32 | 7).unwrap();
+    assert_eq!(format!("{entity:?}"), "7v2");
 }

@@ -41,7 +41,7 @@ pub fn registry() -> Registry {
     registry
 }
 
-fn register(registry: &mut Registry) -> Result<(), RegistryError> {
+fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.component::<Spot>("Spot")?;
     registry.component::<Label>("Label")?;
     registry.resource::<Journal>("Journal")?;
@@ -110,7 +110,7 @@ pub fn journal(game: &Simulation) -> Vec<String> {
 }
 
 #[track_caller]
-pub fn assert_says<T>(outcome: Result<T, LoadError>, words: &str) {
+pub fn assert_says<T>(outcome: Result<T, Error>, words: &str) {
     let message = outcome.err().expect("it should fail").to_string();
     assert!(message.contains(words), "`{message}` should say `{words}`");
 }

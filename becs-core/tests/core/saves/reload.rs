@@ -5,7 +5,7 @@ use super::format_1::farm;
 use super::game::*;
 
 /// Reloads `text` with each pair's first replaced by its second.
-fn edit(game: &mut Simulation, text: &str, changes: &[(&str, &str)]) -> Result<Vec<Warning>, LoadError> {
+fn edit(game: &mut Simulation, text: &str, changes: &[(&str, &str)]) -> Result<Vec<Warning>, Error> {
     let edited = changes.iter().fold(text.to_owned(), |text, (old, new)| {
         assert!(text.contains(old), "`{old}` is not in the scene");
         text.replace(old, new)

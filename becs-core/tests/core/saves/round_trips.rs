@@ -91,7 +91,7 @@ fn values_come_back_whatever_their_serde_attributes() {
     assert_eq!(loose.map(|entity| game.world().get::<&Loose>(entity).unwrap().size.clone()), sizes);
     assert_eq!(game.world().get::<&Spot>(loose[0]).unwrap().x, f32::INFINITY);
     let handles = game.world().get::<&Handles>(holder).unwrap();
-    assert_eq!((handles.action, handles.delay.ticks()), (action, 20));
+    assert_eq!((handles.action, handles.delay.get()), (action, 2.0));
 
     source.world_mut().spawn((Loose { size: Some(Size::Exact(f32::NAN)) },));
     assert_says(source.save(), "the component `Loose`: a value would not read back");

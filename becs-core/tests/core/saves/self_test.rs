@@ -1,3 +1,4 @@
+use becs_core::Difference;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use becs_core::input::Key;
@@ -28,7 +29,7 @@ fn first_divergence(call: &str) -> Divergence {
     game.resources_mut().insert(Hidden::default());
     let mut test = SelfTest::default();
     match (0..10).try_for_each(|_| test.tick(&mut game)) {
-        Err(SelfTestError::Diverged(divergence)) => divergence,
+        Err(SelfTestError::Diverged(divergence)) => *divergence,
         other => panic!("{other:?}"),
     }
 }
@@ -39,8 +40,8 @@ fn it_names_the_first_tick_entity_and_component_that_differ() {
         first_divergence("cheat()").to_string(),
         "tick 3 is not deterministic: two runs differ in `Spot` of `b` (1v1), which was (x: 0.0) and then (x: 1.0)"
     );
-    let Divergence { tick, entity_name, part, .. } = first_divergence("gamble()");
-    assert_eq!((tick, entity_name.as_deref(), part), (3, Some("b"), "existence"));
+    let Divergence { tick, entity_name, difference, .. } = first_divergence("gamble()");
+    assert_eq!((tick, entity_name.as_deref(), difference), (3, Some("b"), Difference::Existence));
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn update() -> Registry {
     registry
 }
 
-fn open(registry: &Registry) -> Result<Simulation, LoadError> {
+fn open(registry: &Registry) -> Result<Simulation, Error> {
     let ([mut old, _], [mut new, _]) = (games(SCENE, 3), engines(registry));
     new.load_save(&old.save().unwrap()).map(|()| new)
 }
@@ -75,4 +75,39 @@ fn what_the_registry_lacks_is_named() {
     let ([mut source, _], [mut game, _]) = (engines(&registry()), engines(&update()));
     source.world_mut().spawn((Label::default(),));
     assert_says(game.load_save(&source.save().unwrap()), "unknown component `Label`");
+}
+
+#[test]
+fn a_save_keeps_the_parts_that_it_was_played_with() {
+    let with_stride = |stride: u32| {
+        let mut registry = registry();
+        registry
+            .add_parts("parts.ron", &format!(r#"(maps: {{"walker": (update: [walk({stride})])}})"#))
+            .unwrap();
+        registry
+    };
+    let scene =
+        r#"(maps: {"m": (include: "walker")}, entities: [(name: "a", components: {"Spot": ()}, maps: "m")])"#;
+    let ([mut old, _], [mut new, _]) = (games_with(&with_stride(1), scene, 2), engines(&with_stride(100)));
+    new.load_save(&old.save().unwrap()).unwrap();
+    run(&mut new, 1);
+    assert_eq!(x(&new, "a"), 3.0);
+}
+
+#[test]
+fn the_maps_in_a_save_are_migrated() {
+    let mut registry = Registry::new();
+    registry.component::<Spot>("Spot").unwrap();
+    registry.resource::<Journal>("Journal").unwrap();
+    registry.behavior("march", |spot: &mut Spot, step: &With<f32>| spot.x += 10.0 * step.it).unwrap();
+    registry.version::<Scene>(2).migrate(1, |mut scene: Scene| {
+        scene.maps.iter_mut().for_each(|(_, map)| map.update[0].function = "march".into());
+        scene
+    });
+    let scene =
+        r#"(maps: {"m": (update: [walk(1)])}, entities: [(name: "a", components: {"Spot": ()}, maps: "m")])"#;
+    let ([mut old, _], [mut new, _]) = (games(scene, 2), engines(&registry));
+    new.load_save(&old.save().unwrap()).unwrap();
+    run(&mut new, 1);
+    assert_eq!(x(&new, "a"), 12.0);
 }

@@ -98,7 +98,7 @@ fn show_components(ui: &mut Ui, subject: &Subject, simulation: &Simulation, labe
             return;
         }
     };
-    for (name, mut value) in components.0 {
+    for (name, mut value) in components {
         value.name_entities(&|entity| labels.label(entity));
         ui.horizontal_top(|ui| {
             style::column(ui, 84.0, Label::new(name.as_str()));

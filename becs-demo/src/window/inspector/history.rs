@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
 use becs_core::input::InputFrame;
-use becs_core::{LoadError, Message, Recipient, Simulation, Snapshot, TickError};
+use becs_core::{Error, NamedEvent, Recipient, Simulation, Snapshot, TickError};
 
 use crate::input_log::InputLog;
 
@@ -45,7 +45,7 @@ struct Span {
 struct Stimuli {
     /// By player.
     frames: Vec<InputFrame>,
-    messages: Vec<(Recipient, Message)>,
+    events: Vec<(Recipient, NamedEvent)>,
 }
 
 impl Span {
@@ -66,7 +66,7 @@ impl History {
     }
 
     /// Forgets what came after the present, and takes a snapshot if one is due.
-    pub fn before_tick(&mut self, simulation: &mut Simulation, revision: Revision) -> Result<(), LoadError> {
+    pub fn before_tick(&mut self, simulation: &mut Simulation, revision: Revision) -> Result<(), Error> {
         let (now, mut spare) = (simulation.ticks(), None);
         while let Some(span) = self.spans.pop_back_if(|span| span.start >= now) {
             spare = Some(span);
@@ -98,7 +98,7 @@ impl History {
         if let Some(last) = self.spans.back_mut().filter(|last| last.end() + 1 == simulation.ticks()) {
             let input = simulation.input();
             let frames = input.players().map(|player| input.frame(player)).collect();
-            last.ticks.push(Stimuli { frames, messages: log.messages_at(last.end()) });
+            last.ticks.push(Stimuli { frames, events: log.sent_at(last.end()) });
         }
     }
 
@@ -144,7 +144,7 @@ impl Stimuli {
             let frame = self.frames.get(usize::from(player)).copied().unwrap_or_default();
             simulation.input_mut().set_frame(player, frame);
         }
-        self.messages.iter().for_each(|&(to, message)| simulation.forward(to, message));
+        self.events.iter().for_each(|(to, event)| simulation.send_named(*to, event.clone()));
     }
 }
 

@@ -2,8 +2,7 @@
 
 use becs_core::Entity;
 use becs_core::glam::Vec2;
-use becs_std_behaviors::draw::{Drawn, Figure};
-use becs_std_behaviors::space::Position;
+use becs_std_behaviors::{Drawn, Figure, Position};
 use eframe::egui::emath::Rot2;
 use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
 

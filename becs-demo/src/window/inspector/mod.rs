@@ -34,7 +34,6 @@ pub(crate) struct Inspector {
     /// The editors of the scenes that were played earlier.
     shelf: HashMap<PathBuf, Editor>,
     search: String,
-    has_kept_the_window: bool,
 }
 
 impl Inspector {
@@ -76,18 +75,20 @@ impl Inspector {
         self.editor.read_again(game);
     }
 
-    /// Refuses once to let the window close over edits that are not saved.
-    pub fn guard_edits(&mut self, context: &Context, game: &mut Game) {
-        if self.has_kept_the_window || !context.input(|input| input.viewport().close_requested()) {
+    /// Keeps the window from closing over edits that are not saved, unless the warning of that is in view.
+    pub fn guard_edits(&self, context: &Context, game: &mut Game) {
+        if !context.input(|input| input.viewport().close_requested()) {
             return;
         }
         let shelved =
             self.shelf.iter().find(|(_, editor)| editor.has_unsaved_edits()).map(|(path, _)| &**path);
-        if let Some(scene) = self.editor.has_unsaved_edits().then(|| game.source()).or(shelved) {
-            let scene = scene.display();
-            game.error =
-                Some(format!("The edits to {scene} are not saved. Close the window again to lose them."));
-            self.has_kept_the_window = true;
+        let Some(scene) = self.editor.has_unsaved_edits().then(|| game.source()).or(shelved) else { return };
+        let warning = Some(format!(
+            "The edits to {} are not saved. Close the window again to lose them.",
+            scene.display()
+        ));
+        if game.error != warning {
+            game.error = warning;
             context.send_viewport_cmd(ViewportCommand::CancelClose);
         }
     }

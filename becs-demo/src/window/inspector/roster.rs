@@ -1,7 +1,7 @@
 //! The list of entities.
 
 use becs_core::{Entity, Simulation};
-use becs_std_behaviors::tags::Tags;
+use becs_std_behaviors::Tags;
 use eframe::egui::{Button, RichText, ScrollArea, Ui, vec2};
 
 use super::style::{self, ROW};

@@ -1,6 +1,6 @@
 //! What the panels have in common.
 
-use becs_core::Node;
+use becs_core::{Call, Node};
 use eframe::egui::{Align, Button, Color32, Label, Layout, Margin, Response, RichText, ScrollArea, Ui, vec2};
 
 /// Of the selection, and of scores.
@@ -49,11 +49,15 @@ pub(super) fn matches(search: &str, texts: &[&str]) -> bool {
     })
 }
 
+/// A node's calls, but for those of its handlers and considerations.
+pub(super) fn own_calls(node: &Node) -> impl Iterator<Item = &Call> {
+    let lists = [&node.enter, &node.update, &node.late_update, &node.exit, &node.draw];
+    node.target.iter().chain(&node.when).chain(lists.into_iter().flatten())
+}
+
 /// The functions that a node calls, and its rule.
 pub(super) fn summary(node: &Node) -> String {
-    let lists = [&node.enter, &node.update, &node.late_update, &node.exit, &node.draw];
-    let calls = node.target.iter().chain(&node.when).chain(lists.into_iter().flatten());
-    let mut words: Vec<_> = calls.map(|call| call.function.as_str()).collect();
+    let mut words: Vec<_> = own_calls(node).map(|call| call.function.as_str()).collect();
     words.extend(node.children().map(|(rule, _)| rule.name()));
     words.dedup();
     words.join(", ")

@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use becs_std_behaviors::draw::Figure;
+use becs_std_behaviors::Figure;
 use eframe::egui::epaint::tessellator::Path;
 use eframe::egui::epaint::{PathStroke, Vertex, WHITE_UV};
 use eframe::egui::{Color32, Mesh, Pos2, Rect, Vec2, pos2, vec2};
@@ -84,7 +84,7 @@ impl Shapes {
             }
             Figure::Ellipse { outline } => (Some(half), outline * scale, FRAC_PI_2 / 2.0),
             Figure::Triangle { outline } => (None, outline * scale, 0.5),
-            Figure::Image { .. } | Figure::Text { .. } => return,
+            _ => return,
         };
         let is_speck = half.max_elem() + outline < SPECK * pixel;
         // Smoothed edges would show as seams between tiles.

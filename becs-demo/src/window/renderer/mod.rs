@@ -8,7 +8,7 @@ mod textures;
 
 use std::sync::Arc;
 
-use becs_std_behaviors::draw::{DrawList, Figure};
+use becs_std_behaviors::{DrawList, Figure};
 use eframe::egui::{Mesh, Painter, Rect, Shape, TextureId, Vec2, vec2};
 
 use self::figures::{Placed, Shapes};
@@ -46,6 +46,7 @@ impl Renderer {
                 Figure::Rectangle { outline, .. }
                 | Figure::Ellipse { outline }
                 | Figure::Triangle { outline } => (1.0, (outline * scale).abs()),
+                _ => continue,
             };
             let reach = half.x.abs() + half.y.abs() + margin;
             if !(reach < MAX_REACH * pixel && visible.expand(reach * boxes + pixel).contains(center)) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use becs_std_behaviors::draw::{Align, Image, Images};
+use becs_std_behaviors::{Align, Image, Images};
 use eframe::egui::{
     Color32, ColorImage, Context, Rect, TextureFilter, TextureHandle, TextureId, TextureOptions, pos2,
 };

@@ -33,7 +33,7 @@ fn every_figure_fills_its_box() {
         "shape(form: circle, size: (4, 2))",
         "shape(form: circle, size: (3.5, 1.5), outline: 0.5)",
         "shape(form: triangle, size: (4, 2))",
-        r#"sprite(image: "i", height: 2, tiles: (2, 1))"#,
+        r#"sprite(image: "i", height: 2, copies: (2, 1))"#,
     ] {
         let [low, high] = extent(&drawing(call, r#"components: {"Position": (3, 1)}"#));
         assert!(

@@ -33,12 +33,13 @@ fn the_clock_pauses_and_restarts_and_stops_at_the_planned_tick() {
     window.click("Restart");
     assert!(window.simulation().ticks() < paused_at && !window.game().is_paused);
 
-    let is_closing = |window: &Window| {
-        window.harness.output().viewport_output[&ViewportId::ROOT].commands.contains(&ViewportCommand::Close)
-    };
-    assert!(!is_closing(&window));
-    window.harness.run_steps(50);
-    assert!(window.simulation().ticks() == 40 && is_closing(&window));
+    let closings = (0..50).filter_map(|_| {
+        window.harness.step();
+        let commands = &window.harness.output().viewport_output[&ViewportId::ROOT].commands;
+        commands.contains(&ViewportCommand::Close).then(|| window.simulation().ticks())
+    });
+    assert_eq!(Vec::from_iter(closings), [40], "it asks once, so that unsaved edits can keep it open");
+    assert_eq!(window.simulation().ticks(), 40);
 }
 
 #[test]

@@ -7,7 +7,7 @@ fn sound() -> (Json, Vec<u8>) {
     animated("play_clip()", "translation", "LINEAR", &LINE)
 }
 
-fn load_file(path: &Path) -> Result<(), LoadError> {
+fn load_file(path: &Path) -> Result<(), Error> {
     Simulation::new(becs_std_behaviors::registry(), Options::default()).load(&import(path)?).map(drop)
 }
 
@@ -110,7 +110,7 @@ fn no_cut_or_changed_byte_causes_a_panic() {
         (glb(&json, &binary), sandbox.path("m.glb"), becs_std_behaviors::registry());
     let imports = |bytes: &[u8]| {
         sandbox.write("m.glb", bytes);
-        Scene::import(&path, &registry, &Limits::default()).is_ok()
+        Scene::open(&path, &registry, &Limits::default()).is_ok()
     };
     assert!(imports(&whole));
     for at in 0..whole.len() {
@@ -130,7 +130,7 @@ fn a_buffer_is_its_own_data_or_a_file_in_the_scenes_folder() {
     let mut open = |uri: &str, limits: &Limits| {
         json["buffers"][0]["uri"] = uri.into();
         sandbox.write("in/m.gltf", json.to_string());
-        let scene = Scene::import(sandbox.path("in/m.gltf"), &becs_std_behaviors::registry(), limits);
+        let scene = Scene::open(sandbox.path("in/m.gltf"), &becs_std_behaviors::registry(), limits);
         scene.map_or_else(|error| error.message().to_owned(), |_| "fine".to_owned())
     };
     let (strict, mut free, mut small) = (Limits::default(), Limits::default(), Limits::default());

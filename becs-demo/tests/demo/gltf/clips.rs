@@ -3,8 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use becs_core::glam::Quat;
-use becs_std_behaviors::gltf::Clips;
-use becs_std_behaviors::space::{Rotation, Scale};
+use becs_std_behaviors::{Clips, Rotation, Scale};
 
 use super::*;
 use crate::support::{active, play};

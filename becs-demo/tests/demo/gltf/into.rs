@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use becs_std_behaviors::hierarchy::Parent;
+use becs_std_behaviors::Parent;
 
 use super::round_trip::YARD;
 use super::*;
@@ -130,7 +130,7 @@ fn the_samples_are_kept_whole() {
     for path in samples() {
         let sandbox = Sandbox::new();
         let out = sandbox.path(path.file_name().unwrap().to_str().unwrap());
-        yard.export_into(&path, &out, &registry, &Limits::default()).unwrap();
+        yard.write_into(&path, &out, &registry, &Limits::default()).unwrap();
         let (old, new) = (parts(&path), parts(&out));
         assert_kept(&old.0, &new.0, "");
         assert!(old.1 == new.1, "{path:?}");

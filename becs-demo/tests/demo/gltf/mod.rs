@@ -10,14 +10,14 @@ use std::path::{Path, PathBuf};
 
 use becs_core::glam::Vec3;
 use becs_core::hecs::Component;
-use becs_core::{Limits, LoadError, Options, Scene, Simulation};
-use becs_std_behaviors::space::Position;
+use becs_core::{Error, Limits, Options, Scene, Simulation};
+use becs_std_behaviors::Position;
 use serde_json::{Value as Json, json};
 
 use crate::support::{Sandbox, load, test_data};
 
-fn import(path: &Path) -> Result<Scene, LoadError> {
-    Scene::import(path, &becs_std_behaviors::registry(), &Limits::default())
+fn import(path: &Path) -> Result<Scene, Error> {
+    Scene::open(path, &becs_std_behaviors::registry(), &Limits::default())
 }
 
 /// A model with these members beside its `asset`.
@@ -47,7 +47,7 @@ fn parts(path: &Path) -> (Json, Vec<u8>) {
     (serde_json::from_slice(json).unwrap(), rest.to_vec())
 }
 
-fn scene_of(json: &Json, binary: &[u8]) -> Result<Scene, LoadError> {
+fn scene_of(json: &Json, binary: &[u8]) -> Result<Scene, Error> {
     let sandbox = Sandbox::new();
     sandbox.write("m.glb", glb(json, binary));
     import(&sandbox.path("m.glb"))

@@ -3,8 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use becs_core::glam::{DMat4, DQuat, DVec3, Quat, Vec3};
-use becs_std_behaviors::hierarchy::Parent;
-use becs_std_behaviors::space::{Rotation, Scale, Velocity};
+use becs_std_behaviors::{Parent, Rotation, Scale, Velocity};
 
 use super::*;
 use crate::support::play;
@@ -70,8 +69,6 @@ fn a_scene_can_include_a_model_whose_nodes_use_its_prefabs() {
     let game = load(&import(&sandbox.path("game.ron")).unwrap(), Options::default());
     assert_at(&game, "rex", [0.0; 3]);
     assert_eq!(get::<Velocity>(&game, "rex").0, Vec3::new(1.0, 2.0, 0.0));
-    let error = Scene::open(sandbox.path("game.ron"), &Limits::default()).unwrap_err();
-    assert!(error.message().ends_with("use `Scene::import`"), "{error}");
 }
 
 #[test]

@@ -4,8 +4,7 @@ use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
 
 use becs_core::Format;
 use becs_demo::BundledScene;
-use becs_std_behaviors::hierarchy::Parent;
-use becs_std_behaviors::space::{Angle, Rotation};
+use becs_std_behaviors::{Angle, Parent, Rotation};
 
 use super::*;
 use crate::support::play;
@@ -28,7 +27,7 @@ fn every_scene_keeps_its_hash_through_json_glb_gltf_and_ron() {
     for (name, original) in bundled.chain([("yard", Scene::from_ron(YARD).unwrap())]) {
         let mut scene = original.clone();
         for file in ["a.json", "b.glb", "c.gltf", "d.ron"].map(|file| sandbox.path(file)) {
-            scene.export(&file, &registry).unwrap();
+            scene.write(&file, &registry).unwrap();
             scene = import(&file).unwrap();
         }
         assert_eq!(scene.to_text(Format::Json).unwrap(), original.to_text(Format::Json).unwrap(), "`{name}`");
@@ -50,10 +49,7 @@ fn the_commands_take_models() {
 
 fn exported_yard() -> Json {
     let sandbox = Sandbox::new();
-    Scene::from_ron(YARD)
-        .unwrap()
-        .export(sandbox.path("yard.gltf"), &becs_std_behaviors::registry())
-        .unwrap();
+    Scene::from_ron(YARD).unwrap().write(sandbox.path("yard.gltf"), &becs_std_behaviors::registry()).unwrap();
     sandbox.json("yard.gltf")
 }
 

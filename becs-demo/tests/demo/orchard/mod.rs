@@ -6,11 +6,7 @@ mod winning;
 use becs_core::glam::{IVec2, Vec2};
 use becs_core::hecs::Component;
 use becs_core::{Entity, Limits, Scene, Symbol};
-use becs_std_behaviors::board::Board;
-use becs_std_behaviors::data::{Counter, Sounds};
-use becs_std_behaviors::draw::{DrawList, Figure, Sprite};
-use becs_std_behaviors::life::Health;
-use becs_std_behaviors::space::Position;
+use becs_std_behaviors::{Board, Counter, DrawList, Figure, Health, Position, Sounds, Sprite};
 
 use crate::story::Story;
 use crate::support::Sandbox;
@@ -74,7 +70,7 @@ fn one_glb_in_an_empty_folder_wins_and_loses_exactly_as_the_ron_does() {
     sandbox.becs("convert orchard orchard.glb");
     assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
     let registry = becs_std_behaviors::registry();
-    let model = Scene::import(sandbox.path("orchard.glb"), &registry, &Limits::default()).unwrap();
+    let model = Scene::open(sandbox.path("orchard.glb"), &registry, &Limits::default()).unwrap();
 
     for (log, ticks, ending, card) in [(WIN, WON, "won", "What a feast!"), (LOSE, LOST, "lost", "Caught!")] {
         let hashes = [Story::new("orchard", log), Story::of(&model, log)].map(|mut story| {

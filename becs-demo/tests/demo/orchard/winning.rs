@@ -1,8 +1,6 @@
 //! What happens on the way to a win.
 
-use becs_std_behaviors::items::Inventory;
-use becs_std_behaviors::space::Velocity;
-use becs_std_behaviors::tags::Tag;
+use becs_std_behaviors::{Inventory, Tag, Velocity};
 
 use super::*;
 

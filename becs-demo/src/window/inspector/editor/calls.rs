@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use becs_core::{Call, Data, Entry, LoadError, Registry, Role, Table};
+use becs_core::{Call, Data, Entry, Error, Registry, Role, Table};
 use eframe::egui::{Label, Response, RichText, Ui};
 
 use super::fields::{self, Member};
@@ -115,7 +115,7 @@ impl Calls<'_> {
 fn arguments(call: &Call, entry: &Entry) -> Table<Data> {
     let is_named = |table: &Table<Data>| table.iter().all(|(key, _)| entry.members.contains(key));
     let named = call.args.parse().ok().filter(is_named);
-    named.unwrap_or_else(|| Table(vec![(entry.members[0].as_str().into(), call.args.clone())]))
+    named.unwrap_or_else(|| Table::from_iter([(entry.members[0].as_str(), call.args.clone())]))
 }
 
 /// For a function whose argument is not a struct.
@@ -129,7 +129,7 @@ fn unnamed_argument(ui: &mut Ui, call: &mut Call) {
 }
 
 /// Through text, so that the call is saved as a person would have written it.
-fn rewrite(call: &mut Call, arguments: impl Iterator<Item = String>) -> Result<(), LoadError> {
+fn rewrite(call: &mut Call, arguments: impl Iterator<Item = String>) -> Result<(), Error> {
     *call =
         Data::from_ron(&format!("{}({})", call.function, Vec::from_iter(arguments).join(", ")))?.parse()?;
     Ok(())

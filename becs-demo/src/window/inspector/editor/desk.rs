@@ -137,7 +137,7 @@ impl Desk {
             });
         });
         if let Some(copy) = copy.filter(|copy| Some(copy) != part.as_ref()) {
-            self.draft.scene.maps.insert(at.map.as_str().into(), copy);
+            self.draft.scene.maps.insert(at.map.as_str(), copy);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use becs_core::{LoadError, Scene, Simulation, Warning};
+use becs_core::{Error, Scene, Simulation, Warning};
 
 const MOST_UNDOS: usize = 100;
 
@@ -20,7 +20,7 @@ pub(super) struct Draft {
     undo: VecDeque<Arc<Scene>>,
     redo: Vec<Arc<Scene>>,
     /// What came of loading it.
-    pub verdict: Result<Vec<Warning>, LoadError>,
+    pub verdict: Result<Vec<Warning>, Error>,
     /// How many ticks were done then.
     tried_at: u64,
 }

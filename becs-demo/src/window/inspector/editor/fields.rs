@@ -1,6 +1,6 @@
 //! Fields for values, written as in a RON file.
 
-use becs_core::{Data, LoadError, Table};
+use becs_core::{Data, Error, Table};
 use eframe::egui::{Button, CursorIcon, Key, Label, Popup, RichText, Sense, TextEdit, TextStyle, Ui};
 
 use crate::window::inspector::style::{self, TROUBLE};
@@ -15,7 +15,7 @@ pub(super) struct Member<'a> {
 }
 
 /// Takes a value, or says why not.
-pub(super) type Setter<'a, T> = &'a mut dyn FnMut(T) -> Result<(), LoadError>;
+pub(super) type Setter<'a, T> = &'a mut dyn FnMut(T) -> Result<(), Error>;
 
 /// What has been typed over a value, and is not yet taken.
 #[derive(Clone, Default)]
@@ -26,7 +26,7 @@ struct Typing {
 }
 
 /// The cause, with the position if that is in a file.
-pub(super) fn describe(error: &LoadError) -> String {
+pub(super) fn describe(error: &Error) -> String {
     let suggestion = error.suggestion().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
     let in_file = error.location().filter(|location| !location.file.starts_with('<'));
     let place = in_file.map(|location| format!(" ({location})")).unwrap_or_default();
@@ -78,8 +78,8 @@ pub(super) fn more(
 fn changed(written: &Table<Data>, key: &str, value: Option<Data>) -> Table<Data> {
     let mut table = written.clone();
     match value {
-        Some(value) => table.insert(key.into(), value),
-        None => table.0.retain(|(other, _)| other.as_str() != key),
+        Some(value) => table.insert(key, value),
+        None => _ = table.remove(key),
     }
     table
 }
@@ -122,7 +122,7 @@ pub(super) fn line(ui: &mut Ui, key: &str, name: &str, value: Option<&Data>, set
     });
 }
 
-fn parse(text: &str) -> Result<Option<Data>, LoadError> {
+fn parse(text: &str) -> Result<Option<Data>, Error> {
     Some(text).filter(|text| !text.trim().is_empty()).map(Data::from_ron).transpose()
 }
 

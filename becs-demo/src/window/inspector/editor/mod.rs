@@ -13,7 +13,7 @@ mod saving;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use becs_core::{LoadError, Registry, Scene, Simulation};
+use becs_core::{Error, Registry, Scene, Simulation};
 use eframe::egui::Ui;
 
 pub(super) use self::address::LivePath;
@@ -73,7 +73,7 @@ impl Editor {
     }
 
     /// Gives a game that has gone back in time the maps of the present.
-    pub fn reload(&self, simulation: &mut Simulation) -> Result<(), LoadError> {
+    pub fn reload(&self, simulation: &mut Simulation) -> Result<(), Error> {
         self.desk.iter().flatten().try_for_each(|desk| simulation.reload(&desk.draft.running).map(drop))
     }
 

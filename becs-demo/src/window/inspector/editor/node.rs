@@ -1,6 +1,6 @@
 //! The form of one node.
 
-use becs_core::{Consideration, Data, Handler, LoadError, Located, Node, Role, Rule, Table};
+use becs_core::{Consideration, Data, Error, Handler, Located, Node, Role, Rule, Table};
 use eframe::egui::{Button, ComboBox, Label, RichText, Ui};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -140,7 +140,7 @@ fn settings<T>(ui: &mut Ui, owner: &str, value: &mut T, first_values: &str, hand
 where
     T: Serialize + DeserializeOwned,
 {
-    let table = |data: Result<Data, LoadError>| data.and_then(|data| data.parse::<Table<Data>>());
+    let table = |data: Result<Data, Error>| data.and_then(|data| data.parse::<Table<Data>>());
     let (Ok(written), Ok(first_values)) = (table(Data::of(value)), table(Data::from_ron(first_values)))
     else {
         return;

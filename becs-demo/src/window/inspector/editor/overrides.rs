@@ -20,11 +20,10 @@ impl Reach {
         let name = lineage.iter().skip(1).rev().find_map(|node| address::known_as(node)).map(str::to_owned);
         let mut functions = Vec::new();
         if let Some(node) = lineage.last() {
-            let lists = [&node.enter, &node.update, &node.late_update, &node.exit, &node.draw];
             let handlers = node.on.iter().flat_map(|handler| handler.when.iter().chain(&handler.calls));
             let inputs = node.consider.iter().map(|consideration| &consideration.input);
-            let calls = node.target.iter().chain(&node.when).chain(lists.into_iter().flatten());
-            calls.chain(handlers).chain(inputs).for_each(|call| note_functions(call, &mut functions));
+            let calls = style::own_calls(node).chain(handlers).chain(inputs);
+            calls.for_each(|call| note_functions(call, &mut functions));
         }
         Self { name, functions }
     }
@@ -46,7 +45,7 @@ fn note_functions(call: &Call, functions: &mut Vec<String>) {
 pub(super) fn show(ui: &mut Ui, scene: &mut Scene, at: &Address, reach: &Reach, calls: Calls) {
     let mut count = 0;
     let mut show_table = |owner: &dyn Fn() -> String, is_own: bool, overrides: &mut Overrides| {
-        for (path, list) in &mut overrides.0 {
+        for (path, list) in overrides.iter_mut() {
             list.retain_mut(|call| {
                 if !is_own && !reach.covers(path, call) {
                     return true;
@@ -57,7 +56,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, at: &Address, reach: &Reach, 
             });
         }
     };
-    for (name, prefab) in &mut scene.prefabs.0 {
+    for (name, prefab) in scene.prefabs.iter_mut() {
         show_table(&|| format!("The prefab {name}"), false, &mut prefab.with);
     }
     for (position, entity) in scene.entities.iter_mut().enumerate() {
@@ -66,7 +65,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, at: &Address, reach: &Reach, 
             || name.as_ref().map_or(format!("Entity entry {position}"), |name| format!("The entity {name}"));
         show_table(&owner, false, &mut entity.with);
     }
-    for (name, root) in &mut scene.maps.0 {
+    for (name, root) in scene.maps.iter_mut() {
         visit(root, &Address::root(name), &mut |node, here| {
             let owner = || if here == at { "This node".to_owned() } else { format!("A node of {name}") };
             // An override reaches down, and into the maps that are included below it.

@@ -32,7 +32,7 @@ impl SaveDialog {
             ui.heading("Save the scene");
             let is_to_be_written =
                 if self.is_asking { self.ask_to_replace(ui) } else { self.ask_for_path(ui) };
-            is_to_be_written.then(|| scene.export(&self.path, registry))
+            is_to_be_written.then(|| scene.write(&self.path, registry))
         });
         match &modal.inner {
             Some(Ok(())) => return Some(Ending::Saved(PathBuf::from(&self.path))),

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use becs_core::Simulation;
 use becs_core::glam::Vec2;
-use becs_std_behaviors::space::Position;
+use becs_std_behaviors::Position;
 use eframe::egui::{Key, Modifiers};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};

@@ -14,7 +14,7 @@ fn edited() -> Rig {
 
 fn has_the_edit(rig: &Rig, file: &str) -> bool {
     let expected = Scene::from_ron(&CART.replace("x\", amount: 1", "x\", amount: 2.5")).unwrap();
-    Scene::open(rig.path(file), &Limits::default()).unwrap() == expected
+    Scene::open(rig.path(file), &becs_std_behaviors::registry(), &Limits::default()).unwrap() == expected
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_scene_that_does_not_load_cannot_be_saved() {
 }
 
 #[test]
-fn the_window_refuses_once_to_close_over_edits() {
+fn the_window_closes_over_edits_only_while_it_warns_of_them() {
     use eframe::egui::{ViewportCommand, ViewportEvent, ViewportId};
 
     let closes = |rig: &mut Rig| {
@@ -77,5 +77,6 @@ fn the_window_refuses_once_to_close_over_edits() {
     assert!(closes(edited().click("Save")));
     let mut rig = edited();
     assert!(!closes(rig.click("Cancel").press(Key::F1)));
+    assert!(!closes(rig.settle().click("Dismiss")));
     assert!(closes(rig.settle().assert_shows("are not saved")));
 }

@@ -1,0 +1,25 @@
+//! Maps that come with a crate's functions.
+
+use super::{Format, Scene};
+use crate::error::Error;
+use crate::limits::Limits;
+use crate::registry::{Registry, refusal};
+
+impl Registry {
+    /// Adds the maps of a RON scene as parts, which any node of any scene can `include`.
+    ///
+    /// A part is checked where it is included, so it may rely on the nodes, targets and overrides there. A
+    /// scene's own map of the same name wins. Errors give `file_name`.
+    pub fn add_parts(&mut self, file_name: &str, ron: &str) -> Result<(), Error> {
+        let mut scene = Scene::parse(file_name, ron, Format::Ron, &Limits::default())?;
+        let maps = std::mem::take(&mut scene.maps);
+        if scene != Scene::default() {
+            return Err(refusal(file_name, "a file of parts has only `maps`"));
+        }
+        if let Some((name, _)) = maps.iter().find(|(name, _)| self.parts.get(name).is_some()) {
+            return Err(refusal(name, "there is already a part of that name"));
+        }
+        self.parts.0.extend(maps.0);
+        Ok(())
+    }
+}

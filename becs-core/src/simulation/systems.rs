@@ -1,0 +1,76 @@
+//! Ordinary systems between the phases.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::{Simulation, TickError};
+use crate::behavior::Phase;
+use crate::engine::Fault;
+use crate::error::Error;
+use crate::registry::{Registered, Registry};
+
+/// What a system returns: `()` or `Result<(), Error>`. This trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "a system returns `()` or `Result<(), becs_core::Error>`, not `{Self}`"
+)]
+pub trait SystemOutput: sealed::IntoResult {}
+impl SystemOutput for () {}
+impl SystemOutput for Result<(), Error> {}
+
+mod sealed {
+    use crate::error::Error;
+
+    pub trait IntoResult {
+        fn into_result(self) -> Result<(), Error>;
+    }
+
+    impl IntoResult for () {
+        fn into_result(self) -> Result<(), Error> {
+            Ok(())
+        }
+    }
+
+    impl IntoResult for Result<(), Error> {
+        fn into_result(self) -> Self {
+            self
+        }
+    }
+}
+
+impl Registry {
+    /// Registers an ordinary system, for work that is no behavior: physics, a spatial index.
+    ///
+    /// It runs before the phase `before` on every tick or frame, after the systems that were registered earlier. It
+    /// is as deterministic as it is written: rows come in no particular order. If it fails, the simulation stops.
+    pub fn system<R: SystemOutput>(
+        &mut self,
+        name: &str,
+        before: Phase,
+        system: impl Fn(&mut Simulation) -> R + Send + Sync + 'static,
+    ) -> Result<Registered<'_, ()>, Error> {
+        self.add_system(
+            name,
+            before,
+            Arc::new(move |simulation| {
+                system(simulation.downcast_mut().expect("a simulation runs it")).into_result()
+            }),
+        )
+    }
+}
+
+impl Simulation {
+    pub(super) fn run_systems(&mut self, phase: Phase) -> Result<(), TickError> {
+        for index in 0..self.registry.systems.len() {
+            let system = &self.registry.systems[index];
+            if system.before == phase {
+                let (name, run) = (system.about.name, system.run.clone());
+                let start = (!self.options.threads.is_one()).then(Instant::now);
+                Fault::blame(name, || run(self))
+                    .map_err(|error| TickError::System { system: name, message: error.to_string() })?;
+                self.has_slow_system |=
+                    start.is_some_and(|start| start.elapsed() >= self.options.tuning.parallel_from);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! The hash of every bundled scene, which no change may alter by accident.
+
+use becs_demo::BundledScene;
+
+use crate::support::{on_threads, open_with, play};
+
+/// A scene, the ticks to run, and the hash after them.
+const GOLDEN: &[(&str, u64, u64)] = &[
+    ("bounce", 600, 0x9eaae028d9e71471),
+    ("crowd", 10, 0x285d4d46e7b05c73),
+    ("guard-dog", 600, 0xe57f574d6d920ccb),
+    ("locomotion", 1200, 0x679e3889ff577114),
+    ("menu", 240, 0x4441985385a99cf1),
+    ("monkey", 300, 0xb2c8f10e32bd1b27),
+    ("orchard", 2400, 0x9f3dec40e96a536c),
+    ("swarm", 10, 0x9761ca46a9964658),
+    ("turnstile", 60, 0xa2e0407b5978f252),
+    ("village", 1200, 0xbe859f1accfbf000),
+];
+
+const ADVICE: &str = "Bundled scenes no longer give their golden hashes.
+If you changed these scenes or their recordings, put the rows below into GOLDEN in becs-demo/tests/demo/golden.rs.
+If you changed only code, then users' recordings play differently too, and their peers on another release fall out of
+step. Undo that, unless it mends a fault; then update the rows, and say in the commit what now plays differently.
+To see what differs, compare the dumps of `becs run SCENE --headless --ticks N --dump FILE` before and after.";
+
+/// What is played into the scenes that would otherwise only wait.
+fn recording(scene: &str) -> &'static str {
+    match scene {
+        "locomotion" => include_str!("logs/locomotion_flight.jsonl"),
+        "menu" => include_str!("logs/menu.jsonl"),
+        "monkey" => include_str!("logs/monkey.jsonl"),
+        "orchard" => include_str!("logs/orchard_win.jsonl"),
+        "turnstile" => r#"{"tick": 2, "key": "space"}"#,
+        _ => "",
+    }
+}
+
+#[test]
+fn every_scene_has_a_golden_hash() {
+    let scenes = Vec::from_iter(BundledScene::all().into_iter().map(BundledScene::name));
+    assert_eq!(scenes, Vec::from_iter(GOLDEN.iter().map(|row| row.0)), "GOLDEN needs a row for each scene");
+}
+
+#[test]
+fn every_scene_gives_its_golden_hash_on_1_and_3_threads() {
+    let mut changed = String::new();
+    for &(scene, ticks, golden) in GOLDEN {
+        let [serial, parallel] = [1, 3].map(|threads| {
+            let mut simulation = open_with(scene, on_threads(threads));
+            play(&mut simulation, recording(scene), ticks);
+            simulation.hash()
+        });
+        assert_eq!(serial, parallel, "`{scene}` depends on the thread count, which no new hash can mend");
+        if serial != golden {
+            changed += &format!("    ({scene:?}, {ticks}, {serial:#018x}),\n");
+        }
+    }
+    assert!(changed.is_empty(), "{ADVICE}\n\n{changed}");
+}

@@ -1,0 +1,109 @@
+//! The steps that decisions are made of.
+
+use becs_core::{Delta, Status};
+use glam::Vec3;
+
+use crate::board::route::Route;
+use crate::board::state::Board;
+use crate::check::{self, Checked};
+use crate::motion::pace::Pace;
+use crate::space::pose::{Angle, Position, Velocity};
+
+/// Units a second, for the decisions that are given no speed.
+pub(super) const WALKING_SPEED: f32 = 3.0;
+/// Anyone this near has arrived.
+const TOUCHING: f32 = 0.01;
+/// An actor aims at this share of its arrival distance, so that it comes to rest clear of the edge.
+const INSIDE: f32 = 0.9;
+
+/// How an [`Actor`] travels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Gait {
+    /// Units a second, before its `Pace`.
+    pub speed: f32,
+    /// How near is near enough.
+    pub arrive: f32,
+}
+
+impl Gait {
+    /// At this speed, to within this distance.
+    #[inline]
+    pub const fn new(speed: f32, arrive: f32) -> Self {
+        Self { speed, arrive }
+    }
+
+    pub(super) fn check(self) -> Checked {
+        check::positive("speed", self.speed)?;
+        check::not_negative("arrive", self.arrive)
+    }
+}
+
+/// The components that a decision works on. A behavior of your own takes them first, and makes an [`Actor`].
+pub type Mover<'a> = (&'a Position, &'a mut Velocity, Option<&'a mut Angle>, Option<&'a Pace>);
+
+/// A [`Mover`], with the steps that decisions are made of.
+pub struct Actor<'a> {
+    pub(super) at: Vec3,
+    pub(super) velocity: &'a mut Vec3,
+    angle: Option<&'a mut Angle>,
+    pace: f32,
+}
+
+impl<'a> From<Mover<'a>> for Actor<'a> {
+    #[inline]
+    fn from((position, velocity, angle, pace): Mover<'a>) -> Self {
+        Self { at: position.0, velocity: &mut velocity.0, angle, pace: Pace::of(pace) }
+    }
+}
+
+impl Actor<'_> {
+    /// Stands still.
+    #[inline]
+    pub fn stop(&mut self) {
+        *self.velocity = Vec3::ZERO;
+    }
+
+    /// Turns to a direction, unless it has none in the plane.
+    #[inline]
+    pub fn face(&mut self, direction: Vec3) {
+        if let Some(angle) = &mut self.angle
+            && let Some(towards) = Angle::toward(direction)
+        {
+            **angle = towards;
+        }
+    }
+
+    /// Moves in a direction of any length, and faces it.
+    #[inline]
+    pub fn go(&mut self, direction: Vec3, speed: f32) {
+        *self.velocity = direction.normalize_or_zero() * (speed * self.pace);
+        self.face(direction);
+    }
+
+    /// Heads for a place, round walls and without overshooting.
+    ///
+    /// It stops and is done within the arrival distance, and stops and fails if there is no way there.
+    #[inline]
+    pub fn travel(
+        &mut self,
+        goal: Vec3,
+        gait: Gait,
+        route: &mut Route,
+        board: &Board,
+        delta: Delta,
+    ) -> Status {
+        let distance = self.at.distance(goal);
+        if distance <= gait.arrive.max(TOUCHING) {
+            self.stop();
+            return Status::Done;
+        }
+        let Some(next) = route.next(board, self.at, goal, delta) else {
+            self.stop();
+            return Status::Failed;
+        };
+        let room = if next == goal { distance - INSIDE * gait.arrive } else { self.at.distance(next) };
+        self.go(next - self.at, gait.speed.min(room / (delta.seconds() * self.pace)));
+        Status::Running
+    }
+}
