@@ -24,8 +24,11 @@ mod digest;
 #[cfg(feature = "formats")]
 mod disk;
 mod engine;
+mod entity_ids;
 mod error;
 mod executor;
+#[cfg(feature = "formats")]
+mod formats;
 mod ids;
 pub mod input;
 mod limits;
@@ -44,6 +47,7 @@ mod schema;
 mod simulation;
 mod symbol;
 mod tag_use;
+mod text;
 #[cfg(feature = "formats")]
 mod wire;
 
@@ -66,7 +70,7 @@ pub use crate::behavior::{
 };
 pub use crate::data::{Data, Located, Name, Names, Table};
 pub use crate::engine::{Bar, Outcome, Threads, TraceEvent, TraceFilter, TraceRecord};
-pub use crate::error::{Error, ErrorKind, Location, Warning};
+pub use crate::error::{Error, ErrorKind, Warning};
 pub use crate::limits::{Limit, Limits};
 pub use crate::map::{
     Call, Children, Consideration, Curve, CurveShape, Diagram, Handler, History, Node, Overrides, Rule,
@@ -82,7 +86,8 @@ pub use crate::simulation::{
 };
 pub use crate::symbol::Symbol;
 pub use crate::tag_use::TagUse;
+pub use crate::text::Location;
 #[cfg(feature = "formats")]
 pub use crate::{
-    data::decode_text, disk::write_atomically, registry::Versioned, scene::Format, simulation::is_save,
+    data::decode_text, disk::write_atomically, formats::Format, registry::Versioned, simulation::is_save,
 };

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::error::Error;
-
 /// Bounds that turn runaway input into a quick error. Each error names the field here that raises it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -55,13 +53,6 @@ impl Default for Limits {
             catch_up_ticks: 8,
             leave_scene_folder: false,
         }
-    }
-}
-
-impl Limits {
-    pub(crate) fn past_scene_size(&self) -> Error {
-        let message = format!("written out in full, the scene has a size of more than {}", self.scene_size);
-        Error::new(message).past(Limit::SceneSize)
     }
 }
 

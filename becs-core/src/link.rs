@@ -11,7 +11,7 @@ use hecs::{BuiltEntityClone, Entity, EntityBuilderClone};
 use serde::de;
 
 use crate::behavior::{Binding, FieldKind, Needs};
-use crate::data::{Data, Located, Name, Span, Table};
+use crate::data::{Data, Located, Name, Table};
 use crate::error::Error;
 use crate::input::{Action, Actions};
 use crate::namespace::Namespace;
@@ -19,6 +19,7 @@ use crate::raw::Payload;
 use crate::registry::{Owner, Registry};
 use crate::symbol::Symbol;
 use crate::tag_use::TagUse;
+use crate::text::Span;
 
 pub const DEFAULT_TICK_RATE: u32 = 60;
 /// Words that have a meaning of their own where an entity is named.

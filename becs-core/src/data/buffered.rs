@@ -15,8 +15,9 @@ use std::ops::Range;
 use serde::de::{DeserializeOwned, Expected, Unexpected};
 
 use super::de::Parser;
-use super::{Data, Kind, Name, Span};
+use super::{Data, Kind, Name};
 use crate::error::Error;
+use crate::text::Span;
 
 /// Bytes that are neither UTF-8 nor a C string.
 pub(super) const BAIT: &[u8] = b"\xff\0bait";
@@ -40,7 +41,7 @@ thread_local! {
 }
 
 /// Told of every type error, because an untagged enum swallows those of the variants it tries.
-pub(crate) fn note_rejection(found: Unexpected<'_>, expected: &dyn Expected) {
+pub(super) fn note_rejection(found: Unexpected<'_>, expected: &dyn Expected) {
     let rejection = match found {
         Unexpected::Bytes(BAIT) if expected.to_string() == "f32" => Rejection::ByF32,
         Unexpected::Bytes(BAIT) => Rejection::ByAnotherType,

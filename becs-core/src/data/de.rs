@@ -10,8 +10,9 @@ use serde::{Deserializer, forward_to_deserialize_any};
 
 use super::buffered::{BAIT, NO_ENTITY, Pass, too_large, unknown_key};
 use super::key::Key;
-use super::{Data, Kind, Name, Notation, transfer};
-use crate::error::{Error, shortened};
+use super::{Data, Kind, Name, transfer};
+use crate::error::Error;
+use crate::text::{Notation, shortened};
 
 type Result<T> = std::result::Result<T, Error>;
 type Fields = &'static [&'static str];

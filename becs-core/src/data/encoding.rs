@@ -1,7 +1,7 @@
 //! Text files as editors save them.
 
-use super::Source;
 use crate::error::Error;
+use crate::text::Source;
 
 /// The text of a file saved as UTF-8 or UTF-16, with or without a byte-order mark.
 ///

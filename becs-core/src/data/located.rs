@@ -7,9 +7,9 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Span;
 use crate::error::Error;
 use crate::link;
+use crate::text::Span;
 
 /// A value and its place in a file, for errors that are found after parsing.
 ///

@@ -5,6 +5,7 @@
 
 mod buffered;
 mod bulk;
+mod complaints;
 mod de;
 #[cfg(feature = "formats")]
 mod encoding;
@@ -16,7 +17,6 @@ mod read;
 mod ser;
 mod shape;
 mod slips;
-mod span;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -31,18 +31,16 @@ use hecs::Entity;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::buffered::note_rejection;
 pub(crate) use self::bulk::{bytes_of_names, size_of_bytes};
 pub(crate) use self::de::is_whole;
 #[cfg(feature = "formats")]
 pub use self::encoding::decode_text;
 pub use self::located::{Located, Name, Names};
 pub(crate) use self::probe::{Answer, Handle, Prober, Request, Step};
-use self::span::Notation;
-pub(crate) use self::span::{Source, Span};
 pub use self::table::Table;
 use crate::digest::Digest;
 use crate::error::Error;
+use crate::text::{Notation, Span};
 
 /// A value that has been read but not yet given a type. Equality ignores positions.
 ///

@@ -12,8 +12,9 @@ use serde::de::{self, IgnoredAny, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::table::check_unique;
-use super::{Data, Kind, Located, Name, Notation, Source, Span, Syntax, slips};
+use super::{Data, Kind, Located, Name, Syntax, slips};
 use crate::error::Error;
+use crate::text::{Notation, Source, Span};
 
 /// Bounds every recursion over a tree that was read. A node takes two levels, and a call one or two.
 const MAX_DEPTH: usize = 160;

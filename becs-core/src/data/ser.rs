@@ -3,8 +3,9 @@
 use serde::{Serialize, Serializer, ser};
 
 use super::table::check_unique;
-use super::{Data, Kind, Name, Notation, Span, key, transfer};
+use super::{Data, Kind, Name, key, transfer};
 use crate::error::Error;
+use crate::text::{Notation, Span};
 
 type Built = Result<Data, Error>;
 

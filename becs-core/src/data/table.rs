@@ -8,7 +8,8 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Name;
-use crate::error::{Error, shortened};
+use crate::error::Error;
+use crate::text::shortened;
 
 /// A map from names to values that keeps its written order.
 #[derive(Clone, Debug, PartialEq)]

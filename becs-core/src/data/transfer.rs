@@ -12,7 +12,8 @@ use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::ser::Builder;
-use super::{Data, Kind, Span, Table};
+use super::{Data, Kind, Table};
+use crate::text::Span;
 
 thread_local! {
     static IN_TRANSIT: Cell<Option<Data>> = const { Cell::new(None) };

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use super::{Data, Kind, Name, Notation, Syntax};
+use super::{Data, Kind, Name, Syntax};
+use crate::text::Notation;
 
 const WIDTH: usize = 110;
 const INDENT: usize = 4;

@@ -11,9 +11,7 @@ use hecs::Entity;
 use super::watch::{call_watched, record, traced};
 use super::{Env, Outcome, Output, Setup, TraceEvent, TraceRecord};
 use crate::behavior::{Batch, Cause, Job, Outbox, Results, Sides, Status, Want};
-use crate::digest::Digest;
 use crate::ids::{FunctionId, NodeId, StateTestId};
-use crate::program::Watched;
 use crate::raw::{Lookahead, Row, Words};
 use crate::symbol::Symbol;
 
@@ -180,23 +178,5 @@ impl Caller {
             total.batches += usage.batches;
             total.time += usage.time;
         }
-    }
-}
-
-impl Env<'_> {
-    /// The hash of what a `changed` handler watches, for some rows. It is 0 where the component is missing.
-    pub fn fingerprints(&self, watched: &Watched, first: Row, offsets: &[u16], out: &mut Vec<u64>) {
-        let table = self.frame.view.live(first.archetype);
-        out.clear();
-        match (&watched.field, &self.setup.registry.component_type(watched.component).codec) {
-            (Some(place), _) => out.extend(offsets.iter().map(|&offset| {
-                table
-                    .read(watched.component, place, first.index + u32::from(offset))
-                    .map_or(0, |value| Digest::of(&value))
-            })),
-            (None, Some(codec)) => (codec.digest_rows)(table, watched.component, first.index, offsets, out),
-            (None, None) => {}
-        }
-        out.resize(offsets.len(), 0);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use hecs::{Component, Entity, World};
 
-use super::{AttachedMap, NEVER};
+use super::{AddedMap, NEVER};
 use crate::behavior::{MemoryType, Status};
 use crate::ids::{NodeId, SiteId};
 use crate::program::{On, Program};
@@ -16,7 +16,7 @@ use crate::registry::WordStorage;
 /// Everything about an entity's nodes that other entities can have in common with it.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Configuration {
-    pub maps: Vec<AttachedMap>,
+    pub maps: Vec<AddedMap>,
     pub active: BTreeMap<NodeId, Active>,
     pub finished: BTreeMap<SiteId, Status>,
     pub history: BTreeMap<NodeId, Vec<NodeId>>,
@@ -64,7 +64,7 @@ impl Configuration {
             cells.extend(watchers.map(|(index, _)| Cell::Shadow(id, index)));
             cells.extend(node.memories.iter().copied().map(Cell::Memory));
         }
-        let nodes = self.maps.iter().flat_map(|attached| program.subtree(program.map(attached.map).root));
+        let nodes = self.maps.iter().flat_map(|added| program.subtree(program.map(added.map).root));
         cells.extend(nodes.filter(|&id| program.node(id).rests()).map(Cell::Rest));
         cells
     }

@@ -2,6 +2,7 @@
 //! the way a function is called. None of it schedules anything or knows what a node does.
 
 mod caller;
+mod changes;
 mod cohort;
 mod state;
 mod threads;
@@ -14,7 +15,7 @@ use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, Worl
 
 pub(crate) use self::caller::{Caller, Dispatch, Fault, Usage, Why};
 pub(crate) use self::cohort::{Active, Cell, Cohort, Configuration, for_each_row};
-pub(crate) use self::state::{Activation, AttachedMap, MindState, NEVER, new_edition};
+pub(crate) use self::state::{Activation, AddedMap, MindState, NEVER, new_edition};
 pub use self::threads::Threads;
 pub(crate) use self::threads::{join, thread_index};
 pub use self::trace::{Bar, Outcome, TraceEvent, TraceFilter, TraceRecord};
@@ -28,13 +29,13 @@ use crate::symbol::Symbol;
 
 /// Runs a program's maps over a world.
 pub(crate) trait Engine: Send + Sync {
-    /// Adds the component that holds an entity's nodes to a prefab, so that attaching maps to a new entity does not move it.
+    /// Adds the component that holds an entity's nodes to a prefab, so that adding maps does not move a new entity.
     fn furnisher(&self) -> fn(&mut EntityBuilderClone);
     /// The program has grown.
     fn loaded(&mut self, program: &Program, registry: &Registry);
 
     /// Adds maps, none of which the entity has, after those that it has.
-    fn attach(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]);
+    fn add_maps(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]);
     /// The entity's maps, in order.
     fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>);
     fn state(
@@ -54,7 +55,7 @@ pub(crate) trait Engine: Send + Sync {
     fn decide(&mut self, context: Context<'_>, stimuli: &Stimuli<'_>);
     /// Runs the `update`, `late_update` or `draw` lists.
     fn run(&mut self, context: Context<'_>, phase: Phase);
-    /// One wave of exits: first of single maps, which are then detached, and then of whole entities.
+    /// One wave of exits: first of single maps, which are then removed, and then of whole entities.
     fn leave(&mut self, context: Context<'_>, maps: &[(Entity, MapId)], entities: &[Entity]);
     /// Ends a tick. Returns whether it wrote to the world.
     fn end_tick(&mut self, world: &mut World, program: &Program, tick: u64, output: &mut Output) -> bool;

@@ -27,7 +27,7 @@ pub(crate) fn new_edition() -> u32 {
 pub(crate) struct MindState {
     /// Which reference interpreter keeps it, if one does.
     pub edition: u32,
-    pub maps: Vec<AttachedMap>,
+    pub maps: Vec<AddedMap>,
     pub active: BTreeMap<NodeId, Activation>,
     /// Where each node that remembers was last left.
     pub history: BTreeMap<NodeId, Vec<NodeId>>,
@@ -38,7 +38,7 @@ pub(crate) struct MindState {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct AttachedMap {
+pub(crate) struct AddedMap {
     pub map: MapId,
     /// Paused with its group.
     pub held: bool,
@@ -98,7 +98,7 @@ impl MindState {
     /// Hashes nodes by their position in their map, so that the order of loading does not matter.
     pub fn digest(&self, program: &Program, registry: &Registry) -> u64 {
         let mut digest = Digest::default();
-        for &AttachedMap { map, held } in &self.maps {
+        for &AddedMap { map, held } in &self.maps {
             let (key, root) = (program.map(map).key, program.map(map).root);
             let (nodes, position) = (root..program.node(root).end, |node: &NodeId| node.0 - root.0);
             digest.value(&(key, held));

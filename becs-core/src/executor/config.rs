@@ -36,7 +36,7 @@ impl<'a> Situation<'a> {
     }
 
     pub fn roots(&self) -> Vec<NodeId> {
-        self.state.maps.iter().map(|attached| self.program.map(attached.map).root).collect()
+        self.state.maps.iter().map(|added| self.program.map(added.map).root).collect()
     }
 
     pub fn is_active(&self, id: NodeId) -> bool {
@@ -74,7 +74,7 @@ impl<'a> Situation<'a> {
 
     pub fn map_position(&self, id: NodeId) -> usize {
         let map = self.node(id).map;
-        self.state.maps.iter().position(|attached| attached.map == map).expect("the node's map is attached")
+        self.state.maps.iter().position(|added| added.map == map).expect("the node's map is added")
     }
 
     fn base(&self, id: NodeId) -> u32 {
@@ -150,10 +150,6 @@ impl<'a> Situation<'a> {
 impl State {
     /// The words of the maps before `map`, or of all.
     pub fn words_before(&self, layout: &Layout, map: Option<MapId>) -> u32 {
-        self.maps
-            .iter()
-            .take_while(|attached| Some(attached.map) != map)
-            .map(|attached| layout.words(attached.map))
-            .sum()
+        self.maps.iter().take_while(|added| Some(added.map) != map).map(|added| layout.words(added.map)).sum()
     }
 }

@@ -228,12 +228,12 @@ impl<'a> Walk<'a> {
             Passes::ENTER => Some(Task::Plan(Stimulus::Enter)),
             Passes::HOLD => {
                 let maps = &shared.graph.config(work.group.config).state.maps;
-                let behind = maps.iter().find(|attached| {
-                    attached.held != shared.stimuli.pauses(shared.blueprint.program, attached.map)
-                });
-                Some(behind.map_or(Task::NextPass, |attached| {
-                    Task::Plan(Stimulus::Hold(attached.map, !attached.held))
-                }))
+                let behind = maps
+                    .iter()
+                    .find(|added| added.held != shared.stimuli.pauses(shared.blueprint.program, added.map));
+                Some(
+                    behind.map_or(Task::NextPass, |added| Task::Plan(Stimulus::Hold(added.map, !added.held))),
+                )
             }
             Passes::CONTROLS => self.deliver(work, Queue::Controls, Task::NextPass),
             Passes::SETTLE => Some(Task::Settle(Settling::Conditions)),

@@ -1,4 +1,4 @@
-//! The executor's part of each entity, outside the phases: attaching, detaching, reading and tidying.
+//! The executor's part of each entity, outside the phases: adding and removing maps, reading and tidying.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use super::graph::{ConfigId, Graph};
 use super::layout::Layout;
 use super::packing::Packer;
 use super::records::Records;
-use crate::engine::{AttachedMap, new_edition};
+use crate::engine::{AddedMap, new_edition};
 use crate::ids::MapId;
 use crate::program::Program;
 use crate::registry::{Erased, Registry};
@@ -109,7 +109,7 @@ impl Minds {
         self.graph.config(config).summary.record_words
     }
 
-    pub fn attach(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]) {
+    pub fn add_maps(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]) {
         let Some(first) = maps.first() else { return };
         let slot = world.query_one_mut::<&mut Mind>(entity).ok();
         let old = slot.as_deref().map_or(Mind::BLANK, |mind| mind.vetted(self.edition));
@@ -120,7 +120,7 @@ impl Minds {
             .filter(|config| is_new && has_these_maps(config))
             .unwrap_or_else(|| {
                 let mut state = State::clone(&self.graph.config(old.config).state);
-                state.maps.extend(maps.iter().map(|&map| AttachedMap { map, held: false }));
+                state.maps.extend(maps.iter().map(|&map| AddedMap { map, held: false }));
                 self.graph.intern(self.blueprint(program), state)
             });
         if is_new {
@@ -138,11 +138,11 @@ impl Minds {
     }
 
     /// Takes away a map whose nodes have all exited.
-    pub fn detach(&mut self, world: &mut World, program: &Program, entity: Entity, map: MapId) {
+    pub fn remove_map(&mut self, world: &mut World, program: &Program, entity: Entity, map: MapId) {
         let Ok(mind) = world.query_one_mut::<&mut Mind>(entity) else { return };
         let mut state = State::clone(&self.graph.config(mind.config).state);
         let (before, gap) = (state.words_before(&self.layout, Some(map)), self.layout.words(map));
-        state.maps.retain(|attached| attached.map != map);
+        state.maps.retain(|added| added.map != map);
         state.history.retain(|&node, _| program.node(node).map != map);
         state.off.retain(|&node, _| program.node(node).map != map);
         let config = self.graph.intern(self.blueprint(program), state);

@@ -185,14 +185,14 @@ impl Engine for Executor {
         }
     }
 
-    fn attach(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]) {
+    fn add_maps(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]) {
         self.moving(world, entity, false);
-        self.minds.attach(world, program, entity, maps);
+        self.minds.add_maps(world, program, entity, maps);
     }
 
     fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>) {
         if let Some(mind) = self.minds.of(world, entity) {
-            out.extend(self.minds.graph.config(mind.config).state.maps.iter().map(|attached| attached.map));
+            out.extend(self.minds.graph.config(mind.config).state.maps.iter().map(|added| added.map));
         }
     }
 
@@ -254,7 +254,7 @@ impl Engine for Executor {
         self.leaving = leaving;
         for &(entity, map) in maps {
             self.moving(context.world, entity, false);
-            self.minds.detach(context.world, context.setup.program, entity, map);
+            self.minds.remove_map(context.world, context.setup.program, entity, map);
             context.tables.invalidate();
         }
     }

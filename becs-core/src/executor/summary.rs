@@ -75,9 +75,9 @@ impl Summary {
                 .collect(),
             record_words: situation.state.words_before(situation.layout, None),
         };
-        for attached in &situation.state.maps {
-            let map = situation.program.map(attached.map);
-            summary.add_if(!attached.held && !situation.is_active(map.root), Passes::ENTER);
+        for added in &situation.state.maps {
+            let map = situation.program.map(added.map);
+            summary.add_if(!added.held && !situation.is_active(map.root), Passes::ENTER);
             summary.add_if(map.group.is_some(), Passes::HOLD);
         }
         for id in running {

@@ -1,6 +1,6 @@
 //! Making maps in Rust. Whatever has no method here is a public field.
 
-use super::{Call, Consideration, Curve, Handler, Node, Rule};
+use super::{Call, Consideration, Curve, Handler, Intrinsic, Node, Rule};
 use crate::data::{Data, Kind, Located, Name};
 use crate::error::Error;
 use crate::input::Edge;
@@ -18,22 +18,22 @@ impl Call {
 
     /// The condition that all of these hold.
     pub fn all(conditions: impl IntoIterator<Item: Into<Self>>) -> Self {
-        Self::combining("all", conditions)
+        Self::combining(Intrinsic::All, conditions)
     }
 
     /// The condition that at least one of these holds.
     pub fn any(conditions: impl IntoIterator<Item: Into<Self>>) -> Self {
-        Self::combining("any", conditions)
+        Self::combining(Intrinsic::Any, conditions)
     }
 
-    fn combining(function: &str, conditions: impl IntoIterator<Item: Into<Self>>) -> Self {
+    fn combining(function: Intrinsic, conditions: impl IntoIterator<Item: Into<Self>>) -> Self {
         let kind = Kind::List(conditions.into_iter().map(|condition| condition.into().to_data()).collect());
-        Self::new(function, kind.into())
+        Self::new(function.name(), kind.into())
     }
 
     /// The conditions inside `all`, `any` or `not`, and `None` for any other function.
     pub fn operands(&self) -> Option<Result<Vec<Self>, Error>> {
-        ["all", "any", "not"].contains(&self.function.as_str()).then(|| match &self.args.kind {
+        self.intrinsic().is_some_and(Intrinsic::has_operands).then(|| match &self.args.kind {
             Kind::List(_) => self.args.parse(),
             Kind::Record(entries) if entries.is_empty() => Ok(Vec::new()),
             _ => self.args.parse().map(|only| vec![only]),
@@ -46,7 +46,7 @@ impl std::ops::Not for Call {
     type Output = Self;
 
     fn not(self) -> Self {
-        Self { function: "not".into(), args: self.to_data() }
+        Self::new(Intrinsic::Not.name(), self.to_data())
     }
 }
 

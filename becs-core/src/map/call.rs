@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Call;
 use crate::data::{Data, Handle, Kind};
-use crate::error::shortened;
+use crate::text::shortened;
 
 impl Call {
     pub(crate) fn to_data(&self) -> Data {

@@ -8,7 +8,7 @@ impl Call {
         bytes_of_names([&self.function]) + self.args.bytes()
     }
 
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         1 + size_of_bytes(self.bytes())
     }
 }
@@ -24,7 +24,7 @@ impl Handler {
 
 impl Node {
     /// The node with its calls and handlers, and without its children.
-    pub(super) fn own_size(&self) -> usize {
+    pub(crate) fn own_size(&self) -> usize {
         let names = self.name.iter().chain(&self.group).chain(&self.initial).chain(&self.include);
         let lists = [&self.enter, &self.update, &self.late_update, &self.exit, &self.draw];
         let inputs = self.consider.iter().map(|consideration| &consideration.input);
@@ -33,12 +33,12 @@ impl Node {
         1 + size_of_bytes(bytes_of_names(names)) + calls.map(Call::size).chain(handlers).sum::<usize>()
     }
 
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.own_size() + self.below().map(Self::size).sum::<usize>()
     }
 
     /// Each node is known by every ending of its path, so a long name costs again in all the nodes below it.
-    pub(super) fn size_of_paths(&self, bytes_above: usize, depth: usize) -> usize {
+    pub(crate) fn size_of_paths(&self, bytes_above: usize, depth: usize) -> usize {
         let bytes = bytes_above + self.name.as_ref().map_or(0, |name| name.len());
         let below = self.below().map(|child| child.size_of_paths(bytes, depth + 1));
         size_of_bytes(bytes.saturating_mul(depth)) + below.sum::<usize>()

@@ -8,7 +8,7 @@ use crate::behavior::{Access, Binding, Needs, Signature, Site, conflict};
 use crate::digest::Digest;
 use crate::error::Error;
 use crate::ids::{NodeId, ResourceId, SiteId, StateTestId};
-use crate::map::Call;
+use crate::map::{Call, Intrinsic};
 use crate::raw::SharedAny;
 use crate::registry::{Registry, Role};
 
@@ -134,7 +134,7 @@ impl Loader<'_> {
 
     pub(super) fn test(&mut self, call: &Call, spot: Spot) -> Result<Test, Error> {
         let span = &call.function.span;
-        if call.function.as_str() == "in_state" {
+        if call.intrinsic() == Some(Intrinsic::InState) {
             let (InState { node, of }, _) = self.linked(span, || call.args.parse_args())?;
             self.program.reads_states_across |= of == Subject::Target;
             let id = StateTestId::new(self.program.state_tests.len());
@@ -147,9 +147,9 @@ impl Loader<'_> {
         let tests =
             operands.iter().enumerate().map(|(index, operand)| self.test(operand, spot.within("", index)));
         let mut tests = tests.collect::<Result<Vec<_>, _>>()?;
-        match call.function.as_str() {
-            "all" => Ok(Test::All(tests)),
-            "any" => Ok(Test::Any(tests)),
+        match call.intrinsic() {
+            Some(Intrinsic::All) => Ok(Test::All(tests)),
+            Some(Intrinsic::Any) => Ok(Test::Any(tests)),
             _ if tests.len() == 1 => Ok(Test::Not(Box::new(tests.remove(0)))),
             _ => Err(Error::new("`not` takes one condition").at(span)),
         }

@@ -4,20 +4,23 @@ use std::any::Any;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use hecs::{Entity, EntityBuilderClone, World};
+use hecs::{EntityBuilderClone, World};
 
+use super::expand::Expander;
 use super::{PrefabDef, Program};
-use crate::data::{Located, Name, Names, Span, Table};
+use crate::data::{Located, Name, Names, Table};
+use crate::entity_ids::upcoming_ids;
 use crate::error::{Error, Warning};
 use crate::ids::{ComponentId, MapId, PrefabId, SiteId};
 use crate::input::{Actions, Input};
 use crate::limits::{Limit, Limits};
 use crate::link::{self, Links, NameUse};
-use crate::map::{Expander, Node};
+use crate::map::Node;
 use crate::registry::Registry;
 use crate::scene::Scene;
 use crate::symbol::Symbol;
 use crate::tag_use::TagUse;
+use crate::text::Span;
 
 /// A scene that has passed every check, ready to be put into the world.
 pub(crate) struct Loaded {
@@ -25,6 +28,17 @@ pub(crate) struct Loaded {
     pub resources: Vec<Box<dyn Any + Send + Sync>>,
     pub spawns: Vec<(PrefabDef, u64)>,
     pub warnings: Vec<Warning>,
+}
+
+/// What a load needs of the simulation.
+#[derive(Clone, Copy)]
+pub(crate) struct LoadContext<'a> {
+    pub registry: &'a Arc<Registry>,
+    pub limits: &'a Limits,
+    /// Where the entities will go.
+    pub world: &'a World,
+    /// Adds what the engine keeps on each entity that has maps.
+    pub furnish: fn(&mut EntityBuilderClone),
 }
 
 pub(crate) struct Loader<'a> {
@@ -39,7 +53,6 @@ pub(crate) struct Loader<'a> {
     /// What these maps have become under these overrides, by their digest.
     pub(super) overridden: HashMap<(Vec<MapId>, u64), Vec<MapId>>,
     pub(super) prefabs: HashMap<&'a str, &'a crate::scene::Template>,
-    /// Adds what the executor keeps on each entity that has maps.
     pub(super) furnish: fn(&mut EntityBuilderClone),
     pub(super) bind: &'a Table<Names>,
     pub(super) bind_places: HashMap<&'a str, usize>,
@@ -53,14 +66,8 @@ pub(crate) struct Loader<'a> {
 
 impl Loader<'_> {
     /// Adds `scene` to a copy of `earlier`.
-    pub fn load(
-        scene: &Scene,
-        earlier: &Program,
-        registry: &Arc<Registry>,
-        limits: &Limits,
-        world: &World,
-        furnish: fn(&mut EntityBuilderClone),
-    ) -> Result<Loaded, Error> {
+    pub fn load(scene: &Scene, earlier: &Program, context: LoadContext<'_>) -> Result<Loaded, Error> {
+        let LoadContext { registry, limits, world, furnish } = context;
         let mut program = earlier.clone();
         let mut written = std::mem::take(&mut program.written);
         add_definitions(&mut written, scene)?;
@@ -170,7 +177,7 @@ impl Loader<'_> {
 
     pub(super) fn map_named(&self, name: &Name) -> Result<MapId, Error> {
         self.program.map_ids.get(Symbol::new(name)).ok_or_else(|| match self.fragments.get(name.as_str()) {
-            Some(error) => error.clone().context(format!("`{name}` cannot be attached by itself")),
+            Some(error) => error.clone().context(format!("`{name}` cannot be added by itself")),
             None if self.registry.parts().any(|(part, _)| part == name) => {
                 Error::new(format!("`{name}` is a ready-made part; add a map that includes it"))
                     .at(&name.span)
@@ -286,12 +293,7 @@ fn name_entities(
     limits: &Limits,
     vocabulary: &mut link::Vocabulary,
 ) -> Result<(), Error> {
-    // hecs hands out its free ids from the back, and then new ones.
-    let free: Vec<Entity> = world.freelist().collect();
-    let nth = |index: u64| {
-        let reused = free.iter().rev().nth(index as usize).copied();
-        reused.or(Entity::from_bits(1 << 32 | (u64::from(world.len()) + index))).expect("the generation is 1")
-    };
+    let upcoming = upcoming_ids(world);
     let mut spawned = 0_u64;
     for entities in &scene.entities {
         let total = spawned.saturating_add(entities.how_many());
@@ -314,7 +316,7 @@ fn name_entities(
                     "`{name}` has a meaning of its own in arguments, and cannot name an entity"
                 ));
             }
-            if vocabulary.entities.insert(name.to_string(), nth(spawned)).is_some() {
+            if vocabulary.entities.insert(name.to_string(), upcoming(spawned as u32)).is_some() {
                 return refuse(format!("two entities are named `{name}`"));
             }
         }

@@ -5,6 +5,7 @@
 
 mod calls;
 mod copies;
+mod expand;
 mod handlers;
 mod lints;
 mod load;
@@ -17,11 +18,11 @@ use std::sync::Arc;
 
 use hecs::BuiltEntityClone;
 
-pub(crate) use self::load::{Loaded, Loader};
+pub(crate) use self::load::{LoadContext, Loaded, Loader};
 use self::origins::Casting;
 pub(crate) use self::origins::Origin;
 use crate::behavior::{Datum, Phase, Site, Status};
-use crate::data::{Span, Table};
+use crate::data::Table;
 use crate::ids::{ComponentId, MapId, NodeId, PrefabId, SiteId, StateTestId};
 use crate::input::{Action, Edge};
 use crate::link::Vocabulary;
@@ -30,6 +31,7 @@ use crate::raw::Place;
 use crate::scene::Scene;
 use crate::symbol::{Symbol, SymbolTable};
 use crate::tag_use::TagUse;
+use crate::text::Span;
 
 #[derive(Clone, Default)]
 pub(crate) struct Program {

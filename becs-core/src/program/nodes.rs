@@ -6,13 +6,14 @@ use std::sync::Arc;
 use super::calls::Spot;
 use super::{Factor, Loader, MapDef, NodeDef};
 use crate::behavior::{Needs, ticks_in};
-use crate::data::{Located, Name, Span};
+use crate::data::{Located, Name};
 use crate::digest::Digest;
 use crate::error::Error;
 use crate::ids::{MapId, NodeId, SiteId};
-use crate::map::{Call, History, Node, Response, Rule};
+use crate::map::{Call, History, Intrinsic, Node, Response, Rule};
 use crate::registry::Role;
 use crate::symbol::Symbol;
+use crate::text::Span;
 
 const DEFAULT_INERTIA: f32 = 1.25;
 
@@ -169,8 +170,8 @@ impl Loader<'_> {
                 return Err(Error::new("the two ends of `range` must differ").at(&consideration.span));
             }
             let input = &consideration.input;
-            let scorer = match input.function.as_str() {
-                "since_last_run" => input.args.parse().map(|()| None)?,
+            let scorer = match input.intrinsic() {
+                Some(Intrinsic::SinceLastRun) => input.args.parse().map(|()| None)?,
                 _ => Some(self.call(input, Role::Scorer, spot.within("consider", index))?),
             };
             factors.push(Factor { scorer, response: Response::new(consideration, node.consider.len()) });

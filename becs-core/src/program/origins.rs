@@ -3,16 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hecs::{Entity, EntityBuilderClone, World};
+use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::{Loaded, Loader, PrefabDef, Program};
+use super::{LoadContext, Loaded, Loader, PrefabDef, Program};
 use crate::data::Table;
 use crate::error::Error;
 use crate::ids::MapId;
-use crate::limits::Limits;
 use crate::link::Vocabulary;
-use crate::registry::Registry;
 use crate::scene::{Scene, Template};
 use crate::symbol::Symbol;
 
@@ -84,14 +82,7 @@ impl Program {
 
 impl Loader<'_> {
     /// As [`load`](Self::load), but of the scene's entities only those with new names are to be spawned.
-    pub fn redefine(
-        scene: &Scene,
-        earlier: &Program,
-        registry: &Arc<Registry>,
-        limits: &Limits,
-        world: &World,
-        furnish: fn(&mut EntityBuilderClone),
-    ) -> Result<Loaded, Error> {
+    pub fn redefine(scene: &Scene, earlier: &Program, context: LoadContext<'_>) -> Result<Loaded, Error> {
         let mut newcomers = scene.clone();
         for template in &mut newcomers.entities {
             if template
@@ -102,7 +93,7 @@ impl Loader<'_> {
                 (template.name, template.count) = (None, Some(0.into()));
             }
         }
-        let mut loaded = Self::load(&newcomers, earlier, registry, limits, world, furnish)?;
+        let mut loaded = Self::load(&newcomers, earlier, context)?;
         // The names that were hidden from the loader still count.
         loaded.program.sources.truncate(earlier.sources.len());
         loaded.program.castings.truncate(earlier.castings.len());

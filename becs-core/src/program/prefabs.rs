@@ -24,13 +24,13 @@ struct Flattened<'t> {
 }
 
 impl<'t> Flattened<'t> {
-    fn attach(&mut self, map: &'t Name, limit: usize) -> Result<(), Error> {
+    fn add_map(&mut self, map: &'t Name, limit: usize) -> Result<(), Error> {
         if self.maps.len() == limit {
             let cause = format!("more than {limit} maps on one entity");
             return Err(Error::new(cause).past(Limit::MapsPerEntity).at(&map.span));
         }
         if self.maps.contains(&map) {
-            return Err(Error::new(format!("the map `{map}` is attached twice")).at(&map.span));
+            return Err(Error::new(format!("the map `{map}` is added twice")).at(&map.span));
         }
         self.maps.push(map);
         Ok(())
@@ -82,7 +82,7 @@ impl<'a> Loader<'a> {
         }
         for name in self.bound_maps(earlier_tags) {
             if !flat.maps.contains(&name) {
-                flat.attach(name, self.limits.maps_per_entity)?;
+                flat.add_map(name, self.limits.maps_per_entity)?;
             }
         }
         let settings = flat
@@ -145,7 +145,7 @@ impl<'a> Loader<'a> {
             }
             flat.settings.extend(layer.set.iter());
             for name in layer.maps.iter() {
-                flat.attach(name, self.limits.maps_per_entity)?;
+                flat.add_map(name, self.limits.maps_per_entity)?;
             }
             flat.overrides.extend(
                 layer.with.iter().flat_map(|(path, calls)| calls.iter().map(move |call| (path, call))),

@@ -49,8 +49,8 @@ impl Interpreter<'_> {
                 self.try_enter(root);
             }
         }
-        for attached in &mut self.mind.maps {
-            attached.held = stimuli.pauses(self.program, attached.map);
+        for added in &mut self.mind.maps {
+            added.held = stimuli.pauses(self.program, added.map);
         }
         for &(entity, control, name) in stimuli.controls {
             if entity == self.entity {

@@ -17,7 +17,7 @@ use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, Ref,
 use self::calls::{Interpreter, SerialCall};
 use crate::behavior::{Cause, Phase};
 use crate::engine::{
-    AttachedMap, Caller, Cohort, Context, Engine, MindState, Output, Stimuli, Usage, new_edition,
+    AddedMap, Caller, Cohort, Context, Engine, MindState, Output, Stimuli, Usage, new_edition,
 };
 use crate::ids::{ComponentId, MapId, NodeId};
 use crate::input::Controller;
@@ -94,20 +94,20 @@ impl Engine for Reference {
 
     fn loaded(&mut self, _: &Program, _: &Registry) {}
 
-    fn attach(&mut self, world: &mut World, _: &Program, entity: Entity, maps: &[MapId]) {
+    fn add_maps(&mut self, world: &mut World, _: &Program, entity: Entity, maps: &[MapId]) {
         if !world.satisfies::<&MindState>(entity) {
             _ = world.insert_one(entity, MindState::default());
         }
         if let Ok(mind) = world.query_one_mut::<&mut MindState>(entity) {
             self.adopt(mind);
             self.count += u64::from(mind.maps.is_empty() && !maps.is_empty());
-            mind.maps.extend(maps.iter().map(|&map| AttachedMap { map, held: false }));
+            mind.maps.extend(maps.iter().map(|&map| AddedMap { map, held: false }));
         }
     }
 
     fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>) {
         if let Some(mind) = self.mind_of(world, entity) {
-            out.extend(mind.maps.iter().map(|attached| attached.map));
+            out.extend(mind.maps.iter().map(|added| added.map));
         }
     }
 
@@ -149,7 +149,7 @@ impl Engine for Reference {
         let program = context.setup.program;
         for &(entity, map) in maps {
             let Ok(mind) = context.world.query_one_mut::<&mut MindState>(entity) else { continue };
-            mind.maps.retain(|attached| attached.map != map);
+            mind.maps.retain(|added| added.map != map);
             mind.history.retain(|&node, _| program.node(node).map != map);
             mind.off.retain(|&node, _| program.node(node).map != map);
             mind.rests.retain(|&node, _| program.node(node).map != map);

@@ -15,7 +15,7 @@ use crate::program::{On, Program};
 pub type Found = BTreeMap<NodeId, Option<Entity>>;
 
 fn is_frozen(mind: &MindState, program: &Program, id: NodeId) -> bool {
-    let is_held = mind.maps.iter().any(|attached| attached.map == program.node(id).map && attached.held);
+    let is_held = mind.maps.iter().any(|added| added.map == program.node(id).map && added.held);
     is_held || program.lineage(id).any(|id| mind.active.get(&id).is_some_and(|stay| stay.pauses > 0))
 }
 
@@ -32,7 +32,7 @@ pub fn pass_time(mind: &mut MindState, program: &Program) {
 
 impl Interpreter<'_> {
     pub fn roots(&self) -> Vec<NodeId> {
-        self.mind.maps.iter().map(|attached| self.program.map(attached.map).root).collect()
+        self.mind.maps.iter().map(|added| self.program.map(added.map).root).collect()
     }
 
     pub fn is_active(&self, id: NodeId) -> bool {

@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId, type_name};
 use std::sync::Arc;
 
-use super::{About, INTRINSICS, Registered, Registry, Role, refusal};
+use super::{About, Registered, Registry, Role, refusal};
 use crate::behavior::{
     Access, BehaviorOutput, FinderOutput, Function, Kernel, Needs, Output, Shaped, Signature, conflict,
     kernel,
@@ -11,7 +11,7 @@ use crate::behavior::{
 use crate::data::{Data, Name, field_names};
 use crate::error::Error;
 use crate::ids::FunctionId;
-use crate::map::Call;
+use crate::map::{Call, Intrinsic};
 use crate::symbol::Symbol;
 
 type ErasedArgs = Arc<dyn Any + Send + Sync>;
@@ -85,8 +85,7 @@ impl Registry {
             );
         }
         let about = About::new(name)?;
-        if self.function_ids.get(about.name).is_some() || INTRINSICS.iter().any(|(taken, ..)| *taken == name)
-        {
+        if self.function_ids.get(about.name).is_some() || Intrinsic::named(name).is_some() {
             return Err(refusal(name, "another function has that name"));
         }
         let mut signature = Signature::default();
@@ -152,13 +151,12 @@ impl Registry {
 
     /// The names of a function's arguments, the first of which can be written without its name.
     pub(crate) fn arguments_of(&self, name: &str) -> &'static [&'static str] {
-        let intrinsic =
-            || INTRINSICS.iter().find(|intrinsic| intrinsic.0 == name).map_or(&[][..], |found| found.2);
+        let intrinsic = || Intrinsic::named(name).map_or(&[][..], Intrinsic::arguments);
         self.function_ids.get(Symbol::new(name)).map_or_else(intrinsic, |id| self.function_info(id).arguments)
     }
 
     pub(crate) fn function_named(&self, name: &Name, role: Role) -> Result<FunctionId, Error> {
-        let intrinsics = INTRINSICS.iter().map(|&(name, role, ..)| (name, role));
+        let intrinsics = Intrinsic::EACH.map(|intrinsic| (intrinsic.name(), intrinsic.role()));
         let all = self.functions.iter().map(|info| (info.about.name.as_str(), info.role)).chain(intrinsics);
         let found =
             self.function_ids.get(Symbol::new(name)).filter(|&id| self.function_info(id).role == role);

@@ -3,6 +3,7 @@
 mod copies;
 mod functions;
 mod gltf;
+mod intrinsics;
 #[cfg(feature = "formats")]
 mod storage;
 mod systems;
@@ -29,7 +30,7 @@ use crate::behavior::{Args, builtin};
 use crate::data::{Data, Name, Prober, Table};
 use crate::error::Error;
 use crate::ids::{ComponentId, FunctionId};
-use crate::map::Node;
+use crate::map::{Intrinsic, Node};
 use crate::member_docs::MemberDocs;
 use crate::symbol::{Symbol, SymbolTable};
 
@@ -122,15 +123,6 @@ impl Form {
         Some(Self { prober: Prober::of::<T>(), rewrite: |data| Data::of(&data.parse::<T>()?) })
     }
 }
-
-/// The functions that take other calls or look at nodes, which the executors work out themselves.
-pub(crate) const INTRINSICS: [(&str, Role, &[&str], &str); 5] = [
-    ("all", Role::Condition, &[".."], "Whether every one of these conditions holds"),
-    ("any", Role::Condition, &[".."], "Whether at least one of these conditions holds"),
-    ("not", Role::Condition, &[".."], "Whether this condition does not hold"),
-    ("in_state", Role::Condition, &["node", "of"], "Whether a node is active, on self or on the target"),
-    ("since_last_run", Role::Scorer, &[], "The seconds since the choice being scored last exited"),
-];
 
 type Check = Arc<dyn Fn(&dyn Any) -> Result<(), String> + Send + Sync>;
 
@@ -254,10 +246,7 @@ impl Registry {
         let fields_of = |type_id: TypeId| {
             self.fields.iter().filter(move |field| field.place.owner() == type_id).map(|field| field.path)
         };
-        let intrinsics = INTRINSICS.iter().map(|&(name, role, members, doc)| {
-            let form = if name == "in_state" { Form::of::<builtin::InState>() } else { Form::of::<()>() };
-            About { name: Symbol::new(name), doc, member_docs: &[], check: None, form }.entry(role, members)
-        });
+        let intrinsics = Intrinsic::EACH.into_iter().map(Intrinsic::entry);
         let functions =
             self.functions.iter().map(|function| function.about.entry(function.role, function.arguments));
         let components = (self.components.iter()).filter_map(|component| {

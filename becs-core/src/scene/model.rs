@@ -71,7 +71,7 @@ pub struct Template {
     /// Values for fields, worked out for each spawn: `"Position.x": random(0, 9)`.
     #[serde(skip_serializing_if = "is_default")]
     pub set: Table<Data>,
-    /// Maps to attach, after the prefab's.
+    /// Maps to add, after the prefab's.
     #[serde(skip_serializing_if = "is_default")]
     pub maps: Names,
     /// Argument changes for those maps.

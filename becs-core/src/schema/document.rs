@@ -9,7 +9,7 @@ use super::spelling::{
 use super::trace::{Member, Shape, Tracer};
 use crate::data::{Handle, Prober};
 use crate::input::ActionSpec;
-use crate::map::{Consideration, CurveShape, Handler, Node};
+use crate::map::{Consideration, CurveShape, Handler, Intrinsic, Node};
 use crate::member_docs::MemberDocs;
 use crate::registry::{Registry, Role};
 use crate::scene::{Scene, Template};
@@ -138,7 +138,9 @@ impl<'a> Document<'a> {
         for traced in functions {
             let (name, doc) = (traced.entry.name, traced.entry.doc);
             cases.push((name, described(self.arguments(traced, extent), doc)));
-            if name != "not" && (extent == Extent::Part || self.speller.may_be_empty(&traced.shape)) {
+            if name != Intrinsic::Not.name()
+                && (extent == Extent::Part || self.speller.may_be_empty(&traced.shape))
+            {
                 bare.push(described(json!({"const": name}), doc));
             }
         }
@@ -147,9 +149,11 @@ impl<'a> Document<'a> {
 
     fn arguments(&mut self, traced: &Traced, extent: Extent) -> Json {
         let condition = || reference("condition");
-        match (traced.entry.role, traced.entry.name) {
-            (Role::Condition, "all" | "any") => return any_of(vec![list(condition()), condition(), empty()]),
-            (Role::Condition, "not") => {
+        match Intrinsic::named(traced.entry.name).filter(|_| traced.entry.role.is_function()) {
+            Some(Intrinsic::All | Intrinsic::Any) => {
+                return any_of(vec![list(condition()), condition(), empty()]);
+            }
+            Some(Intrinsic::Not) => {
                 let one = json!({"type": "array", "items": condition(), "minItems": 1, "maxItems": 1});
                 return any_of(vec![condition(), one]);
             }

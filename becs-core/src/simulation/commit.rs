@@ -152,7 +152,7 @@ impl Simulation {
             match self.output.outbox.commands[index].order {
                 Order::Despawn(entity) => leaving.push(entity),
                 Order::RemoveMap(entity, name) => {
-                    leaving_maps.extend(self.attached(entity, name, maps).map(|map| (entity, map)))
+                    leaving_maps.extend(self.map_on(entity, name, maps).map(|map| (entity, map)))
                 }
                 _ => {}
             }
@@ -164,7 +164,7 @@ impl Simulation {
     }
 
     /// The entity's map of this name, or its variant of it. `maps` is left holding all that it has.
-    fn attached(&self, entity: Entity, name: Symbol, maps: &mut Vec<MapId>) -> Option<MapId> {
+    fn map_on(&self, entity: Entity, name: Symbol, maps: &mut Vec<MapId>) -> Option<MapId> {
         maps.clear();
         self.engine.maps(&self.world, entity, maps);
         maps.iter().copied().find(|&map| self.program.map(map).name == name)
@@ -194,7 +194,7 @@ impl Simulation {
                 Order::Edit(entity, edit, value) => {
                     _ = self.world.entity(entity).map(|entity| edit(entity, value))
                 }
-                Order::AddMap(entity, name) => self.attach(entity, name, &mut scratch.maps)?,
+                Order::AddMap(entity, name) => self.add_map_now(entity, name, &mut scratch.maps)?,
                 Order::Control(entity, control, node) => self.controls.push((entity, control, node)),
                 Order::PauseGroup(group, pause) => self.count_group_pause(group, pause),
                 _ => {}
@@ -203,16 +203,16 @@ impl Simulation {
         Ok(has_more)
     }
 
-    pub(super) fn attach(
+    pub(super) fn add_map_now(
         &mut self,
         entity: Entity,
         name: Symbol,
         maps: &mut Vec<MapId>,
     ) -> Result<(), TickError> {
         let Some(map) = self.program.map_ids.get(name) else { return Ok(()) };
-        if self.world.contains(entity) && self.attached(entity, name, maps).is_none() {
+        if self.world.contains(entity) && self.map_on(entity, name, maps).is_none() {
             within(Limit::MapsPerEntity, maps.len() + 1, self.options.limits.maps_per_entity)?;
-            self.engine.attach(&mut self.world, &self.program, entity, &[map]);
+            self.engine.add_maps(&mut self.world, &self.program, entity, &[map]);
         }
         Ok(())
     }

@@ -4,9 +4,9 @@ use hecs::Entity;
 
 use super::Simulation;
 use super::mail::Mail;
-use super::rewind::freed_ids;
 use crate::behavior::Order;
 use crate::digest::Digest;
+use crate::entity_ids::freed_ids;
 
 impl Simulation {
     /// A hash of the game's state: the tick and the seed, the entities and their registered components, their

@@ -9,12 +9,13 @@ use super::commit::within;
 use super::{HostEvent, Simulation};
 use crate::behavior::{Command, Control, Envelope, NamedEvent, Order, Phase, Recipient};
 use crate::data::{Data, Kind};
-use crate::error::{Error, shortened};
+use crate::error::Error;
 use crate::ids::MapId;
 use crate::limits::Limit;
 use crate::link;
 use crate::raw::Payload;
 use crate::symbol::Symbol;
+use crate::text::shortened;
 
 impl Simulation {
     /// Spawns a prefab now. Its maps are entered in the next `decide`.
@@ -34,12 +35,12 @@ impl Simulation {
             return Err(Error::new(format!("`{map}` cannot be added to an entity that does not exist")));
         }
         self.tables.invalidate();
-        Ok(self.attach(entity, name, &mut Vec::new())?)
+        Ok(self.add_map_now(entity, name, &mut Vec::new())?)
     }
 
     pub(super) fn map_id(&self, name: &str) -> Result<MapId, Error> {
-        let attachable = self.program.maps.iter().map(|map| map.name.as_str());
-        self.program.map_ids.get(Symbol::new(name)).ok_or_else(|| Error::unknown("map", name, attachable))
+        let names = self.program.maps.iter().map(|map| map.name.as_str());
+        self.program.map_ids.get(Symbol::new(name)).ok_or_else(|| Error::unknown("map", name, names))
     }
 
     /// Has the next `commit` run a map's exits and remove it.

@@ -85,10 +85,9 @@ impl Simulation {
     pub fn nodes(&self, entity: Entity) -> Vec<NodeState> {
         let (program, mut nodes) = (&self.program, Vec::new());
         let mind = self.mind(entity);
-        for attached in &mind.maps {
-            for id in program
-                .subtree(program.map(attached.map).root)
-                .filter(|&id| !program.node(id).is_history_node)
+        for added in &mind.maps {
+            for id in
+                program.subtree(program.map(added.map).root).filter(|&id| !program.node(id).is_history_node)
             {
                 let (node, stay) = (program.node(id), mind.active.get(&id));
                 nodes.push(NodeState {
@@ -98,7 +97,7 @@ impl Simulation {
                     status: stay.map(|stay| stay.status),
                     is_active_leaf: stay.is_some()
                         && !node.children.iter().any(|child| mind.active.contains_key(child)),
-                    is_paused: attached.held
+                    is_paused: added.held
                         || program
                             .lineage(id)
                             .any(|id| mind.active.get(&id).is_some_and(|stay| stay.pauses > 0)),
@@ -128,7 +127,7 @@ impl Simulation {
     /// Like [`map`](Self::map), for each of an entity's maps and with its overrides.
     pub fn maps_of(&self, entity: Entity) -> Vec<Node> {
         let mind = self.mind(entity);
-        mind.maps.iter().map(|attached| self.program.resolved(attached.map)).collect()
+        mind.maps.iter().map(|added| self.program.resolved(added.map)).collect()
     }
 
     /// Starts tracing, or with `None` stops it. While it is off it costs nothing.

@@ -42,7 +42,7 @@ use crate::error::{Error, Warning};
 use crate::executor::Executor;
 use crate::input::Input;
 use crate::link::DEFAULT_TICK_RATE;
-use crate::program::{Loaded, Loader, Program};
+use crate::program::{LoadContext, Loaded, Loader, Program};
 use crate::raw::{Avx2, Tables};
 use crate::reference::Reference;
 use crate::registry::Registry;
@@ -153,14 +153,8 @@ impl Simulation {
     /// scenes loaded before it. If it fails, nothing has changed.
     pub fn load(&mut self, scene: &Scene) -> Result<Vec<Warning>, Error> {
         self.world.flush();
-        let Loaded { program, resources, spawns, warnings } = Loader::load(
-            scene,
-            &self.program,
-            &self.registry,
-            &self.options.limits,
-            &self.world,
-            self.engine.furnisher(),
-        )?;
+        let Loaded { program, resources, spawns, warnings } =
+            Loader::load(scene, &self.program, self.load_context(&self.world))?;
         self.program = Arc::new(program);
         self.engine.loaded(&self.program, &self.registry);
         self.seed = self.options.seed.or(scene.seed).unwrap_or(self.seed);
@@ -171,6 +165,15 @@ impl Simulation {
         self.tables.invalidate();
         spawns.iter().for_each(|(prefab, count)| self.instantiate_many(prefab, *count as u32));
         Ok(warnings)
+    }
+
+    fn load_context<'a>(&'a self, world: &'a World) -> LoadContext<'a> {
+        LoadContext {
+            registry: &self.registry,
+            limits: &self.options.limits,
+            world,
+            furnish: self.engine.furnisher(),
+        }
     }
 
     /// The world. Its components can be changed through hecs's own borrows.

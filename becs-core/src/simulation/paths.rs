@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::behavior::Status;
-use crate::engine::{Active, AttachedMap, Cell, Configuration};
+use crate::engine::{Active, AddedMap, Cell, Configuration};
 use crate::ids::{MapId, NodeId, SiteId};
 use crate::map::Rule;
 use crate::program::{On, Origin, Program};
@@ -105,10 +105,10 @@ impl<'a> Directory<'a> {
     }
 
     /// As much of an outline as these maps have room for. Whatever it holds, the engines can run the result.
-    pub fn configuration(&self, outline: &Outline, mut maps: Vec<AttachedMap>) -> Configuration {
+    pub fn configuration(&self, outline: &Outline, mut maps: Vec<AddedMap>) -> Configuration {
         let program = self.program;
-        maps.iter_mut().for_each(|attached| attached.held &= program.map(attached.map).group.is_some());
-        let find = |path: Symbol| maps.iter().find_map(|attached| self.node(attached.map, path));
+        maps.iter_mut().for_each(|added| added.held &= program.map(added.map).group.is_some());
+        let find = |path: Symbol| maps.iter().find_map(|added| self.node(added.map, path));
         let mut made = Configuration::default();
 
         // Parents come before their children, as they did when it was written.

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use super::Simulation;
 use crate::behavior::{Phase, Skip};
-use crate::error::{Error, ErrorKind, Location, printable};
+use crate::error::{Error, ErrorKind};
 use crate::ids::{FunctionId, NodeId, SiteId};
 use crate::limits::Limit;
 use crate::symbol::Symbol;
+use crate::text::{Location, printable};
 
 /// A tick could not be run.
 #[derive(Clone, Debug, PartialEq, Eq)]

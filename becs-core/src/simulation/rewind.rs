@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use hecs::{Archetype, Entity, World};
+use hecs::Archetype;
 
 use super::Simulation;
 use crate::behavior::{Outbox, Phase};
@@ -106,23 +106,4 @@ impl Simulation {
         self.next_phase = Phase::Input;
         self.tables.invalidate();
     }
-}
-
-/// The entity with this id that has had no predecessor.
-pub(super) fn first_generation(id: u32) -> Entity {
-    Entity::from_bits(1 << 32 | u64::from(id)).expect("the generation is not 0")
-}
-
-/// How many ids the world has room for, living or free.
-pub(super) fn id_count(world: &World) -> u32 {
-    world.len() + world.freelist().len() as u32
-}
-
-/// The ids that wait to be used again.
-///
-/// hecs cannot forget an id, so a rollback frees the later ones in the order in which it would have made them
-/// anyway. Those are left out here, since they change nothing.
-pub(super) fn freed_ids(world: &World) -> impl Iterator<Item = Entity> {
-    let mut unused = (0..id_count(world)).rev().map(first_generation);
-    world.freelist().skip_while(move |&free| Some(free) == unused.next())
 }

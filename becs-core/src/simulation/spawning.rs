@@ -5,7 +5,7 @@ use hecs::{ColumnBatchType, Entity, World};
 use super::Simulation;
 use crate::behavior::{Datum, Random, Source};
 use crate::digest::Digest;
-use crate::engine::{AttachedMap, Cohort, Configuration};
+use crate::engine::{AddedMap, Cohort, Configuration};
 use crate::program::PrefabDef;
 use crate::raw::Row;
 use crate::registry::Owner;
@@ -19,7 +19,7 @@ impl Simulation {
         let entity = self.world.spawn(&prefab.bundle);
         self.apply_settings(prefab, entity);
         if !prefab.maps.is_empty() {
-            self.engine.attach(&mut self.world, &self.program, entity, &prefab.maps);
+            self.engine.add_maps(&mut self.world, &self.program, entity, &prefab.maps);
         }
         entity
     }
@@ -39,7 +39,7 @@ impl Simulation {
         }
         if !prefab.maps.is_empty() {
             let (program, registry) = (&*self.program, &*self.registry);
-            let maps = prefab.maps.iter().map(|&map| AttachedMap { map, held: false }).collect();
+            let maps = prefab.maps.iter().map(|&map| AddedMap { map, held: false }).collect();
             let configuration = Configuration { maps, ..Configuration::default() };
             let cells = configuration.cells(program).into_iter();
             let columns = cells.map(|cell| (cell, cell.fresh(program, registry, count))).collect();

@@ -100,7 +100,7 @@ fn a_pause_is_counted_freezes_timers_misses_events_and_still_draws() {
 }
 
 #[test]
-fn a_group_pauses_its_maps_and_those_attached_meanwhile() {
+fn a_group_pauses_its_maps_and_those_added_meanwhile() {
     scene(
         r#"maps: {
             "world": (group: "play", update: [say("world")]),

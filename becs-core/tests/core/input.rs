@@ -12,7 +12,7 @@ const EDGES: &str = r#"(on: [
     (started: "left", do: [say("+left")]), (started: "dash", do: [say("+dash")]),
 ])"#;
 
-fn controlled(controller: &str, map: &str, attached: &str) -> Stage {
+fn controlled(controller: &str, map: &str, maps: &str) -> Stage {
     scene(&format!(
         r#"actions: {{"jump": (), "up": (), "left": (), "dash": (), "confirm": ()}},
         bindings: {{
@@ -25,7 +25,7 @@ fn controlled(controller: &str, map: &str, attached: &str) -> Stage {
             "fear": (enter: [take_over()], update: [press("up")], exit: [hand_back()],
                      on: [(after: 0.2, do: [remove_map("fear")])]),
         }},
-        entities: [(name: "me", prefab: "actor", components: {{"Controller": {controller}}}, maps: {attached})]"#
+        entities: [(name: "me", prefab: "actor", components: {{"Controller": {controller}}}, maps: {maps})]"#
     ))
 }
 

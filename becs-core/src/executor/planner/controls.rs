@@ -10,11 +10,7 @@ use crate::symbol::Symbol;
 impl Planner<'_> {
     pub(super) fn hold(&mut self, map: MapId, held: bool) {
         self.refreeze(|state| {
-            state
-                .maps
-                .iter_mut()
-                .filter(|attached| attached.map == map)
-                .for_each(|attached| attached.held = held)
+            state.maps.iter_mut().filter(|added| added.map == map).for_each(|added| added.held = held)
         });
     }
 

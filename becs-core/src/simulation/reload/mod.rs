@@ -32,10 +32,8 @@ impl Simulation {
         self.world.flush();
         self.tables.invalidate();
         // What loads only thanks to what the game remembers would be broken at the next start.
-        let (limits, furnish) = (&self.options.limits, self.engine.furnisher());
         let mut warnings =
-            Loader::load(scene, &Program::default(), &self.registry, limits, &World::new(), furnish)?
-                .warnings;
+            Loader::load(scene, &Program::default(), self.load_context(&World::new()))?.warnings;
 
         let scene =
             Scene { actions: in_old_places(&self.program.written.actions, &scene.actions), ..scene.clone() };
@@ -55,14 +53,7 @@ impl Simulation {
     fn redefine(&self, scene: &Scene) -> Result<Loaded, Error> {
         let blank =
             Program::blank(self.program.vocabulary.tick_rate, self.program.vocabulary.entities.clone());
-        Loader::redefine(
-            scene,
-            &blank,
-            &self.registry,
-            &self.options.limits,
-            &self.world,
-            self.engine.furnisher(),
-        )
+        Loader::redefine(scene, &blank, self.load_context(&self.world))
     }
 
     fn cohorts(&self, succession: &Succession<'_>) -> Vec<Cohort> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use hecs::Entity;
 
-use crate::engine::{AttachedMap, Cell, Cohort, Configuration};
+use crate::engine::{AddedMap, Cell, Cohort, Configuration};
 use crate::error::Warning;
 use crate::ids::{MapId, NodeId, SiteId};
 use crate::map::Rule;
@@ -83,7 +83,7 @@ impl<'a> Succession<'a> {
     pub fn lost(&self, cohort: &Cohort) -> Vec<NodeId> {
         let (program, Configuration { maps, active, .. }) = (self.old.program, &cohort.configuration);
         let mut lost = Vec::new();
-        for root in maps.iter().rev().map(|attached| program.map(attached.map).root) {
+        for root in maps.iter().rev().map(|added| program.map(added.map).root) {
             let first = lost.len();
             for (&id, _) in active.range(root..program.node(root).end).rev() {
                 let node = program.node(id);
@@ -116,7 +116,7 @@ impl<'a> Succession<'a> {
         let Directory { program, registry, .. } = self.new;
         let maps = cohort.configuration.maps.iter();
         let maps =
-            maps.filter_map(|&old| Some(AttachedMap { map: self.heir(first, old.map)?, ..old })).collect();
+            maps.filter_map(|&old| Some(AddedMap { map: self.heir(first, old.map)?, ..old })).collect();
         let configuration = self.new.configuration(&self.old.outline(&cohort.configuration), maps);
 
         let mut kept: HashMap<_, _> =

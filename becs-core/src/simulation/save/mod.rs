@@ -149,13 +149,11 @@ impl Simulation {
 
     fn read_program(&self, tick_rate: u32, input: &mut Reader<'_>) -> Result<Program, Error> {
         let named = BTreeMap::from_iter(input.get_list::<(String, Entity)>()?);
-        let (limits, furnish) = (&self.options.limits, self.engine.furnisher());
         let mut program = Program::blank(tick_rate, named);
         program.parts = self.registry.unpack_one::<Scene>(input)?.maps;
         input.list(|input| {
             let scene = self.registry.unpack_one(input)?;
-            program =
-                Loader::redefine(&scene, &program, &self.registry, limits, &World::new(), furnish)?.program;
+            program = Loader::redefine(&scene, &program, self.load_context(&World::new()))?.program;
             Ok(())
         })?;
         Ok(program)

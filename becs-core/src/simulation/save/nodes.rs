@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use hecs::Entity;
 
 use super::rows::{Census, TableNumbers};
-use crate::engine::{AttachedMap, Cell, Cohort, NEVER};
+use crate::engine::{AddedMap, Cell, Cohort, NEVER};
 use crate::error::Error;
 use crate::ids::MapId;
 use crate::limits::{Limit, Limits};
@@ -58,7 +58,7 @@ pub(super) fn write_cohort(
     out: &mut Writer,
 ) -> Result<(), Error> {
     let Directory { program, registry, .. } = *directory;
-    out.put_list(cohort.configuration.maps.iter().map(|attached| (attached.map.0, attached.held)))?;
+    out.put_list(cohort.configuration.maps.iter().map(|added| (added.map.0, added.held)))?;
     out.put(&directory.outline(&cohort.configuration))?;
     tables.write(&cohort.entities, out)?;
     out.list(&cohort.columns, |out, (cell, column)| {
@@ -77,7 +77,7 @@ pub(super) fn read_cohort(
     input: &mut Reader<'_>,
 ) -> Result<Cohort<Row>, Error> {
     let Directory { program, registry, .. } = *directory;
-    let maps = input.list(|input| Ok(AttachedMap { map: list.get(input.get()?)?, held: input.get()? }))?;
+    let maps = input.list(|input| Ok(AddedMap { map: list.get(input.get()?)?, held: input.get()? }))?;
     check_maps(&maps, program, limits)?;
     let outline: Outline = input.get()?;
     let configuration = directory.configuration(&outline, maps);
@@ -119,12 +119,12 @@ pub(super) fn check_clocks(cohort: &Cohort<Row>, tick: u64) -> Result<(), Error>
     Ok(())
 }
 
-fn check_maps(maps: &[AttachedMap], program: &Program, limits: &Limits) -> Result<(), Error> {
+fn check_maps(maps: &[AddedMap], program: &Program, limits: &Limits) -> Result<(), Error> {
     let most = limits.maps_per_entity;
     if maps.len() > most {
         return Err(Error::new(format!("an entity has more than {most} maps")).past(Limit::MapsPerEntity));
     }
-    let mut names: Vec<_> = maps.iter().map(|attached| program.map(attached.map).name).collect();
+    let mut names: Vec<_> = maps.iter().map(|added| program.map(added.map).name).collect();
     names.sort();
     match names.windows(2).find(|pair| pair[0] == pair[1]) {
         Some(pair) => Err(Error::new(format!("an entity has the map `{}` twice", pair[0]))),

@@ -4,12 +4,12 @@ use hecs::{Archetype, ColumnBatchType, Entity, World};
 
 use super::rows::Census;
 use crate::engine::Engine;
+use crate::entity_ids::freed_ids;
 use crate::error::Error;
 use crate::ids::ComponentId;
 use crate::limits::{Limit, Limits};
 use crate::raw::Row;
 use crate::registry::{ComponentStorage, Registry};
-use crate::simulation::rewind::freed_ids;
 use crate::wire::{Reader, Writer};
 
 type Columns<'r> = Vec<(&'static str, &'r ComponentStorage)>;

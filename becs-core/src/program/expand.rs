@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::{Call, Node, Rule};
-use crate::data::{Data, Kind, Located, Name, Span};
-use crate::error::{Error, nearest};
+use crate::data::{Data, Kind, Located, Name};
+use crate::error::Error;
 use crate::limits::{Limit, Limits};
+use crate::map::{Call, Node, Rule};
 use crate::registry::Registry;
+use crate::text::{Span, nearest};
 
 /// Whether `pattern`, such as `alive/chase`, is the end of a path of names.
 fn path_matches<'a>(pattern: &str, path: impl DoubleEndedIterator<Item = &'a str>) -> bool {
@@ -14,7 +15,7 @@ fn path_matches<'a>(pattern: &str, path: impl DoubleEndedIterator<Item = &'a str
     pattern.rsplit('/').all(|name| path.next() == Some(name))
 }
 
-pub struct Expander<'a> {
+pub(super) struct Expander<'a> {
     maps: &'a HashMap<&'a str, &'a Node>,
     registry: &'a Registry,
     limits: &'a Limits,
@@ -47,7 +48,11 @@ impl<'a> Expander<'a> {
 
     pub fn grow(&mut self, by: usize, span: &Span) -> Result<(), Error> {
         self.size = self.size.saturating_add(by);
-        if self.size > self.limits.scene_size { Err(self.limits.past_scene_size().at(span)) } else { Ok(()) }
+        if self.size > self.limits.scene_size {
+            Err(Error::past_scene_size(self.limits).at(span))
+        } else {
+            Ok(())
+        }
     }
 
     /// Changes the written arguments in every call of `over`'s function in the nodes that `pattern` names, and in
@@ -160,7 +165,7 @@ impl Node {
         Ok(())
     }
 
-    pub(crate) fn children_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+    pub(super) fn children_mut(&mut self) -> impl Iterator<Item = &mut Self> {
         let rule = self.children().map_or(Rule::States, |(rule, _)| rule);
         self.slot(rule).iter_mut().flat_map(|children| children.iter_mut()).map(|child| &mut child.value)
     }
@@ -175,7 +180,7 @@ impl Node {
     }
 
     /// Calls `visit` with the path of names to each named node.
-    pub(crate) fn visit_paths<'a>(&'a self, path: &mut Vec<&'a str>, visit: &mut impl FnMut(&[&'a str])) {
+    pub(super) fn visit_paths<'a>(&'a self, path: &mut Vec<&'a str>, visit: &mut impl FnMut(&[&'a str])) {
         let depth = path.len();
         if let Some(name) = &self.name {
             path.push(name);
@@ -188,7 +193,7 @@ impl Node {
     }
 
     /// Why an override changed nothing.
-    pub(crate) fn unmatched(&self, pattern: &Name, call: &Call) -> Error {
+    pub(super) fn unmatched(&self, pattern: &Name, call: &Call) -> Error {
         let (mut valid, mut found) = (Vec::new(), pattern.is_empty());
         self.visit_paths(&mut Vec::new(), &mut |path| {
             found |= path_matches(pattern, path.iter().copied());

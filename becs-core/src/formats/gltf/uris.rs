@@ -10,8 +10,9 @@ use percent_encoding::percent_decode_str;
 use super::json::Json;
 use crate::data::Data;
 use crate::disk::write_file;
-use crate::error::{Error, shortened};
-use crate::scene::folder::{Folder, folder_of};
+use crate::error::Error;
+use crate::formats::folder::{Folder, folder_of};
+use crate::text::shortened;
 
 enum Uri<'a> {
     /// What follows `data:`.

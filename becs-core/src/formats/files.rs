@@ -4,12 +4,13 @@ use std::io;
 use std::path::Path;
 
 use super::folder::{Disk, Embedded, Noting};
-use super::{Scene, gltf, includes, scxml};
+use super::{gltf, includes, scxml};
 use crate::data::{Data, Kind, UNNAMED_FILE};
 use crate::disk::write_file;
 use crate::error::Error;
 use crate::limits::{Limit, Limits};
 use crate::registry::Registry;
+use crate::scene::Scene;
 
 /// A file format for scenes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

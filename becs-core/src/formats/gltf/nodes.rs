@@ -6,9 +6,10 @@ use super::extras::{self, Export};
 use super::json::{Json, index};
 use super::pose::{Changes, Pose};
 use crate::data::{Data, Located, Name};
-use crate::error::{Error, shortened};
+use crate::error::Error;
 use crate::link::RESERVED_ENTITY_NAMES;
 use crate::scene::Template;
+use crate::text::shortened;
 
 /// Each child holds a copy of its parent's name.
 const MAX_NAME_BYTES: usize = 1024;

@@ -11,11 +11,12 @@ mod tests;
 use std::collections::{BTreeMap, HashSet};
 
 use self::element::Element;
-use super::{Scene, Template};
-use crate::data::{Located, Name, Names, Source, Table, bytes_of_names, size_of_bytes};
-use crate::error::{Error, shortened};
+use crate::data::{Located, Name, Names, Table, bytes_of_names, size_of_bytes};
+use crate::error::Error;
 use crate::limits::Limits;
 use crate::map::{Handler, History, Node};
+use crate::scene::{Scene, Template};
+use crate::text::{Source, shortened};
 
 /// The name of the map and of its entity.
 const CHART: &str = "chart";
@@ -198,7 +199,7 @@ impl Chart<'_> {
     fn grow(&mut self, transition: Element<'_>, by: usize) -> Result<(), Error> {
         self.size = self.size.saturating_add(by);
         if self.size > self.limits.scene_size {
-            return Err(self.limits.past_scene_size().at(&transition.span()));
+            return Err(Error::past_scene_size(self.limits).at(&transition.span()));
         }
         Ok(())
     }

@@ -10,12 +10,13 @@ use super::pose::Pose;
 use super::{clips, extras, uris};
 use crate::data::Data;
 use crate::error::Error;
+use crate::formats::Format;
+use crate::formats::folder::Folder;
 use crate::registry::GltfComponents;
-use crate::scene::folder::Folder;
-use crate::scene::{Format, Scene};
+use crate::scene::Scene;
 
 /// Reads the model at `path`, whose `bytes` these are. Only its animations need other files.
-pub(in crate::scene) fn read(
+pub(in crate::formats) fn read(
     path: &Path,
     bytes: &[u8],
     format: Format,

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use super::files::Format;
 use super::folder::{Folder, Storage, folder_of};
-use super::{Scene, gltf};
+use super::gltf;
 use crate::data::{Name, Table, decode_text};
 use crate::error::Error;
 use crate::limits::{Limit, Limits};
 use crate::registry::GltfComponents;
+use crate::scene::Scene;
 
 pub(super) fn gather(
     path: &Path,

@@ -4,10 +4,28 @@ use std::cell::RefCell;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use crate::error::Location;
+use super::printable;
 
 /// The bytes in each stretch of a text whose characters are counted together.
 const BLOCK: usize = 1024;
+
+/// A place in a file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file's name as it was given.
+    pub file: String,
+    /// The line, from 1.
+    pub line: usize,
+    /// The column in characters, from 1.
+    pub column: usize,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", printable(&self.file), self.line, self.column)
+    }
+}
 
 /// A file's name and text, kept alive by the spans that point into it.
 pub(crate) struct Source {
@@ -79,12 +97,12 @@ impl Source {
 pub(crate) struct Span {
     source: Option<Arc<Source>>,
     offset: usize,
-    pub(super) notation: Notation,
+    pub notation: Notation,
 }
 
 /// Which of RON's spellings a value had, or its Rust type suggests, so that it is written back that way.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Notation {
+pub(crate) enum Notation {
     #[default]
     Plain,
     /// A struct or a tuple.
@@ -108,7 +126,7 @@ impl Span {
     }
 
     /// Makes this the [`current`](Self::current) span until the guard is dropped.
-    pub(super) fn enter(&self) -> impl Drop + use<> {
+    pub fn enter(&self) -> impl Drop + use<> {
         struct Restore(Span);
         impl Drop for Restore {
             fn drop(&mut self) {
@@ -118,17 +136,17 @@ impl Span {
         Restore(CURRENT.replace(self.clone()))
     }
 
-    pub(super) fn written_as(&self, notation: Notation) -> Self {
+    pub fn written_as(&self, notation: Notation) -> Self {
         Self { notation, ..self.clone() }
     }
 
     /// Whether the source has a quote here, and then exactly this text.
-    pub(super) fn quotes(&self, text: &str) -> bool {
+    pub fn quotes(&self, text: &str) -> bool {
         let rest = self.source.as_ref().and_then(|source| source.text[self.offset..].strip_prefix('"'));
         rest.is_some_and(|rest| rest.starts_with(text))
     }
 
-    pub(super) fn advanced(&self, bytes: usize) -> Self {
+    pub fn advanced(&self, bytes: usize) -> Self {
         Self { offset: self.offset + bytes, ..self.clone() }
     }
 

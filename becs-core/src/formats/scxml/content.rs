@@ -2,8 +2,9 @@
 
 use super::element::Element;
 use crate::data::{Data, Kind, Located, Name};
-use crate::error::{Error, shortened};
-use crate::map::Call;
+use crate::error::Error;
+use crate::map::{Call, Intrinsic};
+use crate::text::shortened;
 
 /// Any positive delay lasts at least a tick, which keeps a sent event behind all raised ones.
 const NEXT_TICK: f64 = 1e-6;
@@ -68,7 +69,7 @@ pub(super) fn condition(cond: &Name) -> Result<Call, Error> {
         return Err(Error::new(message).at(&cond.span));
     };
     let name = |text: &str| Located { value: text.to_owned(), span: cond.span.clone() };
-    Ok(Call { function: name("in_state"), args: text(&name(state)) })
+    Ok(Call { function: name(Intrinsic::InState.name()), args: text(&name(state)) })
 }
 
 fn state_in(cond: &str) -> Option<&str> {

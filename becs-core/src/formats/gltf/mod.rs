@@ -19,13 +19,13 @@ use std::path::Path;
 
 use self::container::Model;
 pub(super) use self::read::read;
-use super::Scene;
 use super::files::Format;
 use super::folder::{Disk, Folder};
 use crate::disk::write_file;
 use crate::error::Error;
 use crate::limits::Limits;
 use crate::registry::Registry;
+use crate::scene::Scene;
 
 /// A model of nothing but the scene.
 pub(super) fn to_bytes(scene: &Scene, format: Format, registry: &Registry) -> Result<Vec<u8>, Error> {

@@ -4,9 +4,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::json::{Json, text};
 use crate::data::{Data, decode_text};
-use crate::error::{Error, shortened};
+use crate::error::Error;
+use crate::formats::Format;
 use crate::limits::{Limit, Limits};
-use crate::scene::Format;
+use crate::text::shortened;
 
 const MAGIC: [u8; 4] = *b"glTF";
 const VERSION: u32 = 2;

@@ -1,0 +1,10 @@
+//! The files that hold scenes: RON, JSON, SCXML and glTF.
+
+mod files;
+mod folder;
+mod gltf;
+mod includes;
+mod parts;
+mod scxml;
+
+pub use files::Format;

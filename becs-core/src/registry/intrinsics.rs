@@ -1,0 +1,33 @@
+//! What the registry says of the functions that have no kernel.
+
+use super::{About, Entry, Form, Role};
+use crate::behavior::builtin::InState;
+use crate::map::Intrinsic;
+use crate::symbol::Symbol;
+
+impl Intrinsic {
+    pub(super) fn role(self) -> Role {
+        if self == Self::SinceLastRun { Role::Scorer } else { Role::Condition }
+    }
+
+    pub(super) fn arguments(self) -> &'static [&'static str] {
+        match self {
+            Self::All | Self::Any | Self::Not => &[".."],
+            Self::InState => &["node", "of"],
+            Self::SinceLastRun => &[],
+        }
+    }
+
+    pub(super) fn entry(self) -> Entry {
+        let doc = match self {
+            Self::All => "Whether every one of these conditions holds",
+            Self::Any => "Whether at least one of these conditions holds",
+            Self::Not => "Whether this condition does not hold",
+            Self::InState => "Whether a node is active, on self or on the target",
+            Self::SinceLastRun => "The seconds since the choice being scored last exited",
+        };
+        let form = if self == Self::InState { Form::of::<InState>() } else { Form::of::<()>() };
+        About { name: Symbol::new(self.name()), doc, member_docs: &[], check: None, form }
+            .entry(self.role(), self.arguments())
+    }
+}

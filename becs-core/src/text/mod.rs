@@ -1,0 +1,13 @@
+//! Text that a person wrote: places in it, quotations from it, and slips in its names.
+
+mod nearest;
+mod quote;
+mod span;
+
+pub(crate) use self::nearest::nearest;
+pub(crate) use self::quote::{printable, shortened, truncated};
+pub use self::span::Location;
+pub(crate) use self::span::{Notation, Source, Span};
+
+/// Names longer than this are neither quoted whole nor compared, which takes quadratic time.
+const LONGEST_NAME: usize = 100;
