@@ -30,6 +30,9 @@ pub(crate) struct Loaded {
     pub warnings: Vec<Warning>,
 }
 
+/// Each path and call. A digest would not do, since it takes `0`, `false` and `None` for one value.
+type OverridesAsText = Vec<(String, String)>;
+
 /// What a load needs of the simulation.
 #[derive(Clone, Copy)]
 pub(crate) struct LoadContext<'a> {
@@ -50,8 +53,8 @@ pub(crate) struct Loader<'a> {
     /// Maps that work only as part of another, and why.
     pub(super) fragments: HashMap<String, Error>,
     pub(super) variants: HashMap<u64, MapId>,
-    /// What these maps have become under these overrides, by their digest.
-    pub(super) overridden: HashMap<(Vec<MapId>, u64), Vec<MapId>>,
+    /// What these maps have become under these overrides.
+    pub(super) overridden: HashMap<(Vec<MapId>, OverridesAsText), Vec<MapId>>,
     pub(super) prefabs: HashMap<&'a str, &'a crate::scene::Template>,
     pub(super) furnish: fn(&mut EntityBuilderClone),
     pub(super) bind: &'a Table<Names>,

@@ -186,7 +186,8 @@ impl<'a> Loader<'a> {
         if flat.overrides.is_empty() {
             return Ok(maps);
         }
-        let request = (maps, Digest::of(&flat.overrides));
+        let written = flat.overrides.iter().map(|(path, call)| (path.to_string(), call.to_string()));
+        let request = (maps, written.collect());
         if let Some(known) = self.overridden.get(&request) {
             return Ok(known.clone());
         }

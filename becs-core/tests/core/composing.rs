@@ -44,6 +44,21 @@ fn an_override_changes_only_the_written_arguments_of_its_own_users() {
 }
 
 #[test]
+fn overrides_that_differ_only_in_the_kind_of_a_value_share_no_variant() {
+    scene(
+        r#"maps: {"m": (enter: [show(value: 5)])},
+        entities: [
+            (name: "number", prefab: "actor", maps: "m", with: {"m": [show(value: 0)]}),
+            (name: "nobody", prefab: "actor", maps: "m", with: {"m": [show(value: None)]}),
+        ]"#,
+    )
+    .play(|game| {
+        game.run(1);
+        assert_eq!([game.said("number"), game.said("nobody")], ["0", "Entity(None)"]);
+    });
+}
+
+#[test]
 fn a_bulk_spawn_draws_seeded_values_over_its_prefab() {
     let totals = [1, 1, 2].map(|seed| {
         let total = std::cell::Cell::new(0.0);
