@@ -7,7 +7,6 @@ use hecs::Entity;
 
 use super::{Simulation, Snapshot, TickError};
 use crate::data::Data;
-use crate::digest::Digest;
 use crate::error::Error;
 
 /// Runs each tick, rewinds, runs it again and compares.
@@ -32,7 +31,7 @@ pub struct Divergence {
     pub entity_name: Option<String>,
     /// What differs.
     pub difference: Difference,
-    /// For a component: its value after each run.
+    /// For a component: its value after each run, unless both are written alike.
     pub values: Option<[Data; 2]>,
 }
 
@@ -105,7 +104,7 @@ impl SelfTest {
         };
         let (second, first) = (value_in(&self.before), value_in(&self.after));
         let name = simulation.program.vocabulary.entities.iter().find(|&(_, &named)| Some(named) == entity);
-        let values = first.zip(second).map(Into::into);
+        let values = first.zip(second).filter(|(first, second)| first != second).map(Into::into);
         Ok(Box::new(Divergence {
             tick,
             entity,
@@ -125,13 +124,18 @@ impl Simulation {
             let mut add = |part, hash| parts.insert((false, Some(entity), part), hash);
             add(Difference::Existence, 0);
             add(Difference::Nodes, self.mind(entity).digest(&self.program, registry));
-            for component in row
-                .component_types()
-                .filter_map(|id| Some(registry.component_type(registry.component_id(id)?)))
-            {
-                if let Some(value) = component.codec.as_ref().and_then(|codec| (codec.write)(row)) {
-                    add(Difference::Component(component.name()), Digest::of(&value.ok()));
-                }
+        }
+        // As the world hash sees them: a component's written form may leave out some of its state.
+        let mut rows = world.iter().map(|row| row.entity());
+        let mut hashes = Vec::new();
+        for archetype in world.archetypes() {
+            let entities: Vec<_> = rows.by_ref().take(archetype.len() as usize).collect();
+            for id in archetype.component_types().filter_map(|type_id| registry.component_id(type_id)) {
+                let component = registry.component_type(id);
+                let Some(codec) = &component.codec else { continue };
+                (codec.digest_column)(archetype, &mut hashes);
+                let key = |&entity| (false, Some(entity), Difference::Component(component.name()));
+                parts.extend(entities.iter().map(key).zip(hashes.drain(..)));
             }
         }
         for resource in registry.resource_types() {

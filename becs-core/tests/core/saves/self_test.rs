@@ -1,7 +1,6 @@
-use becs_core::Difference;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use becs_core::input::Key;
+use becs_core::input::{Controller, Key};
 use becs_core::*;
 
 use super::game::*;
@@ -19,11 +18,20 @@ fn first_divergence(call: &str) -> Divergence {
             commands.despawn(me);
         }
     };
+    let seize = |controller: &mut Controller, hidden: Res<Hidden>| {
+        if hidden.0.fetch_add(1, Ordering::Relaxed) == 1 {
+            controller.take_over();
+        }
+    };
+    registry.behavior("seize", seize).unwrap();
     registry.behavior("cheat", cheat).unwrap();
     registry.behavior("gamble", gamble).unwrap();
     let text = r#"(
         maps: {"fair": (update: [walk(1)]), "foul": (sequence: [(update: [count(3)]), (update: [CALL])])},
-        entities: [(components: {"Spot": ()}, maps: ["fair"]), (name: "b", components: {"Spot": ()}, maps: ["foul"])],
+        entities: [
+            (components: {"Spot": ()}, maps: ["fair"]),
+            (name: "b", components: {"Spot": (), "Controller": ()}, maps: ["foul"]),
+        ],
     )"#;
     let [mut game, _] = games_with(&registry, &text.replace("CALL", call), 0);
     game.resources_mut().insert(Hidden::default());
@@ -42,6 +50,14 @@ fn it_names_the_first_tick_entity_and_component_that_differ() {
     );
     let Divergence { tick, entity_name, difference, .. } = first_divergence("gamble()");
     assert_eq!((tick, entity_name.as_deref(), difference), (3, Some("b"), Difference::Existence));
+}
+
+#[test]
+fn it_names_a_component_that_differs_in_what_files_do_not_show() {
+    assert_eq!(
+        first_divergence("seize()").to_string(),
+        "tick 3 is not deterministic: two runs differ in `Controller` of `b` (1v1)"
+    );
 }
 
 #[test]
