@@ -58,7 +58,7 @@ impl Default for Limits {
 
 macro_rules! limits {
     ($($variant:ident $field:ident),*) => {
-        /// One of the [`Limits`]. It prints as its field's name.
+        /// One of the [`Limits`] that it is an error to go past. It prints as its field's name.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Limit {
@@ -84,7 +84,5 @@ limits! {
     SpawnsPerTick spawns_per_tick,
     CommandsPerTick commands_per_tick,
     DeliveriesPerTick deliveries_per_tick,
-    StepsPerStimulus steps_per_stimulus,
-    CatchUpTicks catch_up_ticks,
     LeaveSceneFolder leave_scene_folder
 }

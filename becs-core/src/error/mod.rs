@@ -26,7 +26,7 @@ pub enum ErrorKind {
     Io(io::ErrorKind),
     /// It goes past one of the [`Limits`].
     Limit(Limit),
-    /// A later release wrote the scene or the save.
+    /// A later release, of BECS or of the game, wrote the scene or the save.
     Newer,
     /// It can be done only between ticks.
     Busy,

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Registry;
 use crate::behavior::Args;
 use crate::data::Data;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::wire::{Reader, Writer};
 
 /// The version of a type that declares none.
@@ -129,9 +129,10 @@ impl Registry {
             self.versions.get(&TypeId::of::<T>()).and_then(|known| known.migrations.get(&version));
         let migration =
             migration.and_then(|found| found.downcast_ref::<Migration<T>>()).ok_or_else(|| {
-                Error::new(format!(
-                    "it was saved at version {version}, and has no migration from that to {current}"
-                ))
+                let kind = if version > current { ErrorKind::Newer } else { ErrorKind::Invalid };
+                let cause =
+                    format!("it was saved at version {version}, and has no migration from that to {current}");
+                Error::of_kind(kind, cause)
             })?;
         (0..count).try_for_each(|_| migration(encoding, input).map(&mut each))
     }

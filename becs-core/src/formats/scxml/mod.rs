@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, HashSet};
 use self::element::Element;
 use crate::data::{Located, Name, Names, Table, bytes_of_names, size_of_bytes};
 use crate::error::Error;
-use crate::limits::Limits;
+use crate::limits::{Limit, Limits};
 use crate::map::{Handler, History, Node};
 use crate::scene::{Scene, Template};
 use crate::text::{Source, shortened};
@@ -64,11 +64,12 @@ impl Chart<'_> {
         let Limits { nesting, nodes_per_map, .. } = *self.limits;
         self.nodes += 1;
         if depth > nesting {
-            return Err(state.fault(&format!("is nested more than {nesting} deep (the limit `nesting`)")));
+            return Err(state.fault(&format!("is nested more than {nesting} deep")).past(Limit::Nesting));
         }
         if self.nodes > nodes_per_map {
             return Err(state
-                .fault(&format!("takes the chart past {nodes_per_map} nodes (the limit `nodes_per_map`)")));
+                .fault(&format!("takes the chart past {nodes_per_map} nodes"))
+                .past(Limit::NodesPerMap));
         }
         let id = state.attribute("id");
         if let Some(id) = &id {

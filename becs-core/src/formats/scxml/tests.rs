@@ -1,5 +1,6 @@
 use super::*;
 use crate::data::Data;
+use crate::error::ErrorKind;
 
 fn chart(body: &str) -> Result<Scene, Error> {
     let namespaces = r#"xmlns="http://www.w3.org/2005/07/scxml" xmlns:ed="urn:editor""#;
@@ -87,4 +88,11 @@ fn what_cannot_be_honoured_is_named_with_its_place() {
             format!("c.scxml:{expected}")
         );
     }
+}
+
+#[test]
+fn a_chart_past_a_limit_gives_an_error_of_that_kind() {
+    let kind = |body: String| chart(&body).unwrap_err().kind();
+    assert_eq!(kind("<state>".repeat(32) + &"</state>".repeat(32)), ErrorKind::Limit(Limit::Nesting));
+    assert_eq!(kind("<state/>".repeat(4096)), ErrorKind::Limit(Limit::NodesPerMap));
 }

@@ -53,7 +53,9 @@ fn components_and_memories_are_migrated() {
     }
 
     let [mut old, _] = games(SCENE, 0);
-    assert_says(old.load_save(&game.save().unwrap()), "`Spot`: it was saved at version 2");
+    let refusal = old.load_save(&game.save().unwrap());
+    assert_eq!(refusal.as_ref().map_err(Error::kind), Err(ErrorKind::Newer));
+    assert_says(refusal, "`Spot`: it was saved at version 2");
 }
 
 #[test]
@@ -61,6 +63,7 @@ fn a_type_that_has_changed_without_a_migration_is_named() {
     let mut registry = update();
     assert_says(open(&registry), "the component `Spot`");
     registry.version::<Place>(2);
+    assert_eq!(open(&registry).err().map(|error| error.kind()), Some(ErrorKind::Invalid));
     assert_says(
         open(&registry),
         "the component `Spot`: it was saved at version 1, and has no migration from that to 2",
