@@ -42,7 +42,7 @@ pub use crate::combat::act::ActCall;
 pub use crate::combat::blows::{AnnounceCall, StrikeCall};
 pub use crate::combat::projectiles::ShootCall;
 pub use crate::data::control::{OnGroupCall, OnMapCall, OnNodeCall};
-pub use crate::data::fields::{AddCall, CompareCall, ReadCall, SetCall};
+pub use crate::data::fields::{AddCall, CompareCall, SetCall, ValueCall};
 pub use crate::data::flow::{ChanceCall, WaitCall};
 pub use crate::data::spawning::{DespawnCall, InsertCall, RemoveCall, Settings, SpawnCall};
 pub use crate::decisions::activity::{ActivityCall, Gaze, LookAtCall};
@@ -54,8 +54,8 @@ pub use crate::draw::figures::{BarCall, Form, LineCall, ShapeCall, Size, SpriteC
 pub use crate::draw::text::TextCall;
 pub use crate::gltf::playing::PlayClipCall;
 pub use crate::items::stock::{ConsumeCall, HoldingCall, ProduceCall};
-pub use crate::items::transfers::{DroppingCall, Goods, TradeCall, TransferCall};
-pub use crate::life::{AgingCall, RegenerateCall};
+pub use crate::items::transfers::{DropCall, Goods, TradeCall, TransferCall};
+pub use crate::life::{AgeCall, RegenerateCall};
 pub use crate::motion::bounce::BounceCall;
 pub use crate::motion::forces::{
     AccelerateCall, AttractCall, DragCall, GravityCall, LimitSpeedCall, ReboundCall,
@@ -63,7 +63,7 @@ pub use crate::motion::forces::{
 pub use crate::motion::placing::{BobCall, HoverCall, SlideCall, WrapCall};
 pub use crate::motion::turning::{RotateCall, SpinCall};
 pub use crate::senses::searching::SenseCall;
-pub use crate::senses::zone::ZoneCall;
+pub use crate::senses::zone::InRangeCall;
 pub use crate::sound::playing::SoundCall;
 pub use crate::space::plane::Plane;
 use crate::tags::tag::{SensedTag, Tag, TestedTag};
@@ -112,14 +112,14 @@ calls! {
     /// Gives the entity a tag, unless it has 8 already.
     add_tag(tag: impl Into<Tag>) -> TaggingCall;
     /// Counts the seconds in `Age`, starting again at `period`.
-    age() -> AgingCall;
+    age() -> AgeCall;
     /// Shows a sprite's frames one after another, from the first whenever its node is entered.
     animate(frames: impl IntoIterator<Item = u32>) -> AnimateCall;
     /// Sends an `event` to those with a `tag` `within` a distance.
     announce(event: impl Into<NamedEvent>, tag: impl Into<SensedTag>, within: f32) -> AnnounceCall;
     /// Goes to the target, round walls; done within `arrive`, and fails if there is no way.
     approach() -> ApproachCall;
-    /// Accelerates towards the target, or away if negative.
+    /// Accelerates toward the target, or away if negative.
     attract() -> AttractCall;
     /// Runs away from the target, `until` it is that far.
     avoid() -> AvoidCall;
@@ -167,10 +167,10 @@ calls! {
     distance();
     /// How far away the nearest with a `tag` is; infinitely far if there is none.
     distance_to(tag: impl Into<SensedTag>) -> SenseCall;
-    /// Draws the velocity towards the wind's.
+    /// Draws the velocity toward the wind's.
     drag() -> DragCall;
     /// Puts items on the ground, as a `prefab`; fails if there are none.
-    drop(prefab: impl Into<PrefabName>) -> DroppingCall;
+    drop(prefab: impl Into<PrefabName>) -> DropCall;
     /// Tweens `Opacity`, with an event at each end.
     fade() -> FadeCall;
     /// Fades out as `Age` grows: a cheap fade, for particles.
@@ -202,7 +202,7 @@ calls! {
     /// Does nothing, and is never done.
     idle();
     /// Whether the target is `within` and `beyond` a distance, and in `view`.
-    in_range() -> ZoneCall;
+    in_range() -> InRangeCall;
     /// Whether no solid tile lies between self and the target.
     in_sight();
     /// Adds or replaces components of self or another entity.
@@ -299,7 +299,7 @@ calls! {
     stop();
     /// Shows a sprite's frames by the distance really moved; put it in `update`.
     stride(frames: impl IntoIterator<Item = u32>) -> StrideCall;
-    /// Takes `damage` from the target's health at once, and sends it `struck`.
+    /// Hits the target at once, from any distance, and sends it `struck`.
     strike() -> StrikeCall;
     /// Swims, with drag and buoyancy, as an action says.
     swim() -> SwimCall;
@@ -309,7 +309,7 @@ calls! {
     switch_on(node: impl Into<NodeName>) -> OnNodeCall;
     /// Gives the target a tag, unless it has 8 already.
     tag_target(tag: impl Into<Tag>) -> TaggingCall;
-    /// 1 if self or the target has a tag, such as a status, and else 0.
+    /// 1 if self, the target or another entity has a tag, and else 0.
     tagged(tag: impl Into<TestedTag>) -> HasTagCall;
     /// Lets forced presses drive the entity; it is counted.
     take_over();
@@ -327,14 +327,14 @@ calls! {
     trade(give: Goods, take: Goods) -> TradeCall;
     /// Turns to face along a vector action, or steers by an axis.
     turn() -> TurnCall;
-    /// Takes any field to a value over a time, along a curve, and is done exactly on it.
+    /// Takes a number or a vector to a value over a time, along a curve, and is done exactly on it.
     tween(field: impl Into<FieldMut>, to: impl Into<Value>) -> TweenCall;
     /// Takes back one `block`.
     unblock(action: impl Into<Action>) -> BlockCall;
     /// Takes a tag from the target.
     untag_target(tag: impl Into<TestedTag>) -> UntaggingCall;
     /// A field as a score: a number, 1 or 0, or a vector's length.
-    value(field: impl Into<Field>) -> ReadCall;
+    value(field: impl Into<Field>) -> ValueCall;
     /// Is done after `seconds`, or a random time from that `up_to` another.
     wait() -> WaitCall;
     /// Moves by the velocity as far as walls allow, giving way `among` a tag; sends `collided`.
@@ -349,13 +349,11 @@ calls! {
 mod tests {
     use std::collections::BTreeSet;
 
-    use becs_core::{Registry, Role};
+    use becs_core::Registry;
 
     fn functions(registry: &Registry) -> BTreeSet<(&'static str, &'static str)> {
-        let is_function =
-            |role| matches!(role, Role::Behavior | Role::Condition | Role::Scorer | Role::Finder);
         let entries = registry.entries().into_iter();
-        entries.filter(|entry| is_function(entry.role)).map(|entry| (entry.name, entry.doc)).collect()
+        entries.filter(|entry| entry.role.is_function()).map(|entry| (entry.name, entry.doc)).collect()
     }
 
     #[test]

@@ -58,7 +58,7 @@ pub struct Age(pub f32);
 
 arguments! {
     /// Arguments of `age`.
-    struct Aging as AgingCall {
+    struct Aging as AgeCall {
         /// The age at which it starts again from 0. By default it never does.
         period: AtMost<f32> = AtMost::OPEN,
     }

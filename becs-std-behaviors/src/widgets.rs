@@ -29,7 +29,7 @@ use crate::space::pose::{Position, Scale};
 pub struct Clickable {
     /// While it is false, it still catches the pointer but cannot be clicked.
     pub enabled: bool,
-    /// What `clickable` or `button` last found: `idle`, `hover`, `pressed` or `disabled`.
+    /// What `clickable` or `button` last found.
     pub state: ButtonState,
 }
 
@@ -67,7 +67,7 @@ pub struct Pointer {
     pub over: Option<Entity>,
     #[fields(skip)]
     edge: Option<Edge>,
-    /// What `point` has passed on for this tick.
+    // What `point` has passed on for this tick. A doc comment would put it in the reference.
     #[fields(skip)]
     next: Option<Reading>,
 }
@@ -209,7 +209,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
         .describe("The pointer went down on the entity, and has come up on it");
     registry
         .system("find_pointed", Phase::LateUpdate, find_pointed)?
-        .doc("Finds the `Clickable` that is under the pointer");
+        .doc("Moves the `Pointer` as `point` says, and finds the topmost `Clickable` under it");
     registry
         .behavior("point", point)?
         .describe("Moves and presses the pointer with the entity's actions")

@@ -120,6 +120,7 @@ fn lists_start_each_line_with_a_name() {
         has("", "turnstile") && has("behaviors", "wait") && has("behaviors", "all") && has("events", "sound")
     );
     assert!(has("components", "Health") && !has("behaviors", "Health") && !has("components", "wait"));
+    assert!(has("systems", "collide") && !has("behaviors", "collide") && !has("systems", "wait"));
     assert!(has("parts", "std.attack") && names("parts").iter().all(|name| name.starts_with("std.")));
     assert!(sandbox.becs("list parts").contains("approach(arrive: 0.9)"));
     assert!(sandbox.becs("list scenes").contains("  The smallest state machine"));

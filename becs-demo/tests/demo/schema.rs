@@ -45,7 +45,7 @@ fn every_bundled_scene_validates() {
 fn no_standard_function_takes_a_misspelt_argument() {
     let registry = becs_std_behaviors::registry();
     let validator = Validator::new(&registry.schema());
-    let functions = registry.entries().into_iter().filter(|entry| entry.role <= becs_core::Role::Finder);
+    let functions = registry.entries().into_iter().filter(|entry| entry.role.is_function());
     for entry in functions.filter(|entry| entry.members != [".."]) {
         // An override may leave out required arguments, so only the key is at fault.
         let with = |arguments| json!({"prefabs": {"p": {"with": {"": [{entry.name: arguments}]}}}});

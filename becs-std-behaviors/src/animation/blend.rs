@@ -27,7 +27,7 @@ impl Blend {
 arguments! {
     /// Arguments of `blend_space`.
     struct BlendSpace as BlendSpaceCall {
-        /// For each animation, the velocity at which it alone shows. There can be 16.
+        /// For each animation, the velocity at which it alone shows. There are 1 to 16.
         samples: Vec<Vec2>,
         /// The plane of those velocities.
         plane: Plane = Plane::Xy,

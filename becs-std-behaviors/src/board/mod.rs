@@ -22,7 +22,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.component::<Tile>("Tile")?.doc("On the entity that stands for a tile that senses look for");
     registry
         .system("tile_markers", Phase::Decide, markers::refresh)?
-        .doc("Keeps an entity for each marked tile of the board");
+        .doc("Keeps an entity with a `Tile` for each tile that has a tag that the maps search for");
     laying::register(registry)?;
     sight::register(registry)?;
     drawing::register(registry)?;

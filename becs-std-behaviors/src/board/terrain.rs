@@ -18,12 +18,26 @@ pub struct EnteredTerrain {
     pub terrain: Tag,
 }
 
+impl EnteredTerrain {
+    /// The event for this tag.
+    pub fn new(terrain: impl Into<Tag>) -> Self {
+        Self { terrain: terrain.into() }
+    }
+}
+
 /// The event `left_terrain`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
 #[non_exhaustive]
 pub struct LeftTerrain {
     /// A tag that the ground had, and has no longer.
     pub terrain: Tag,
+}
+
+impl LeftTerrain {
+    /// The event for this tag.
+    pub fn new(terrain: impl Into<Tag>) -> Self {
+        Self { terrain: terrain.into() }
+    }
 }
 
 #[inline]

@@ -24,7 +24,7 @@ const SHOULDERS: f32 = 0.98;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Collided {
-    /// How fast it was moving towards the obstacle.
+    /// How fast it was moving toward the obstacle.
     pub speed: f32,
     /// Radians between its course and the obstacle: 0 is head on, and π/2 a graze.
     pub angle: f32,
@@ -33,9 +33,9 @@ pub struct Collided {
 }
 
 impl Collided {
-    /// `towards` has length 1. One that was not moving that way has run into nothing.
-    fn new(velocity: Vec3, towards: Vec3, other: Option<Entity>) -> Option<Self> {
-        let speed = velocity.dot(towards);
+    /// `toward` has length 1. One that was not moving that way has run into nothing.
+    fn new(velocity: Vec3, toward: Vec3, other: Option<Entity>) -> Option<Self> {
+        let speed = velocity.dot(toward);
         (speed > 0.0).then(|| Self { speed, angle: libm::acosf((speed / velocity.length()).min(1.0)), other })
     }
 }
@@ -71,8 +71,8 @@ fn walk(
     mut events: Emit<Collided>,
 ) {
     let (layout, wish, before) = (&board.layout, velocity.0, std::mem::take(&mut *leaning));
-    let mut collide = |towards, other| {
-        if let Some(event) = Collided::new(wish, towards, other) {
+    let mut collide = |toward, other| {
+        if let Some(event) = Collided::new(wish, toward, other) {
             events.send(Recipient::Myself, event);
         }
     };

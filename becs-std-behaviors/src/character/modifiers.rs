@@ -113,7 +113,7 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
         .doc("Has its `Pace` worked out from speed modifiers, and lets it crouch");
     registry
         .system("settle_paces", Phase::Commit, settle_paces)?
-        .doc("Makes this tick's speed modifiers each entity's `Pace`");
+        .doc("Sets each `Character`'s `Pace` to the product of this tick's speed modifiers");
     registry
         .behavior("modify_speed", modify_speed)?
         .describe("Multiplies a character's speed while it runs; modifiers stack")

@@ -21,6 +21,6 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
         .check(Collider::check);
     registry
         .system("collide", Phase::Commit, bodies::collide)?
-        .doc("Parts bodies that overlap, keeps `Contacts` and sends their events");
+        .doc("Pushes bodies that have a `Velocity` out of solids, keeps `Contacts` and sends their events");
     contacts::register(registry)
 }

@@ -51,7 +51,7 @@ pub(super) fn wound(commands: &mut Commands, victim: Entity, damage: f32) {
 arguments! {
     /// Arguments of `strike`.
     struct Strike as StrikeCall {
-        /// What it takes from the target's `Health`.
+        /// What it takes from the target's `Health`, at the end of the tick.
         damage: Value = 10.0.into(),
         /// What events call it.
         name: Symbol = Symbol::new("strike"),
@@ -102,7 +102,7 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.event::<Struck>("struck")?.describe("An `act` or a `strike` has hit the entity");
     registry
         .behavior("strike", strike)?
-        .describe("Takes `damage` from the target's health at once, and sends it `struck`")
+        .describe("Hits the target at once, from any distance, and sends it `struck`")
         .check(|args| check::number("damage", &args.damage, check::not_negative));
     registry
         .behavior("announce", announce)?

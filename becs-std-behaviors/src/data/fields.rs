@@ -174,7 +174,7 @@ impl Compare {
 
 arguments! {
     /// Arguments of `value`.
-    struct Read as ReadCall {
+    struct Read as ValueCall {
         /// A number, a bool or a vector.
         field: Field,
     }

@@ -68,9 +68,9 @@ impl Actor<'_> {
     #[inline]
     pub fn face(&mut self, direction: Vec3) {
         if let Some(angle) = &mut self.angle
-            && let Some(towards) = Angle::toward(direction)
+            && let Some(toward) = Angle::toward(direction)
         {
-            **angle = towards;
+            **angle = toward;
         }
     }
 

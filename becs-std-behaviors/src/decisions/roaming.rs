@@ -139,7 +139,7 @@ impl Flock {
     }
 }
 
-/// Moves at a steady speed with its nearest neighbors: apart from them, along with them and towards them.
+/// Moves at a steady speed with its nearest neighbors: apart from them, along with them and toward them.
 fn flock(
     (myself, mover): (Entity, Mover),
     args: &Flock,

@@ -225,6 +225,8 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .system("remember_poses", Phase::Input, remember_poses)?
         .doc("Notes where things are, so that frames can be drawn between ticks");
-    registry.system("begin_frame", Phase::Draw, begin_frame)?.doc("Empties the draw list for a new frame");
+    registry
+        .system("begin_frame", Phase::Draw, begin_frame)?
+        .doc("Empties the draw list for a new frame, and gives it the `Camera` and the `Images`");
     Ok(())
 }

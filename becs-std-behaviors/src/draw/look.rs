@@ -8,7 +8,8 @@ use super::images::ImageName;
 use crate::describe::Describe;
 use crate::space::pose::{Angle, Position, Scale};
 
-/// What every drawing behavior reads of its entity. All of it is optional.
+/// What every drawing behavior reads of its entity, to hand to [`DrawList::pen`](crate::DrawList::pen). Any
+/// entity has it.
 pub type Look<'a> = (
     Entity,
     Option<&'a Position>,

@@ -23,6 +23,13 @@ pub struct Received {
     pub count: u32,
 }
 
+impl Received {
+    /// This many of this kind.
+    pub fn new(item: impl Into<Tag>, count: u32) -> Self {
+        Self { item: item.into(), count }
+    }
+}
+
 /// The event `robbed`: the sender has stolen from the entity.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
 #[non_exhaustive]
@@ -31,6 +38,13 @@ pub struct Robbed {
     pub item: Tag,
     /// How many.
     pub count: u32,
+}
+
+impl Robbed {
+    /// This many of this kind.
+    pub fn new(item: impl Into<Tag>, count: u32) -> Self {
+        Self { item: item.into(), count }
+    }
 }
 
 /// Either party to a transfer.
@@ -160,7 +174,7 @@ fn trade((here, own): Holder, args: &Trade, other: Out<Holder>, mut received: Em
 
 arguments! {
     /// Arguments of `drop`.
-    struct Dropping as DroppingCall {
+    struct Dropping as DropCall {
         /// What lies on the ground afterwards. Its `Position` and `Inventory` are replaced.
         prefab: PrefabName,
         /// The kind; every kind by default.

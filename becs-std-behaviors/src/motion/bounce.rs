@@ -66,10 +66,17 @@ const WALLS: [[Wall; 2]; 3] =
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
 #[non_exhaustive]
 pub struct Bounced {
-    /// What it hit: `left`, `right`, `floor`, `ceiling`, or in a box with depth `back` or `front`.
+    /// What it hit. Only a box with depth has a `back` and a `front`.
     pub wall: Wall,
     /// Its speed into the wall.
     pub speed: f32,
+}
+
+impl Bounced {
+    /// Off this wall, which it hit at this speed.
+    pub fn new(wall: Wall, speed: f32) -> Self {
+        Self { wall, speed }
+    }
 }
 
 /// The event `launched`.

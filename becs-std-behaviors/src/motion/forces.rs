@@ -79,7 +79,7 @@ arguments! {
     }
 }
 
-/// Draws the velocity towards the wind's, and never past it.
+/// Draws the velocity toward the wind's, and never past it.
 #[inline]
 fn drag(velocity: &mut Velocity, args: &Drag, delta: Delta) {
     // Left to decay, a velocity would end among the denormal numbers, where arithmetic is many times slower.
@@ -92,12 +92,12 @@ fn drag(velocity: &mut Velocity, args: &Drag, delta: Delta) {
 arguments! {
     /// Arguments of `attract`.
     struct Attract as AttractCall {
-        /// Acceleration towards the target. A negative one repels.
+        /// Acceleration toward the target. A negative one repels.
         strength: f32 = 1.0,
     }
 }
 
-/// Accelerates towards the target, as strongly at any distance.
+/// Accelerates toward the target, as strongly at any distance.
 #[inline]
 fn attract(
     (position, velocity): (&Position, &mut Velocity),
@@ -143,9 +143,9 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
         .check(|args| check::not_negative("max", args.max));
     registry
         .behavior("drag", drag)?
-        .describe("Draws the velocity towards the wind's")
+        .describe("Draws the velocity toward the wind's")
         .check(|args| check::not_negative("rate", args.rate));
-    registry.behavior("attract", attract)?.describe("Accelerates towards the target, or away if negative");
+    registry.behavior("attract", attract)?.describe("Accelerates toward the target, or away if negative");
     registry
         .behavior("rebound", rebound)?
         .describe("Throws what is below a floor back up: a cheap bounce, for particles")

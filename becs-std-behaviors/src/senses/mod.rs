@@ -15,6 +15,6 @@ use becs_core::{Error, Phase, Registry};
 pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .system("spatial_index", Phase::Decide, index::rebuild)?
-        .doc("Indexes the entities of each tag that a finder searches for");
+        .doc("Notes where the entities are that have a tag that the maps search for");
     searching::register(registry)
 }

@@ -12,7 +12,7 @@ pub(crate) type Observer<'a> = (Entity, &'a Position, Option<&'a Angle>);
 
 arguments! {
     /// Arguments of `in_range`. Both distances count as inside.
-    struct Zone as ZoneCall {
+    struct Zone as InRangeCall {
         /// The greatest distance; any by default.
         within: Option<f32> = None,
         /// The least distance.

@@ -74,7 +74,7 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.condition("has_tag", has_tag)?.describe("Whether self, the target or another entity has a tag");
     registry
         .scorer("tagged", tagged)?
-        .describe("1 if self or the target has a tag, such as a status, and else 0");
+        .describe("1 if self, the target or another entity has a tag, and else 0");
     registry.behavior("add_tag", add_tag)?.describe("Gives the entity a tag, unless it has 8 already");
     registry.behavior("remove_tag", remove_tag)?.describe("Takes a tag from the entity");
     registry.behavior("tag_target", tag_target)?.describe("Gives the target a tag, unless it has 8 already");

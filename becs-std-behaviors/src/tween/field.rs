@@ -77,7 +77,9 @@ impl Tween {
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .behavior("tween", tween)?
-        .describe("Takes any field to a value over a time, along a curve, and is done exactly on it")
+        .describe(
+            "Takes a number or a vector to a value over a time, along a curve, and is done exactly on it",
+        )
         .check(Tween::check);
     Ok(())
 }

@@ -5,7 +5,7 @@ use becs_std_behaviors::testing::Stage;
 use becs_std_behaviors::{Board, DrawList, Health, Position, Tags, Tile, Velocity, registry};
 use glam::{IVec2, Vec2, Vec3};
 
-use crate::support::{error, get, health, leaves, load, play, run};
+use crate::support::{error, get, leaves, load, play, run};
 
 const LEGEND: &str = r##"{
     ".": (tags: ["floor"]), "#": (tags: ["wall"], solid: true, color: "red"), "~": (tags: ["water"]),
@@ -119,7 +119,7 @@ fn a_wall_stops_the_fastest_and_is_reported_once_with_speed_and_angle() {
         .bind("grazer", grazer)
         .actor("runner", [0.0, 0.0], "runner")
         .actor("grazer", [1.0, 0.0], "grazer")
-        .with("Health", health(0.0, 9.0))
+        .with("Health", Health::of(0.0, 9.0))
         .start();
     play.step(60).expect_near("runner", [1.25, 0.0], 1e-4).expect_near("grazer", [1.25, 4.0], 1e-3);
     let Health { current: speed, max: angle, .. } = play.get("grazer");
@@ -241,4 +241,10 @@ fn a_save_holds_painted_tiles_and_routes_and_needs_no_index() {
     run(&mut game, 90);
     run(&mut restored, 90);
     assert_eq!((restored.hash(), count::<Tile>(&restored)), (game.hash(), 0));
+}
+
+#[test]
+fn an_error_calls_a_layout_by_its_public_name() {
+    let error = error(r#"(resources: {"Board": (layout: 5)})"#);
+    assert!(error.contains("expected a record (Layout)"), "{error}");
 }

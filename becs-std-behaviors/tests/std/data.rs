@@ -3,7 +3,7 @@
 use becs_std_behaviors::{Angle, Collider, Health, Position, Velocity};
 use glam::Vec3;
 
-use crate::support::{assert_near, assert_refused, get, health, leaves, listen, load, names, play, solo};
+use crate::support::{assert_near, assert_refused, get, leaves, listen, load, names, play, solo};
 
 #[test]
 fn add_stops_at_its_limit_and_compare_sees_it() {
@@ -128,7 +128,7 @@ fn components_are_inserted_and_removed() {
         r#"enter: [insert(components: {"Health": (max: 5), "Position": (1, 2)}), remove("Angle")]"#,
     );
     let game = play(&scene, 1);
-    assert_eq!(get::<Health>(&game, "it"), health(100.0, 5.0));
+    assert_eq!(get::<Health>(&game, "it"), Health::of(100.0, 5.0));
     assert_eq!(get::<Position>(&game, "it").0, Vec3::new(1.0, 2.0, 0.0));
     assert!(!game.world().satisfies::<&Angle>(game.entity("it").unwrap()));
 }

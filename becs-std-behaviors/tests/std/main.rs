@@ -11,6 +11,7 @@ mod combat;
 mod data;
 mod decisions;
 mod draw;
+mod events;
 mod hierarchy;
 mod items;
 mod life;

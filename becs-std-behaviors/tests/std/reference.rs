@@ -45,6 +45,13 @@ fn the_reference_is_current() {
     );
 }
 
+#[test]
+fn it_calls_a_color_a_color_and_keeps_private_members_out() {
+    let page = reference();
+    assert!(page.contains("| `color` | color |") && !page.contains("| `color` | text |"));
+    assert!(page.contains("| `over` | entity |") && !page.contains("| `next` |"));
+}
+
 fn reference() -> String {
     let (registry, built_in) = (becs_std_behaviors::registry(), Registry::new().entries());
     let schema = Schema(serde_json::from_str(&registry.schema()).unwrap());
@@ -73,8 +80,11 @@ fn reference() -> String {
 
 /// A table of an entry's arguments or members, or what it is written as if it has none.
 fn members(entry: &Entry, registry: &Registry, schema: &Schema) -> String {
+    if entry.role == Role::System {
+        return String::new();
+    }
     let (written, defaults) = (schema.of(entry), registry.defaults(entry));
-    let is_function = !matches!(entry.role, Role::Component | Role::Resource | Role::Event);
+    let is_function = entry.role.is_function();
     if is_function {
         let described = entry.member_docs.iter().map(|(name, _)| name);
         assert!(described.eq(&entry.members), "an argument of `{}` has no description", entry.name);
@@ -115,8 +125,11 @@ impl Schema {
 
     fn type_name(&self, schema: &Json) -> String {
         let schema = usual(schema);
+        // A color's definition has no name, so it is known as what a `Tint` is.
+        let color = &usual(&self.0["$defs"]["components"]["properties"]["Tint"])["$ref"];
         if let Some(key) = schema["$ref"].as_str().and_then(|path| path.strip_prefix("#/$defs/")) {
             return match key {
+                _ if schema["$ref"] == *color => "color".into(),
                 "Vec2" | "Vec3" => "vector".into(),
                 "Quat" => "quaternion".into(),
                 "Ease" => "[ease](standard-behaviors.md#tweens)".into(),

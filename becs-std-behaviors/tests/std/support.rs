@@ -2,7 +2,7 @@
 
 use becs_core::hecs::Component;
 use becs_core::{Error, Options, Scene, Simulation, Warning};
-use becs_std_behaviors::{Health, Sound};
+use becs_std_behaviors::Sound;
 use glam::Vec3;
 
 fn try_load(ron: &str, options: Options) -> Result<(Simulation, Vec<Warning>), Error> {
@@ -29,12 +29,6 @@ pub fn load(ron: &str) -> Simulation {
 pub fn load_warned(ron: &str) -> (Simulation, Vec<String>) {
     let (game, warnings) = try_load(ron, Options::default()).unwrap_or_else(|error| panic!("{error}"));
     (game, warnings.iter().map(Warning::to_string).collect())
-}
-
-pub fn health(current: f32, max: f32) -> Health {
-    let mut health = Health::new(max);
-    health.current = current;
-    health
 }
 
 /// Why a scene is refused, with the position.

@@ -14,17 +14,8 @@ pub(super) struct Catalog(Vec<(Entry, OnceCell<Table<Data>>)>);
 
 impl Catalog {
     pub fn of(registry: &Registry) -> Self {
-        let is_function = |entry: &Entry| {
-            matches!(entry.role, Role::Behavior | Role::Condition | Role::Scorer | Role::Finder)
-        };
-        Self(
-            registry
-                .entries()
-                .into_iter()
-                .filter(is_function)
-                .map(|entry| (entry, OnceCell::new()))
-                .collect(),
-        )
+        let functions = registry.entries().into_iter().filter(|entry| entry.role.is_function());
+        Self(functions.map(|entry| (entry, OnceCell::new())).collect())
     }
 }
 
