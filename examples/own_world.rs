@@ -47,8 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     registry.condition("at", |floor: &Floor, args: &At| floor.0 == args.floor)?;
 
     // The simulation keeps the world from here on. Its entities keep their ids.
-    let mut simulation = Simulation::new(registry, Options::default());
-    *simulation.world_mut() = world;
+    let mut simulation = Simulation::with_world(registry, Options::default(), world);
     simulation.load(&Scene::from_ron(STEERING)?)?;
     simulation.add_map(lift, "lift")?;
 
