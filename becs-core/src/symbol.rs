@@ -64,6 +64,13 @@ impl PartialEq for Symbol {
 
 impl Eq for Symbol {}
 
+/// Compares the text, and so is slower than comparing two symbols.
+impl PartialEq<&str> for Symbol {
+    fn eq(&self, text: &&str) -> bool {
+        self.as_str() == *text
+    }
+}
+
 impl Hash for Symbol {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.0.index.hash(state);

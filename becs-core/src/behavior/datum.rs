@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Quat, Vec2, Vec3, Vec4};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
@@ -144,12 +144,19 @@ macro_rules! conversions {
 conversions! {
     f32 => |number| Self::Number(number.into());
     f64 => |number| Self::Number(number);
+    i8 => |integer| Self::Integer(integer.into());
+    u8 => |integer| Self::Integer(integer.into());
+    i16 => |integer| Self::Integer(integer.into());
+    u16 => |integer| Self::Integer(integer.into());
+    u32 => |integer| Self::Integer(integer.into());
     i32 => |integer| Self::Integer(integer.into());
     i64 => |integer| Self::Integer(integer);
     bool => |value| Self::Bool(value);
     Vec2 => |vector| Self::Vector([vector.x, vector.y, 0.0, 0.0]);
     Vec3 => |vector| Self::Vector([vector.x, vector.y, vector.z, 0.0]);
     Vec4 => |vector| Self::Vector(vector.to_array());
+    Quat => |rotation| Self::Vector(rotation.to_array());
     Symbol => |name| Self::Name(name);
     Entity => |entity| Self::Entity(Some(entity));
+    Option<Entity> => |entity| Self::Entity(entity);
 }

@@ -148,6 +148,16 @@ impl Data {
         self.keyed_args::<T>().parse()
     }
 
+    /// Whether it is `()`, as the arguments of `f()` are.
+    pub(crate) fn is_empty(&self) -> bool {
+        match &self.kind {
+            Kind::Null => true,
+            Kind::List(items) => items.is_empty(),
+            Kind::Record(members) => members.is_empty(),
+            _ => false,
+        }
+    }
+
     /// Spells out the key that an argument of a `T` leaves off: `0.2` becomes `(seconds: 0.2)`.
     pub(crate) fn keyed_args<T: DeserializeOwned>(&self) -> Cow<'_, Self> {
         let Some((name, fields @ [first, ..])) = shape::struct_shape::<T>() else {

@@ -85,8 +85,9 @@ pub struct Action {
 }
 
 impl Action {
-    /// The handle for a name, for a default or for the builder. It takes on its meaning when it is loaded, and until then
-    /// is never held: a host gets its handles from [`Actions::get`].
+    /// The handle for a name, for a default or for the builder. It takes on its meaning when it is loaded, and reading or
+    /// pressing it before that panics in a debug build: a behavior gets its handles from its arguments, and a host from
+    /// [`Actions::get`].
     pub fn new(name: &str) -> Self {
         let unbound = || Self {
             name: name.into(),
@@ -119,6 +120,11 @@ impl Action {
     /// The set of only this action, which is empty until it is loaded.
     #[inline]
     pub(super) fn bit(self) -> u64 {
+        debug_assert!(
+            self.index != u8::MAX,
+            "no scene has loaded the action `{}`: take it from `&Args`, or from `Actions::get`",
+            self.name
+        );
         1_u64.unbounded_shl(self.index.into())
     }
 

@@ -89,6 +89,10 @@ impl Loader<'_> {
         let refuse = |cause: String| Error::new(cause).context(format!("`{}`", call.function)).at(span);
         let function = registry.function_named(&call.function, role)?;
         let info = registry.function_info(function);
+        // Else `fn(&mut Position, &Health)` would load, and see a default `Health`.
+        if let Some(advice) = call.args.is_empty().then(|| registry.borrow_instead_of_args(info)).flatten() {
+            return Err(refuse(advice));
+        }
         let (args, links) = self.linked(span, || {
             let args = (info.parse)(&call.args)?;
             info.about.check(&*args).map_err(refuse)?;

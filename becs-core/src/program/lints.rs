@@ -1,11 +1,17 @@
 //! Warnings about what loads but is unlikely to be meant.
 
+use std::any::TypeId;
+use std::fmt;
+
 use super::calls::Borrows;
-use super::{Loader, NodeDef, PrefabDef, Program};
+use super::{Loader, NodeDef, On, PrefabDef, Program};
 use crate::behavior::{Access, Needs};
+use crate::data::{Located, Name};
 use crate::ids::{ComponentId, MapId, NodeId, SiteId};
+use crate::input::Controller;
 use crate::map::{Node, Rule};
 use crate::registry::Registry;
+use crate::text::Span;
 
 impl Loader<'_> {
     pub(super) fn lint_map(&mut self, root: NodeId, written: &[&Node]) {
@@ -120,26 +126,35 @@ impl Loader<'_> {
             let (program, registry) = (&self.program, self.registry);
             let required =
                 self.requirements.entry(map).or_insert_with(|| requirements(program, registry, map));
-            for &(missing, site) in required.iter().filter(|&&(component, _)| !has(component)) {
-                let (function, name) =
-                    (&program.site(site).written.function, registry.component_type(missing).name());
-                findings.push((
-                    format!("`{function}` needs `{name}`, which {what} lacks"),
-                    function.span.clone(),
-                ));
+            for (missing, user) in required.iter().filter(|&&(component, _)| !has(component)) {
+                let name = registry.component_type(*missing).name();
+                findings.push((format!("{user} needs `{name}`, which {what} lacks"), user.span.clone()));
             }
         }
         findings.into_iter().for_each(|(message, span)| self.warn(message, &span));
     }
 }
 
-fn requirements(program: &Program, registry: &Registry, map: MapId) -> Vec<(ComponentId, SiteId)> {
+/// The components that a map needs, each with words for the first thing that does.
+fn requirements(program: &Program, registry: &Registry, map: MapId) -> Vec<(ComponentId, Name)> {
     let mut required = Vec::new();
-    let nodes = program.subtree(program.map(map).root).map(|id| program.node(id));
-    for site in nodes.flat_map(|node| all_calls(node).chain(node.finder)) {
-        for access in Borrows::of(program.site(site), registry).own {
-            if access.required && required.iter().all(|&(known, _)| known != access.id) {
-                required.push((access.id, site));
+    let mut require = |component, user: fmt::Arguments<'_>, span: &Span| {
+        if required.iter().all(|&(known, _)| known != component) {
+            required.push((component, Located { value: user.to_string(), span: span.clone() }));
+        }
+    };
+    let nodes = || program.subtree(program.map(map).root).map(|id| program.node(id));
+    for site in nodes().flat_map(|node| all_calls(node).chain(node.finder)).map(|site| program.site(site)) {
+        let function = &site.written.function;
+        for access in Borrows::of(site, registry).own.iter().filter(|access| access.required) {
+            require(access.id, format_args!("`{function}`"), &function.span);
+        }
+    }
+    let controller = registry.component_id(TypeId::of::<Controller>());
+    for node in nodes() {
+        for handler in &node.handlers {
+            if let (On::Input(action, _), Some(controller)) = (&handler.on, controller) {
+                require(controller, format_args!("a handler of `{}`", action.name()), &node.span);
             }
         }
     }

@@ -11,7 +11,7 @@ use super::{PrefabDef, Program};
 use crate::data::{Located, Name, Names, Table};
 use crate::entity_ids::upcoming_ids;
 use crate::error::{Error, Warning};
-use crate::ids::{ComponentId, MapId, PrefabId, SiteId};
+use crate::ids::{ComponentId, MapId, PrefabId};
 use crate::input::{Actions, Input};
 use crate::limits::{Limit, Limits};
 use crate::link::{self, Links, NameUse};
@@ -60,7 +60,7 @@ pub(crate) struct Loader<'a> {
     pub(super) bind: &'a Table<Names>,
     pub(super) bind_places: HashMap<&'a str, usize>,
     /// By map: each component that its calls require, and the first call that does.
-    pub(super) requirements: HashMap<MapId, Vec<(ComponentId, SiteId)>>,
+    pub(super) requirements: HashMap<MapId, Vec<(ComponentId, Name)>>,
     pub(super) mentioned_tags: Vec<(TagUse, Located<Symbol>)>,
     pub(super) used_names: Vec<NameUse>,
     mentioned_maps: Vec<Name>,

@@ -25,6 +25,7 @@ pub(crate) struct FunctionInfo {
     pub arguments: &'static [&'static str],
     pub parse: fn(&Data) -> Result<ErasedArgs, Error>,
     type_id: TypeId,
+    args_type: TypeId,
 }
 
 type Outcome<'r, A> = Result<Registered<'r, A>, Error>;
@@ -103,6 +104,7 @@ impl Registry {
             arguments: field_names::<F::Args>(),
             parse: |data| Ok(Arc::new(data.parse_args::<F::Args>()?)),
             type_id: TypeId::of::<F>(),
+            args_type: TypeId::of::<F::Args>(),
         });
         Ok(info.about.written_as())
     }
@@ -138,6 +140,20 @@ impl Registry {
             (false, 1..) => Err("only a finder can take `Candidates`".into()),
             _ => Ok(()),
         }
+    }
+
+    /// How to borrow what a function has as its `&Args`, if that is a component or a resource.
+    pub(crate) fn borrow_instead_of_args(&self, function: &FunctionInfo) -> Option<String> {
+        let component = self.component_id(function.args_type).map(|id| {
+            let name = self.component_type(id).name();
+            format!("`{name}` is its second parameter, and so its arguments; components go in the first, as a tuple")
+        });
+        component.or_else(|| {
+            let name = self.resource_types().find(|resource| resource.type_id == function.args_type)?.name();
+            Some(format!(
+                "`{name}` is its second parameter, and so its arguments; a resource is `Res<{name}>`"
+            ))
+        })
     }
 
     #[inline]

@@ -273,6 +273,24 @@ fn two_files_that_include_each_other_are_named() {
 }
 
 #[test]
+fn a_component_or_resource_is_not_taken_for_arguments() {
+    #[derive(Clone, Default, Serialize, Deserialize, becs_core::Fields)]
+    struct Weather(f32);
+
+    let mut registry = game::registry();
+    registry.resource::<Weather>("Weather").unwrap();
+    registry.behavior("own", |(): (), _: &game::Stats| ()).unwrap();
+    registry.behavior("shared", |(): (), _: &Weather| ()).unwrap();
+    let mut simulation = Simulation::new(registry, Options::default());
+    let mut load = |call: &str| {
+        simulation.load(&Scene::from_ron(&format!(r#"(maps: {{"m": (update: [{call}])}})"#)).unwrap())
+    };
+    assert!(load("own()").unwrap_err().message().contains("components go in the first"));
+    assert!(load("shared()").unwrap_err().message().contains("a resource is `Res<Weather>`"));
+    load("own(a: 1, b: 2)").expect("written arguments show that it is meant");
+}
+
+#[test]
 fn doubtful_scenes_load_with_a_warning() {
     for (part, message) in [
         (r#"maps: {"m": (states: [(name: "a"), ^(name: "b")])}"#, "`m/b` can never be entered"),
@@ -284,6 +302,10 @@ fn doubtful_scenes_load_with_a_warning() {
         (
             r#"maps: {"m": (update: [^grow()])}, prefabs: {"rock": (maps: "m")}"#,
             "`grow` needs `Stats`, which the prefab `rock` lacks",
+        ),
+        (
+            r#"actions: {"jump": ()}, maps: {"m": ^(on: [(started: "jump", do: [despawn()])])}, prefabs: {"rock": (maps: "m")}"#,
+            "a handler of `jump` needs `Controller`, which the prefab `rock` lacks",
         ),
         (
             r#"maps: {"m": (target: sender(), update: [strike(), ^show(field("target.Health"))])}"#,
