@@ -98,6 +98,7 @@ pub(super) use seat_param;
     message = "`{Self}` cannot be a function's first parameter",
     label = "takes `{Self}` first",
     note = "components are borrowed: write `&{Self}` or `&mut {Self}` if it is one",
+    note = "a function that needs no component starts with `(): ()`",
     note = "the first parameter is `&T`, `&mut T`, `Entity`, an `Option` or a tuple of these, `()` or `Values`"
 )]
 pub trait EntityIn: sealed::EntityIn {

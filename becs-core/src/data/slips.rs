@@ -1,6 +1,7 @@
 //! Causes that a parser reports only as "expected a value": habits of other languages, editors and web pages.
 
 use super::Syntax;
+use crate::text::name_of_unseen;
 
 /// The cause of a syntax error that lies between `before` and `after`, if it is a well-known one.
 pub(super) fn explain(before: &str, after: &str, syntax: Syntax) -> Option<String> {
@@ -25,14 +26,4 @@ pub(super) fn explain(before: &str, after: &str, syntax: Syntax) -> Option<Strin
         _ => return None,
     };
     Some(cause.to_owned())
-}
-
-fn name_of_unseen(character: char) -> Option<&'static str> {
-    match character {
-        '\u{feff}' => Some("a byte-order mark"),
-        '\u{a0}' | '\u{202f}' => Some("a no-break space"),
-        '\u{2000}'..='\u{200d}' | '\u{2060}' | '\u{3000}' => Some("a typographic space"),
-        '\0' | '\u{1a}' => Some("a control character"),
-        _ => None,
-    }
 }

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::io;
 
 use crate::limits::{Limit, Limits};
-use crate::text::{Location, Span, nearest, shortened};
+use crate::text::{Location, Span, nearest, shortened, unseen_in};
 
 /// How many valid names a message lists when none is near.
 const NAMES_LISTED: usize = 8;
@@ -74,6 +74,11 @@ impl Error {
         let valid: Vec<_> = valid.into_iter().collect();
         let mut error = Self::new(format!("unknown {what} `{}`", shortened(name)));
         error.0.suggestion = nearest(name, &valid);
+        let (own, meant) = (unseen_in(name), error.0.suggestion.as_deref().and_then(unseen_in));
+        if let Some(unseen) = own.xor(meant) {
+            let which = if own.is_some() { "it" } else { "the nearest name" };
+            error.0.message += &format!(" (names are compared exactly, and {which} has {unseen})");
+        }
         if error.0.suggestion.is_none() && !valid.is_empty() {
             let listed: Vec<_> =
                 valid.iter().take(NAMES_LISTED).map(|name| shortened(name.as_ref())).collect();
@@ -174,6 +179,14 @@ impl std::error::Error for Error {}
 mod tests {
     use super::*;
     use crate::text::Source;
+
+    #[test]
+    fn names_that_look_alike_are_told_apart() {
+        let (joined, parted) = ("poussée", "pousse\u{301}e");
+        let message = |name, valid| Error::unknown("event", name, [valid]).message().to_owned();
+        assert!(message(parted, joined).ends_with("and it has an accent as a separate character)"));
+        assert!(message("old dog", "old\u{a0}dog").ends_with("and the nearest name has a no-break space)"));
+    }
 
     #[test]
     fn an_error_shows_place_cause_fix_and_line() {
