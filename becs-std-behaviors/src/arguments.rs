@@ -6,13 +6,13 @@ use serde::{Deserialize, Deserializer};
 ///
 /// A member without `= default` is required. `#[serde(default)]` would work out every default on every parse, so
 /// a scene would have to declare the default action even where it names another. Here a default is worked out
-/// only for a member that is left out. A name in brackets is what errors and the schema call the struct.
+/// only for a member that is left out. Brackets after the name hold serde's attributes for the struct.
 macro_rules! arguments {
-    ($(#[$doc:meta])* struct $name:ident $(($known_as:literal))? as $builder:ident {
+    ($(#[$doc:meta])* struct $name:ident $(($($serde:tt)*))? as $builder:ident {
         $($(#[doc = $member_doc:tt])+ $member:ident: $ty:tt $(<$inner:tt>)? $(= $default:expr)?,)*
     }) => {
         #[derive(Clone, Debug, serde::Serialize, becs_core::MemberDocs)]
-        $(#[serde(rename = $known_as)])?
+        $(#[serde($($serde)*)])?
         pub(crate) struct $name {
             $($(#[doc = $member_doc])+ pub $member: $ty $(<$inner>)?,)*
         }
@@ -20,7 +20,7 @@ macro_rules! arguments {
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 #[derive(serde::Deserialize)]
-                $(#[serde(rename = $known_as)])?
+                $(#[serde($($serde)*)])?
                 struct $name {
                     $(
                         // The doc ties the attribute to there being a default.

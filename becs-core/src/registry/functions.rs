@@ -79,12 +79,7 @@ impl Registry {
         role: Role,
         function: F,
     ) -> Outcome<'_, F::Args> {
-        const {
-            assert!(
-                size_of::<F>() == 0,
-                "register a plain function, not a capturing closure or a function pointer: put its settings in `&Args`"
-            );
-        }
+        const { require_no_state(size_of::<F>()) }
         let about = About::new(name)?;
         if self.function_ids.get(about.name).is_some() || Intrinsic::named(name).is_some() {
             return Err(refusal(name, "another function has that name"));
@@ -187,6 +182,15 @@ impl Registry {
             error.at(&name.span)
         })
     }
+}
+
+/// Tracking the caller keeps the standard library's source out of the compiler's message.
+#[track_caller]
+const fn require_no_state(size: usize) {
+    assert!(
+        size == 0,
+        "register a plain function, not a capturing closure or a function pointer: put its settings in `&Args`"
+    );
 }
 
 fn self_conflict<Id: Copy + Eq>(accesses: &[Access<Id>]) -> Option<Id> {

@@ -304,7 +304,7 @@ fn doubtful_scenes_load_with_a_warning() {
             "`grow` needs `Stats`, which the prefab `rock` lacks",
         ),
         (
-            r#"actions: {"jump": ()}, maps: {"m": ^(on: [(started: "jump", do: [despawn()])])}, prefabs: {"rock": (maps: "m")}"#,
+            r#"actions: {"jump": ()}, maps: {^"m": (on: [(started: "jump", do: [despawn(self)])])}, prefabs: {"rock": (maps: "m")}"#,
             "a handler of `jump` needs `Controller`, which the prefab `rock` lacks",
         ),
         (

@@ -36,7 +36,7 @@ pub struct TileKind {
 
 arguments! {
     /// Arguments of `board`.
-    struct Plot("Layout") as BoardCall {
+    struct Plot(rename = "Layout", expecting = "a record (Layout)") as BoardCall {
         /// A letter for each tile, from the top row down.
         rows: Vec<Name> = Vec::new(),
         /// The kind of tile that each letter stands for.
