@@ -158,6 +158,8 @@ impl<'de> Deserializer<'de> for Parser<'_> {
             }
             Kind::Float(_) => self.deserialize_f64(visitor),
             Kind::Text(text) => visitor.visit_str(text),
+            // serde's tuples and arrays have at most 32 items, so a longer list is one that a probe may prune.
+            Kind::List(items) if items.len() > 32 => self.deserialize_seq(visitor),
             Kind::List(items) => self.list(items, 0..items.len(), visitor),
             Kind::Record(members) => visitor.visit_map(self.access(members, false)),
             Kind::Tagged(tag, args) => {

@@ -45,22 +45,23 @@ fn bytes_to_load(maps: usize, format: Format) -> usize {
     bytes
 }
 
-fn assert_linear(maps: usize, format: Format) {
+/// Three sizes, since work that is quadratic up to a bound looks linear beyond it.
+fn assert_linear(format: Format) {
     capped(1024, || {
-        let [few, many] = [maps, 10 * maps].map(|maps| bytes_to_load(maps, format));
-        assert!(many < 12 * few, "ten times the maps take {many} bytes, against {few}");
+        let bytes = [100, 1000, 10_000].map(|maps| bytes_to_load(maps, format));
+        assert!(bytes.is_sorted_by(|few, many| *many < 12 * few), "ten times the maps take {bytes:?} bytes");
     });
 }
 
 #[test]
 fn loading_is_linear() {
-    assert_linear(1000, Format::Ron);
+    assert_linear(Format::Ron);
 }
 
 #[test]
 #[ignore = "JSON differs only in its parser"]
 fn loading_json_is_linear() {
-    assert_linear(1000, Format::Json);
+    assert_linear(Format::Json);
 }
 
 /// Nests hatch chicks at random times. A chick owns a halo, changes its components and maps, and tells the host.
