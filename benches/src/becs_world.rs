@@ -6,7 +6,7 @@ use becs_core::{Call, Delta, Error, Node, Options, Registry, Scene, Simulation};
 use hecs::{DynamicBundle, World};
 
 use crate::body::behaviors::{self as shared, Aging, Bounce, Drag, Fade, Glide, Gravity, Regenerate, Spin};
-use crate::body::{Age, Angle, Health, Opacity, Position, Velocity};
+use crate::body::{Age, Angle, Health, Opacity, Position, Step, Velocity};
 use crate::harness::Engine;
 use crate::hecs_world;
 
@@ -72,6 +72,28 @@ pub(crate) fn behaviors() -> (Registry, [Call; 8]) {
     )
 }
 
+/// A registry of the behaviors that a [`Step`] can be.
+pub(crate) fn steps() -> Registry {
+    let (mut registry, _) = behaviors();
+    registry.behavior("glide", glide).expect("the behavior is valid");
+    registry
+}
+
+/// A step as a call, given a registry from [`steps`].
+pub(crate) fn call(registry: &Registry, step: Step) -> Call {
+    let call = match step {
+        Step::Gravity(args) => registry.call(gravity, args),
+        Step::Drag(args) => registry.call(drag, args),
+        Step::Glide(args) => registry.call(glide, args),
+        Step::Bounce(args) => registry.call(bounce, args),
+        Step::Spin(args) => registry.call(spin, args),
+        Step::Age(args) => registry.call(age, args),
+        Step::Fade(args) => registry.call(fade, args),
+        Step::Regenerate(args) => registry.call(regenerate, args),
+    };
+    call.expect("it is registered")
+}
+
 /// A simulation on whichever rayon pool it is ticked in.
 pub(crate) struct Becs {
     pub simulation: Simulation,
@@ -86,7 +108,7 @@ impl Becs {
 
     /// Spawns each bundle, and attaches the next of `maps` to it, round and round.
     pub fn interleaved(
-        mut simulation: Simulation,
+        simulation: Simulation,
         maps: impl IntoIterator<Item = Node>,
         bundles: impl Iterator<Item = impl DynamicBundle>,
     ) -> Self {
@@ -96,11 +118,20 @@ impl Becs {
             scene.maps.insert(name.as_str(), map);
             names.push(name);
         }
-        simulation.load(&scene).expect("the maps are valid");
+        Self::with_maps(simulation, &scene, bundles.zip(names.iter().cycle().map(Some)))
+    }
+
+    /// Loads a scene's maps, then spawns each bundle and attaches the maps named beside it, in that order.
+    pub fn with_maps<'a>(
+        mut simulation: Simulation,
+        scene: &Scene,
+        entities: impl Iterator<Item = (impl DynamicBundle, impl IntoIterator<Item = &'a String>)>,
+    ) -> Self {
+        simulation.load(scene).expect("the maps are valid");
         // One at a time, so that the archetype they pass through stays small.
-        for (bundle, name) in bundles.zip(names.iter().cycle()) {
+        for (bundle, maps) in entities {
             let entity = simulation.world_mut().spawn(bundle);
-            simulation.add_map(entity, name).expect("the map is loaded");
+            maps.into_iter().for_each(|map| simulation.add_map(entity, map).expect("the map is loaded"));
         }
         Self { simulation, values: hecs_world::values }
     }

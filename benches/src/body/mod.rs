@@ -2,8 +2,11 @@
 
 pub mod behaviors;
 pub(crate) mod columns;
+mod step;
 
 use glam::Vec3;
+
+pub(crate) use self::step::Step;
 
 /// Declares newtypes that are components to every engine.
 macro_rules! components {

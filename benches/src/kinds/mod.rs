@@ -1,6 +1,6 @@
 //! `kinds`: 256 kinds of entity, each running four of eight behaviors with arguments of its own.
 //!
-//! The behaviors are the pipeline's, in its order, with [`glide`] in place of
+//! The behaviors are the pipeline's, in its order, with [`glide`](crate::body::behaviors::glide) in place of
 //! `integrate`. The kinds go round all 70 ways to choose four, and the entities go round the kinds, so that
 //! neighbours always differ. In BECS a kind is a map. A peer has a system for each behavior, and gives an entity
 //! the arguments of each of its behaviors as a component.
@@ -17,7 +17,7 @@ mod hecs_loops;
 mod hecs_queries;
 
 use self::hecs_loops::HecsLoops;
-use crate::body::behaviors::*;
+use crate::body::Step;
 use crate::harness::{Entrant, OnRayon, Workload};
 
 /// The ways to choose four behaviors of eight.
@@ -56,23 +56,10 @@ struct Kinds {
     mixes: usize,
 }
 
-/// A behavior with its arguments.
-#[derive(Clone, Copy)]
-enum Step {
-    Gravity(Gravity),
-    Drag(Drag),
-    Glide(Glide),
-    Bounce(Bounce),
-    Spin(Spin),
-    Age(Aging),
-    Fade(Fade),
-    Regenerate(Regenerate),
-}
-
 /// Evaluates `$with` on a step's arguments, whatever their type.
 macro_rules! with_args {
     ($step:expr, |$args:ident| $with:expr) => {{
-        use $crate::kinds::Step;
+        use $crate::body::Step;
         match $step {
             Step::Gravity($args) => _ = $with,
             Step::Drag($args) => _ = $with,
@@ -93,17 +80,7 @@ impl Kinds {
         let kind = index % self.count;
         let mix = (0..=u8::MAX).filter(|mix| mix.count_ones() == 4).nth(kind % self.mixes);
         let mix = mix.expect("there are 70 mixes");
-        let scale = 1.0 + kind as f32 / self.count as f32;
-        let steps = [
-            Step::Gravity(Gravity { strength: GRAVITY.strength * scale }),
-            Step::Drag(Drag { rate: DRAG.rate * scale, ..DRAG }),
-            Step::Glide(Glide { pace: GLIDE.pace * scale }),
-            Step::Bounce(Bounce { kick: BOUNCE.kick * scale, ..BOUNCE }),
-            Step::Spin(Spin { rate: SPIN.rate * scale }),
-            Step::Age(Aging { lifetime: AGING.lifetime * scale }),
-            Step::Fade(Fade { rate: FADE.rate / scale }),
-            Step::Regenerate(Regenerate { rate: REGENERATE.rate * scale, ..REGENERATE }),
-        ];
+        let steps = Step::all(1.0 + kind as f32 / self.count as f32);
         (0..).zip(steps).filter(move |(bit, _)| mix >> bit & 1 == 1).map(|(_, step)| step)
     }
 }
