@@ -19,6 +19,7 @@ pub mod harness;
 mod hecs_world;
 pub mod interact;
 pub mod kinds;
+pub mod overlap;
 pub mod pipeline;
 pub mod smallgame;
 pub mod snapshot;
@@ -33,6 +34,7 @@ use harness::Workload;
 pub fn workloads() -> Vec<Workload> {
     let mut workloads = vec![pipeline::workload(), pipeline::deep()];
     workloads.extend([0, 1, 10].map(states::workload));
+    workloads.extend(overlap::workloads());
     workloads.extend(waiting::workloads());
     workloads.extend([kinds::workload(), smallgame::workload()]);
     workloads.extend(interact::workloads());
