@@ -49,3 +49,19 @@ fn a_wrong_engine_is_caught() {
         assert!(mismatch.to_string().starts_with("skipper on 1 thread disagrees"), "{mismatch}");
     }
 }
+
+#[test]
+fn an_engine_is_checked_against_its_own_group() {
+    let race_with = |skips: [usize; 2]| {
+        let skipper = |skip| {
+            let right = pipeline::workload().entrants.remove(0);
+            let build = move |setup| Skipper { engine: right.build(setup), ticks: 0, skip };
+            Entrant::new("skipper", build).serial().group(1)
+        };
+        let entrants = pipeline::workload().entrants.into_iter().take(1).chain(skips.map(skipper));
+        race(&Workload::new("skipping", &[], entrants.collect()), PLAN)
+    };
+    assert!(race_with([1, 1]).is_ok(), "both differ from the first engine, but it is in another group");
+    let mismatch = race_with([1, 300]).expect_err("only one has skipped a tick in the first round");
+    assert!(mismatch.to_string().starts_with("skipper on 1 thread disagrees with skipper"), "{mismatch}");
+}

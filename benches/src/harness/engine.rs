@@ -83,6 +83,15 @@ impl<E> OnRayon<E> {
     }
 }
 
+impl<E: Send> OnRayon<E> {
+    /// Also builds the engine in its pool, for one that ticks while it is built.
+    pub fn built_by(threads: usize, build: impl FnOnce() -> E + Send) -> Self {
+        let OnRayon { pool, .. } = OnRayon::new(threads, ());
+        let engine = pool.install(build);
+        Self { pool, engine }
+    }
+}
+
 impl<E: Engine + Send> Engine for OnRayon<E> {
     fn tick(&mut self) {
         self.pool.install(|| self.engine.tick());

@@ -3,6 +3,7 @@
 //! A machine's speed drifts by more than the differences we measure. So all engines live in one process and
 //! take short turns, round after round: whatever slows one down slows the others too.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 use std::{error, fmt};
 
@@ -83,6 +84,7 @@ impl error::Error for Mismatch {}
 struct Runner {
     engine: Box<dyn Engine>,
     slow: bool,
+    group: usize,
     standing: Standing,
 }
 
@@ -101,7 +103,7 @@ impl Runner {
             total_time: Duration::ZERO,
             parallel_time: Duration::ZERO,
         };
-        Self { engine, slow: entrant.slow, standing }
+        Self { engine, slow: entrant.slow, group: entrant.group, standing }
     }
 
     fn take_turn(&mut self, burst: &mut Burst) {
@@ -138,12 +140,16 @@ pub fn race(workload: &Workload, plan: Plan) -> Result<Vec<Standing>, Mismatch> 
 
 /// Engines share their arithmetic, so values must be equal exactly. A NaN equals nothing, and fails.
 fn check(runners: &[&mut Runner], entities: usize) -> Result<(), Mismatch> {
-    let mut results = runners.iter().filter_map(|runner| Some((&runner.standing, runner.engine.values()?)));
-    let Some((first, expected)) = results.next() else { return Ok(()) };
-    for (other, found) in results {
+    let mut firsts = BTreeMap::new();
+    for runner in runners {
+        let (other, Some(found)) = (&runner.standing, runner.engine.values()) else { continue };
+        let Some((first, expected)) = firsts.get(&runner.group) else {
+            firsts.insert(runner.group, (other, found));
+            continue;
+        };
         let difference = if found.len() != expected.len() {
             format!("it has {} values instead of {}", found.len(), expected.len())
-        } else if let Some(at) = found.iter().zip(&expected).position(|(a, b)| a != b) {
+        } else if let Some(at) = found.iter().zip(expected).position(|(a, b)| a != b) {
             let width = expected.len().div_ceil(entities.max(1));
             let (entity, value) = (at / width, at % width);
             format!("value {value} of entity {entity} is {} instead of {}", found[at], expected[at])

@@ -8,7 +8,7 @@ pub struct Workload {
     pub name: String,
     /// The numbers of entities to run at, unless told otherwise.
     pub sizes: Vec<usize>,
-    /// The engines. The values of the first are what the others are checked against.
+    /// The engines. The values of the first in each [group](Entrant::group) are what the rest are checked against.
     pub entrants: Vec<Entrant>,
     /// Roughly how many times dearer than a few nanoseconds an entity's tick is. It shortens the turns.
     pub weight: usize,
@@ -52,6 +52,7 @@ pub struct Entrant {
     /// `becs`, `becs-...` for a variant of it, `floor` or `limit-...` for a limit, or else a peer.
     pub name: &'static str,
     pub(super) slow: bool,
+    pub(super) group: usize,
     serial: bool,
     parallel: bool,
     build: Box<dyn Fn(Setup) -> Box<dyn Engine>>,
@@ -61,7 +62,7 @@ impl Entrant {
     /// An engine that runs twice: on one thread, and on several.
     pub fn new<E: Engine + 'static>(name: &'static str, build: impl Fn(Setup) -> E + 'static) -> Self {
         let build = Box::new(move |setup| Box::new(build(setup)) as Box<dyn Engine>);
-        Self { name, slow: false, serial: true, parallel: true, build }
+        Self { name, slow: false, group: 0, serial: true, parallel: true, build }
     }
 
     /// Runs on one thread only.
@@ -77,6 +78,11 @@ impl Entrant {
     /// Leaves a race after the first round, since it would take longer than all the others together.
     pub fn slow(self) -> Self {
         Self { slow: true, ..self }
+    }
+
+    /// Has it do other work than the rest, so that its values need only match those of the same group.
+    pub fn group(self, group: usize) -> Self {
+        Self { group, ..self }
     }
 
     /// The thread counts it runs at, where "several" is `threads`.
