@@ -19,8 +19,10 @@ pub mod harness;
 mod hecs_world;
 pub mod interact;
 pub mod kinds;
+pub mod many_maps;
 pub mod overlap;
 pub mod pipeline;
+pub mod regions;
 pub mod smallgame;
 pub mod snapshot;
 pub mod states;
@@ -45,5 +47,7 @@ pub fn workloads() -> Vec<Workload> {
     workloads.extend(suite::workloads());
     workloads.extend([pipeline::ablation(), pipeline::scaling()]);
     workloads.extend(kinds::scaling());
+    workloads.extend(regions::workloads());
+    workloads.push(many_maps::workload());
     workloads
 }

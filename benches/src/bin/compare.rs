@@ -13,7 +13,8 @@ use clap::{CommandFactory, Parser};
 #[derive(Parser)]
 #[command(name = "compare")]
 struct Options {
-    /// Workloads to run, such as `pipeline`, `states-1` or all of `states` [default: all but `ablation` and `scaling`]
+    /// Workloads to run, such as `pipeline`, `states-1` or all of `states` [default: all but `ablation`, `scaling`, `regions`
+    /// and `many-maps`]
     #[arg(value_name = "WORKLOAD")]
     workloads: Vec<String>,
     /// Print one JSON object a line instead of tables
