@@ -1,14 +1,19 @@
 //! Putting sections into the documents, between `<!-- begin NAME -->` and `<!-- end NAME -->`.
 
+use crate::published::Published;
 use crate::results::Figures;
 use crate::{Result, sections};
+
+pub const MANUAL: &str = "docs/performance.md";
 
 /// The new text of every file, by its path from the repository's root. `read` gives a document's present text.
 pub fn render(figures: &Figures, read: impl Fn(&str) -> Result<String>) -> Result<Vec<(String, String)>> {
     let mut charts = sections::Charts::default();
+    let manual = read(MANUAL)?;
+    let published = Published(&manual);
     let documents = [
-        ("README.md", vec![("headline", sections::headline(figures)?)]),
-        ("docs/performance.md", sections::manual(figures, &mut charts)?),
+        ("README.md", vec![("headline", sections::headline(figures, published)?)]),
+        (MANUAL, sections::manual(figures, published, &mut charts)?),
     ];
     let mut files = Vec::new();
     for (path, sections) in documents {

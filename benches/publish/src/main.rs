@@ -1,12 +1,14 @@
 //! Runs the benchmarks and writes their figures into `docs/performance.md` and the README.
 //!
-//! Measuring keeps `compare`'s JSON Lines under `target/figures`, and rendering reads nothing else. So one job can
-//! be measured again, or the documents rendered again, without the rest.
+//! Measuring keeps `compare`'s JSON Lines under `target/figures`, three runs of each job, and rendering publishes
+//! their medians. A job that has no records there keeps the figures that the documents have. So one job can be
+//! measured and published without the rest.
 
 mod charts;
 mod documents;
 mod machine;
 mod measure;
+mod published;
 #[path = "../../src/harness/record.rs"]
 mod record;
 mod results;
@@ -24,6 +26,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Parser, Subcommand};
 
 use crate::measure::{Build, JOBS};
+use crate::published::Published;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -44,8 +47,11 @@ enum Step {
         /// Jobs to run [default: all]
         #[arg(value_name = "JOB", value_parser = PossibleValuesParser::new(JOBS.map(|job| job.name)))]
         jobs: Vec<String>,
+        /// Leave out the build for x86-64-v3
+        #[arg(long)]
+        no_v3: bool,
     },
-    /// Write the tables and charts from the records
+    /// Write the tables and charts from the records, leaving those of jobs that have none
     Render,
 }
 
@@ -53,9 +59,10 @@ fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("it is in benches/publish");
     let outcome = match Options::parse().step {
         Some(Step::Build) => Build::ALL.into_iter().try_for_each(|build| build.compile(root)),
-        Some(Step::Measure { jobs }) => measure::run(root, &jobs),
+        Some(Step::Measure { jobs, no_v3: true }) => measure::run(root, &jobs, &[Build::Default]),
+        Some(Step::Measure { jobs, no_v3: false }) => measure::run(root, &jobs, &Build::ALL),
         Some(Step::Render) => render(root),
-        None => measure::run(root, &[]).and_then(|()| render(root)),
+        None => measure::run(root, &[], &Build::ALL).and_then(|()| render(root)),
     };
     outcome.map_or_else(
         |error| {
@@ -68,7 +75,15 @@ fn main() -> ExitCode {
 
 /// Nothing is written unless everything can be.
 fn render(root: &Path) -> Result<()> {
-    let files = documents::render(&measure::load(root)?, |path| read(&root.join(path)))?;
+    let (figures, unmeasured) = measure::load(root)?;
+    let files = documents::render(&figures, |path| read(&root.join(path)))?;
+    if !unmeasured.is_empty() {
+        eprintln!("kept the published figures of {}", unmeasured.join(", "));
+        let manual = read(&root.join(documents::MANUAL))?;
+        if Published(&manual).section("machine") != Some(figures.machine.to_string().trim()) {
+            eprintln!("warning: they were measured on another machine, or with other versions");
+        }
+    }
     for (path, text) in files {
         write(&root.join(&path), text)?;
         eprintln!("wrote {path}");

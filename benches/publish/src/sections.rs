@@ -1,14 +1,15 @@
 //! Which records go into which section.
 
-use crate::record::Record;
-use crate::results::{Case, Figures, Race, per_entity, time_ratio};
-use crate::tables::{self, Head, Table, bytes_per_entity, thousands};
+use crate::published::{Published, or_published};
+use crate::results::{Case, Figures, Race, Results, per_entity};
+use crate::tables::{self, Head, SPEED, Table, V3_SPEED, bytes_per_entity, thousands};
 use crate::{Result, charts, targets};
 
 const BY_SIZE: Head = |(_, entities)| thousands(entities);
 const BY_NAME: Head = |(workload, _)| format!("`{workload}`");
 const BY_BOTH: Head = |(workload, entities)| format!("`{workload}`, {}", thousands(entities));
 const BY_MAPS: Head = |case| thousands(maps(case));
+const BY_TENS: Head = |(_, entities)| format!("{} maps", thousands(entities / 10));
 
 /// Sections that are a table of times.
 const TIMES: &[(&str, Head, &[Case])] = &[
@@ -28,6 +29,17 @@ const TIMES: &[(&str, Head, &[Case])] = &[
             ("waiting-timer", 100_000),
         ],
     ),
+    (
+        "overlap",
+        BY_NAME,
+        &[("overlap-1", 100_000), ("overlap-4", 100_000), ("overlap-8", 100_000), ("overlap-16", 100_000)],
+    ),
+    (
+        "overlap-small",
+        BY_NAME,
+        &[("overlap-1", 1_000), ("overlap-4", 1_000), ("overlap-8", 1_000), ("overlap-16", 1_000)],
+    ),
+    ("many-maps", BY_TENS, &[("many-maps", 1_000), ("many-maps", 10_000), ("many-maps", 100_000)]),
     ("kinds", BY_BOTH, &[("kinds", 1_000), ("kinds", 100_000), ("smallgame", 2_000)]),
     (
         "interact",
@@ -75,6 +87,7 @@ const HEADLINE: &[(&str, Case)] = &[
     ("32 small behaviors", ("deep", 1_000_000)),
     ("a state machine, with 1% changing state each tick", ("states-1", 100_000)),
     ("a state machine, with none changing", ("states-0", 100_000)),
+    ("eight state machines on each entity", ("overlap-8", 100_000)),
     ("256 kinds of entity", ("kinds", 100_000)),
     ("a small game of 150 behaviors", ("smallgame", 2_000)),
     ("reading another entity", ("interact-read-random", 100_000)),
@@ -102,12 +115,25 @@ const THREADED: &[Case] = &[
     ("pipeline", 1_000_000),
     ("deep", 1_000_000),
     ("states-10", 100_000),
+    ("overlap-8", 100_000),
     ("kinds", 100_000),
     ("interact-read-random", 100_000),
     ("interact-write-random", 100_000),
     ("churn", 100_000),
     ("guards", 100_000),
     ("utility", 100_000),
+];
+
+const REGIONS: [&str; 9] = [
+    "regions-maps",
+    "regions-shuffled",
+    "regions-parallel",
+    "regions-nested",
+    "regions-sequences",
+    "regions-timers",
+    "regions-reflexes",
+    "regions-utility",
+    "regions-added",
 ];
 
 const SIZES: [usize; 5] = [1_000, 10_000, 100_000, 1_000_000, 10_000_000];
@@ -132,11 +158,21 @@ impl Charts {
     }
 }
 
-/// The README's table, from the best ratio to the worst.
-pub fn headline(figures: &Figures) -> Result<String> {
+/// BECS's speed in a case of [`TIMES`], if it has a peer.
+fn speed(results: &Results, case: Case, published: Published<'_>) -> Result<Option<f64>> {
+    or_published(results.race(case).map(|race| race.speed().ok()), || {
+        let column = |cases: &[Case]| cases.iter().position(|&other| other == case);
+        let (section, column) = TIMES.iter().find_map(|&(name, _, cases)| Some((name, column(cases)?)))?;
+        published.section(section).map(|_| published.number(section, &[SPEED], 1 + column))
+    })
+}
+
+/// The README's table, from the best ratio to the worst. `published` is the manual.
+pub fn headline(figures: &Figures, published: Published<'_>) -> Result<String> {
     let mut rows = Vec::new();
     for &(work, case) in HEADLINE {
-        rows.push((figures.default.race(case)?.speed()?, work, case.1));
+        let speed = speed(&figures.default, case, published)?;
+        rows.push((speed.ok_or_else(|| format!("`{}` has no speed to show", case.0))?, work, case.1));
     }
     rows.sort_by(|one, other| other.0.total_cmp(&one.0));
     let mut table = Table::new(["Work", "Entities", "Speed"]);
@@ -144,57 +180,77 @@ pub fn headline(figures: &Figures) -> Result<String> {
         let loss = if speed < 1.0 { " (slower)" } else { "" };
         table.row([work.into(), thousands(entities), format!("{speed:.2}{loss}")]);
     }
-    let v3 = |entities| figures.v3.race(("pipeline", entities))?.speed();
+    let v3 = |entities| {
+        let case = ("pipeline", entities);
+        let measured = figures.v3.race(case).and_then(|race| race.speed());
+        or_published(measured, || published.number("x86-64-v3", &tables::key(case), V3_SPEED))
+    };
     Ok(format!(
         "{table}\nWith every engine built for x86-64-v3, the figures for eight small behaviors are {:.2} at 100,000 \
          entities\nand {:.2} at 1,000,000. {}",
         v3(100_000)?,
         v3(1_000_000)?,
-        targets::tally(&figures.default)?
+        targets::table(&figures.default, published)?.0
     ))
 }
 
-/// The sections of `docs/performance.md`, by name.
-pub fn manual(figures: &Figures, charts: &mut Charts) -> Result<Vec<(&'static str, String)>> {
+/// The sections of `docs/performance.md`, by name. Those that have not been measured are as they were.
+pub fn manual(
+    figures: &Figures,
+    published: Published<'_>,
+    charts: &mut Charts,
+) -> Result<Vec<(&'static str, String)>> {
     let results = &figures.default;
+    let (tally, targets) = targets::table(results, published)?;
     let mut sections = vec![
         ("machine", figures.machine.to_string()),
-        ("overview", overview(figures, charts)?),
-        ("targets", format!("{}\n\n{}", targets::tally(results)?, targets::table(results)?)),
-        ("ablation", ablation(&results.race(("ablation", 1_000_000))?, charts)?),
-        ("x86-64-v3", tables::builds(figures, BOTH_BUILDS)?.to_string()),
-        ("threads", tables::threads(&results.races(THREADED)?)?.to_string()),
+        ("overview", overview(results, published, charts)?),
+        ("targets", format!("{tally}\n\n{targets}")),
+        ("x86-64-v3", tables::builds(figures, BOTH_BUILDS, published)?.to_string()),
+        ("threads", tables::threads(results, THREADED, published)?.to_string()),
     ];
-    let races = results.races(&SIZES.map(|size| ("scaling-entities", size)))?;
-    sections.push(("scaling-entities", scaling("entities", &races, BY_SIZE, |case| case.1, charts)?));
-    let races = results.races(&MAPS.map(|workload| (workload, 100_000)))?;
-    sections.push(("scaling-maps", scaling("maps", &races, BY_MAPS, maps, charts)?));
+    let mut add = |name, cases: &[Case], render: &mut dyn FnMut(&[Race<'_>]) -> Result<String>| {
+        let section = results.races(cases).and_then(|races| render(&races));
+        or_published(section, || published.section(name).map(Into::into))
+            .map(|section| sections.push((name, section)))
+    };
+    add("ablation", &[("ablation", 1_000_000)], &mut |races| ablation(&races[0], charts))?;
+    add("regions", &REGIONS.map(|workload| (workload, 10_000)), &mut |races| {
+        Ok(tables::regions(races)?.to_string())
+    })?;
+    add("scaling-entities", &SIZES.map(|size| ("scaling-entities", size)), &mut |races| {
+        scaling("entities", races, BY_SIZE, |case| case.1, charts)
+    })?;
+    add("scaling-maps", &MAPS.map(|workload| (workload, 100_000)), &mut |races| {
+        scaling("maps", races, BY_MAPS, maps, charts)
+    })?;
     for &(name, head, cases) in TIMES {
-        sections.push((name, tables::times(&results.races(cases)?, head).to_string()));
+        add(name, cases, &mut |races| Ok(tables::times(races, head).to_string()))?;
     }
     Ok(sections)
 }
 
 /// Every case that has a peer.
-fn overview(figures: &Figures, charts: &mut Charts) -> Result<String> {
+fn overview(results: &Results, published: Published<'_>, charts: &mut Charts) -> Result<String> {
     let mut bars = Vec::new();
-    for race in figures.default.races(&Vec::from_iter(TIMES.iter().flat_map(|section| section.2).copied()))? {
-        bars.extend(
-            race.speed().ok().map(|speed| (format!("{}, {}", race.case.0, thousands(race.case.1)), speed)),
-        );
+    for &case in TIMES.iter().flat_map(|section| section.2) {
+        let name = format!("{}, {}", case.0, thousands(case.1));
+        bars.extend(speed(results, case, published)?.map(|speed| (name, speed)));
     }
     charts
         .add("speed", "How many times as fast as the best peer BECS is", |title| charts::ratios(title, &bars))
 }
 
 fn ablation(race: &Race<'_>, charts: &mut Charts) -> Result<String> {
-    let bar = |record: &&Record| {
-        Some((format!("no {}", record.engine.strip_prefix("becs-no-")?), time_ratio(record, race.becs)))
-    };
-    let bars: Vec<_> = race.records.iter().filter_map(bar).collect();
+    let mut bars = Vec::new();
+    for record in &race.records {
+        if let Some(part) = record.engine.strip_prefix("becs-no-") {
+            bars.push((format!("no {part}"), tables::slowdown(race, record)?));
+        }
+    }
     let chart = charts
         .add("ablation", "How many times as long a tick takes", |title| charts::ratios(title, &bars))?;
-    Ok(format!("{chart}\n{}", tables::ablation(race)))
+    Ok(format!("{chart}\n{}", tables::ablation(race)?))
 }
 
 /// Time and then memory, each as a chart and a table.

@@ -4,8 +4,12 @@ use std::fmt;
 
 use crate::Result;
 use crate::measure::THREADS;
+use crate::published::{Published, or_published};
 use crate::record::Record;
-use crate::results::{Case, Figures, Race, amdahl, per_entity, serial_work, time_ratio};
+use crate::results::{Case, Figures, Race, Results, amdahl, per_entity, serial_work, time_ratio};
+
+/// The head of the row of speeds in a table of [`times`].
+pub const SPEED: &str = "**BECS's speed**";
 
 pub struct Table(Vec<Vec<String>>);
 
@@ -74,25 +78,25 @@ fn engines<'a>(races: &[Race<'a>]) -> Vec<&'a str> {
     engines
 }
 
+/// An engine's median on one thread and on several.
+fn on_both(race: &Race<'_>, engine: &str) -> String {
+    let on =
+        |threads| race.engine_on(engine, threads).map_or("–".into(), |record| figure(per_entity(record)));
+    [1, THREADS].map(on).join(" / ")
+}
+
 /// Every engine's median on one thread and on several, then the tails and the ratio of the best on each side.
 pub fn times(races: &[Race<'_>], head: Head) -> Table {
     let mut table = Table::across(races, head);
     for engine in engines(races) {
         table.across_row(&format!("`{engine}`"), races, |race| {
-            let on = |threads| {
-                race.records.iter().find(|record| record.engine == engine && record.threads == threads)
-            };
-            let cells = [1, THREADS]
-                .map(|threads| on(threads).map_or("–".into(), |record| figure(per_entity(record))));
-            race.engine(engine).is_ok().then(|| cells.join(" / "))
+            race.engine(engine).is_ok().then(|| on_both(race, engine))
         });
     }
     let tail = |record: &Record| figure(record.p99_ns as f64 / record.entities as f64);
-    table.across_row("99th percentile of BECS", races, |race| Some(tail(race.becs)));
+    table.across_row("99th percentile of BECS", races, |race| race.becs().ok().map(tail));
     table.across_row("99th percentile of the best peer", races, |race| race.best_peer().ok().map(tail));
-    table.across_row("**BECS's speed**", races, |race| {
-        race.speed().ok().map(|speed| format!("**{speed:.2}**"))
-    });
+    table.across_row(SPEED, races, |race| race.speed().ok().map(|speed| format!("**{speed:.2}**")));
     table
 }
 
@@ -110,21 +114,48 @@ pub fn memory(races: &[Race<'_>], head: Head) -> Table {
     table
 }
 
-pub fn ablation(race: &Race<'_>) -> Table {
+/// How many times as long as BECS's a record's tick is.
+pub fn slowdown(race: &Race<'_>, record: &Record) -> Result<f64> {
+    race.ratio(|race| Ok(time_ratio(race.engine_on(&record.engine, record.threads)?, race.becs()?)))
+}
+
+pub fn ablation(race: &Race<'_>) -> Result<Table> {
     let mut table = Table::new(["Engine", "Threads", "Median", "Times as long"]);
     for record in &race.records {
-        let ratio = figure(time_ratio(record, race.becs));
         table.row([
             format!("`{}`", record.engine),
             record.threads.to_string(),
             figure(per_entity(record)),
-            ratio,
+            figure(slowdown(race, record)?),
         ]);
     }
-    table
+    Ok(table)
 }
 
-pub fn builds(figures: &Figures, cases: &[Case]) -> Result<Table> {
+pub fn regions(races: &[Race<'_>]) -> Result<Table> {
+    let mut table = Table::new(["Workload", "One region", "Eight regions", "Times as long, on 1 thread"]);
+    for race in races {
+        let ratio =
+            race.ratio(|race| Ok(time_ratio(race.engine_on("becs-8", 1)?, race.engine_on("becs-1", 1)?)))?;
+        table.row([
+            format!("`{}`", race.case.0),
+            on_both(race, "becs-1"),
+            on_both(race, "becs-8"),
+            figure(ratio),
+        ]);
+    }
+    Ok(table)
+}
+
+/// The cells that name a case in a table with a row for each.
+pub fn key((workload, entities): Case) -> [String; 2] {
+    [format!("`{workload}`"), thousands(entities)]
+}
+
+/// The column of the speed in the table of [`builds`].
+pub const V3_SPEED: usize = 4;
+
+pub fn builds(figures: &Figures, cases: &[Case], published: Published<'_>) -> Result<Table> {
     let mut table = Table::new([
         "Workload",
         "Entities",
@@ -133,22 +164,24 @@ pub fn builds(figures: &Figures, cases: &[Case]) -> Result<Table> {
         "BECS's speed",
         "The same in the default build",
     ]);
-    for &case in cases {
+    let row = |case| -> Result<Vec<String>> {
         let race = figures.v3.race(case)?;
         let peer = race.best_peer()?;
-        table.row([
-            format!("`{}`", case.0),
-            thousands(case.1),
-            figure(per_entity(race.becs)),
+        let cells = [
+            figure(per_entity(race.becs()?)),
             format!("{} (`{}`)", figure(per_entity(peer)), peer.engine),
             format!("**{:.2}**", race.speed()?),
             format!("{:.2}", figures.default.race(case)?.speed()?),
-        ]);
+        ];
+        Ok(key(case).into_iter().chain(cells).collect())
+    };
+    for &case in cases {
+        table.row(or_published(row(case), || published.row("x86-64-v3", &key(case)))?);
     }
     Ok(table)
 }
 
-pub fn threads(races: &[Race<'_>]) -> Result<Table> {
+pub fn threads(results: &Results, cases: &[Case], published: Published<'_>) -> Result<Table> {
     let mut table = Table::new([
         "Workload",
         "Entities",
@@ -156,17 +189,21 @@ pub fn threads(races: &[Race<'_>]) -> Result<Table> {
         "Speed-up on 2 cores, measured",
         "Speed-up on 16 cores, estimated",
     ]);
-    for race in races {
-        let (one, several) = (race.becs_on(1)?, race.becs_on(THREADS)?);
+    let row = |case| -> Result<Vec<String>> {
+        let race = results.race(case)?;
         // A tick that never forks is all serial.
-        let share = several.serial_share.unwrap_or(1.0);
-        table.row([
-            format!("`{}`", race.case.0),
-            thousands(race.case.1),
+        let share = race.ratio(|race| Ok(race.engine_on("becs", THREADS)?.serial_share.unwrap_or(1.0)))?;
+        let gain =
+            race.ratio(|race| Ok(time_ratio(race.engine_on("becs", 1)?, race.engine_on("becs", THREADS)?)))?;
+        let cells = [
             format!("{:.1}%", share * 100.0),
-            format!("{:.2}", time_ratio(one, several)),
+            format!("{gain:.2}"),
             format!("at most {:.1}", amdahl(serial_work(share, THREADS), 16)),
-        ]);
+        ];
+        Ok(key(case).into_iter().chain(cells).collect())
+    };
+    for &case in cases {
+        table.row(or_published(row(case), || published.row("threads", &key(case)))?);
     }
     Ok(table)
 }
