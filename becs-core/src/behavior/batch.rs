@@ -34,8 +34,8 @@ pub struct Step {
 #[derive(Default)]
 pub struct Sides {
     pub targets: Vec<Option<Entity>>,
-    /// Positions in [`Batch::words`]. Calls without one get fresh memory.
-    pub memory: Vec<u32>,
+    /// Byte positions in [`Batch::words`]. Calls without one get fresh memory.
+    pub memory: Vec<usize>,
     pub events: Vec<Envelope>,
     pub steps: Vec<Step>,
     /// The candidates that a finder is asked about under [`Want::Sought`].

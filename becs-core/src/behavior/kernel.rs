@@ -10,7 +10,7 @@ use super::batch::{Scope, Seat};
 use super::{Batch, Function, Job, Output, Results};
 
 /// Fewer calls than this are not worth the way into a tuned loop.
-const HANDFUL: u32 = 8;
+pub const HANDFUL: u32 = 8;
 
 /// Runs a batch, appending to the results.
 pub type Kernel = Arc<dyn Fn(&Batch<'_>, &mut Results) + Send + Sync>;

@@ -17,7 +17,7 @@ use crate::registry::WordStorage;
 /// In `enter` and `exit`, which run once, it is always fresh.
 pub struct Memory<'a, T: Copy + Send> {
     value: T,
-    home: Option<(&'a Words, u32)>,
+    home: Option<(&'a Words, usize)>,
 }
 
 impl<T: Copy + Send> Deref for Memory<'_, T> {
@@ -41,7 +41,7 @@ impl<T: Copy + Send> Drop for Memory<'_, T> {
     #[inline]
     fn drop(&mut self) {
         if let Some((words, at)) = self.home {
-            words.write(at, self.value);
+            words.bytes().write(at, self.value);
         }
     }
 }
@@ -87,6 +87,6 @@ impl<T: Args + Copy + Default> Param for Memory<'_, T> {
     fn get<'a, A: Any>((): Self::Fetch<'a>, _: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
         let batch = seat.scope.batch;
         let home = batch.sides.memory.get(seat.position).map(|&at| (batch.words, at));
-        Ok(Memory { value: home.map_or_else(T::default, |(words, at)| words.read(at)), home })
+        Ok(Memory { value: home.map_or_else(T::default, |(words, at)| words.bytes().read(at)), home })
     }
 }

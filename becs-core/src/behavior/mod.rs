@@ -42,7 +42,7 @@ pub(crate) use function::Output;
 pub use function::{BehaviorOutput, FinderOutput, Function, Status};
 pub use handles::{ComponentName, GroupName, MapName, NodeName, PrefabName, SpawnField};
 pub(crate) use job::Job;
-pub(crate) use kernel::{Kernel, kernel};
+pub(crate) use kernel::{HANDFUL, Kernel, kernel};
 pub use memory::Memory;
 pub(crate) use memory::MemoryType;
 pub use out::{Lookup, Out};

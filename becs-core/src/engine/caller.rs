@@ -59,6 +59,7 @@ impl Why {
 }
 
 /// The jobs that make one batch.
+#[derive(Clone)]
 pub(crate) struct Dispatch {
     pub function: FunctionId,
     /// Their place in a list of jobs.
@@ -161,6 +162,11 @@ impl Caller {
             outcome: Outcome::Answer(answer),
             saw: Default::default(),
         });
+    }
+
+    /// What has been traced since the last flush.
+    pub fn trace_mut(&mut self) -> &mut Vec<TraceRecord> {
+        &mut self.trace
     }
 
     /// Hands over everything that the calls have left.

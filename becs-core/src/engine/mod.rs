@@ -4,6 +4,7 @@
 mod caller;
 mod changes;
 mod cohort;
+mod fast_paths;
 mod state;
 mod threads;
 mod trace;
@@ -15,6 +16,7 @@ use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, Worl
 
 pub(crate) use self::caller::{Caller, Dispatch, Fault, Usage, Why};
 pub(crate) use self::cohort::{Active, Cell, Cohort, Configuration, for_each_row};
+pub(crate) use self::fast_paths::FastPaths;
 pub(crate) use self::state::{Activation, AddedMap, MindState, NEVER, new_edition};
 pub use self::threads::Threads;
 pub(crate) use self::threads::{join, thread_index};
@@ -110,6 +112,7 @@ pub(crate) struct Output {
     pub vanished: u64,
     /// The time between forks and their joins.
     pub forked: Duration,
+    pub fast_paths: FastPaths,
 }
 
 /// The settings of one phase.
@@ -153,10 +156,11 @@ impl Context<'_> {
         }
     }
 
-    /// Starts a phase, or a wave of `commit`.
-    pub fn open(&mut self, phase: Phase, mind: ComponentId) -> (Env<'_>, &mut Output) {
+    /// Starts a phase, or a wave of `commit`. `mind` is copied if an `in_state` asks about a target.
+    pub fn open(&mut self, phase: Phase, mind: Option<ComponentId>) -> (Env<'_>, &mut Output) {
         let setup @ Setup { program, registry, limits, delta, seed, avx2, .. } = self.setup;
-        let copies = program.copies(phase).iter().copied().chain(program.reads_states_across.then_some(mind));
+        let copies =
+            program.copies(phase).iter().copied().chain(mind.filter(|_| program.reads_states_across));
         let view = self.tables.view(self.world, self.resources, registry, copies);
         (
             Env { setup, frame: Frame { view, sites: &program.sites, limits, phase, delta, seed, avx2 } },

@@ -1,54 +1,47 @@
-//! The batch executor.
+//! The batch executor. Its unit is the node: nothing in it is keyed by, or planned for, a combination of
+//! independent regions, so an entity that is in eight states at once costs about eight times one.
 //!
-//! An entity carries twelve bytes: the id of its *configuration*, which says which nodes are active and is
-//! shared with every entity in the same situation, the place of its *record*, which holds what is its
-//! own, and the edition of both. No entity ever changes archetype because its state changed.
+//! An entity carries the place of its *record*, which has a small value for each of its regions, and its timers,
+//! targets and memory. Each chunk of rows has an *index* from the active nodes to the rows. No entity ever changes
+//! archetype because its state changed.
 //!
-//! - [`config`], [`summary`]: what a configuration is, and the flat call lists that follow from it.
-//! - [`planner`], [`step`], [`graph`]: what a stimulus does to a configuration, worked out once and kept.
-//! - [`tiling`], [`tile`], [`schedule`], [`decide`]: rows grouped by configuration, and the phases over those groups.
-//! - [`crew`], [`pace`]: the threads that take the tiles.
-//! - [`runner`], [`search`], [`contest`], [`queues`], [`serial`]: a plan's ops and questions, in batches.
-//! - [`minds`], [`layout`], [`records`], [`cohorts`], [`packing`]: the per-entity part.
+//! | Modules | Job |
+//! |---|---|
+//! | [`plan`] | what can be worked out at load |
+//! | [`records`], [`map_state`], [`node_states`], [`cohorts`] | each entity's state |
+//! | [`tiling`], [`tile`], [`index`], [`sorter`] | the rows on which each node is active |
+//! | [`runner`] | `decide` and the exits in `commit`: the rules, for many rows at once |
+//! | [`schedule`], [`deferred`] | the phases that run lists of calls, and the calls that wait for a phase's end |
+//! | [`workers`], [`timings`], [`pool`] | the threads, and their memory |
 
 mod cohorts;
-mod config;
-mod contest;
-mod crew;
-mod decide;
-mod graph;
-mod lane;
-mod layout;
-mod minds;
-mod pace;
-mod packing;
-mod partition;
-mod planner;
-mod queues;
+mod deferred;
+mod index;
+mod map_state;
+mod node_states;
+mod plan;
+mod pool;
 mod records;
 mod runner;
 mod schedule;
-mod search;
-mod serial;
-mod step;
-mod summary;
+mod sorter;
 mod tile;
 mod tiling;
+mod timings;
+mod workers;
 
 use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, World};
 
-use self::config::Blueprint;
-use self::crew::Crew;
-use self::graph::{ConfigId, Graph};
-use self::lane::Lane;
-use self::minds::{Mind, Minds};
-use self::queues::Routes;
-use self::serial::Serial;
-use self::step::Stimulus;
-use self::tile::Span;
+use self::deferred::DeferredRunner;
+use self::map_state::ExtraKind;
+use self::node_states::{NodeStateRef, NodeStates};
+use self::plan::{Blueprint, Plan};
+use self::runner::{Departures, Leaving, Routes};
+use self::sorter::{Keys, RowSorter};
 use self::tiling::Tiling;
-use crate::behavior::{Needs, Phase};
-use crate::engine::{Cohort, Context, Engine, Env, MindState, NEVER, Output, Stimuli, Usage};
+use self::workers::Workers;
+use crate::behavior::{Control, Phase};
+use crate::engine::{Cohort, Context, Engine, Env, FastPaths, MindState, NEVER, Output, Stimuli, Usage};
 use crate::ids::{ComponentId, MapId, NodeId};
 use crate::input::Controller;
 use crate::program::Program;
@@ -57,35 +50,43 @@ use crate::registry::{Erased, Registry, batch_with};
 
 const NO_STIMULI: Stimuli<'_> = Stimuli { paused_groups: &[], controls: &[], events: &[] };
 
+/// See [`Tuning`](crate::Options::tuning).
+#[derive(Clone, Copy)]
+pub(crate) struct Settings {
+    pub tile_rows: u32,
+    pub sort_rows_after: Option<u32>,
+    pub lookahead_from: u32,
+}
+
 pub(crate) struct Executor {
-    mind: ComponentId,
+    settings: Settings,
+    state_component: ComponentId,
     controller: ComponentId,
-    minds: Minds,
+    plan: Plan,
+    states: NodeStates,
+    /// A copy of the records from the start of the phase, for `in_state` on a target.
+    records_before: Words,
+    sorter: RowSorter,
     tiling: Tiling,
-    crew: Crew,
+    workers: Workers,
     routes: Routes,
-    serial: Serial,
-    sort_rows_after: Option<u32>,
-    /// Whether any call that runs in `decide` or `commit` draws random numbers.
-    counts_steps: bool,
-    /// By phase: whether any node has a call for it.
-    has_calls: [bool; 6],
-    /// The rows that are leaving, sorted so that those that leave alike are together.
-    leaving: Vec<(u32, u32, ConfigId, u16)>,
+    deferred: DeferredRunner,
+    departures: Departures,
 }
 
 /// What every thread sees during a phase.
 struct Shared<'a> {
     env: &'a Env<'a>,
     blueprint: Blueprint<'a>,
-    graph: &'a Graph,
-    words: &'a Words,
+    records: &'a Words,
+    records_before: &'a Words,
+    has_extras: bool,
     stimuli: &'a Stimuli<'a>,
     routes: &'a Routes,
-    mind: ComponentId,
+    state_component: ComponentId,
     controller: ComponentId,
-    rows_per_tile: usize,
-    counts_steps: bool,
+    tile_rows: usize,
+    lookahead_from: u32,
 }
 
 impl Shared<'_> {
@@ -102,97 +103,110 @@ fn clock_time(tick: u64) -> u64 {
     NEVER + tick
 }
 
+/// What a snapshot holds besides the world.
+struct Memo {
+    states: NodeStates,
+    sorter: RowSorter,
+}
+
 impl Executor {
-    pub fn new(registry: &mut Registry, rows_per_tile: u16, sort_rows_after: Option<u32>) -> Self {
-        let (mind, controller) =
-            (registry.copyable_component::<Mind>(), registry.mention_component::<Controller>());
-        Self::empty(mind, controller, rows_per_tile.max(1).into(), sort_rows_after)
+    pub fn new(registry: &mut Registry, settings: Settings) -> Self {
+        let state_component = registry.copyable_component::<NodeStateRef>();
+        Self::empty(settings, state_component, registry.mention_component::<Controller>())
     }
 
-    fn empty(
-        mind: ComponentId,
-        controller: ComponentId,
-        rows_per_tile: u32,
-        sort_rows_after: Option<u32>,
-    ) -> Self {
+    fn empty(settings: Settings, state_component: ComponentId, controller: ComponentId) -> Self {
         Self {
-            mind,
+            settings,
+            state_component,
             controller,
-            minds: Minds::new(),
-            tiling: Tiling::new(rows_per_tile),
-            crew: Crew::default(),
+            plan: Plan::default(),
+            states: NodeStates::new(),
+            records_before: Words::default(),
+            sorter: RowSorter::default(),
+            tiling: Tiling::new(settings.tile_rows),
+            workers: Workers::default(),
             routes: Routes::default(),
-            serial: Serial::default(),
-            sort_rows_after,
-            counts_steps: false,
-            has_calls: [false; 6],
-            leaving: Vec::new(),
+            deferred: DeferredRunner::default(),
+            departures: Departures::default(),
         }
     }
 
-    /// Runs a phase: `work` in parallel or not, and then the serial calls that it queued.
+    fn blueprint<'a>(&'a self, program: &'a Program) -> Blueprint<'a> {
+        Blueprint { program, plan: &self.plan }
+    }
+
+    fn vet(&mut self, context: &mut Context<'_>) {
+        if self.states.vet(context.world) {
+            context.tables.invalidate();
+        }
+    }
+
+    /// Runs a phase: `work` in parallel or not, and then the calls that it deferred.
     fn phase(
         &mut self,
         mut context: Context<'_>,
         phase: Phase,
         stimuli: &Stimuli<'_>,
-        work: impl FnOnce(&Shared<'_>, &mut Tiling, &mut Crew),
+        work: impl FnOnce(&Shared<'_>, &mut Tiling, &mut Workers, &mut Departures),
     ) {
-        if self.minds.vet(context.world) {
-            context.tables.invalidate();
+        self.vet(&mut context);
+        let (env, output) = context.open(phase, None);
+        let (program, records) = (env.setup.program, &self.states.records.words);
+        // No other phase enters or exits a node.
+        let is_copied = program.reads_states_across && matches!(phase, Phase::Decide | Phase::Commit);
+        if is_copied {
+            self.records_before.clone_from(records);
         }
-        let (env, output) = context.open(phase, self.mind);
         self.routes.fill(env.frame.view, stimuli);
         let shared = Shared {
             env: &env,
-            blueprint: self.minds.blueprint(env.setup.program),
-            graph: &self.minds.graph,
-            words: &self.minds.records.words,
+            blueprint: Blueprint { program, plan: &self.plan },
+            records,
+            records_before: if is_copied { &self.records_before } else { records },
+            has_extras: self.states.has_extras,
             stimuli,
             routes: &self.routes,
-            mind: self.mind,
+            state_component: self.state_component,
             controller: self.controller,
-            rows_per_tile: self.tiling.largest() as usize,
-            counts_steps: self.counts_steps,
+            tile_rows: self.settings.tile_rows as usize,
+            lookahead_from: self.settings.lookahead_from,
         };
-        work(&shared, &mut self.tiling, &mut self.crew);
-        output.forked += std::mem::take(&mut self.crew.forked);
-        self.crew.lanes().for_each(|lane| {
-            lane.caller.flush(output);
-            self.serial.collect(&mut lane.serial);
-        });
-        let caller = &mut self.crew.first_lane().caller;
-        self.serial.run(&shared, caller, &mut self.tiling);
+        work(&shared, &mut self.tiling, &mut self.workers, &mut self.departures);
+        output.forked += std::mem::take(&mut self.workers.forked);
+        for scratch in self.workers.all().map(|worker| &mut worker.scratch) {
+            scratch.caller.flush(output);
+            output.fast_paths |= scratch.fast_paths;
+            self.deferred.collect(&mut scratch.deferred);
+        }
+        let caller = &mut self.workers.first().scratch.caller;
+        self.deferred.run(&shared, caller, &mut self.tiling);
         caller.flush(output);
     }
 }
 
 impl Engine for Executor {
     fn furnisher(&self) -> fn(&mut EntityBuilderClone) {
-        |bundle| _ = bundle.add(Mind::BLANK)
+        |bundle| _ = bundle.add(NodeStateRef::BLANK)
     }
 
     fn loaded(&mut self, program: &Program, registry: &Registry) {
-        self.minds.lay_out(program, registry);
+        self.plan = Plan::new(program, registry);
         self.tiling.touch_all();
-        let random = program.sites.iter().filter(|site| site.needs.contains(Needs::RANDOM));
-        let per_tick = [Phase::Update, Phase::LateUpdate, Phase::Draw];
-        self.counts_steps = random.into_iter().any(|site| {
-            !per_tick.iter().any(|&phase| program.node(site.node).list(phase).contains(&site.id))
-        });
-        for phase in per_tick {
-            self.has_calls[phase as usize] = program.nodes.iter().any(|node| !node.list(phase).is_empty());
+    }
+
+    fn add_maps(&mut self, world: &mut World, _: &Program, entity: Entity, maps: &[MapId]) {
+        if !maps.is_empty() {
+            self.moving(world, entity, false);
+            self.states.add_maps(world, &self.plan.layouts, entity, maps);
         }
     }
 
-    fn add_maps(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]) {
-        self.moving(world, entity, false);
-        self.minds.add_maps(world, program, entity, maps);
-    }
-
     fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>) {
-        if let Some(mind) = self.minds.of(world, entity) {
-            out.extend(self.minds.graph.config(mind.config).state.maps.iter().map(|added| added.map));
+        if let Some(own) = self.states.of(world, entity) {
+            out.extend(
+                own.maps(self.states.records.bytes(), &self.plan.layouts).map(|state| state.header().map()),
+            );
         }
     }
 
@@ -204,14 +218,15 @@ impl Engine for Executor {
         entity: Entity,
         tick: u64,
     ) -> Option<MindState> {
-        let Mind { config, record, .. } = self.minds.of(world, entity)?;
-        let alone = self.minds.cohort(program, registry, config, vec![entity], &[record], clock_time(tick));
+        let own = self.states.of(world, entity)?;
+        let alone =
+            self.states.cohort(self.blueprint(program), registry, vec![entity], &[own], clock_time(tick));
         Some(MindState::of(&alone, 0, program))
     }
 
     fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {
         self.tiling.grown();
-        if !self.tiling.is_all_touched()
+        if self.tiling.wants_touch()
             && let Some(row) = Row::of(world, entity)
         {
             // hecs fills the gap with the archetype's last row.
@@ -220,128 +235,118 @@ impl Engine for Executor {
             self.tiling.touch(Row { index: len - 1, ..row });
         }
         if despawned {
-            self.minds.forget(world, entity);
+            self.states.forget(world, &self.plan.layouts, entity);
         }
     }
 
     fn disturbed(&mut self) {
         self.tiling.touch_all();
-        self.minds.disturb();
+        self.states.disturb();
     }
 
-    fn decide(&mut self, context: Context<'_>, stimuli: &Stimuli<'_>) {
-        self.phase(context, Phase::Decide, stimuli, |shared, tiling, crew| {
-            crew.for_each_tile(shared, tiling, decide::decide_tile)
+    fn decide(&mut self, mut context: Context<'_>, stimuli: &Stimuli<'_>) {
+        self.vet(&mut context);
+        for &(entity, control, name) in stimuli.controls {
+            let kind = match control {
+                Control::Pause => ExtraKind::Pauses,
+                Control::SwitchOff => ExtraKind::SwitchedOff,
+                Control::Resume | Control::SwitchOn | Control::Restart => continue,
+            };
+            let blueprint = Blueprint { program: context.setup.program, plan: &self.plan };
+            self.states.add_counts(context.world, blueprint, entity, name, kind);
+            context.tables.invalidate();
+        }
+        self.phase(context, Phase::Decide, stimuli, |shared, tiling, workers, _| {
+            workers.for_each_tile(shared, tiling, runner::decide_tile)
         });
     }
 
     fn run(&mut self, context: Context<'_>, phase: Phase) {
-        if self.has_calls[phase as usize] {
-            self.phase(context, phase, &NO_STIMULI, |shared, tiling, crew| {
-                crew.for_each_tile(shared, tiling, schedule::run_tile)
+        if self.plan.has_calls[phase as usize] {
+            self.phase(context, phase, &NO_STIMULI, |shared, tiling, workers, _| {
+                workers.for_each_tile(shared, tiling, schedule::run_tile)
             });
         }
     }
 
     fn leave(&mut self, mut context: Context<'_>, maps: &[(Entity, MapId)], entities: &[Entity]) {
-        let mut leaving = std::mem::take(&mut self.leaving);
-        self.phase(context.reborrow(), Phase::Commit, &NO_STIMULI, |shared, _, crew| {
-            let singles = maps.iter().map(|(entity, map)| (std::slice::from_ref(entity), Some(*map)));
-            for (entities, map) in singles.chain([(entities, None)]) {
-                leave_together(shared, crew.first_lane(), entities, Stimulus::Leave(map), &mut leaving);
-            }
+        self.phase(context.reborrow(), Phase::Commit, &NO_STIMULI, |shared, _, workers, departures| {
+            // Each entity's first map leaves with the others' first.
+            let own = maps.chunk_by(|one, other| one.0 == other.0);
+            let turns = own.flat_map(|own| (0..).zip(own));
+            let maps = turns.map(|(turn, &(entity, map))| (turn, Leaving::Map(map), entity));
+            let entities = entities.iter().map(|&entity| (u32::MAX, Leaving::Entity, entity));
+            departures.run(shared, workers.first(), maps.chain(entities));
         });
-        self.leaving = leaving;
         for &(entity, map) in maps {
             self.moving(context.world, entity, false);
-            self.minds.remove_map(context.world, context.setup.program, entity, map);
+            self.states.remove_map(context.world, &self.plan.layouts, entity, map);
             context.tables.invalidate();
         }
     }
 
     fn end_tick(&mut self, world: &mut World, program: &Program, tick: u64, output: &mut Output) -> bool {
-        self.crew.end_tick();
-        let is_rebuilt = self.minds.tidy(world, program, &mut output.vanished);
-        if is_rebuilt {
-            self.tiling.touch_all();
+        self.workers.end_tick();
+        let is_compacted = self.states.tidy(world, &self.plan.layouts, &mut output.vanished);
+        let keys = Keys { blueprint: Blueprint { program, plan: &self.plan }, states: &self.states };
+        if self.settings.sort_rows_after.is_some_and(|ticks| tick.is_multiple_of(ticks.into())) {
+            self.sorter.look(world, keys);
         }
-        let Minds { packer, graph, .. } = &mut self.minds;
-        if self.sort_rows_after.is_some_and(|ticks| tick.is_multiple_of(ticks.max(1).into())) {
-            packer.look(world);
-        }
-        packer.sort(world, graph, |row| self.tiling.touch(row)) || is_rebuilt
+        let is_sorted = self.sorter.sort(world, keys, |row| self.tiling.touch(row));
+        output.fast_paths.set_if(is_compacted, FastPaths::RECORDS_COMPACTED);
+        output.fast_paths.set_if(is_sorted, FastPaths::ROWS_SORTED);
+        is_compacted || is_sorted
     }
 
     fn add_usage(&self, total: &mut Vec<Usage>) {
-        self.crew.add_usage(total);
+        self.workers.add_usage(total);
     }
 
     fn retire(&mut self, context: Context<'_>, exits: &[(NodeId, &[Entity])]) {
-        self.phase(context, Phase::Commit, &NO_STIMULI, |shared, _, crew| {
+        self.phase(context, Phase::Commit, &NO_STIMULI, |shared, _, workers, departures| {
             for &(node, entities) in exits {
-                leave_together(shared, crew.first_lane(), entities, Stimulus::Retire(node), &mut Vec::new());
+                departures.run(
+                    shared,
+                    workers.first(),
+                    entities.iter().map(|&entity| (0, Leaving::Node(node), entity)),
+                );
             }
         });
         self.tiling.touch_all();
     }
 
     fn mind(&self) -> ComponentId {
-        self.mind
+        self.state_component
     }
 
     fn fresh(&self) -> Box<dyn Engine> {
-        Box::new(Self::empty(self.mind, self.controller, self.tiling.largest(), self.sort_rows_after))
+        Box::new(Self::empty(self.settings, self.state_component, self.controller))
     }
 
     fn blank_batch(&self, types: ColumnBatchType, len: u32) -> ColumnBatchBuilder {
-        batch_with(Mind::BLANK, types, len)
+        batch_with(NodeStateRef::BLANK, types, len)
     }
 
     fn cohorts(&self, world: &World, program: &Program, registry: &Registry, tick: u64) -> Vec<Cohort<Row>> {
-        self.minds.cohorts(world, program, registry, clock_time(tick))
+        self.states.cohorts(world, self.blueprint(program), registry, clock_time(tick))
     }
 
     fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort<Row>, tick: u64) {
-        self.minds.import(world, program, cohort, clock_time(tick));
+        self.states.import(world, Blueprint { program, plan: &self.plan }, cohort, clock_time(tick));
         self.tiling.touch_all();
     }
 
     fn remember(&self, memo: &mut Option<Erased>) {
-        self.minds.remember(memo);
+        let blank = || Box::new(Memo { states: NodeStates::new(), sorter: RowSorter::default() }) as Erased;
+        let memo = memo.get_or_insert_with(blank).downcast_mut::<Memo>().expect("it made the memo");
+        memo.states.copy_from(&self.states);
+        memo.sorter.copy_from(&self.sorter);
     }
 
     fn recall(&mut self, world: &mut World, memo: &Erased) {
-        self.minds.recall(world, memo);
+        let memo = memo.downcast_ref::<Memo>().expect("it made the memo");
+        self.states.restore(world, &memo.states);
+        self.sorter.copy_from(&memo.sorter);
         self.tiling.touch_all();
-    }
-}
-
-fn leave_together(
-    shared: &Shared<'_>,
-    lane: &mut Lane,
-    entities: &[Entity],
-    exits: Stimulus,
-    rows: &mut Vec<(u32, u32, ConfigId, u16)>,
-) {
-    let (view, size) = (shared.env.frame.view, shared.rows_per_tile as u32);
-    rows.clear();
-    rows.extend(entities.iter().filter_map(|&entity| {
-        let Row { archetype, index } = view.locate(entity)?;
-        let config = view.live(archetype).column::<Mind>(shared.mind)?.get(index).config;
-        Some((archetype, index - index % size, config, (index % size) as u16))
-    }));
-    rows.sort_unstable();
-    for alike in rows.chunk_by(|one, other| (one.0, one.1, one.2) == (other.0, other.1, other.2)) {
-        let (archetype, index, config, _) = alike[0];
-        let mut offsets = lane.pools.offsets.filled(alike.iter().map(|&(.., offset)| offset));
-        decide::leave(
-            shared,
-            lane,
-            Span { first: Row { archetype, index }, len: size },
-            &mut offsets,
-            config,
-            exits,
-        );
-        lane.pools.offsets.give(offsets);
     }
 }

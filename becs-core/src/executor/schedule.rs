@@ -1,48 +1,73 @@
 //! The `update`, `late_update` and `draw` phases: every function over one tile, before the next tile.
 //!
-//! Maps `[f, g]` and `[g, f]` rule out one order of functions, so calls go in rounds: round n holds the nth
-//! call of every configuration in the tile, and makes one batch for each function.
+//! Calls go in rounds: by the position of their map among an entity's, and then by how many calls can come before
+//! them in the map. That is every entity's own order. The calls of a round share no row, so they make one batch for
+//! each function.
+
+use std::ops::Range;
 
 use super::Shared;
-use super::graph::ConfigId;
-use super::lane::Lane;
-use super::runner::Runner;
-use super::tile::Tile;
-use crate::behavior::{Cause, Job, Needs, Phase, Site};
-use crate::engine::{Dispatch, Why};
-use crate::ids::FunctionId;
-use crate::raw::Row;
+use super::index::{Attachment, Cursor};
+use super::plan::{LIST_PHASES, Pass, SetId, SetKind};
+use super::runner::{Runner, Worker};
+use super::tile::{Chunk, Tile};
+use crate::behavior::{Cause, HANDFUL, Job, Needs, Site};
+use crate::engine::{Caller, Dispatch, FastPaths, Why};
+use crate::ids::{FunctionId, SiteId};
 
-/// What one phase does in one tile. It is kept until the tile's groups change.
+/// What one phase does in one tile.
 #[derive(Default)]
 pub struct Schedule {
-    ready: bool,
-    jobs: Vec<Job>,
-    batches: Vec<Dispatch>,
-    /// In order, the batches of a lone job that needs more than its columns.
-    specials: Vec<Special>,
+    /// These change only when a set fills or empties.
+    is_ordered: bool,
+    sources: Vec<Source>,
+    calls: Vec<Call>,
+    /// These change whenever a set does, and are kept only while they take little memory.
+    has_jobs: bool,
+    jobs: Jobs,
 }
 
-struct Special {
-    batch: usize,
-    config: ConfigId,
-    /// Its place in the configuration's list.
-    position: u32,
-}
-
-/// A job, and where it belongs in the order.
+/// A set of rows that has calls.
 #[derive(Clone, Copy)]
-pub struct Entry {
-    /// Round, function, and whether it is plain.
-    order: (u32, FunctionId, bool),
-    config: ConfigId,
-    job: Job,
+struct Source {
+    chunk: usize,
+    attachment: Attachment,
+    set: SetId,
+    has_plain_calls: bool,
 }
 
-impl Schedule {
-    pub fn clear(&mut self) {
-        self.ready = false;
-    }
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Call {
+    batch: BatchKey,
+    source: u32,
+    site: SiteId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct BatchKey {
+    position: u32,
+    round: u32,
+    function: FunctionId,
+    is_plain: bool,
+}
+
+/// The plain calls, ready for the kernels.
+#[derive(Default)]
+pub struct Jobs {
+    jobs: Vec<Job>,
+    offsets: Vec<u16>,
+    batches: Vec<Dispatch>,
+    /// The other calls, each with the number of batches that come before it.
+    others: Vec<(usize, Call)>,
+}
+
+/// A thread's means of making jobs.
+#[derive(Default)]
+pub struct JobBuilder {
+    made: Jobs,
+    /// Each source's rows, as jobs of no site in particular; and by source, which those are.
+    parts: Vec<Job>,
+    places: Vec<Range<usize>>,
 }
 
 /// Whether the columns and the arguments are all that a call needs, and nothing comes back from it.
@@ -52,90 +77,160 @@ fn is_plain(site: &Site) -> bool {
 }
 
 /// Returns whether the tile had any calls.
-pub fn run_tile(shared: &Shared<'_>, lane: &mut Lane, tile: &mut Tile) -> bool {
-    let phase = shared.env.frame.phase;
-    let slot = match phase {
-        Phase::Update => 0,
-        Phase::LateUpdate => 1,
-        _ => 2,
-    };
-    tile.refresh(shared.env.frame.view, shared.mind, &mut lane.sorter);
-    if !tile.schedules[slot].ready {
-        list_jobs(shared, tile, lane);
-        tile.schedules[slot].fill(&lane.entries);
+pub fn run_tile(shared: &Shared<'_>, worker: &mut Worker, tile: &mut Tile) -> bool {
+    tile.refresh(shared, worker);
+    let (phase, Tile { chunks, schedules }) = (shared.env.frame.phase, tile);
+    let schedule =
+        &mut schedules[LIST_PHASES.iter().position(|&own| own == phase).expect("the phase has lists")];
+    let (pass, fast_paths) = (Pass::of(phase), &mut worker.scratch.fast_paths);
+    for index in chunks.iter_mut().map(|chunk| &mut chunk.index).filter(|index| index.changed.contains(pass))
+    {
+        (schedule.has_jobs, schedule.is_ordered) =
+            (false, schedule.is_ordered && !index.reshaped.contains(pass));
+        (index.changed, index.reshaped) = (index.changed - pass, index.reshaped - pass);
     }
-
-    let Schedule { jobs, batches, specials, .. } = &tile.schedules[slot];
-    tile.look_ahead(shared, lane, jobs.iter().map(|job| (job.site, job.len)));
-    let run_plain = |lane: &mut Lane, batches: &[Dispatch]| {
-        if !batches.is_empty() {
-            lane.caller.call_each(
-                shared.env,
-                batches,
-                jobs,
-                &tile.offsets,
-                shared.words,
-                Why::new(Cause::Tick),
-            );
-        }
-    };
-    let mut done = 0;
-    for &Special { batch, config, position } in specials {
-        run_plain(lane, &batches[done..batch]);
-        done = batch + 1;
-        let Job { archetype, base, len, listed, .. } = jobs[batches[batch].jobs.start as usize];
-        let offsets = &tile.offsets[listed.unwrap_or(0) as usize..][..len as usize];
-        let invocation = &shared.graph.config(config).summary.calls(phase)[position as usize];
-        tile.stale |= Runner::new(shared, lane, Row { archetype, index: base }).update(invocation, offsets);
+    if schedule.has_jobs {
+        *fast_paths |= FastPaths::JOBS_KEPT;
+        return schedule.jobs.run(shared, worker, chunks, &schedule.sources);
     }
-    run_plain(lane, &batches[done..]);
-    lane.caller.lookahead.stop();
-    !batches.is_empty()
-}
-
-fn list_jobs(shared: &Shared<'_>, tile: &Tile, Lane { entries, jobs: parts, .. }: &mut Lane) {
-    entries.clear();
-    for groups in tile.groups.chunk_by(|one, other| (one.span, one.config) == (other.span, other.config)) {
-        let (config, span) = (groups[0].config, tile.spans[groups[0].span as usize]);
-        let calls = shared.graph.config(config).summary.calls(shared.env.frame.phase);
-        let Some(first) = calls.first() else { continue };
-        let (start, end) = (groups[0].start, groups[groups.len() - 1].end);
-        let whole = Job::listed(first.site, span.first, start, end - start);
-        parts.clear();
-        // A whole span is consecutive in whatever order it is listed.
-        if whole.len == span.len {
-            parts.push(Job { listed: None, ..whole })
-        } else {
-            whole.split(&tile.offsets, parts)
-        }
-        for (round, call) in (0..).zip(calls) {
-            let site = shared.env.setup.program.site(call.site);
-            let order = (round, site.function, is_plain(site));
-            let jobs = if is_plain(site) { &parts[..] } else { &[whole] };
-            entries.extend(jobs.iter().map(|&job| Entry {
-                order,
-                config,
-                job: Job { site: site.id, ..job },
-            }));
-        }
+    if std::mem::replace(&mut schedule.is_ordered, true) {
+        *fast_paths |= FastPaths::ORDER_KEPT;
+    } else {
+        schedule.order(shared, chunks);
     }
-    entries
-        .sort_unstable_by_key(|entry| (entry.order, entry.job.archetype, entry.job.base, entry.job.listed));
+    let mut builder = std::mem::take(&mut worker.scratch.job_builder);
+    *fast_paths |= builder.build(schedule, chunks);
+    if builder.made.offsets.len() <= chunks.iter().map(|chunk| chunk.len as usize).sum() {
+        schedule.jobs.copy_from(&builder.made);
+        schedule.has_jobs = true;
+    }
+    let anything = builder.made.run(shared, worker, chunks, &schedule.sources);
+    worker.scratch.job_builder = builder;
+    anything
 }
 
 impl Schedule {
-    fn fill(&mut self, entries: &[Entry]) {
-        self.jobs.clear();
-        self.batches.clear();
-        self.specials.clear();
-        for batch in entries.chunk_by(|one, other| one.order == other.order && one.order.2) {
-            let (first, Entry { order: (position, function, plain), config, .. }) =
-                (self.jobs.len(), batch[0]);
-            self.specials.extend((!plain).then_some(Special { batch: self.batches.len(), config, position }));
-            self.jobs.extend(batch.iter().map(|entry| entry.job));
-            let calls = batch.iter().map(|entry| entry.job.len).sum();
-            self.batches.push(Dispatch { function, jobs: first as u32..self.jobs.len() as u32, calls });
+    /// Its tile has other chunks now.
+    pub fn forget(&mut self) {
+        (self.is_ordered, self.has_jobs) = (false, false);
+    }
+
+    fn order(&mut self, shared: &Shared<'_>, chunks: &mut [Chunk]) {
+        let (blueprint, phase) = (shared.blueprint, shared.env.frame.phase);
+        self.sources.clear();
+        self.calls.clear();
+        for (chunk, Chunk { index, .. }) in chunks.iter_mut().enumerate() {
+            let mut cursor = Cursor::default();
+            while let Some((attachment, set, definition)) =
+                index.next(blueprint.plan, Pass::of(phase), &mut cursor)
+            {
+                let sites = match &definition.kind {
+                    SetKind::Waiting(site) => std::slice::from_ref(site),
+                    _ => blueprint.program.node(definition.node).list(phase),
+                };
+                let (first, source) = (self.calls.len(), self.sources.len() as u32);
+                for &id in sites {
+                    let (site, plan) = (blueprint.program.site(id), blueprint.plan.site(id));
+                    if plan.waiting.is_none_or(|waiting| waiting == set) {
+                        let (position, is_plain) = (attachment.position(), is_plain(site));
+                        let batch =
+                            BatchKey { position, round: plan.round, function: site.function, is_plain };
+                        self.calls.push(Call { batch, source, site: id });
+                    }
+                }
+                let has_plain_calls = self.calls[first..].iter().any(|call| call.batch.is_plain);
+                self.sources.push(Source { chunk, attachment, set, has_plain_calls });
+            }
         }
-        self.ready = true;
+        self.calls.sort_unstable();
+    }
+}
+
+impl JobBuilder {
+    fn build(&mut self, schedule: &Schedule, chunks: &mut [Chunk]) -> FastPaths {
+        let (Self { made, parts, places }, mut fast_paths) = (self, FastPaths::empty());
+        let Jobs { jobs, offsets, batches, others } = made;
+        offsets.clear();
+        parts.clear();
+        places.clear();
+        for source in &schedule.sources {
+            let (Chunk { first, len, index }, start, first_part) =
+                (&mut chunks[source.chunk], offsets.len(), parts.len());
+            if let Some(set) = index.set(source.attachment, source.set).filter(|_| source.has_plain_calls) {
+                let whole = Job::listed(SiteId(0), *first, start as u32, set.rows.len() as u32);
+                if whole.len == *len {
+                    parts.push(Job { listed: None, ..whole });
+                } else {
+                    set.rows.list(offsets);
+                    whole.split(offsets, parts);
+                }
+                if parts[first_part..].iter().all(|part| part.listed.is_none()) {
+                    offsets.truncate(start);
+                }
+            }
+            places.push(first_part..parts.len());
+        }
+        for part in parts.iter().filter(|part| part.len >= HANDFUL) {
+            fast_paths |=
+                if part.listed.is_some() { FastPaths::LISTED_JOB } else { FastPaths::CONSECUTIVE_JOB };
+        }
+
+        jobs.clear();
+        batches.clear();
+        others.clear();
+        for calls in schedule.calls.chunk_by(|one, other| one.batch == other.batch) {
+            if !calls[0].batch.is_plain {
+                others.extend(calls.iter().map(|&call| (batches.len(), call)));
+                continue;
+            }
+            let first = jobs.len();
+            for &Call { source, site, .. } in calls {
+                jobs.extend(parts[places[source as usize].clone()].iter().map(|&part| Job { site, ..part }));
+            }
+            let (function, count) = (calls[0].batch.function, jobs[first..].iter().map(|job| job.len).sum());
+            batches.push(Dispatch { function, jobs: first as u32..jobs.len() as u32, calls: count });
+            fast_paths.set_if(calls.len() > 1, FastPaths::SHARED_BATCH);
+        }
+        fast_paths
+    }
+}
+
+impl Jobs {
+    fn copy_from(&mut self, source: &Self) {
+        self.jobs.clone_from(&source.jobs);
+        self.offsets.clone_from(&source.offsets);
+        self.batches.clone_from(&source.batches);
+        self.others.clone_from(&source.others);
+    }
+
+    fn run(
+        &self,
+        shared: &Shared<'_>,
+        worker: &mut Worker,
+        chunks: &mut [Chunk],
+        sources: &[Source],
+    ) -> bool {
+        let Self { jobs, offsets, batches, others } = self;
+        if let &mut [Chunk { first, len, .. }] = chunks {
+            let calls = jobs.iter().map(|job| (job.site, job.len));
+            worker.scratch.look_ahead(shared, first, len, !offsets.is_empty(), calls);
+        }
+        let run_plain = |caller: &mut Caller, batches: &[Dispatch]| {
+            if !batches.is_empty() {
+                caller.call_each(shared.env, batches, jobs, offsets, shared.records, Why::new(Cause::Tick));
+            }
+        };
+        let (mut done, source) = (0, |call: &Call| sources[call.source as usize]);
+        // One visit for as many as it can be, since it remembers where the rows' maps are.
+        for calls in others.chunk_by(|one, other| source(&one.1).chunk == source(&other.1).chunk) {
+            let mut runner = Runner::new(shared, worker, &mut chunks[source(&calls[0].1).chunk]);
+            for (before, call) in calls {
+                run_plain(runner.caller(), &batches[std::mem::replace(&mut done, *before)..*before]);
+                runner.update(call.batch.position, source(call).set, call.site);
+            }
+        }
+        run_plain(&mut worker.scratch.caller, &batches[done..]);
+        worker.scratch.caller.lookahead.stop();
+        !(batches.is_empty() && others.is_empty())
     }
 }

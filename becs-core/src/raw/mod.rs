@@ -30,7 +30,7 @@ pub(crate) use lookahead::Lookahead;
 pub(crate) use shared_any::SharedAny;
 pub(crate) use tables::{Pointer, Tables, column_of, component_of, resource_of};
 pub(crate) use view::{Atlas, Column, Table, View};
-pub(crate) use words::{Payload, Words};
+pub(crate) use words::{Bytes, Payload, Words};
 
 /// Proof that this processor has AVX2.
 #[derive(Clone, Copy, Debug)]

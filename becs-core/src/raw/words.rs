@@ -21,6 +21,11 @@ impl Words {
         size_of::<T>().div_ceil(8) as u32
     }
 
+    #[inline(always)]
+    pub const fn bytes_in(words: u32) -> usize {
+        words as usize * 8
+    }
+
     pub fn zeroed(len: u32) -> Self {
         let mut words = Self::default();
         words.grow(len);
@@ -40,27 +45,26 @@ impl Words {
     }
 
     #[inline(always)]
-    fn address(&self, at: u32, count: u32) -> *mut MaybeUninit<u64> {
-        UnsafeCell::raw_get(self.0[at as usize..][..count as usize].as_ptr())
-    }
-
-    #[inline(always)]
     pub fn read<T: Copy + Send>(&self, at: u32) -> T {
-        // SAFETY: `address` checks the bounds, and a `T` was written here last (promise 3).
-        unsafe { self.address(at, Self::count::<T>()).cast::<T>().read_unaligned() }
+        self.bytes().read(Self::bytes_in(at))
     }
 
     #[inline(always)]
     pub fn write<T: Copy + Send>(&self, at: u32, value: T) {
-        // SAFETY: `address` checks the bounds, and no other thread uses this record (promise 1).
-        unsafe { self.address(at, Self::count::<T>()).cast::<T>().write_unaligned(value) }
+        self.bytes().write(Self::bytes_in(at), value);
     }
 
     /// Copies `count` words from `source`, which may be this array.
     #[inline]
     pub fn copy_from(&self, at: u32, source: &Self, from: u32, count: u32) {
-        // SAFETY: `address` checks both bounds, `copy` allows overlap, and the record has one user.
-        unsafe { std::ptr::copy(source.address(from, count), self.address(at, count), count as usize) }
+        let [at, from, count] = [at, from, count].map(Self::bytes_in);
+        self.bytes().copy_from(at, source.bytes(), from, count);
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self) -> Bytes<'_> {
+        // SAFETY: the same memory in smaller cells, which may hold anything and need no alignment.
+        Bytes(unsafe { std::slice::from_raw_parts(self.0.as_ptr().cast(), size_of_val(&self.0[..])) })
     }
 
     pub fn extract(&self, from: u32, count: u32) -> Self {
@@ -79,6 +83,45 @@ impl Clone for Words {
         self.0.truncate(source.0.len());
         self.grow(source.len() - self.len());
         self.copy_from(0, source, 0, source.len());
+    }
+}
+
+/// [`Words`], addressed by the byte.
+#[derive(Clone, Copy)]
+pub struct Bytes<'a>(&'a [UnsafeCell<MaybeUninit<u8>>]);
+
+// SAFETY: as for `Words`.
+unsafe impl Sync for Bytes<'_> {}
+
+impl Bytes<'_> {
+    #[inline(always)]
+    fn address(self, at: usize, count: usize) -> *mut MaybeUninit<u8> {
+        UnsafeCell::raw_get(self.0[at..at + count].as_ptr())
+    }
+
+    #[inline(always)]
+    pub fn read<T: Copy + Send>(self, at: usize) -> T {
+        // SAFETY: `address` checks the bounds, and a `T` was written here last (promise 3).
+        unsafe { self.address(at, size_of::<T>()).cast::<T>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    pub fn write<T: Copy + Send>(self, at: usize, value: T) {
+        // SAFETY: `address` checks the bounds, and no other thread uses this record (promise 1).
+        unsafe { self.address(at, size_of::<T>()).cast::<T>().write_unaligned(value) }
+    }
+
+    /// Copies `count` bytes from `source`, which may be this array.
+    #[inline]
+    pub fn copy_from(self, at: usize, source: Bytes<'_>, from: usize, count: usize) {
+        // SAFETY: `address` checks both bounds, `copy` allows overlap, and the record has one user.
+        unsafe { std::ptr::copy(source.address(from, count), self.address(at, count), count) }
+    }
+
+    #[inline]
+    pub fn zero(self, at: usize, count: usize) {
+        // SAFETY: as for `write`.
+        unsafe { self.address(at, count).write_bytes(0, count) }
     }
 }
 

@@ -60,7 +60,7 @@ impl Reference {
         mut visit: impl FnMut(&mut Interpreter<'_>, T),
     ) {
         context.world.query_mut::<&mut MindState>().into_iter().for_each(|mind| self.adopt(mind));
-        let (env, output) = context.open(phase, self.mind);
+        let (env, output) = context.open(phase, Some(self.mind));
         let (mut caller, mut serial) = (Caller::default(), Vec::<SerialCall>::new());
         for (entity, subject) in subjects {
             if let Some(mut interpreter) = Interpreter::new(self, &env, &mut caller, entity, &mut serial) {

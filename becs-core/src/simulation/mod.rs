@@ -37,9 +37,9 @@ pub use self::self_test::{Difference, Divergence, SelfTest, SelfTestError};
 pub use self::snapshot::Snapshot;
 pub use self::systems::SystemOutput;
 use crate::behavior::{Control, Delta, Phase, Resources};
-use crate::engine::{Engine, Output, TraceFilter};
+use crate::engine::{Engine, FastPaths, Output, TraceFilter};
 use crate::error::{Error, Warning};
-use crate::executor::Executor;
+use crate::executor::{Executor, Settings};
 use crate::input::Input;
 use crate::link::DEFAULT_TICK_RATE;
 use crate::program::{LoadContext, Loaded, Loader, Program};
@@ -100,8 +100,11 @@ impl Simulation {
             true => Box::new(Reference::new(&mut registry)),
             false => Box::new(Executor::new(
                 &mut registry,
-                options.tuning.tile_rows,
-                options.sort_rows.then_some(options.tuning.sort_rows_after),
+                Settings {
+                    tile_rows: options.tuning.tile_rows.max(1).into(),
+                    sort_rows_after: options.sort_rows.then_some(options.tuning.sort_rows_after.max(1)),
+                    lookahead_from: options.tuning.lookahead_from,
+                },
             )),
         };
         let mut resources = Resources::default();
@@ -242,6 +245,15 @@ impl Simulation {
     /// What behaviors get as their [`Delta`] just now.
     pub fn delta(&self) -> Delta {
         Delta::new(self.tick_rate(), self.tick).drawn_at(self.fraction)
+    }
+
+    /// Each of the executor's fast paths, and whether it has been taken. For this project's tests.
+    #[doc(hidden)]
+    pub fn fast_paths(&self) -> Vec<(&'static str, bool)> {
+        FastPaths::all()
+            .iter_names()
+            .map(|(name, path)| (name, self.output.fast_paths.contains(path)))
+            .collect()
     }
 
     /// What every random value derives from.

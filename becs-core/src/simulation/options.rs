@@ -39,6 +39,10 @@ pub struct Tuning {
     /// Every so many ticks, a sample of each archetype's entities is looked at. Its rows are sorted if they are
     /// mixed, and have the active nodes that they had the last time.
     pub sort_rows_after: u32,
+    /// From this length an archetype is unlikely to stay in the second-level cache between ticks, and listed rows,
+    /// whose order the processor cannot foresee, gain from being loaded ahead. Consecutive rows gain from eight
+    /// times as many, which no longer fit the last-level cache either.
+    pub lookahead_from: u32,
 }
 
 impl Default for Options {
@@ -51,7 +55,12 @@ impl Default for Options {
             profile: false,
             sort_rows: true,
             limits: Limits::default(),
-            tuning: Tuning { tile_rows: 8192, parallel_from: Duration::from_micros(16), sort_rows_after: 32 },
+            tuning: Tuning {
+                tile_rows: 8192,
+                parallel_from: Duration::from_micros(16),
+                sort_rows_after: 32,
+                lookahead_from: 1 << 15,
+            },
         }
     }
 }

@@ -109,8 +109,8 @@ impl Simulation {
 
     /// Shows each new `changed` handler the present value, so that it does not fire for nothing.
     fn look_afresh(&mut self, carried: &[(Cohort, Vec<Cell>)]) {
-        let (engine, mut context) = self.context();
-        let (env, _) = context.open(Phase::Draw, engine.mind());
+        let (_, mut context) = self.context();
+        let (env, _) = context.open(Phase::Draw, None);
         let mut hashes = Vec::new();
         for (cohort, gained) in carried {
             for (cell, column) in cohort.columns.iter().filter(|(cell, _)| gained.contains(cell)) {

@@ -8,11 +8,11 @@ use crate::behavior::Phase;
 
 /// So that a thread that is held up does not hold up the others.
 const TILES_PER_THREAD: usize = 8;
-/// Cutting the world anew groups every row again, so one slow tick must not bring it about.
+/// Cutting the world anew indexes every row again, so one slow tick must not bring it about.
 const TICKS_TO_SETTLE: u32 = 4;
 
 #[derive(Default)]
-pub struct Pace {
+pub struct PhaseTimings {
     /// By phase: the time that it last took, on all threads together.
     efforts: [Duration; 6],
     /// That of the slowest phase, within a factor of two.
@@ -20,7 +20,7 @@ pub struct Pace {
     ticks_astray: u32,
 }
 
-impl Pace {
+impl PhaseTimings {
     pub fn effort(&mut self, phase: Phase) -> &mut Duration {
         &mut self.efforts[phase as usize]
     }
@@ -55,13 +55,13 @@ mod tests {
 
     #[test]
     fn tiles_follow_the_work_but_not_one_slow_tick() {
-        let mut pace = Pace::default();
+        let mut timings = PhaseTimings::default();
         let mut tiles_after = |micros: &[u64], threads| {
             for &micros in micros {
-                *pace.effort(Phase::Update) = Duration::from_micros(micros);
-                pace.end_tick();
+                *timings.effort(Phase::Update) = Duration::from_micros(micros);
+                timings.end_tick();
             }
-            pace.tiles_wanted(Duration::from_micros(20), || threads)
+            timings.tiles_wanted(Duration::from_micros(20), || threads)
         };
         assert_eq!(tiles_after(&[5, 5, 5, 5, 9000, 5], 2), 1);
         assert_eq!(tiles_after(&[50; 4], 2), 4);

@@ -9,19 +9,19 @@ use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::{Duration, Instant};
 
 use super::Shared;
-use super::lane::Lane;
-use super::pace::Pace;
+use super::runner::Worker;
 use super::tile::Tile;
 use super::tiling::Tiling;
-use crate::engine::{Setup, Usage, join, thread_index};
+use super::timings::PhaseTimings;
+use crate::engine::{FastPaths, Setup, Usage, join, thread_index};
 
 /// What a phase does to a tile. It returns whether there was anything to do.
-pub type Work = fn(&Shared<'_>, &mut Lane, &mut Tile) -> bool;
+pub type TileWork = fn(&Shared<'_>, &mut Worker, &mut Tile) -> bool;
 
 #[derive(Default)]
-pub struct Crew {
-    hands: Vec<Hand>,
-    pace: Pace,
+pub struct Workers {
+    threads: Vec<Thread>,
+    timings: PhaseTimings,
     is_backward: bool,
     /// The time between forks and their joins.
     pub forked: Duration,
@@ -30,8 +30,8 @@ pub struct Crew {
 // Aligned so that threads do not share cache lines.
 #[derive(Default)]
 #[repr(align(128))]
-struct Hand {
-    lane: Mutex<Lane>,
+struct Thread {
+    worker: Mutex<Worker>,
     /// The tiles of its share that nobody has taken.
     share: Mutex<Range<usize>>,
 }
@@ -43,22 +43,22 @@ struct Done {
     effort: Duration,
 }
 
-impl Crew {
-    pub fn for_each_tile(&mut self, shared: &Shared<'_>, tiling: &mut Tiling, work: Work) {
+impl Workers {
+    pub fn for_each_tile(&mut self, shared: &Shared<'_>, tiling: &mut Tiling, work: TileWork) {
         let (Setup { threads, parallel_from, .. }, frame) = (shared.env.setup, &shared.env.frame);
         let start = (!threads.is_one()).then(Instant::now);
-        let wanted = start.map_or(1, |_| self.pace.tiles_wanted(parallel_from, || threads.available()));
-        let tiles = tiling.tiles(frame.view, shared.mind, wanted);
+        let wanted = start.map_or(1, |_| self.timings.tiles_wanted(parallel_from, || threads.available()));
+        let tiles = tiling.tiles(frame.view, shared.state_component, wanted);
 
         // A phase that was short last time starts alone, and calls for help if it turns out long.
         let (mut left, mut anything, is_backward) = (0..tiles.len(), false, self.is_backward);
-        let mut is_long = start.is_some() && *self.pace.effort(frame.phase) >= parallel_from;
-        let lane = self.first_lane();
-        lane.is_backward = is_backward;
+        let mut is_long = start.is_some() && *self.timings.effort(frame.phase) >= parallel_from;
+        let worker = self.first();
+        worker.scratch.is_backward = is_backward;
         while !(is_long && left.len() > 1)
             && let Some(index) = take(&mut left, is_backward)
         {
-            if work(shared, lane, owned(&mut tiles[index])) {
+            if work(shared, worker, owned(&mut tiles[index])) {
                 anything = true;
                 is_long |= left.len() > 1 && start.is_some_and(|start| start.elapsed() >= parallel_from);
             }
@@ -68,51 +68,53 @@ impl Crew {
             let done = threads.enter(|| self.fork(shared, &tiles[left], work));
             (anything, effort) = (anything || done.anything, effort + done.effort);
         }
-        *self.pace.effort(frame.phase) = effort;
+        *self.timings.effort(frame.phase) = effort;
         self.is_backward ^= anything;
     }
 
-    fn fork(&mut self, shared: &Shared<'_>, tiles: &[Mutex<Tile>], work: Work) -> Done {
+    fn fork(&mut self, shared: &Shared<'_>, tiles: &[Mutex<Tile>], work: TileWork) -> Done {
         let (count, start) = (shared.env.setup.threads.available().min(tiles.len()), Instant::now());
-        self.hands.resize_with(self.hands.len().max(count), Hand::default);
-        for (index, hand) in self.hands[..count].iter_mut().enumerate() {
-            *owned(&mut hand.share) = index * tiles.len() / count..(index + 1) * tiles.len() / count;
+        self.threads.resize_with(self.threads.len().max(count), Thread::default);
+        for (index, thread) in self.threads[..count].iter_mut().enumerate() {
+            *owned(&mut thread.share) = index * tiles.len() / count..(index + 1) * tiles.len() / count;
         }
-        let (hands, is_backward) = (&self.hands[..count], self.is_backward);
+        let (threads, is_backward) = (&self.threads[..count], self.is_backward);
         let done = spread(count, &|| {
-            let (mut done, start, (own, mut lane)) = (Done::default(), Instant::now(), free_lane(hands));
-            for (turn, hand) in hands[own..].iter().chain(&hands[..own]).enumerate() {
-                lane.is_backward = is_backward == (turn == 0);
-                let next = |is_backward| take(&mut lock(&hand.share), is_backward);
-                while let Some(index) = next(lane.is_backward) {
-                    done.anything |= work(shared, &mut lane, &mut lock(&tiles[index]));
+            let (mut done, start, (own, mut worker)) =
+                (Done::default(), Instant::now(), free_worker(threads));
+            for (turn, thread) in threads[own..].iter().chain(&threads[..own]).enumerate() {
+                worker.scratch.is_backward = is_backward == (turn == 0);
+                let next = |is_backward| take(&mut lock(&thread.share), is_backward);
+                while let Some(index) = next(worker.scratch.is_backward) {
+                    done.anything |= work(shared, &mut worker, &mut lock(&tiles[index]));
                 }
             }
             Done { effort: start.elapsed(), ..done }
         });
         if count > 1 {
             self.forked += start.elapsed();
+            self.first().scratch.fast_paths |= FastPaths::FORKED;
         }
         done
     }
 
-    pub fn first_lane(&mut self) -> &mut Lane {
-        if self.hands.is_empty() {
-            self.hands.push(Hand::default());
+    pub fn first(&mut self) -> &mut Worker {
+        if self.threads.is_empty() {
+            self.threads.push(Thread::default());
         }
-        owned(&mut self.hands[0].lane)
+        owned(&mut self.threads[0].worker)
     }
 
-    pub fn lanes(&mut self) -> impl Iterator<Item = &mut Lane> {
-        self.hands.iter_mut().map(|hand| owned(&mut hand.lane))
+    pub fn all(&mut self) -> impl Iterator<Item = &mut Worker> {
+        self.threads.iter_mut().map(|thread| owned(&mut thread.worker))
     }
 
     pub fn add_usage(&self, total: &mut Vec<Usage>) {
-        self.hands.iter().for_each(|hand| lock(&hand.lane).caller.add_usage(total));
+        self.threads.iter().for_each(|thread| lock(&thread.worker).scratch.caller.add_usage(total));
     }
 
     pub fn end_tick(&mut self) {
-        self.pace.end_tick();
+        self.timings.end_tick();
     }
 }
 
@@ -129,15 +131,15 @@ fn spread(count: usize, task: &(impl Fn() -> Done + Sync)) -> Done {
     Done { anything: one.anything || other.anything, effort: one.effort + other.effort }
 }
 
-/// The present thread's lane, or else any: there are as many as there are tasks. A thread can have two tasks at a
+/// The present thread's worker, or else any: there are as many as there are tasks. A thread can have two tasks at a
 /// time, if a behavior itself waits on rayon.
-fn free_lane(hands: &[Hand]) -> (usize, MutexGuard<'_, Lane>) {
-    let mut index = thread_index().unwrap_or(0) % hands.len();
+fn free_worker(threads: &[Thread]) -> (usize, MutexGuard<'_, Worker>) {
+    let mut index = thread_index().unwrap_or(0) % threads.len();
     loop {
-        match hands[index].lane.try_lock() {
-            Ok(lane) => return (index, lane),
+        match threads[index].worker.try_lock() {
+            Ok(worker) => return (index, worker),
             Err(TryLockError::Poisoned(poisoned)) => return (index, poisoned.into_inner()),
-            Err(TryLockError::WouldBlock) => index = (index + 1) % hands.len(),
+            Err(TryLockError::WouldBlock) => index = (index + 1) % threads.len(),
         }
     }
 }

@@ -1,0 +1,47 @@
+//! The executor's short cuts, so that tests can prove that they reached each.
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Default)]
+    pub(crate) struct FastPaths: u32 {
+        /// `decide` passed over a chunk in which nothing was due.
+        const IDLE_CHUNK = 1;
+        /// Only some of a chunk's rows were indexed again.
+        const PARTIAL_INDEX = 1 << 1;
+        /// A set of rows became a bit set, or a list again.
+        const SET_TO_BITS = 1 << 2;
+        const SET_TO_LIST = 1 << 3;
+        /// Guards were asked again: of many rows through the index, and of a few through their records.
+        const GUARDS_BY_INDEX = 1 << 4;
+        const GUARDS_BY_RECORD = 1 << 5;
+        /// All of a chunk's rows were indexed again.
+        const FULL_INDEX = 1 << 6;
+        /// Rows that took several transitions at once were spared, or given, the check for conflicts.
+        const CONFLICTS_SKIPPED = 1 << 7;
+        const CONFLICTS_CHECKED = 1 << 8;
+        /// Timers that are far off were passed over, or came near.
+        const DISTANT_TIMERS_SKIPPED = 1 << 9;
+        const DISTANT_TIMERS_MOVED = 1 << 10;
+        /// A tile's jobs, or only their order, were those of the last tick.
+        const JOBS_KEPT = 1 << 11;
+        const ORDER_KEPT = 1 << 12;
+        /// Jobs long enough for a kernel's tuned loops: on consecutive rows, and on listed ones.
+        const CONSECUTIVE_JOB = 1 << 13;
+        const LISTED_JOB = 1 << 14;
+        /// One batch served several nodes.
+        const SHARED_BATCH = 1 << 15;
+        /// The next tile was loaded ahead.
+        const LOOKAHEAD = 1 << 16;
+        const ROWS_SORTED = 1 << 17;
+        const RECORDS_COMPACTED = 1 << 18;
+        const FORKED = 1 << 19;
+    }
+}
+
+impl FastPaths {
+    #[inline]
+    pub fn set_if(&mut self, is_taken: bool, path: Self) {
+        if is_taken {
+            *self |= path;
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Calling a function on many rows, with what it needs besides their columns.
+
+use hecs::Entity;
+
+use super::{Runner, Scratch};
+use crate::behavior::{Cause, Job, Mark, Needs, Phase, Sides, Status, Step};
+use crate::engine::Why;
+use crate::executor::plan::SetId;
+use crate::ids::{NodeId, SiteId};
+
+/// The targets of some calls.
+#[derive(Clone, Copy)]
+pub enum Targets<'t> {
+    None,
+    /// In the row's state, at this offset.
+    Held(u32),
+    /// In the thread's `staged`, by row.
+    Staged,
+    /// One for each call.
+    Listed(&'t [Option<Entity>]),
+}
+
+impl Runner<'_> {
+    /// The one target in the scope of an active node, or of one that has just exited. Under `each` there is none.
+    #[inline]
+    pub(super) fn target_of(&self, id: Option<NodeId>) -> Targets<'static> {
+        let scope = id.and_then(|id| self.node(id).0.scope).map(|scope| self.node(scope));
+        scope
+            .filter(|(node, _)| !node.each)
+            .map_or(Targets::None, |(_, plan)| Targets::Held(plan.layout.target))
+    }
+
+    /// Appends each row's target.
+    pub(super) fn list_targets(&self, targets: Targets<'_>, rows: &[u16], out: &mut Vec<Option<Entity>>) {
+        let (states, staged) = (self.states, &self.scratch.staged[..]);
+        match targets {
+            Targets::None => out.resize(out.len() + rows.len(), None),
+            Targets::Held(at) => {
+                out.extend(rows.iter().map(|&row| states.get(row).read::<Option<Entity>>(at)))
+            }
+            Targets::Staged => out.extend(rows.iter().map(|&row| staged[usize::from(row)])),
+            Targets::Listed(targets) => out.extend_from_slice(targets),
+        }
+    }
+
+    /// Appends what a site's calls ask for besides their columns. A side that is left out reads as its default.
+    #[inline]
+    fn gather(&self, site: SiteId, rows: &[u16], targets: Targets<'_>, sides: &mut Sides) {
+        let (needs, each_row) = (self.blueprint.program.site(site).needs, rows.iter().copied());
+        let (inboxes, is_event) = (&self.scratch.inboxes, matches!(self.cause, Cause::Event(_)));
+        if needs.intersects(Needs::TARGET | Needs::RANDOM) && !matches!(targets, Targets::None) {
+            self.list_targets(targets, rows, &mut sides.targets);
+        }
+        if needs.contains(Needs::RANDOM)
+            && matches!(self.shared.env.frame.phase, Phase::Decide | Phase::Commit)
+        {
+            let steps = &self.scratch.steps[..];
+            sides.steps.extend(each_row.clone().map(|row| Step {
+                count: steps[usize::from(row)],
+                event: if is_event { inboxes.event_position(row) } else { 0 },
+            }));
+        }
+        if needs.contains(Needs::EVENT) && is_event {
+            sides.events.extend(each_row.clone().map(|row| *inboxes.event(self.shared.stimuli, row)));
+        }
+        if needs.contains(Needs::MEMORY)
+            && let Some((offset, _)) = self.blueprint.plan.site(site).memory
+        {
+            let states = self.states;
+            sides.memory.extend(each_row.map(|row| states.get(row).at + offset as usize));
+        }
+    }
+
+    /// Calls a function now. The results are left in the thread's caller.
+    pub(super) fn invoke(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>, why: Why) {
+        let asked = Needs::TARGET | Needs::RANDOM | Needs::EVENT | Needs::MEMORY;
+        if self.blueprint.program.site(site).needs.intersects(asked) {
+            let mut sides = std::mem::take(&mut self.scratch.caller.sides);
+            self.gather(site, rows, targets, &mut sides);
+            self.scratch.caller.sides = sides;
+        }
+        let Scratch { caller, jobs, .. } = &mut *self.scratch;
+        jobs.clear();
+        match Job::listed(site, self.first, 0, rows.len() as u32) {
+            // Even a call on no rows must clear the results.
+            job @ Job { len: 0, .. } => jobs.push(job),
+            job => job.split(rows, jobs),
+        }
+        caller.call(self.shared.env, jobs, rows, self.shared.records, why);
+    }
+
+    fn defer(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>, why: Why) {
+        let mut deferred = std::mem::take(&mut self.scratch.deferred);
+        let gather = |sides: &mut Sides| self.gather(site, rows, targets, sides);
+        deferred.push(self.shared, site, self.first, rows, why, gather);
+        self.scratch.deferred = deferred;
+    }
+
+    /// Calls a behavior now or queues it. Returns whether the caller's results are its.
+    fn call(&mut self, id: SiteId, rows: &[u16], status: Status) -> bool {
+        let (site, why) = (self.blueprint.program.site(id), Why { status, ..Why::new(self.cause) });
+        let call = |runner: &mut Self, rows: &[u16], targets: Targets<'_>| match site.serial {
+            true => runner.defer(id, rows, targets, why),
+            false => runner.invoke(id, rows, targets, why),
+        };
+        let scope = self.node(site.node).0.scope;
+        let each = scope.filter(|&scope| self.node(scope).0.each && site.needs.contains(Needs::TARGET));
+        match each.and_then(|scope| self.search(scope)) {
+            Some(search) => self.for_passing(search, rows, |runner, pairs| {
+                call(runner, &pairs.rows, Targets::Listed(&pairs.targets));
+            }),
+            None => call(self, rows, self.target_of(scope)),
+        }
+        !site.serial && each.is_none()
+    }
+
+    /// Runs calls that run once.
+    #[inline]
+    pub(super) fn call_all(&mut self, sites: &[SiteId], rows: &[u16], status: Status) {
+        for &site in sites {
+            self.call(site, rows, status);
+            self.collect_raised();
+        }
+    }
+
+    /// Runs a per-tick call on one of its node's sets.
+    pub fn update(&mut self, position: u32, set: SetId, site: SiteId) {
+        self.states.position = position;
+        let (id, plan) = (self.blueprint.program.site(site).node, self.blueprint.plan.site(site));
+        let rows = self.members(id, set);
+        if self.call(site, &rows, Status::Running)
+            && let Some(at) = plan.status
+            && any_marked(&self.scratch.caller.results.marks)
+        {
+            let (marks, mut finished) = (&self.scratch.caller.results.marks, self.pools.rows.take());
+            for (&row, mark) in rows.iter().zip(marks).filter(|(_, mark)| **mark != Mark::No) {
+                self.states.get(row).set_call_status(at, mark.status());
+                finished.push(row);
+            }
+            self.leave(id, plan.waiting, &finished);
+            self.join(id, self.node(id).1.sets.finishing, &finished);
+        }
+    }
+}
+
+/// Without an early exit, so that it vectorises.
+#[inline]
+fn any_marked(marks: &[Mark]) -> bool {
+    marks.iter().fold(0, |any, &mark| any | mark as u8) != 0
+}

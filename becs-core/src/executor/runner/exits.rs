@@ -1,0 +1,105 @@
+//! Exiting nodes.
+
+use super::Runner;
+use crate::behavior::{Command, Order, Status};
+use crate::engine::TraceEvent;
+use crate::executor::map_state::{MapState, SlotValue};
+use crate::executor::plan::Blueprint;
+use crate::ids::NodeId;
+use crate::map::{History, Rule};
+
+impl Runner<'_> {
+    /// Exits a node that is active on all the rows, from the inside out. So is `known`, which is it or lies below.
+    pub(super) fn exit(&mut self, id: NodeId, rows: &[u16], known: NodeId) {
+        if rows.is_empty() {
+            return;
+        }
+        self.forget_pauses(id, rows);
+        if self.node(id).1.has_history {
+            rows.iter().for_each(|&row| remember(self.blueprint, self.states.get(row), id));
+        }
+        self.exit_subtree(id, rows, known);
+    }
+
+    pub(super) fn exit_children(&mut self, id: NodeId, rows: &[u16], known: NodeId) {
+        self.for_each_child_backwards(id, rows, known, Self::exit);
+    }
+
+    #[inline]
+    fn for_each_child_backwards(
+        &mut self,
+        id: NodeId,
+        rows: &[u16],
+        known: NodeId,
+        visit: impl Fn(&mut Self, NodeId, &[u16], NodeId),
+    ) {
+        let ((node, _), states) = (self.node(id), self.states);
+        match (node.rule, self.blueprint.child_towards(id, known)) {
+            (None, _) => {}
+            (Some(Rule::Parallel), towards) => {
+                for (index, &child) in node.children.iter().enumerate().rev() {
+                    let (_, plan) = self.node(child);
+                    let active = self.pools.filter(rows, |row| states.get(row).is_active(plan));
+                    if !active.is_empty() {
+                        visit(self, child, &active, if towards == Some(index) { known } else { child });
+                    }
+                }
+            }
+            (_, Some(index)) => visit(self, node.children[index], rows, known),
+            (_, None) => {
+                for (child, _, rows) in self.by_child(id, rows, 0).iter() {
+                    child.into_iter().for_each(|child| visit(self, child, rows, child));
+                }
+            }
+        }
+    }
+
+    fn exit_subtree(&mut self, id: NodeId, rows: &[u16], known: NodeId) {
+        let ((node, plan), states) = (self.node(id), self.states);
+        self.for_each_child_backwards(id, rows, known, Self::exit_subtree);
+        self.begin(id, rows, TraceEvent::Exited);
+        if !node.exit.is_empty() {
+            let status = |row| states.get(row).slot(plan.layout.slot).0 & SlotValue::STATUS;
+            for (status, rows) in self.pools.split(rows, status).iter() {
+                self.call_all(&node.exit, rows, SlotValue(status).status());
+            }
+        }
+        if node.may_own {
+            for &row in rows {
+                let command = Command { source: Some(self.entity(row)), order: Order::Release(id) };
+                self.scratch.caller.outbox().commands.push(command);
+            }
+        }
+        if plan.rests {
+            let now = self.shared.now();
+            rows.iter().for_each(|&row| states.get(row).write(plan.layout.rest, now));
+        }
+        for at in node.waits.iter().filter_map(|&site| self.blueprint.plan.site(site).status) {
+            rows.iter().for_each(|&row| states.get(row).set_call_status(at, Status::Running));
+        }
+        rows.iter().for_each(|&row| states.get(row).set_slot(plan.layout.slot, SlotValue::EMPTY));
+        self.index_exit(id, rows);
+    }
+}
+
+/// Notes where the nodes of an active subtree that remember are being left, before any of them exits.
+fn remember(blueprint: Blueprint<'_>, state: MapState<'_>, id: NodeId) {
+    if let Some(depth) = blueprint.program.node(id).remembers {
+        state.clear_places(blueprint, id);
+        add_places(blueprint, state, id, id, depth);
+    }
+    let below = state.active_children(blueprint, id).filter(|&child| blueprint.plan.node(child).has_history);
+    below.for_each(|child| remember(blueprint, state, child));
+}
+
+/// Other rules than `states` and `parallel` always start afresh.
+fn add_places(blueprint: Blueprint<'_>, state: MapState<'_>, owner: NodeId, id: NodeId, depth: History) {
+    for child in state.active_children(blueprint, id) {
+        let resumes = matches!(blueprint.program.node(child).rule, Some(Rule::States | Rule::Parallel));
+        if depth == History::Deep && resumes && state.active_children(blueprint, child).next().is_some() {
+            add_places(blueprint, state, owner, child, depth);
+        } else {
+            state.add_place(blueprint, owner, child);
+        }
+    }
+}

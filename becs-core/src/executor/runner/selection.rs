@@ -1,0 +1,294 @@
+//! Which handlers take a stimulus, by SCXML's algorithm.
+//!
+//! That offers it to each active leaf and then upwards, until a handler takes it. Here each node is asked once, after
+//! all below it, on the rows where some leaf has got that far. Conditions only read, so the same handlers are found;
+//! they are then put in the order of the leaves that reached them.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::Runner;
+use super::entries::Found;
+use super::rows::Rows;
+use crate::behavior::{Cause, Status};
+use crate::engine::FastPaths;
+use crate::executor::index::RowMask;
+use crate::executor::map_state::SlotValue;
+use crate::executor::plan::{Blueprint, Pass, Topics};
+use crate::ids::{MapId, NodeId};
+use crate::input::{Action, Edge};
+use crate::map::Rule;
+use crate::program::{HandlerDef, On};
+use crate::symbol::Symbol;
+
+const NONE: u32 = u32::MAX;
+/// For one row in so many, going through all of a chunk's sets is quicker than reading each row's record.
+const MANY: usize = 16;
+
+#[derive(Clone, Copy)]
+pub enum Stimulus {
+    /// The condition-only transitions.
+    Guards,
+    Event(Symbol),
+    Input(Action, Edge),
+    Finished(NodeId, Status),
+}
+
+impl Stimulus {
+    #[inline]
+    pub fn topics(self, blueprint: Blueprint<'_>) -> Topics {
+        match self {
+            Self::Guards => Topics::GUARD,
+            Self::Event(name) => Topics::event(name),
+            Self::Input(action, edge) => Topics::input(action, edge),
+            Self::Finished(id, _) => blueprint.plan.node(id).topics.finish,
+        }
+    }
+
+    #[inline]
+    fn cause(self, blueprint: Blueprint<'_>) -> Cause {
+        match self {
+            Self::Guards => Cause::Condition,
+            Self::Event(name) => Cause::Event(name),
+            Self::Input(action, edge) => Cause::Input(action, edge),
+            Self::Finished(id, status) => Cause::Finished(blueprint.program.node(id).path, status),
+        }
+    }
+
+    #[inline]
+    fn is_heard(self, blueprint: Blueprint<'_>, handler: &HandlerDef) -> bool {
+        match (self, &handler.on) {
+            (Self::Guards, On::Condition) => !handler.to.is_empty(),
+            (Self::Event(name), on) => on.hears(name),
+            (Self::Input(action, edge), &On::Input(own, wanted)) => (action, edge) == (own, wanted),
+            (Self::Finished(id, status), &On::Finished(watched, wanted)) => (id, status) == (watched, wanted),
+            (Self::Finished(id, status), On::FinishedElsewhere(name, wanted)) => {
+                status == *wanted && blueprint.program.node(id).aliases.contains(name)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// A handler, and the rows on which it is enabled.
+#[derive(Clone)]
+pub struct Firing {
+    /// The position of its map, and the leaf that reached it or a node that sorts as that does.
+    pub order: (u32, NodeId),
+    pub source: NodeId,
+    pub handler: usize,
+    /// Its place in [`Selection::rows`].
+    pub rows: Range<usize>,
+    pub found: Found,
+}
+
+/// The handlers that are enabled so far.
+#[derive(Default)]
+pub struct Selection {
+    pub firings: Vec<Firing>,
+    pub rows: Vec<u16>,
+    /// For each of `rows`: its firing, and the same row's place before it.
+    pub links: Vec<(u32, u32)>,
+    /// By row: its last place in `rows`.
+    pub last: Vec<u32>,
+    /// For each trace record made meanwhile: where it would be had the nodes been asked leaf by leaf.
+    trace_order: Vec<(u32, NodeId, Reverse<NodeId>)>,
+    subset: RowMask,
+}
+
+impl Selection {
+    pub fn fit(&mut self, rows: usize) {
+        self.last.resize(rows, NONE);
+        self.subset.fit(rows);
+    }
+
+    /// A row's places in `rows`, each with its firing, the latest first.
+    #[inline]
+    pub fn of(&self, row: u16) -> impl Iterator<Item = (usize, &Firing)> {
+        let mut next = self.last[usize::from(row)] as usize;
+        std::iter::from_fn(move || {
+            let &(firing, previous) = self.links.get(next)?;
+            Some((std::mem::replace(&mut next, previous as usize), &self.firings[firing as usize]))
+        })
+    }
+
+    pub fn add(&mut self, order: (u32, NodeId), source: NodeId, handler: usize, rows: &[u16], found: Found) {
+        let (firing, start, last) = (self.firings.len() as u32, self.rows.len(), &mut self.last[..]);
+        self.rows.extend_from_slice(rows);
+        let link =
+            |(place, &row): (u32, &u16)| (firing, std::mem::replace(&mut last[usize::from(row)], place));
+        self.links.extend((start as u32..).zip(rows).map(link));
+        self.firings.push(Firing { order, source, handler, rows: start..self.rows.len(), found });
+    }
+
+    /// Leaves only `firings` and `rows`.
+    pub fn unlink(&mut self) {
+        self.rows.iter().for_each(|&row| self.last[usize::from(row)] = NONE);
+        self.links.clear();
+    }
+}
+
+impl<'a> Runner<'a> {
+    /// Offers a stimulus to rows that have maps, and fires the handlers that take it.
+    pub(super) fn offer(&mut self, stimulus: Stimulus, rows: &[u16]) {
+        let topics = stimulus.topics(self.blueprint);
+        if self.index.topics.meet(topics) && !rows.is_empty() {
+            self.cause = stimulus.cause(self.blueprint);
+            self.for_each_map(rows, |this, map, is_running, rows| {
+                if is_running {
+                    this.ask_subtree(this.blueprint.program.map(map).root, stimulus, topics, rows);
+                }
+            });
+            self.fire_selection();
+        }
+    }
+
+    /// The same, for a stimulus that only the present map listens for. Its root is running.
+    pub(super) fn offer_to_map(&mut self, map: MapId, stimulus: Stimulus, rows: &[u16]) {
+        self.cause = stimulus.cause(self.blueprint);
+        self.ask_subtree(
+            self.blueprint.program.map(map).root,
+            stimulus,
+            stimulus.topics(self.blueprint),
+            rows,
+        );
+        self.fire_selection();
+    }
+
+    /// Fires the condition-only transitions of some rows, or of all.
+    pub(super) fn offer_guards(&mut self, rows: Option<&[u16]>) {
+        if !self.index.passes.contains(Pass::GUARDS) {
+            return;
+        }
+        match rows {
+            Some(rows) if rows.len() * MANY < self.len as usize => {
+                self.scratch.fast_paths |= FastPaths::GUARDS_BY_RECORD;
+                return self.offer(Stimulus::Guards, rows);
+            }
+            Some(rows) => {
+                self.scratch.fast_paths |= FastPaths::GUARDS_BY_INDEX;
+                rows.iter().for_each(|&row| self.scratch.selection.subset.insert(row));
+            }
+            None => {}
+        }
+        self.cause = Cause::Condition;
+        self.sweep(Pass::GUARDS, |this, set, definition| {
+            let mut members = this.pools.rows.take();
+            match (this.index.set(this.attachment(definition.node), set), rows) {
+                (Some(set), Some(_)) => set.rows.list_within(&this.scratch.selection.subset, &mut members),
+                (Some(set), None) => set.rows.list(&mut members),
+                (None, _) => {}
+            }
+            this.ask(definition.node, Stimulus::Guards, &members);
+        });
+        self.scratch.selection.subset.clear();
+        self.fire_selection();
+    }
+
+    /// Asks a node that is running on these rows, after those below it.
+    fn ask_subtree(&mut self, id: NodeId, stimulus: Stimulus, topics: Topics, rows: &[u16]) {
+        let ((node, plan), states) = (self.node(id), self.states);
+        if plan.topics.below.meet(topics) && node.rule == Some(Rule::Parallel) {
+            for &child in &node.children {
+                let (_, plan) = self.node(child);
+                if plan.topics.all().meet(topics) {
+                    let running = self.pools.filter(rows, |row| states.get(row).is_running(plan));
+                    self.ask_subtree(child, stimulus, topics, &running);
+                }
+            }
+        } else if plan.topics.below.meet(topics) {
+            for (child, value, rows) in self.by_child(id, rows, SlotValue::FROZEN).iter() {
+                if let Some(child) = child.filter(|_| !value.has(SlotValue::FROZEN)) {
+                    self.ask_subtree(child, stimulus, topics, rows);
+                }
+            }
+        }
+        if plan.topics.own.meet(topics) {
+            self.ask(id, stimulus, rows);
+        }
+    }
+
+    /// Selects, on each row that the stimulus gets this far on, the node's first handler that is enabled.
+    fn ask(&mut self, id: NodeId, stimulus: Stimulus, rows: &[u16]) {
+        let ((node, plan), blueprint, traced) =
+            (self.node(id), self.blueprint, self.scratch.caller.trace_mut().len());
+        let is_below_taken = !plan.topics.below.is_empty() && !self.scratch.selection.rows.is_empty();
+        let mut open: Option<Rows<'a>> =
+            is_below_taken.then(|| self.pools.filter(rows, |row| self.is_reached(id, row)));
+        let mut taken: Option<Rows<'a>> = None;
+        for (index, _) in
+            node.handlers.iter().enumerate().filter(|(_, handler)| stimulus.is_heard(blueprint, handler))
+        {
+            if let Some(taken) = taken.take() {
+                open = Some(self.pools.without(open.as_deref().map_or(rows, Vec::as_slice), &taken));
+            }
+            let rows = open.as_deref().map_or(rows, Vec::as_slice);
+            if rows.is_empty() {
+                break;
+            }
+            let (enabled, found) = self.enable(id, index, rows);
+            if !enabled.is_empty() {
+                self.select(id, index, &enabled, found);
+                taken = Some(enabled);
+            }
+        }
+        if self.is_traced() {
+            self.order_trace(id, traced);
+        }
+    }
+
+    fn select(&mut self, id: NodeId, handler: usize, rows: &[u16], found: Found) {
+        let position = self.states.position;
+        if !self.node(id).1.has_regions {
+            return self.scratch.selection.add((position, id), id, handler, rows, found);
+        }
+        for (leaf, rows) in
+            self.pools.split(rows, |row| self.first_leaf_to_reach(id, row).unwrap_or(id).0).iter()
+        {
+            self.scratch.selection.add((position, NodeId(leaf)), id, handler, rows, found);
+        }
+    }
+
+    /// Whether the stimulus gets past the nodes below one.
+    #[inline]
+    fn is_reached(&self, id: NodeId, row: u16) -> bool {
+        // Those were the last to be asked.
+        let latest = self.scratch.selection.of(row).next();
+        latest.is_none_or(|(_, firing)| !self.blueprint.program.contains(id, firing.source))
+            || (self.node(id).1.has_regions && self.first_leaf_to_reach(id, row).is_some())
+    }
+
+    fn first_leaf_to_reach(&self, id: NodeId, row: u16) -> Option<NodeId> {
+        let mut children = self.states.get(row).active_children(self.blueprint, id).peekable();
+        if children.peek().is_none() {
+            return Some(id);
+        }
+        let has_taken = |child| self.scratch.selection.of(row).any(|(_, firing)| firing.source == child);
+        children.filter(|&child| !has_taken(child)).find_map(|child| self.first_leaf_to_reach(child, row))
+    }
+
+    /// Notes where the records that asking a node has made belong.
+    #[cold]
+    fn order_trace(&mut self, id: NodeId, from: usize) {
+        for index in from..self.scratch.caller.trace_mut().len() {
+            let row = self.shared.env.frame.view.locate(self.scratch.caller.trace_mut()[index].entity);
+            let leaf =
+                row.and_then(|row| self.first_leaf_to_reach(id, (row.index - self.first.index) as u16));
+            self.scratch.selection.trace_order.push((self.states.position, leaf.unwrap_or(id), Reverse(id)));
+        }
+    }
+
+    #[inline]
+    fn fire_selection(&mut self) {
+        let order = &mut self.scratch.selection.trace_order;
+        if !order.is_empty() {
+            let trace = self.scratch.caller.trace_mut();
+            let records = trace.split_off(trace.len() - order.len());
+            let mut records = Vec::from_iter(order.drain(..).zip(records));
+            records.sort_by_key(|&(order, _)| order);
+            trace.extend(records.into_iter().map(|(_, record)| record));
+        }
+        self.resolve_conflicts();
+        self.take_selection();
+    }
+}
