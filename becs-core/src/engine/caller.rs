@@ -15,6 +15,9 @@ use crate::ids::{FunctionId, NodeId, StateTestId};
 use crate::raw::{Lookahead, Row, Words};
 use crate::symbol::Symbol;
 
+/// The arguments of so many calls stay in the cache.
+const FEW_SITES: usize = 4096;
+
 /// How much one function has run.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Usage {
@@ -128,6 +131,11 @@ impl Caller {
         for &Dispatch { function, jobs: Range { start, end }, calls } in dispatches {
             let (info, usage) = (registry.function_info(function), &mut usage[function.index()]);
             batch.jobs = &jobs[start as usize..end as usize];
+            if frame.sites.len() > FEW_SITES && batch.jobs.len() > 1 {
+                // A kernel would wait for each in turn.
+                let sites = batch.jobs.iter().map(|job| &frame.sites[job.site.index()]);
+                sites.for_each(|site| site.args.prefetch());
+            }
             Fault::blame(info.about.name, || match profile || filter.is_some() {
                 false => (info.kernel)(&batch, results),
                 true => usage.time += call_watched(env, info, &batch, results, trace),

@@ -34,6 +34,15 @@ bitflags::bitflags! {
         const ROWS_SORTED = 1 << 17;
         const RECORDS_COMPACTED = 1 << 18;
         const FORKED = 1 << 19;
+        /// A later map was at the same offset in all of a chunk's records, or was found by walking each.
+        const SHARED_OFFSET = 1 << 20;
+        const WALKED_OFFSET = 1 << 21;
+        /// A bit set had not changed since it was last listed.
+        const LISTING_KEPT = 1 << 22;
+        /// The guards of several nodes were asked in one batch.
+        const SHARED_GUARDS = 1 << 23;
+        /// A chunk had so many maps that their sets were loaded ahead.
+        const MANY_MAPS = 1 << 24;
     }
 }
 

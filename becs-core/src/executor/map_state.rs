@@ -77,7 +77,7 @@ fn decode(bits: u8) -> Status {
 
 /// The first word of a part.
 #[derive(Clone, Copy)]
-pub struct Header(u32);
+pub struct Header(pub u32);
 
 impl Header {
     /// The map is paused with its group.
@@ -86,6 +86,8 @@ impl Header {
     /// Another map's part follows.
     pub const HAS_NEXT: u32 = 1 << 7;
     const MAP_SHIFT: u32 = 8;
+    /// All but the map, and so also the root's slot.
+    pub const FLAGS: u32 = (1 << Self::MAP_SHIFT) - 1;
 
     pub fn new(map: MapId) -> Self {
         assert!(map.0 >> (u32::BITS - Self::MAP_SHIFT) == 0, "there are fewer than 2^24 maps");

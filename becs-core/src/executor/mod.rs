@@ -50,7 +50,7 @@ use crate::registry::{Erased, Registry, batch_with};
 
 const NO_STIMULI: Stimuli<'_> = Stimuli { paused_groups: &[], controls: &[], events: &[] };
 
-/// See [`Tuning`](crate::Options::tuning).
+/// What the executor takes from the options.
 #[derive(Clone, Copy)]
 pub(crate) struct Settings {
     pub tile_rows: u32,
@@ -253,7 +253,9 @@ impl Engine for Executor {
                 Control::Resume | Control::SwitchOn | Control::Restart => continue,
             };
             let blueprint = Blueprint { program: context.setup.program, plan: &self.plan };
-            self.states.add_counts(context.world, blueprint, entity, name, kind);
+            if self.states.add_counts(context.world, blueprint, entity, name, kind) {
+                self.moving(context.world, entity, false);
+            }
             context.tables.invalidate();
         }
         self.phase(context, Phase::Decide, stimuli, |shared, tiling, workers, _| {
@@ -286,13 +288,13 @@ impl Engine for Executor {
     }
 
     fn end_tick(&mut self, world: &mut World, program: &Program, tick: u64, output: &mut Output) -> bool {
-        self.workers.end_tick();
+        self.workers.end_tick(&mut self.tiling);
         let is_compacted = self.states.tidy(world, &self.plan.layouts, &mut output.vanished);
         let keys = Keys { blueprint: Blueprint { program, plan: &self.plan }, states: &self.states };
-        if self.settings.sort_rows_after.is_some_and(|ticks| tick.is_multiple_of(ticks.into())) {
-            self.sorter.look(world, keys);
-        }
-        let is_sorted = self.sorter.sort(world, keys, |row| self.tiling.touch(row));
+        let is_sorted = self
+            .settings
+            .sort_rows_after
+            .is_some_and(|ticks| self.sorter.run(world, keys, tick, ticks, |row| self.tiling.touch(row)));
         output.fast_paths.set_if(is_compacted, FastPaths::RECORDS_COMPACTED);
         output.fast_paths.set_if(is_sorted, FastPaths::ROWS_SORTED);
         is_compacted || is_sorted

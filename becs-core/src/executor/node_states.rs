@@ -81,6 +81,10 @@ impl NodeStates {
         }
     }
 
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
     pub fn disturb(&mut self) {
         (self.disturbed, self.unvetted) = (true, true);
         self.loans += 1;
@@ -163,6 +167,7 @@ impl NodeStates {
     }
 
     /// Makes room for a count on each of an entity's nodes that has this name, since a phase cannot move a record.
+    /// Returns whether any lacked it.
     pub fn add_counts(
         &mut self,
         world: &mut World,
@@ -170,9 +175,9 @@ impl NodeStates {
         entity: Entity,
         name: Symbol,
         kind: ExtraKind,
-    ) {
-        let Ok(own) = world.query_one_mut::<&mut NodeStateRef>(entity) else { return };
-        let layouts = &blueprint.plan.layouts;
+    ) -> bool {
+        let Ok(own) = world.query_one_mut::<&mut NodeStateRef>(entity) else { return false };
+        let (layouts, mut has_grown) = (&blueprint.plan.layouts, false);
         loop {
             let lacking = own.maps(self.records.bytes(), layouts).find_map(|state| {
                 let lacks = |&node: &NodeId| !state.extras(layouts).any(|e| (e.node, e.kind) == (node, kind));
@@ -185,8 +190,8 @@ impl NodeStates {
                     state.extras(layouts).len(),
                 ))
             });
-            let Some((node, start, end, count)) = lacking else { return };
-            self.has_extras = true;
+            let Some((node, start, end, count)) = lacking else { return has_grown };
+            (self.has_extras, has_grown) = (true, true);
             let added = MapState::extras_size(count + 1) - MapState::extras_size(count);
             self.splice(own, self.measure(layouts, *own).0, end, 0, added);
             self.part(*own, start).push_extra(layouts, Extra { node, kind, value: 0 });

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::Shared;
 use super::index::{Attachment, Cursor};
 use super::plan::{LIST_PHASES, Pass, SetId, SetKind};
-use super::runner::{Runner, Worker};
+use super::runner::{MOST_SETS_TO_LOOK_AHEAD, Runner, Worker};
 use super::tile::{Chunk, Tile};
 use crate::behavior::{Cause, HANDFUL, Job, Needs, Site};
 use crate::engine::{Caller, Dispatch, FastPaths, Why};
@@ -18,7 +18,7 @@ use crate::ids::{FunctionId, SiteId};
 /// What one phase does in one tile.
 #[derive(Default)]
 pub struct Schedule {
-    /// These change only when a set fills or empties.
+    /// These change only when other nodes come into use.
     is_ordered: bool,
     sources: Vec<Source>,
     calls: Vec<Call>,
@@ -120,7 +120,7 @@ impl Schedule {
         self.sources.clear();
         self.calls.clear();
         for (chunk, Chunk { index, .. }) in chunks.iter_mut().enumerate() {
-            let mut cursor = Cursor::default();
+            let mut cursor = Cursor::lasting();
             while let Some((attachment, set, definition)) =
                 index.next(blueprint.plan, Pass::of(phase), &mut cursor)
             {
@@ -154,14 +154,14 @@ impl JobBuilder {
         parts.clear();
         places.clear();
         for source in &schedule.sources {
-            let (Chunk { first, len, index }, start, first_part) =
+            let (Chunk { first, len, index, .. }, start, first_part) =
                 (&mut chunks[source.chunk], offsets.len(), parts.len());
-            if let Some(set) = index.set(source.attachment, source.set).filter(|_| source.has_plain_calls) {
+            if let Some(set) = index.set(source.attachment, source.set) {
                 let whole = Job::listed(SiteId(0), *first, start as u32, set.rows.len() as u32);
-                if whole.len == *len {
+                if whole.len == *len || !source.has_plain_calls {
                     parts.push(Job { listed: None, ..whole });
                 } else {
-                    set.rows.list(offsets);
+                    index.list(source.attachment, source.set, offsets);
                     whole.split(offsets, parts);
                 }
                 if parts[first_part..].iter().all(|part| part.listed.is_none()) {
@@ -180,7 +180,12 @@ impl JobBuilder {
         others.clear();
         for calls in schedule.calls.chunk_by(|one, other| one.batch == other.batch) {
             if !calls[0].batch.is_plain {
-                others.extend(calls.iter().map(|&call| (batches.len(), call)));
+                others.extend(
+                    calls
+                        .iter()
+                        .filter(|call| !places[call.source as usize].is_empty())
+                        .map(|&call| (batches.len(), call)),
+                );
                 continue;
             }
             let first = jobs.len();
@@ -188,8 +193,13 @@ impl JobBuilder {
                 jobs.extend(parts[places[source as usize].clone()].iter().map(|&part| Job { site, ..part }));
             }
             let (function, count) = (calls[0].batch.function, jobs[first..].iter().map(|job| job.len).sum());
-            batches.push(Dispatch { function, jobs: first as u32..jobs.len() as u32, calls: count });
-            fast_paths.set_if(calls.len() > 1, FastPaths::SHARED_BATCH);
+            batches.extend((count > 0).then_some(Dispatch {
+                function,
+                jobs: first as u32..jobs.len() as u32,
+                calls: count,
+            }));
+            fast_paths
+                .set_if(count > 0 && jobs[first].site != jobs[jobs.len() - 1].site, FastPaths::SHARED_BATCH);
         }
         fast_paths
     }
@@ -198,7 +208,9 @@ impl JobBuilder {
 impl Jobs {
     fn copy_from(&mut self, source: &Self) {
         self.jobs.clone_from(&source.jobs);
-        self.offsets.clone_from(&source.offsets);
+        self.offsets.clear();
+        self.offsets.reserve_exact(source.offsets.len().next_multiple_of(256));
+        self.offsets.extend_from_slice(&source.offsets);
         self.batches.clone_from(&source.batches);
         self.others.clone_from(&source.others);
     }
@@ -211,7 +223,9 @@ impl Jobs {
         sources: &[Source],
     ) -> bool {
         let Self { jobs, offsets, batches, others } = self;
-        if let &mut [Chunk { first, len, .. }] = chunks {
+        if let &mut [Chunk { first, len, ref index, .. }] = chunks
+            && index.occupied_sets() <= MOST_SETS_TO_LOOK_AHEAD
+        {
             let calls = jobs.iter().map(|job| (job.site, job.len));
             worker.scratch.look_ahead(shared, first, len, !offsets.is_empty(), calls);
         }

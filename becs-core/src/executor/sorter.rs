@@ -1,27 +1,31 @@
-//! Sorting an archetype's rows by what they run, once that has stopped changing.
+//! Sorting an archetype's rows by what they run.
 //!
 //! Entities that are spawned in turns with different maps end up interleaved, where a call reaches its rows through
-//! a list. Side by side, they take the vectorised kernels. Moving a row costs as much as a hundred calls, so it is done
-//! only where a sample of rows has stayed as it was, and so slowly that no tick stands out.
+//! a list. Side by side, they take the vectorised kernels. Rows are sorted by their first map, or by its first active
+//! leaf if that has stopped changing; no order suits every region at once.
 //!
-//! Rows are sorted by one node, the first active leaf of their first map, because no order suits every region at once.
+//! Moving a row costs as much as a hundred calls, or as spawning it. So a crowd that arrives at once is sorted as
+//! part of its arrival, and all else so slowly that no tick stands out.
 //!
 //! No result depends on the order of rows. Still, nothing here depends on threads or clocks, and snapshots hold
 //! its state, so that a host's system that does depend on it is not upset more than it must be.
 
 use hecs::{Archetype, World};
 
+use super::map_state::MapState;
 use super::node_states::{NodeStateRef, NodeStates};
 use super::plan::Blueprint;
 use crate::raw::Row;
 
-const FEWEST_ROWS: u32 = 32;
+const FEWEST_ROWS: usize = 32;
 const SAMPLES: usize = 128;
+/// Two looks that are one tick apart need more, to tell states that last from those that change slowly.
+const SAMPLES_ON_ARRIVAL: usize = 4096;
 /// Rows count as mixed if their key changes more often than once in this many.
 const LONG_RUN: usize = 32;
 /// Each tick looks at one row in so many, and moves one in so many. Either takes a fraction of a nanosecond a row.
 const LOOKS: Pace = Pace { one_in: 32, least: 2048 };
-const SWAPS: Pace = Pace { one_in: 1024, least: 64 };
+const SWAPS: Pace = Pace { one_in: 1024, least: 16 };
 
 struct Pace {
     one_in: u32,
@@ -47,23 +51,40 @@ pub struct Keys<'a> {
     pub states: &'a NodeStates,
 }
 
+/// Which node is the key.
+#[derive(Clone, Copy)]
+enum By {
+    Root,
+    Leaf,
+}
+
 impl Keys<'_> {
-    fn of(self, own: NodeStateRef) -> Key {
+    /// For each way to sort.
+    #[inline]
+    fn of(self, own: NodeStateRef) -> [Key; 2] {
         let Self { blueprint, states } = self;
-        own.maps(states.records.bytes(), &blueprint.plan.layouts).next().map_or(0, |state| {
-            let root = blueprint.program.map(state.header().map()).root;
-            let below = |&id: &_| state.active_children(blueprint, id).next();
-            std::iter::successors(Some(root), below).last().unwrap_or(root).0 + 1
-        })
+        if !own.has_maps() {
+            return [0; 2];
+        }
+        let state = MapState { bytes: states.records.bytes(), at: own.start() };
+        let root = blueprint.program.map(state.header().map()).root;
+        let mut leaf = root;
+        while let Some(child) = state.active_children(blueprint, leaf).next() {
+            leaf = child;
+        }
+        [root.0 + 1, leaf.0 + 1]
     }
 }
 
 #[derive(Default)]
 pub struct RowSorter {
-    /// By archetype: the keys of some rows at the last look.
-    samples: Vec<Vec<Key>>,
+    /// How many entities had maps a tick ago, and whether most had only just arrived then.
+    population: u64,
+    has_arrivals: bool,
+    /// By archetype: both keys of some rows at the last look.
+    samples: Vec<Vec<[Key; 2]>>,
     /// The archetypes to be sorted. The last is under way.
-    pending: Vec<u32>,
+    pending: Vec<(u32, By)>,
     stage: Stage,
     buckets: Vec<Bucket>,
     /// By key: its bucket.
@@ -96,6 +117,7 @@ struct Bucket {
 /// One archetype's rows, of which only so many more may be looked at in this tick.
 struct Scan<'a> {
     keys: Keys<'a>,
+    by: By,
     rows: &'a [NodeStateRef],
     looks_left: &'a mut u32,
 }
@@ -110,64 +132,98 @@ impl RowSorter {
         self.pending.clone_from(&source.pending);
         self.buckets.clone_from(&source.buckets);
         self.places.clone_from(&source.places);
-        self.stage = source.stage;
-    }
-
-    /// Finds the archetypes that are mixed, and as they were at the last look.
-    pub fn look(&mut self, world: &World, keys: Keys<'_>) {
-        if !self.pending.is_empty() {
-            return;
-        }
-        self.samples.resize_with(world.archetypes().len(), Vec::new);
-        for ((index, archetype), samples) in (0..).zip(world.archetypes()).zip(&mut self.samples) {
-            let Some(rows) =
-                Some(archetype).filter(|a| a.len() >= FEWEST_ROWS).and_then(Archetype::get::<&NodeStateRef>)
-            else {
-                continue;
-            };
-            // The stride is odd and the same over a range of lengths, so that rows are met again and in all phases.
-            let stride = (rows.len().next_power_of_two() / SAMPLES) | 1;
-            let pairs = rows.windows(2).step_by(stride);
-            let (mut changed, mut boundaries) = (0, 0);
-            samples.resize(pairs.len(), 0);
-            for (sample, pair) in samples.iter_mut().zip(pairs) {
-                let key = keys.of(pair[0]);
-                changed += usize::from(std::mem::replace(sample, key) != key);
-                boundaries += usize::from(key != keys.of(pair[1]));
-            }
-            if changed * 64 <= samples.len() && boundaries * LONG_RUN > samples.len() {
-                self.pending.push(index);
-            }
-        }
+        (self.population, self.has_arrivals, self.stage) =
+            (source.population, source.has_arrivals, source.stage);
     }
 
     /// Does a tick's share of the sorting, and reports each row that changes. Returns whether any did.
-    pub fn sort(&mut self, world: &mut World, keys: Keys<'_>, mut touch: impl FnMut(Row)) -> bool {
-        let Some(&archetype) = self.pending.last() else { return false };
-        let len = with_rows(world, archetype, <[_]>::len) as u32;
-        let (mut looks_left, mut has_moved) = (LOOKS.of(len), false);
-        for _ in 0..SWAPS.of(len) {
-            let step = |rows: &[_]| self.next_swap(&mut Scan { keys, rows, looks_left: &mut looks_left });
-            let index = match with_rows(world, archetype, step) {
-                Ok(Some(index)) => index,
-                Ok(None) => {
-                    self.pending.pop();
-                    self.buckets.clear();
-                    self.places.clear();
-                    self.stage = Stage::default();
-                    break;
+    ///
+    /// Each archetype is looked at once in `period` ticks.
+    pub fn run(
+        &mut self,
+        world: &mut World,
+        keys: Keys<'_>,
+        tick: u64,
+        period: u32,
+        mut touch: impl FnMut(Row),
+    ) -> bool {
+        let population = std::mem::replace(&mut self.population, keys.states.count());
+        let had_arrivals = std::mem::replace(&mut self.has_arrivals, self.population > 2 * population);
+        let archetypes = world.archetypes().len() as u32;
+        self.samples.resize_with(archetypes as usize, Vec::new);
+        if self.has_arrivals || had_arrivals {
+            self.pending.clear();
+            self.start_afresh();
+            (0..archetypes).for_each(|index| self.look(world, index, keys, SAMPLES_ON_ARRIVAL, 1024));
+        } else {
+            for index in ((tick % u64::from(period)) as u32..archetypes).step_by(period as usize) {
+                if self.pending.iter().all(|&(pending, _)| pending != index) {
+                    self.look(world, index, keys, SAMPLES, 64);
                 }
-                Err(Enough) => break,
-            };
-            // hecs fills the gap with the last row, and puts the entity back at the end.
-            let entity = Row { archetype, index }.entity(world);
-            _ = world.insert_one(entity, Aside);
-            _ = world.remove_one::<Aside>(entity);
-            touch(Row { archetype, index });
-            touch(Row { archetype, index: len - 1 });
-            has_moved = true;
+            }
+        }
+        let mut has_moved = false;
+        while let Some(&(archetype, by)) = self.pending.last().filter(|_| !self.has_arrivals) {
+            let len = with_rows(world, archetype, <[_]>::len) as u32;
+            let (mut looks_left, swaps) =
+                if had_arrivals { (u32::MAX, u32::MAX) } else { (LOOKS.of(len), SWAPS.of(len)) };
+            for _ in 0..swaps {
+                let step =
+                    |rows: &[_]| self.next_swap(&mut Scan { keys, by, rows, looks_left: &mut looks_left });
+                let index = match with_rows(world, archetype, step) {
+                    Ok(Some(index)) => index,
+                    Ok(None) => {
+                        self.pending.pop();
+                        self.start_afresh();
+                        break;
+                    }
+                    Err(Enough) => break,
+                };
+                // hecs fills the gap with the last row, and puts the entity back at the end.
+                let entity = Row { archetype, index }.entity(world);
+                _ = world.insert_one(entity, Aside);
+                _ = world.remove_one::<Aside>(entity);
+                touch(Row { archetype, index });
+                touch(Row { archetype, index: len - 1 });
+                has_moved = true;
+            }
+            if !had_arrivals {
+                break;
+            }
         }
         has_moved
+    }
+
+    fn start_afresh(&mut self) {
+        self.buckets.clear();
+        self.places.clear();
+        self.stage = Stage::default();
+    }
+
+    /// Queues an archetype if it is mixed, and at most one sample in `strays` differs from the last look.
+    fn look(&mut self, world: &World, archetype: u32, keys: Keys<'_>, count: usize, strays: usize) {
+        let (samples, mut changed, mut boundaries) = (&mut self.samples[archetype as usize], [0; 2], [0; 2]);
+        with_rows(world, archetype, |rows| {
+            // The stride is odd and the same over a range of lengths, so that rows are met again and in all phases.
+            let stride = (rows.len().next_power_of_two() / count) | 1;
+            let pairs = if rows.len() < FEWEST_ROWS { &[] } else { rows }.windows(2).step_by(stride);
+            samples.resize(pairs.len(), [0; 2]);
+            for (sample, pair) in samples.iter_mut().zip(pairs) {
+                let (own, next) = (keys.of(pair[0]), keys.of(pair[1]));
+                let earlier = std::mem::replace(sample, own);
+                for by in 0..2 {
+                    changed[by] += usize::from(earlier[by] != own[by]);
+                    boundaries[by] += usize::from(next[by] != own[by]);
+                }
+            }
+        });
+        let is_worthwhile = |&by: &By| {
+            changed[by as usize] * strays <= samples.len()
+                && boundaries[by as usize] * LONG_RUN > samples.len()
+        };
+        if let Some(by) = [By::Leaf, By::Root].into_iter().find(is_worthwhile) {
+            self.pending.insert(0, (archetype, by));
+        }
     }
 
     /// Gives each key a bucket, unless sorting would not even halve the number of runs.
@@ -239,7 +295,7 @@ impl RowSorter {
 impl Scan<'_> {
     fn key(&mut self, row: u32) -> Result<Key, Enough> {
         *self.looks_left = self.looks_left.checked_sub(1).ok_or(Enough)?;
-        Ok(self.keys.of(self.rows[row as usize]))
+        Ok(self.keys.of(self.rows[row as usize])[self.by as usize])
     }
 }
 

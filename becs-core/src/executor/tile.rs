@@ -5,7 +5,7 @@
 
 use super::Shared;
 use super::index::Index;
-use super::runner::{Runner, Scratch, Worker};
+use super::runner::{PartOffsets, Runner, SHARED_POSITIONS, Scratch, Worker};
 use super::schedule::Schedule;
 use crate::engine::{FastPaths, Setup};
 use crate::ids::{ComponentId, SiteId};
@@ -15,11 +15,13 @@ pub struct Chunk {
     pub first: Row,
     pub len: u32,
     pub index: Index,
+    /// See [`PartOffsets`].
+    pub offsets: [u32; SHARED_POSITIONS],
 }
 
 impl Chunk {
     pub fn empty(first: Row) -> Self {
-        Self { first, len: 0, index: Index::default() }
+        Self { first, len: 0, index: Index::default(), offsets: PartOffsets::mixed() }
     }
 
     pub fn resize(&mut self, len: u32) {

@@ -89,6 +89,12 @@ impl Tiling {
         chunks.for_each(|chunk| chunk.index.is_all_stale = true);
     }
 
+    /// The most sets with rows that any chunk has.
+    pub fn most_sets(&mut self) -> u32 {
+        let chunks = self.tiles.iter_mut().flat_map(|tile| &owned(tile).chunks);
+        chunks.map(|chunk| chunk.index.occupied_sets()).max().unwrap_or(0)
+    }
+
     /// About as many as are `wanted`, or more where they would be too large.
     pub fn tiles(&mut self, view: View<'_>, state_component: ComponentId, wanted: u32) -> &mut [Mutex<Tile>] {
         if std::mem::take(&mut self.outdated) || self.wanted != wanted {

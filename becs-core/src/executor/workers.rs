@@ -113,8 +113,8 @@ impl Workers {
         self.threads.iter().for_each(|thread| lock(&thread.worker).scratch.caller.add_usage(total));
     }
 
-    pub fn end_tick(&mut self) {
-        self.timings.end_tick();
+    pub fn end_tick(&mut self, tiling: &mut Tiling) {
+        self.timings.end_tick(|| tiling.most_sets());
     }
 }
 

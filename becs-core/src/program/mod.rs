@@ -279,6 +279,14 @@ impl NodeDef {
     }
 }
 
+impl HandlerDef {
+    /// Whether it is a condition-only transition.
+    #[inline]
+    pub fn is_guard(&self) -> bool {
+        matches!(self.on, On::Condition) && !self.to.is_empty()
+    }
+}
+
 impl On {
     /// Whether it listens for the event of this name.
     pub fn hears(&self, event: Symbol) -> bool {

@@ -65,8 +65,16 @@ impl Lookahead {
     }
 }
 
+/// Starts to load some values, or the first lines of them.
 #[inline(always)]
-fn prefetch(_address: usize) {
+pub fn prefetch_all<T>(values: &[T]) {
+    let first = values.as_ptr().addr();
+    (first & !(LINE - 1)..first + size_of_val(values).min(8 * LINE)).step_by(LINE).for_each(prefetch);
+}
+
+/// Starts to load the line at any address.
+#[inline(always)]
+pub fn prefetch(_address: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 has SSE, and a prefetch cannot fault or change anything.
     unsafe {

@@ -26,7 +26,7 @@ mod words;
 pub(crate) use field::Place;
 pub use field::{Fields, Repr};
 pub(crate) use locate::Row;
-pub(crate) use lookahead::Lookahead;
+pub(crate) use lookahead::{Lookahead, prefetch, prefetch_all};
 pub(crate) use shared_any::SharedAny;
 pub(crate) use tables::{Pointer, Tables, column_of, component_of, resource_of};
 pub(crate) use view::{Atlas, Column, Table, View};

@@ -21,6 +21,11 @@ impl SharedAny {
     }
 
     #[inline(always)]
+    pub fn prefetch(&self) {
+        super::prefetch(self.value.0.addr().get());
+    }
+
+    #[inline(always)]
     pub fn get<T: Any>(&self) -> Option<&T> {
         // SAFETY: the value is a `T`, and lives as long as its owner.
         (self.type_id == TypeId::of::<T>()).then(|| unsafe { self.value.0.cast().as_ref() })

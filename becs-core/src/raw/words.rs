@@ -40,6 +40,10 @@ impl Words {
     pub fn grow(&mut self, count: u32) -> u32 {
         let first = self.len();
         let len = first.checked_add(count).expect("entity state fits in 32 GiB");
+        if len as usize > self.0.capacity() {
+            // By less than the usual doubling, since this is most of what an entity takes.
+            self.0.reserve_exact((count as usize).max(self.0.len() / 16));
+        }
         self.0.resize_with(len as usize, || UnsafeCell::new(MaybeUninit::new(0)));
         first
     }
@@ -116,6 +120,11 @@ impl Bytes<'_> {
     pub fn copy_from(self, at: usize, source: Bytes<'_>, from: usize, count: usize) {
         // SAFETY: `address` checks both bounds, `copy` allows overlap, and the record has one user.
         unsafe { std::ptr::copy(source.address(from, count), self.address(at, count), count) }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, at: usize) {
+        super::prefetch(self.0.as_ptr().addr().wrapping_add(at));
     }
 
     #[inline]

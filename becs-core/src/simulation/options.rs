@@ -19,7 +19,7 @@ pub struct Options {
     pub simd: bool,
     /// Time each batch, for [`Report::functions`](crate::Report::functions).
     pub profile: bool,
-    /// Now and then, sort an archetype's rows so that entities that run the same calls are neighbours. Without it,
+    /// Sort an archetype's rows so that entities that run the same calls are neighbours. Without it,
     /// rows stay in the order that hecs gives them, and a world of many maps runs slower.
     pub sort_rows: bool,
     /// Bounds on files and on the running game.
@@ -37,7 +37,7 @@ pub struct Tuning {
     /// A phase or a system that takes less than this stays on one thread.
     pub parallel_from: Duration,
     /// Every so many ticks, a sample of each archetype's entities is looked at. Its rows are sorted if they are
-    /// mixed, and have the active nodes that they had the last time.
+    /// mixed, and have the maps that they had the last time.
     pub sort_rows_after: u32,
     /// From this length an archetype is unlikely to stay in the second-level cache between ticks, and listed rows,
     /// whose order the processor cannot foresee, gain from being loaded ahead. Consecutive rows gain from eight

@@ -3,14 +3,20 @@
 //! The records are the truth, and the index can always be made from them. Entries and exits keep it up, so a steady
 //! world is never gone through again.
 
+mod bits;
 mod row_set;
 
-use self::row_set::SetMemory;
-pub use self::row_set::{RowMask, RowSet, keep};
+pub use self::bits::{RowMask, keep};
+use self::row_set::{RowSet, SetMemory};
 use super::plan::{Pass, Plan, SetDef, SetId, Topics};
 use crate::engine::FastPaths;
 use crate::ids::MapId;
+use crate::raw::prefetch_all;
 
+/// So many empty sets may count as recent, and one more for each that is occupied.
+const SPARE_RECENT: u32 = 16;
+/// The sets of so many maps stay in the cache.
+const FEW_MAPS: usize = 256;
 const PASSES: usize = Pass::all().bits().count_ones() as usize;
 
 /// A map at one position among entities' maps. Taken in this order, they are in every entity's own order, however
@@ -39,8 +45,8 @@ impl Attachment {
 #[derive(Default)]
 struct Sets {
     all: Vec<IndexedSet>,
-    /// A bit for each that has rows.
-    occupied: Vec<u64>,
+    /// A bit for each that has rows, and a bit for each that has had any lately.
+    marks: Vec<[u64; 2]>,
 }
 
 #[derive(Default)]
@@ -50,11 +56,28 @@ pub struct IndexedSet {
     pub wake: u64,
 }
 
+/// Which sets a walk takes.
+#[derive(Clone, Copy, Default)]
+enum Which {
+    #[default]
+    Occupied,
+    /// Those too that were lately, and are likely to be again. What is made from these lasts longer.
+    Recent,
+}
+
 /// A place in a walk over the sets, which goes on rightly while sets fill and empty.
 #[derive(Clone, Copy, Default)]
 pub struct Cursor {
     attachment: Attachment,
     next: SetId,
+    which: Which,
+}
+
+impl Cursor {
+    /// A walk that takes some empty sets too, and stays the same until the index is [reshaped](Index::reshaped).
+    pub fn lasting() -> Self {
+        Self { which: Which::Recent, ..Self::default() }
+    }
 }
 
 #[derive(Default)]
@@ -62,12 +85,14 @@ pub struct Index {
     /// In order.
     attachments: Vec<(Attachment, Box<Sets>)>,
     /// The position of the last that was looked for.
-    recent: usize,
+    latest: usize,
     /// By pass: how many of its sets have rows.
     counts: [u32; PASSES],
+    /// How many sets are occupied, and how many recent.
+    totals: [u32; 2],
     /// The passes that have any.
     pub passes: Pass,
-    /// The passes in which a set has filled or emptied, and in which one has changed at all, since these were cleared.
+    /// The passes whose recent sets are others, and those in which a set has changed, since these were cleared.
     pub reshaped: Pass,
     pub changed: Pass,
     /// No timer comes due before this tick.
@@ -75,6 +100,8 @@ pub struct Index {
     /// At least what the rows' maps listen for, and by edge the actions among that.
     pub topics: Topics,
     pub actions: [u64; 4],
+    /// Whether a node was indexed that had yet to make its first choice. After a reload, any node can be such.
+    pub has_fresh: bool,
     /// The rows about which it is wrong.
     pub stale: RowMask,
     pub is_all_stale: bool,
@@ -107,7 +134,7 @@ impl Index {
         if is_all {
             self.change_all(plan, |set, _, memory, _| set.clear(memory));
             self.memory.fast_paths |= FastPaths::FULL_INDEX;
-            (self.topics, self.actions) = Default::default();
+            (self.topics, self.actions, self.has_fresh) = Default::default();
             out.extend((0..self.memory.rows).map(|row| row as u16));
         } else {
             self.memory.fast_paths |= FastPaths::PARTIAL_INDEX;
@@ -132,7 +159,7 @@ impl Index {
     ) {
         for at in 0..self.attachments.len() {
             let (definitions, mut from) = (&plan.map(self.attachments[at].0.map()).sets.all, 0);
-            while let Some(id) = self.attachments[at].1.next_occupied(from) {
+            while let Some(id) = self.attachments[at].1.next(Which::Occupied, from) {
                 self.change(at, id, &definitions[id as usize], &change);
                 from = id + 1;
             }
@@ -141,16 +168,48 @@ impl Index {
 
     /// Forgets the maps that have no row in any set.
     pub fn drop_unused(&mut self) {
-        let unused = self.attachments.extract_if(.., |(_, sets)| sets.next_occupied(0).is_none());
-        self.spare.extend(unused.map(|(_, sets)| sets));
+        for (_, mut sets) in
+            self.attachments.extract_if(.., |(_, sets)| sets.next(Which::Occupied, 0).is_none())
+        {
+            self.totals[1] -= sets.marks.drain(..).map(|[_, recent]| recent.count_ones()).sum::<u32>();
+            self.spare.push(sets);
+            (self.reshaped, self.changed) = (Pass::all(), Pass::all());
+        }
+    }
+
+    #[cold]
+    fn forget_recent(&mut self) {
+        let marks = self.attachments.iter_mut().flat_map(|(_, sets)| &mut sets.marks);
+        marks.for_each(|[occupied, recent]| *recent = *occupied);
+        (self.totals[1], self.reshaped, self.changed) = (self.totals[0], Pass::all(), Pass::all());
     }
 
     #[inline]
     fn find(&mut self, attachment: Attachment) -> Result<usize, usize> {
-        if self.attachments.get(self.recent).is_none_or(|recent| recent.0 != attachment) {
-            self.recent = self.attachments.binary_search_by_key(&attachment, |entry| entry.0)?;
+        let is_at = |at: usize| self.attachments.get(at).is_some_and(|entry| entry.0 == attachment);
+        if !is_at(self.latest) {
+            let search = || self.attachments.binary_search_by_key(&attachment, |entry| entry.0);
+            let is_next = is_at(self.latest + 1);
+            self.latest = if is_next { self.latest + 1 } else { search()? };
+            if is_next {
+                self.look_ahead(self.latest);
+            }
         }
-        Ok(self.recent)
+        Ok(self.latest)
+    }
+
+    /// With thousands of maps, a walk over their sets would wait for memory at every pointer. So those of the maps to
+    /// come are loaded, one pointer further at each step.
+    #[inline]
+    fn look_ahead(&self, at: usize) {
+        if self.attachments.len() > FEW_MAPS
+            && let Some([(_, near), _, (_, middle), _, (_, far)]) = self.attachments.get(at + 2..at + 7)
+        {
+            prefetch_all(std::slice::from_ref::<Sets>(far));
+            prefetch_all(&middle.marks);
+            prefetch_all(&middle.all);
+            near.all.iter().take(16).for_each(|set| set.rows.prefetch());
+        }
     }
 
     #[cold]
@@ -159,7 +218,7 @@ impl Index {
             (self.spare.pop().unwrap_or_default(), plan.map(attachment.map()).sets.all.len());
         sets.all.reserve_exact(count.saturating_sub(sets.all.len()));
         sets.all.resize_with(count, IndexedSet::default);
-        sets.occupied.resize(count.div_ceil(64), 0);
+        sets.marks.resize(count.div_ceil(64), [0; 2]);
         self.attachments.insert(place, (attachment, sets));
         place
     }
@@ -169,6 +228,14 @@ impl Index {
     pub fn set(&mut self, attachment: Attachment, id: SetId) -> Option<&mut IndexedSet> {
         let at = self.find(attachment).ok()?;
         Some(&mut self.attachments[at].1.all[id as usize]).filter(|set| !set.rows.is_empty())
+    }
+
+    /// Appends a set's rows.
+    #[inline]
+    pub fn list(&mut self, attachment: Attachment, id: SetId, out: &mut Vec<u16>) {
+        if let Ok(at) = self.find(attachment) {
+            self.attachments[at].1.all[id as usize].rows.list(&mut self.memory, out);
+        }
     }
 
     #[inline]
@@ -195,7 +262,7 @@ impl Index {
     pub fn remove(&mut self, plan: &Plan, attachment: Attachment, id: SetId, rows: &[u16]) {
         if !rows.is_empty() && self.set(attachment, id).is_some() {
             let definition = &plan.map(attachment.map()).sets.all[id as usize];
-            self.change(self.recent, id, definition, |set, _, memory, work| set.remove(rows, memory, work));
+            self.change(self.latest, id, definition, |set, _, memory, work| set.remove(rows, memory, work));
         }
     }
 
@@ -215,8 +282,16 @@ impl Index {
             self.changed |= definition.passes;
         }
         if set.is_empty() != (before == 0) {
-            sets.occupied[id as usize / 64] ^= 1 << (id % 64);
-            self.reshaped |= definition.passes;
+            let ([occupied, recent], bit) = (&mut sets.marks[id as usize / 64], 1 << (id % 64));
+            *occupied ^= bit;
+            self.totals[0] = if before == 0 { self.totals[0] + 1 } else { self.totals[0] - 1 };
+            if std::mem::replace(recent, *recent | bit) & bit == 0 {
+                self.totals[1] += 1;
+                self.reshaped |= definition.passes;
+                if self.totals[1] > 2 * self.totals[0] + SPARE_RECENT {
+                    self.forget_recent();
+                }
+            }
             let mut bits = definition.passes.bits();
             while bits != 0 {
                 let (bit, count) =
@@ -236,19 +311,24 @@ impl Index {
         pass: Pass,
         cursor: &mut Cursor,
     ) -> Option<(Attachment, SetId, &'p SetDef)> {
-        if !self.passes.intersects(pass) {
+        if matches!(cursor.which, Which::Occupied) && !self.passes.intersects(pass) {
             return None;
         }
         let start = self.find(cursor.attachment).unwrap_or_else(|place| place);
         for (at, (attachment, sets)) in self.attachments.iter().enumerate().skip(start) {
             let definitions = &plan.map(attachment.map()).sets;
             let mut from = if *attachment == cursor.attachment { cursor.next } else { 0 };
+            if at > start {
+                self.look_ahead(at);
+                let later = self.attachments.get(at + 2).filter(|_| self.attachments.len() > FEW_MAPS);
+                later.inspect(|(later, _)| prefetch_all(&plan.map(later.map()).sets.all));
+            }
             while definitions.passes.intersects(pass)
-                && let Some(id) = sets.next_occupied(from)
+                && let Some(id) = sets.next(cursor.which, from)
             {
                 from = id + 1;
                 if definitions.all[id as usize].passes.intersects(pass) {
-                    (self.recent, *cursor) = (at, Cursor { attachment: *attachment, next: from });
+                    (self.latest, *cursor) = (at, Cursor { attachment: *attachment, next: from, ..*cursor });
                     return Some((*attachment, id, &definitions.all[id as usize]));
                 }
             }
@@ -256,19 +336,24 @@ impl Index {
         None
     }
 
+    pub fn occupied_sets(&self) -> u32 {
+        self.totals[0]
+    }
+
     pub fn take_fast_paths(&mut self) -> FastPaths {
+        self.memory.fast_paths.set_if(self.attachments.len() > FEW_MAPS, FastPaths::MANY_MAPS);
         std::mem::take(&mut self.memory.fast_paths)
     }
 }
 
 impl Sets {
     #[inline]
-    fn next_occupied(&self, from: SetId) -> Option<SetId> {
+    fn next(&self, which: Which, from: SetId) -> Option<SetId> {
         let mut word = from as usize / 64;
-        let mut bits = self.occupied.get(word)? & u64::MAX << (from % 64);
+        let mut bits = self.marks.get(word)?[which as usize] & u64::MAX << (from % 64);
         while bits == 0 {
             word += 1;
-            bits = *self.occupied.get(word)?;
+            bits = self.marks.get(word)?[which as usize];
         }
         Some(word as u32 * 64 + bits.trailing_zeros())
     }

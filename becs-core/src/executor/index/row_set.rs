@@ -1,9 +1,15 @@
 //! Sets of a chunk's rows.
 
+use std::num::NonZeroU32;
+
+use super::bits::{RowMask, keep, list_bits, list_few_bits, set_bits, word};
 use crate::engine::FastPaths;
+use crate::raw::prefetch_all;
 
 /// Enough for a few rows, or for the bits of a small chunk.
-const FIRST_CAPACITY: usize = 16;
+const SMALL: usize = 16;
+/// A crowd that arrives leaves a large buffer for each of its maps, which nothing would use again.
+const MOST_SPARE: usize = 32;
 
 /// Some rows of a chunk, in order: a list while they are few, and a bit for each row of the chunk once that is
 /// smaller. So a member takes two bytes or less, and comes and goes without a pass over the others.
@@ -13,6 +19,8 @@ pub struct RowSet {
     items: Vec<u16>,
     len: u32,
     is_bits: bool,
+    /// Where the bits are listed, if they have not changed since: in which round of the listing, and from where.
+    listed: Option<(NonZeroU32, u32)>,
 }
 
 /// What the sets of one chunk share.
@@ -22,7 +30,36 @@ pub struct SetMemory {
     pub rows: usize,
     /// The buffers of sets that have become empty. Entities that go through many states leave no memory in each.
     spare: Vec<Vec<u16>>,
+    spare_large: Vec<Vec<u16>>,
+    listing: Listing,
+    bit_sets: u32,
     pub fast_paths: FastPaths,
+}
+
+/// The rows of the bit sets that were listed lately. What `update` lists, the next `decide` wants again.
+#[derive(Default)]
+struct Listing {
+    rows: Vec<u16>,
+    /// It is emptied when it is full and holds outdated lists, which starts another round.
+    round: u32,
+    has_outdated: bool,
+}
+
+impl Listing {
+    fn keep(&mut self, rows: &[u16]) -> Option<(NonZeroU32, u32)> {
+        let is_full = |kept: &Vec<u16>| kept.len() + rows.len() > kept.capacity();
+        if self.round == 0 || (is_full(&self.rows) && self.has_outdated) {
+            self.rows.clear();
+            // Rather than use a round's number again, it keeps nothing more.
+            (self.round, self.has_outdated) = (self.round.saturating_add(1), false);
+        }
+        let round = NonZeroU32::new(self.round).filter(|&round| round < NonZeroU32::MAX)?;
+        if is_full(&self.rows) {
+            self.rows.reserve_exact(rows.len() + self.rows.len() / 16);
+        }
+        self.rows.extend_from_slice(rows);
+        Some((round, (self.rows.len() - rows.len()) as u32))
+    }
 }
 
 impl SetMemory {
@@ -30,13 +67,18 @@ impl SetMemory {
         self.rows.div_ceil(64) * 4
     }
 
-    fn take(&mut self) -> Vec<u16> {
-        self.spare.pop().unwrap_or_else(|| Vec::with_capacity(FIRST_CAPACITY))
+    fn take(&mut self, rows: usize) -> Vec<u16> {
+        let large = if rows > SMALL || self.spare.is_empty() { self.spare_large.pop() } else { None };
+        large.or_else(|| self.spare.pop()).unwrap_or_else(|| Vec::with_capacity(SMALL))
     }
 
     fn give(&mut self, mut buffer: Vec<u16>) {
         buffer.clear();
-        self.spare.push(buffer);
+        if buffer.capacity() <= SMALL {
+            self.spare.push(buffer);
+        } else if self.spare_large.len() < MOST_SPARE {
+            self.spare_large.push(buffer);
+        }
     }
 }
 
@@ -53,8 +95,9 @@ impl RowSet {
 
     /// `work` is only room to work in.
     pub fn insert(&mut self, rows: &[u16], memory: &mut SetMemory, work: &mut Vec<u16>) {
+        memory.listing.has_outdated |= self.listed.take().is_some();
         if self.items.capacity() == 0 {
-            self.items = memory.take();
+            self.items = memory.take(rows.len());
         }
         let bit_items = memory.items_for_bits();
         if !self.is_bits && self.len() + rows.len() <= bit_items {
@@ -74,6 +117,7 @@ impl RowSet {
         work.clear();
         if !std::mem::replace(&mut self.is_bits, true) {
             memory.fast_paths |= FastPaths::SET_TO_BITS;
+            memory.bit_sets += 1;
             work.append(&mut self.items);
             self.len = 0;
         }
@@ -94,7 +138,7 @@ impl RowSet {
                     *item &= !(1 << (row % 16));
                 }
             }
-            self.len -= removed;
+            self.take_off(removed, memory);
         } else {
             for row in rows {
                 _ = self.items.binary_search(row).map(|place| self.items.remove(place));
@@ -106,12 +150,13 @@ impl RowSet {
 
     pub fn remove_mask(&mut self, mask: &RowMask, memory: &mut SetMemory, work: &mut Vec<u16>) {
         if self.is_bits {
-            let words = self.items.as_chunks_mut().0.iter_mut().zip(&mask.words);
+            let (words, mut removed) = (self.items.as_chunks_mut().0.iter_mut().zip(&mask.words), 0);
             for (items, &masked) in words.filter(|(_, masked)| **masked != 0) {
                 let word = word(items);
-                self.len -= (word & masked).count_ones();
+                removed += (word & masked).count_ones();
                 *items = [0, 16, 32, 48].map(|shift| ((word & !masked) >> shift) as u16);
             }
+            self.take_off(removed, memory);
         } else if self.items.iter().any(|&row| mask.contains(row)) {
             self.items.retain(|&row| !mask.contains(row));
             self.len = self.items.len() as u32;
@@ -120,23 +165,40 @@ impl RowSet {
     }
 
     #[inline]
+    fn take_off(&mut self, removed: u32, memory: &mut SetMemory) {
+        self.len -= removed;
+        memory.listing.has_outdated |= self.listed.take_if(|_| removed > 0).is_some();
+    }
+
+    #[inline]
     fn shrink(&mut self, memory: &mut SetMemory, work: &mut Vec<u16>) {
         if self.is_empty() {
             self.clear(memory);
-        } else if self.is_bits && self.len() < self.items.len() / 4 {
+        } else if self.is_bits && self.len() < self.items.len() * 3 / 4 {
             memory.fast_paths |= FastPaths::SET_TO_LIST;
             work.clear();
-            self.list(work);
+            list_bits(&self.items, self.len(), work);
             self.items.clone_from(work);
-            self.is_bits = false;
+            (self.is_bits, self.listed, memory.bit_sets) = (false, None, memory.bit_sets - 1);
+            if memory.bit_sets == 0 && memory.listing.rows.capacity() > 2 * memory.rows {
+                // A crowd that began in few states has spread out.
+                memory.listing.rows = Vec::new();
+            }
         }
     }
 
     pub fn clear(&mut self, memory: &mut SetMemory) {
-        let Self { items, .. } = std::mem::take(self);
+        let Self { items, listed, is_bits, .. } = std::mem::take(self);
+        memory.bit_sets -= u32::from(is_bits);
+        memory.listing.has_outdated |= listed.is_some();
         if items.capacity() > 0 {
             memory.give(items);
         }
+    }
+
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch_all(&self.items[..self.items.len().min(1)]);
     }
 
     fn words(&self) -> impl Iterator<Item = u64> {
@@ -145,128 +207,33 @@ impl RowSet {
 
     /// Appends the rows.
     #[inline]
-    pub fn list(&self, out: &mut Vec<u16>) {
-        if self.is_bits {
-            list_bits(self.words(), self.len(), out)
-        } else {
-            out.extend_from_slice(&self.items)
+    pub fn list(&mut self, memory: &mut SetMemory, out: &mut Vec<u16>) {
+        let (start, listing) = (out.len(), &mut memory.listing);
+        match self.listed {
+            _ if !self.is_bits => out.extend_from_slice(&self.items),
+            _ if self.len() == memory.rows => out.extend((0..self.len).map(|row| row as u16)),
+            Some((round, first)) if round.get() == listing.round => {
+                memory.fast_paths |= FastPaths::LISTING_KEPT;
+                out.extend_from_slice(&listing.rows[first as usize..][..self.len()]);
+            }
+            _ => {
+                list_bits(&self.items, self.len(), out);
+                self.listed = listing.keep(&out[start..]);
+            }
         }
     }
 
     /// Appends the rows that are also in `mask`.
     pub fn list_within(&self, mask: &RowMask, out: &mut Vec<u16>) {
         if self.is_bits {
-            list_bits(
+            list_few_bits(
                 self.words().zip(&mask.words).map(|(word, masked)| word & masked),
-                self.len().min(mask.len),
+                self.len().min(mask.len()),
                 out,
             );
         } else {
             keep(&self.items, out, |_, row| mask.contains(row));
         }
-    }
-}
-
-#[inline(always)]
-fn word(items: &[u16; 4]) -> u64 {
-    items.iter().rev().fold(0, |word, &item| word << 16 | u64::from(item))
-}
-
-/// Returns how many were not set before.
-#[inline]
-fn set_bits(items: &mut [u16], rows: &[u16]) -> u32 {
-    let set = |&row: &u16| {
-        let item = &mut items[usize::from(row / 16)];
-        u32::from(!std::mem::replace(item, *item | 1 << (row % 16)) >> (row % 16) & 1)
-    };
-    rows.iter().map(set).sum()
-}
-
-/// Appends the rows for which `wanted`, given also the row's position, is true. It does not branch on that.
-#[inline(always)]
-pub fn keep(rows: &[u16], out: &mut Vec<u16>, mut wanted: impl FnMut(usize, u16) -> bool) {
-    let (start, mut kept) = (out.len(), 0);
-    out.resize(start + rows.len(), 0);
-    let room = &mut out[start..];
-    for (position, &row) in rows.iter().enumerate() {
-        room[kept] = row;
-        kept += usize::from(wanted(position, row));
-    }
-    out.truncate(start + kept);
-}
-
-/// For each byte: the positions of its bits, and how many they are.
-static BITS: ([[u16; 8]; 256], [u8; 256]) = {
-    let (mut positions, mut counts, mut at) = ([[0; 8]; 256], [0; 256], 0);
-    while at < 256 * 8 {
-        let (byte, bit) = (at / 8, at % 8);
-        if byte >> bit & 1 == 1 {
-            positions[byte][counts[byte] as usize] = bit as u16;
-            counts[byte] += 1;
-        }
-        at += 1;
-    }
-    (positions, counts)
-};
-
-/// Appends the positions of at most `most` bits, a byte at a time, since a branch for each would be mispredicted.
-#[inline]
-fn list_bits(words: impl Iterator<Item = u64>, most: usize, out: &mut Vec<u16>) {
-    let mut end = out.len();
-    out.resize(end + most + 256 + 8, 0);
-    for (index, word) in words.enumerate().filter(|&(_, word)| word != 0) {
-        // A count in a byte cannot leave this window, which spares the checks of bounds.
-        let window: &mut [u16; 256 + 8] = out[end..].first_chunk_mut().expect("there is room for every bit");
-        let (mut first, mut count) = ([(index * 64) as u16; 8], 0_u8);
-        for byte in word.to_le_bytes().map(usize::from) {
-            let rows: [u16; 8] = std::array::from_fn(|at| first[at].wrapping_add(BITS.0[byte][at]));
-            window[usize::from(count)..][..8].copy_from_slice(&rows);
-            count = count.wrapping_add(BITS.1[byte]);
-            first = first.map(|row| row.wrapping_add(8));
-        }
-        end += usize::from(count);
-    }
-    out.truncate(end);
-}
-
-/// Some rows of a chunk, as bits.
-#[derive(Default)]
-pub struct RowMask {
-    words: Vec<u64>,
-    len: usize,
-}
-
-impl RowMask {
-    /// Makes room for so many rows.
-    pub fn fit(&mut self, rows: usize) {
-        self.words.resize(self.words.len().max(rows.div_ceil(64)), 0);
-    }
-
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    #[inline(always)]
-    pub fn contains(&self, row: u16) -> bool {
-        self.words[usize::from(row / 64)] >> (row % 64) & 1 == 1
-    }
-
-    #[inline(always)]
-    pub fn insert(&mut self, row: u16) {
-        self.len += usize::from(!self.contains(row));
-        self.words[usize::from(row / 64)] |= 1 << (row % 64);
-    }
-
-    pub fn clear(&mut self) {
-        if std::mem::take(&mut self.len) > 0 {
-            self.words.fill(0);
-        }
-    }
-
-    /// Appends the rows.
-    pub fn list(&self, out: &mut Vec<u16>) {
-        list_bits(self.words.iter().copied(), self.len, out);
     }
 }
 
@@ -304,7 +271,7 @@ mod tests {
                     tree.retain(|&row| !mask.contains(row));
                 }
                 let mut listed = vec![7];
-                set.list(&mut listed);
+                set.list(&mut memory, &mut listed);
                 assert!(listed[1..].iter().eq(&tree) && set.len() == tree.len(), "{rows} rows, step {step}");
             }
             assert!(

@@ -6,7 +6,7 @@ mod topics;
 mod transitions;
 
 pub use self::layout::{MapLayout, NodeLayout, Slot, Width};
-pub use self::sets::{MapSets, NodeSets, Pass, SetDef, SetId, SetKind, Timer};
+pub use self::sets::{LoneGuard, MapSets, NodeSets, Pass, SetDef, SetId, SetKind, Timer};
 pub use self::topics::{NodeTopics, Topics};
 pub use self::transitions::{Goal, Transition};
 use crate::behavior::{Needs, Phase};
@@ -104,6 +104,7 @@ impl Plan {
         plan.aliases.sort_unstable();
         plan.plan_transitions(program);
         plan.plan_topics(program);
+        plan.find_lone_guards(program);
 
         let mut random = program.sites.iter().filter(|site| site.needs.contains(Needs::RANDOM));
         plan.counts_steps = random.any(|site| {

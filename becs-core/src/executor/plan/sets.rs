@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Plan, is_chooser};
-use crate::behavior::Phase;
-use crate::ids::{NodeId, SiteId};
+use super::{Plan, Topics, is_chooser};
+use crate::behavior::{Needs, Phase};
+use crate::ids::{FunctionId, NodeId, SiteId};
 use crate::map::Rule;
-use crate::program::{NodeDef, On, Program};
+use crate::program::{NodeDef, On, Program, Test};
 
 bitflags::bitflags! {
     /// The parts of a tick that go through sets.
@@ -48,6 +48,17 @@ pub struct SetDef {
     pub node: NodeId,
     pub kind: SetKind,
     pub passes: Pass,
+    pub lone_guard: Option<LoneGuard>,
+}
+
+/// A node's only guard, where that is one call that needs nothing from the rows' records, and no guard lies below it.
+/// Asking it takes nothing but this.
+#[derive(Clone, Copy)]
+pub struct LoneGuard {
+    pub site: SiteId,
+    /// Those that agree in this can share a batch.
+    pub kind: (FunctionId, Needs),
+    pub handler: u32,
 }
 
 /// Which rows a set holds. All but `Held`, `Drawn` and `Member` leave out those on which the node is paused.
@@ -125,7 +136,7 @@ impl Timer {
 impl MapSets {
     fn add(&mut self, node: NodeId, kind: SetKind, passes: Pass) -> SetId {
         self.passes |= passes;
-        self.all.push(SetDef { node, kind, passes });
+        self.all.push(SetDef { node, kind, passes, lone_guard: None });
         self.all.len() as SetId - 1
     }
 }
@@ -142,6 +153,32 @@ impl Plan {
             self.define_choice_sets(program, id, &mut sets);
         }
         self.maps[map.index()].sets = sets;
+    }
+
+    /// Transitions and topics have been planned.
+    pub(super) fn find_lone_guards(&mut self, program: &Program) {
+        for set in self
+            .maps
+            .iter_mut()
+            .flat_map(|map| &mut map.sets.all)
+            .filter(|set| set.passes.contains(Pass::GUARDS))
+        {
+            let (node, plan) = (program.node(set.node), &self.nodes[set.node.index()]);
+            let mut guards = (0..).zip(&node.handlers).filter(|(_, handler)| handler.is_guard());
+            if let (Some((handler, guard)), None) = (guards.next(), guards.next())
+                && let Some(Test::Call(site)) = guard.when
+                && !plan.topics.below.meet(Topics::GUARD)
+                && !plan.transitions[handler as usize].may_be_there
+                && (node.scope.is_none()
+                    || !program.site(site).needs.intersects(Needs::TARGET | Needs::RANDOM))
+            {
+                set.lone_guard = Some(LoneGuard {
+                    site,
+                    kind: (program.site(site).function, program.site(site).needs),
+                    handler,
+                });
+            }
+        }
     }
 
     /// Handlers and finishes take children first.

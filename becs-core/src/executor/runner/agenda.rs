@@ -84,7 +84,7 @@ impl Runner<'_> {
         for (position, rows) in self.pools.split(rows, |row| current[usize::from(row)].0).iter() {
             let current = &agenda(self).current;
             for (what, rows) in self.pools.split(rows, |row| current[usize::from(row)].1).iter() {
-                self.states.position = position;
+                self.go_to(position);
                 visit(self, what, rows);
             }
         }

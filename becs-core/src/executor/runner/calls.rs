@@ -35,9 +35,7 @@ impl Runner<'_> {
         let (states, staged) = (self.states, &self.scratch.staged[..]);
         match targets {
             Targets::None => out.resize(out.len() + rows.len(), None),
-            Targets::Held(at) => {
-                out.extend(rows.iter().map(|&row| states.get(row).read::<Option<Entity>>(at)))
-            }
+            Targets::Held(at) => states.read_all(rows, out, move |state| state.read(at)),
             Targets::Staged => out.extend(rows.iter().map(|&row| staged[usize::from(row)])),
             Targets::Listed(targets) => out.extend_from_slice(targets),
         }
@@ -61,24 +59,28 @@ impl Runner<'_> {
             }));
         }
         if needs.contains(Needs::EVENT) && is_event {
-            sides.events.extend(each_row.clone().map(|row| *inboxes.event(self.shared.stimuli, row)));
+            sides.events.extend(each_row.map(|row| *inboxes.event(self.shared.stimuli, row)));
         }
         if needs.contains(Needs::MEMORY)
             && let Some((offset, _)) = self.blueprint.plan.site(site).memory
         {
-            let states = self.states;
-            sides.memory.extend(each_row.map(|row| states.get(row).at + offset as usize));
+            self.states.read_all(rows, &mut sides.memory, move |state| state.at + offset as usize);
         }
     }
 
-    /// Calls a function now. The results are left in the thread's caller.
-    pub(super) fn invoke(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>, why: Why) {
+    #[inline]
+    pub(super) fn gather_for_caller(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>) {
         let asked = Needs::TARGET | Needs::RANDOM | Needs::EVENT | Needs::MEMORY;
         if self.blueprint.program.site(site).needs.intersects(asked) {
             let mut sides = std::mem::take(&mut self.scratch.caller.sides);
             self.gather(site, rows, targets, &mut sides);
             self.scratch.caller.sides = sides;
         }
+    }
+
+    /// Calls a function now. The results are left in the thread's caller.
+    pub(super) fn invoke(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>, why: Why) {
+        self.gather_for_caller(site, rows, targets);
         let Scratch { caller, jobs, .. } = &mut *self.scratch;
         jobs.clear();
         match Job::listed(site, self.first, 0, rows.len() as u32) {
@@ -125,7 +127,7 @@ impl Runner<'_> {
 
     /// Runs a per-tick call on one of its node's sets.
     pub fn update(&mut self, position: u32, set: SetId, site: SiteId) {
-        self.states.position = position;
+        self.go_to(position);
         let (id, plan) = (self.blueprint.program.site(site).node, self.blueprint.plan.site(site));
         let rows = self.members(id, set);
         if self.call(site, &rows, Status::Running)

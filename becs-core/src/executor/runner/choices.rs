@@ -2,7 +2,7 @@
 
 use super::Runner;
 use super::entries::Found;
-use super::rows::Rows;
+use super::rows::{Groups, Rows};
 use crate::behavior::{Cause, Status};
 use crate::engine::{Bar, TraceEvent};
 use crate::executor::map_state::SlotValue;
@@ -51,11 +51,15 @@ impl<'a> Runner<'a> {
 
     /// Keeps a root or a child of `parallel` active for as long as it qualifies.
     fn review_membership(&mut self, id: NodeId, rows: &[u16]) {
-        let ((node, plan), states) = (self.node(id), self.states);
+        let (node, plan) = self.node(id);
         let every = node.parent.map_or(1, |parent| self.node(parent).0.every);
         let in_turn = (every > 1).then(|| self.pools.filter(rows, |row| self.is_turn(every, row)));
-        let key = |row| states.get(row).slot(plan.layout.slot).0 & (SlotValue::FROZEN | !SlotValue::FLAGS);
-        for (value, rows) in self.pools.split(in_turn.as_deref().map_or(rows, Vec::as_slice), key).iter() {
+        let rows = in_turn.as_deref().map_or(rows, Vec::as_slice);
+        let groups = match node.parent {
+            Some(_) => self.split_by_slot(rows, plan.layout.slot, SlotValue::FROZEN | !SlotValue::FLAGS),
+            None => Groups::One(SlotValue::running(plan).0, rows),
+        };
+        for (value, rows) in groups.iter() {
             if SlotValue(value) == SlotValue::EMPTY {
                 self.try_enter(id, rows);
             } else if !SlotValue(value).has(SlotValue::FROZEN) {
@@ -120,14 +124,17 @@ impl<'a> Runner<'a> {
         let ((node, plan), states) = (self.node(id), self.states);
         let is_urgent =
             node.every == 1 || current.is_some_and(|current| current.is_spent || current.bar.is_some());
-        let mut due = self.pools.filter(rows, |row| {
+        let is_due = |row| {
             let state = states.get(row);
             let value = state.slot(plan.layout.slot);
             if value.has(SlotValue::FRESH) {
                 state.set_slot(plan.layout.slot, value.with(SlotValue::FRESH, false));
             }
             is_urgent || value.has(SlotValue::FRESH) || self.is_turn(node.every, row)
-        });
+        };
+        let is_always_due = node.every == 1 && !self.index.has_fresh;
+        let mut due =
+            if is_always_due { self.pools.rows.copied(rows) } else { self.pools.filter(rows, is_due) };
         if self.is_traced() {
             self.note(id, &self.pools.without(rows, &due), || TraceEvent::Barred(Bar::NotItsTurn));
         }

@@ -123,7 +123,7 @@ impl Runner<'_> {
             }
             while let Some((position, rank)) = self.scratch.finishes.pop(row) {
                 let id = self.blueprint.plan.inside_out[rank as usize];
-                self.states.position = position;
+                self.go_to(position);
                 self.join(id, self.node(id).1.sets.finishing, &[row]);
             }
         }

@@ -8,40 +8,39 @@ use crate::executor::Shared;
 use crate::executor::plan::Pass;
 use crate::executor::tile::{Chunk, Tile};
 use crate::ids::NodeId;
-use crate::program::{On, Test};
+use crate::program::On;
 
 /// Returns whether any row had anything to decide.
 pub fn decide_tile(shared: &Shared<'_>, worker: &mut Worker, tile: &mut Tile) -> bool {
     let mut anything = tile.refresh(shared, worker);
-    for chunk in &mut tile.chunks {
-        if is_idle(shared, chunk) {
-            worker.scratch.fast_paths |= FastPaths::IDLE_CHUNK;
-        } else {
-            Runner::new(shared, worker, chunk).decide();
-            anything = true;
-        }
-    }
-    anything
-}
-
-/// Whether its rows only wait, and for nothing that comes in this tick.
-#[inline]
-fn is_idle(shared: &Shared<'_>, &Chunk { first, len, ref index }: &Chunk) -> bool {
-    let mut due = Pass::ENTER
+    let mut always = Pass::ENTER
         | Pass::RELEASE
         | Pass::FINISH
         | Pass::GUARDS
         | Pass::CHANGES
         | Pass::POLLS
         | Pass::CHOICES;
-    due.set(Pass::HOLD, !shared.stimuli.paused_groups.is_empty());
-    due.set(Pass::TIMERS, index.wake <= shared.env.frame.delta.tick());
-    let has_input =
-        || index.actions != [0; 4] && shared.env.frame.view.live(first.archetype).has(shared.controller);
-    !(index.passes.intersects(due) || shared.routes.reach(first, len, index.topics) || has_input())
+    always.set(Pass::HOLD, !shared.stimuli.paused_groups.is_empty());
+    let (frame, has_stimuli) =
+        (&shared.env.frame, !(shared.stimuli.events.is_empty() && shared.stimuli.controls.is_empty()));
+    for chunk in &mut tile.chunks {
+        let &mut Chunk { first, len, ref index, .. } = chunk;
+        if index.passes.intersects(always)
+            || (index.passes.contains(Pass::TIMERS) && index.wake <= frame.delta.tick())
+            || (has_stimuli && shared.routes.reach(first, len, index.topics))
+            || (index.actions != [0; 4] && frame.view.live(first.archetype).has(shared.controller))
+        {
+            Runner::new(shared, worker, chunk).decide();
+            anything = true;
+        } else {
+            worker.scratch.fast_paths |= FastPaths::IDLE_CHUNK;
+        }
+    }
+    anything
 }
 
 impl<'a> Runner<'a> {
+    #[inline(never)]
     fn decide(&mut self) {
         if self.blueprint.plan.counts_steps {
             self.scratch.steps[..self.len as usize].fill(0);
@@ -88,34 +87,13 @@ impl<'a> Runner<'a> {
         self.scratch.fast_paths |= self.index.take_fast_paths();
     }
 
-    /// Has the first guards load their columns for the chunk that is likely to come next.
-    fn look_ahead_of_guards(&mut self) {
-        if self.table.len() < self.shared.lookahead_from {
-            return;
-        }
-        let (mut calls, mut is_listed) = (self.pools.calls.take(), false);
-        self.sweep(Pass::GUARDS, |this, set, definition| {
-            let rows =
-                this.index.set(this.attachment(definition.node), set).map_or(0, |set| set.rows.len() as u32);
-            is_listed |= rows < this.len;
-            for handler in &this.node(definition.node).0.handlers {
-                if let (On::Condition, &Some(Test::Call(site)), false) =
-                    (&handler.on, &handler.when, handler.to.is_empty())
-                {
-                    calls.push((site, rows));
-                }
-            }
-        });
-        self.scratch.look_ahead(self.shared, self.first, self.len, is_listed, calls.iter().copied());
-    }
-
     /// Fires one handler where it is enabled, and then whatever that sets off.
     fn react(&mut self, cause: Cause, id: NodeId, handler: usize, rows: &[u16]) {
         let position = self.states.position;
         self.cause = cause;
         self.fire(id, handler, rows);
         self.settle_changes();
-        self.states.position = position;
+        self.go_to(position);
     }
 
     /// Settles the rows that anything has happened to.

@@ -95,7 +95,7 @@ impl Runner<'_> {
         if !with_next.is_empty() {
             self.exit_maps(position + 1, &with_next);
         }
-        self.states.position = position;
+        self.go_to(position);
         for (map, rows) in self.pools.split(rows, |row| states.get(row).header().map().0).iter() {
             self.exit_if_active(self.blueprint.program.map(MapId(map)).root, rows);
         }

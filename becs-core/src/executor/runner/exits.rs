@@ -59,8 +59,7 @@ impl Runner<'_> {
         self.for_each_child_backwards(id, rows, known, Self::exit_subtree);
         self.begin(id, rows, TraceEvent::Exited);
         if !node.exit.is_empty() {
-            let status = |row| states.get(row).slot(plan.layout.slot).0 & SlotValue::STATUS;
-            for (status, rows) in self.pools.split(rows, status).iter() {
+            for (status, rows) in self.split_by_slot(rows, plan.layout.slot, SlotValue::STATUS).iter() {
                 self.call_all(&node.exit, rows, SlotValue(status).status());
             }
         }

@@ -30,9 +30,9 @@ impl<'a> Runner<'a> {
     /// Rows on which a node is active, by its active child and by these `flags` of that.
     #[inline]
     pub(super) fn by_child<'r>(&self, id: NodeId, rows: &'r [u16], flags: u32) -> ByChild<'a, 'r> {
-        let (children, states) = (&self.node(id).0.children, self.states);
-        let (layout, wanted) = (self.node(children[0]).1.layout, flags | !SlotValue::FLAGS);
-        let groups = self.pools.split(rows, |row| states.get(row).slot(layout.slot).0 & wanted);
+        let children = &self.node(id).0.children;
+        let layout = &self.node(children[0]).1.layout;
+        let groups = self.split_by_slot(rows, layout.slot, flags | !SlotValue::FLAGS);
         ByChild { groups, children, first_code: layout.code }
     }
 
@@ -60,6 +60,9 @@ impl<'a> Runner<'a> {
     pub fn refresh_index(&mut self) {
         let (mut stale, states) = (self.pools.rows.take(), self.states);
         self.index.drop_stale(self.blueprint.plan, &mut stale);
+        if stale.len() == self.len as usize {
+            states.offsets.reset();
+        }
         let rows = self.pools.filter(&stale, |row| states.has_maps(row));
         self.for_each_map(&rows, |this, map, _, rows| this.index_map(map, rows));
         self.index.drop_unused();
@@ -71,9 +74,14 @@ impl<'a> Runner<'a> {
             (self.blueprint.program.map(map).root, self.blueprint.plan.map(map), self.states);
         self.index.topics |= self.node(root).1.topics.all();
         self.index.actions.iter_mut().zip(plan.actions).for_each(|(all, own)| *all |= own);
-        let key = |row| states.get(row).header().only(Header::HELD | SlotValue::IN_HEADER);
-        for (key, rows) in self.pools.split(rows, key).iter() {
+        let mut keys = self.pools.indices.take();
+        states.read_all(rows, &mut keys, |state| state.header().only(Header::FLAGS));
+        for (key, rows) in self.pools.split_by_keys(rows, &keys).iter() {
             let (is_held, value) = (key & Header::HELD != 0, SlotValue(key & SlotValue::IN_HEADER));
+            if key & Header::HAS_NEXT != 0 {
+                let size = (key & Header::HAS_EXTRAS == 0).then(|| states.layouts[map.index()].size);
+                states.offsets.note_next(states.position, size);
+            }
             self.join(root, plan.sets.group.map(|sets| sets[usize::from(is_held)]), rows);
             if value.code() == 0 {
                 self.join(root, (!is_held).then_some(plan.sets.unentered), rows);
@@ -89,7 +97,8 @@ impl<'a> Runner<'a> {
     }
 
     fn index_node(&mut self, id: NodeId, value: SlotValue, rows: &[u16]) {
-        let ((node, plan), states, is_running) = (self.node(id), self.states, !value.has(SlotValue::FROZEN));
+        let ((node, plan), is_running) = (self.node(id), !value.has(SlotValue::FROZEN));
+        self.index.has_fresh |= value.has(SlotValue::FRESH);
         self.join(id, plan.sets.drawn, rows);
         if is_running {
             self.index_running(id, value.status(), rows);
@@ -99,9 +108,7 @@ impl<'a> Runner<'a> {
             Some(Rule::Parallel) => {
                 for &child in &node.children {
                     let (definition, plan) = self.node(child);
-                    for (value, rows) in
-                        self.pools.split(rows, |row| states.get(row).slot(plan.layout.slot).0).iter()
-                    {
+                    for (value, rows) in self.split_by_slot(rows, plan.layout.slot, u32::MAX).iter() {
                         let is_active = SlotValue(value).code() != 0;
                         self.join(
                             child,

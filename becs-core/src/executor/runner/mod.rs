@@ -13,6 +13,7 @@ mod decide;
 mod departures;
 mod entries;
 mod exits;
+mod guards;
 mod indexing;
 mod rows;
 mod search;
@@ -23,15 +24,20 @@ mod timers;
 mod transitions;
 mod utility;
 
+use std::cell::Cell;
+
 use hecs::Entity;
 
 use self::agenda::Agenda;
 pub use self::decide::decide_tile;
 pub use self::departures::{Departures, Leaving};
 use self::entries::FoundTargets;
+use self::guards::GuardBatch;
+pub use self::guards::MOST_SETS_TO_LOOK_AHEAD;
 use self::rows::{Pools, Rows};
 use self::selection::Selection;
 use self::states::{MapCursors, States};
+pub use self::states::{PartOffsets, SHARED_POSITIONS};
 use self::stimuli::Inboxes;
 pub use self::stimuli::Routes;
 use super::Shared;
@@ -66,6 +72,7 @@ pub struct Scratch {
     jobs: Vec<Job>,
     found: FoundTargets,
     selection: Selection,
+    guards: GuardBatch,
     inboxes: Inboxes,
     finishes: Agenda,
     timers: Agenda,
@@ -91,6 +98,7 @@ impl Scratch {
         self.steps.resize(rows, 0);
         self.staged.resize(rows, None);
         self.selection.fit(rows);
+        self.guards.fit(rows);
         self.inboxes.fit(rows);
         self.finishes.fit(rows);
         self.timers.fit(rows);
@@ -111,18 +119,34 @@ pub struct Runner<'a> {
     states: States<'a>,
     /// What is being reacted to.
     cause: Cause,
+    /// The rows are taking a transition, which has noted already that they must settle.
+    is_firing: bool,
 }
 
 impl<'a> Runner<'a> {
     #[inline]
     pub fn new(shared: &'a Shared<'a>, worker: &'a mut Worker, chunk: &'a mut Chunk) -> Self {
-        let (Worker { scratch, pools, cursors }, &mut Chunk { first, len, ref mut index }) = (worker, chunk);
+        let (Worker { scratch, pools, cursors }, &mut Chunk { first, len, ref mut index, ref mut offsets }) =
+            (worker, chunk);
         if scratch.steps.len() < len as usize {
             scratch.fit((len as usize).next_power_of_two());
         }
         let (table, blueprint) = (shared.env.frame.view.live(first.archetype), shared.blueprint);
-        let states = States::new(shared, table, first.index, len, cursors);
-        Self { shared, blueprint, scratch, pools, index, first, len, table, states, cause: Cause::Tick }
+        let offsets = PartOffsets(Cell::from_mut(offsets).as_array_of_cells());
+        let states = States::new(shared, table, offsets, first.index, len, cursors);
+        Self {
+            shared,
+            blueprint,
+            scratch,
+            pools,
+            index,
+            first,
+            len,
+            table,
+            states,
+            cause: Cause::Tick,
+            is_firing: false,
+        }
     }
 
     pub fn caller(&mut self) -> &mut Caller {
@@ -168,7 +192,9 @@ impl<'a> Runner<'a> {
     #[inline]
     fn begin(&mut self, id: NodeId, rows: &[u16], event: fn(Cause) -> TraceEvent) {
         self.count_step(rows);
-        self.unsettle(rows, |was_unsettled| (!was_unsettled).then_some(id));
+        if !self.is_firing {
+            self.unsettle(rows, |was_unsettled| (!was_unsettled).then_some(id));
+        }
         let cause = self.cause;
         self.note(id, rows, || event(cause));
     }
@@ -224,7 +250,7 @@ impl<'a> Runner<'a> {
     #[inline]
     fn members(&mut self, id: NodeId, set: SetId) -> Rows<'a> {
         let mut rows = self.pools.rows.take();
-        self.index.set(self.attachment(id), set).inspect(|set| set.rows.list(&mut rows));
+        self.index.list(self.attachment(id), set, &mut rows);
         rows
     }
 
@@ -235,7 +261,7 @@ impl<'a> Runner<'a> {
         while let Some((attachment, set, definition)) =
             self.index.next(self.blueprint.plan, pass, &mut cursor)
         {
-            self.states.position = attachment.position();
+            self.go_to(attachment.position());
             visit(self, set, definition);
         }
     }

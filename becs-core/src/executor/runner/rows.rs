@@ -84,21 +84,10 @@ impl Pools {
         }
     }
 
-    /// The rows that answered yes, in a time that mostly goes with their number.
+    /// The rows that answered yes.
     pub fn marked(&self, rows: &[u16], marks: &[Mark]) -> Rows<'_> {
-        let (mut kept, (blocks, rest)) = (self.rows.take(), marks.as_chunks::<64>());
-        for (block, rows) in blocks.iter().zip(rows.as_chunks::<64>().0) {
-            // The multiplication gathers the low bit of each of eight bytes into the top one.
-            let pack = |marks: &[Mark; 8]| {
-                u64::from_le_bytes(marks.map(|mark| mark as u8)).wrapping_mul(0x0102_0408_1020_4080) >> 56
-            };
-            let mut bits = block.as_chunks().0.iter().rev().fold(0, |bits, marks| bits << 8 | pack(marks));
-            while bits != 0 {
-                kept.push(rows[bits.trailing_zeros() as usize]);
-                bits &= bits - 1;
-            }
-        }
-        keep(&rows[blocks.len() * 64..], &mut kept, |position, _| rest[position] == Mark::Yes);
+        let mut kept = self.rows.take();
+        for_each_yes(marks, |position| kept.push(rows[position]));
         kept
     }
 
@@ -112,7 +101,7 @@ impl Pools {
     }
 
     /// A counting sort, in which the counts become each group's next free place.
-    fn split_by_keys<'r>(&self, rows: &'r [u16], keys: &[u32]) -> Groups<'_, 'r> {
+    pub fn split_by_keys<'r>(&self, rows: &'r [u16], keys: &[u32]) -> Groups<'_, 'r> {
         let (any, all) = keys.iter().fold((0, u32::MAX), |(any, all), key| (any | key, all & key));
         if any == all || rows.is_empty() {
             return Groups::One(any, rows);
@@ -144,4 +133,30 @@ impl Pools {
         ends.iter().for_each(|&(key, _)| counts[key as usize] = 0);
         Groups::Several(ends, sorted)
     }
+}
+
+/// Visits the positions of the answers that are yes, in a time that mostly goes with their number.
+#[inline(always)]
+pub fn for_each_yes(marks: &[Mark], mut visit: impl FnMut(usize)) {
+    // The multiplication gathers the low bit of each of eight bytes into the top one.
+    let pack = |marks: &[Mark; 8]| {
+        u64::from_le_bytes(marks.map(|mark| mark as u8)).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
+    let pack_all =
+        |marks: &[[Mark; 8]], above| marks.iter().rev().fold(above, |bits, marks| bits << 8 | pack(marks));
+    let mut visit_bits = |first: usize, mut bits: u64| {
+        while bits != 0 {
+            visit(first + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+        }
+    };
+    let (blocks, rest) = marks.as_chunks::<64>();
+    for (index, block) in blocks.iter().enumerate() {
+        visit_bits(index * 64, pack_all(block.as_chunks().0, 0));
+    }
+    let (eights, last) = rest.as_chunks();
+    visit_bits(
+        blocks.len() * 64,
+        pack_all(eights, last.iter().rev().fold(0, |bits, &mark| bits << 1 | mark as u64)),
+    );
 }

@@ -204,15 +204,14 @@ impl<'a> Runner<'a> {
         let mut sought = std::mem::take(&mut self.scratch.caller.sides.sought);
         self.list_targets(held, rows, &mut sought);
         self.scratch.caller.sides.sought = sought;
-        let mut kept = match search.test {
-            Some(_) => self.passing_candidates(search, rows, Want::Sought).rows,
-            None => {
-                let found = self.candidates(search, rows, Want::Sought);
-                self.pools.rows.filled(found.iter().map(|&(position, _)| rows[position as usize]))
-            }
-        };
-        kept.dedup();
-        kept
+        if search.test.is_some() {
+            return self.passing_candidates(search, rows, Want::Sought).rows;
+        }
+        let found = self.candidates(search, rows, Want::Sought);
+        match found.len() == rows.len() {
+            true => self.pools.rows.copied(rows),
+            false => self.pools.rows.filled(found.iter().map(|&(position, _)| rows[position as usize])),
+        }
     }
 
     pub(super) fn for_passing(

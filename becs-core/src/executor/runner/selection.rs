@@ -11,10 +11,8 @@ use super::Runner;
 use super::entries::Found;
 use super::rows::Rows;
 use crate::behavior::{Cause, Status};
-use crate::engine::FastPaths;
-use crate::executor::index::RowMask;
 use crate::executor::map_state::SlotValue;
-use crate::executor::plan::{Blueprint, Pass, Topics};
+use crate::executor::plan::{Blueprint, Topics};
 use crate::ids::{MapId, NodeId};
 use crate::input::{Action, Edge};
 use crate::map::Rule;
@@ -22,8 +20,8 @@ use crate::program::{HandlerDef, On};
 use crate::symbol::Symbol;
 
 const NONE: u32 = u32::MAX;
-/// For one row in so many, going through all of a chunk's sets is quicker than reading each row's record.
-const MANY: usize = 16;
+
+type Visit<'v, 'a> = dyn Fn(&mut Runner<'a>, NodeId, &[u16]) + 'v;
 
 #[derive(Clone, Copy)]
 pub enum Stimulus {
@@ -58,7 +56,7 @@ impl Stimulus {
     #[inline]
     fn is_heard(self, blueprint: Blueprint<'_>, handler: &HandlerDef) -> bool {
         match (self, &handler.on) {
-            (Self::Guards, On::Condition) => !handler.to.is_empty(),
+            (Self::Guards, _) => handler.is_guard(),
             (Self::Event(name), on) => on.hears(name),
             (Self::Input(action, edge), &On::Input(own, wanted)) => (action, edge) == (own, wanted),
             (Self::Finished(id, status), &On::Finished(watched, wanted)) => (id, status) == (watched, wanted),
@@ -93,13 +91,11 @@ pub struct Selection {
     pub last: Vec<u32>,
     /// For each trace record made meanwhile: where it would be had the nodes been asked leaf by leaf.
     trace_order: Vec<(u32, NodeId, Reverse<NodeId>)>,
-    subset: RowMask,
 }
 
 impl Selection {
     pub fn fit(&mut self, rows: usize) {
         self.last.resize(rows, NONE);
-        self.subset.fit(rows);
     }
 
     /// A row's places in `rows`, each with its firing, the latest first.
@@ -134,11 +130,7 @@ impl<'a> Runner<'a> {
         let topics = stimulus.topics(self.blueprint);
         if self.index.topics.meet(topics) && !rows.is_empty() {
             self.cause = stimulus.cause(self.blueprint);
-            self.for_each_map(rows, |this, map, is_running, rows| {
-                if is_running {
-                    this.ask_subtree(this.blueprint.program.map(map).root, stimulus, topics, rows);
-                }
-            });
+            self.for_each_listener(topics, rows, &|this, id, rows| this.ask(id, stimulus, rows));
             self.fire_selection();
         }
     }
@@ -146,70 +138,44 @@ impl<'a> Runner<'a> {
     /// The same, for a stimulus that only the present map listens for. Its root is running.
     pub(super) fn offer_to_map(&mut self, map: MapId, stimulus: Stimulus, rows: &[u16]) {
         self.cause = stimulus.cause(self.blueprint);
-        self.ask_subtree(
-            self.blueprint.program.map(map).root,
-            stimulus,
-            stimulus.topics(self.blueprint),
-            rows,
-        );
+        let (root, topics) = (self.blueprint.program.map(map).root, stimulus.topics(self.blueprint));
+        self.visit_listeners(root, topics, rows, &|this, id, rows| this.ask(id, stimulus, rows));
         self.fire_selection();
     }
 
-    /// Fires the condition-only transitions of some rows, or of all.
-    pub(super) fn offer_guards(&mut self, rows: Option<&[u16]>) {
-        if !self.index.passes.contains(Pass::GUARDS) {
-            return;
-        }
-        match rows {
-            Some(rows) if rows.len() * MANY < self.len as usize => {
-                self.scratch.fast_paths |= FastPaths::GUARDS_BY_RECORD;
-                return self.offer(Stimulus::Guards, rows);
+    /// Visits the running nodes that may listen for these topics, each after those below it, with their rows.
+    pub(super) fn for_each_listener(&mut self, topics: Topics, rows: &[u16], visit: &Visit<'_, 'a>) {
+        self.for_each_map(rows, |this, map, is_running, rows| {
+            if is_running {
+                this.visit_listeners(this.blueprint.program.map(map).root, topics, rows, visit);
             }
-            Some(rows) => {
-                self.scratch.fast_paths |= FastPaths::GUARDS_BY_INDEX;
-                rows.iter().for_each(|&row| self.scratch.selection.subset.insert(row));
-            }
-            None => {}
-        }
-        self.cause = Cause::Condition;
-        self.sweep(Pass::GUARDS, |this, set, definition| {
-            let mut members = this.pools.rows.take();
-            match (this.index.set(this.attachment(definition.node), set), rows) {
-                (Some(set), Some(_)) => set.rows.list_within(&this.scratch.selection.subset, &mut members),
-                (Some(set), None) => set.rows.list(&mut members),
-                (None, _) => {}
-            }
-            this.ask(definition.node, Stimulus::Guards, &members);
         });
-        self.scratch.selection.subset.clear();
-        self.fire_selection();
     }
 
-    /// Asks a node that is running on these rows, after those below it.
-    fn ask_subtree(&mut self, id: NodeId, stimulus: Stimulus, topics: Topics, rows: &[u16]) {
+    fn visit_listeners(&mut self, id: NodeId, topics: Topics, rows: &[u16], visit: &Visit<'_, 'a>) {
         let ((node, plan), states) = (self.node(id), self.states);
         if plan.topics.below.meet(topics) && node.rule == Some(Rule::Parallel) {
             for &child in &node.children {
                 let (_, plan) = self.node(child);
                 if plan.topics.all().meet(topics) {
                     let running = self.pools.filter(rows, |row| states.get(row).is_running(plan));
-                    self.ask_subtree(child, stimulus, topics, &running);
+                    self.visit_listeners(child, topics, &running, visit);
                 }
             }
         } else if plan.topics.below.meet(topics) {
             for (child, value, rows) in self.by_child(id, rows, SlotValue::FROZEN).iter() {
                 if let Some(child) = child.filter(|_| !value.has(SlotValue::FROZEN)) {
-                    self.ask_subtree(child, stimulus, topics, rows);
+                    self.visit_listeners(child, topics, rows, visit);
                 }
             }
         }
         if plan.topics.own.meet(topics) {
-            self.ask(id, stimulus, rows);
+            visit(self, id, rows);
         }
     }
 
     /// Selects, on each row that the stimulus gets this far on, the node's first handler that is enabled.
-    fn ask(&mut self, id: NodeId, stimulus: Stimulus, rows: &[u16]) {
+    pub(super) fn ask(&mut self, id: NodeId, stimulus: Stimulus, rows: &[u16]) {
         let ((node, plan), blueprint, traced) =
             (self.node(id), self.blueprint, self.scratch.caller.trace_mut().len());
         let is_below_taken = !plan.topics.below.is_empty() && !self.scratch.selection.rows.is_empty();
@@ -237,7 +203,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn select(&mut self, id: NodeId, handler: usize, rows: &[u16], found: Found) {
+    pub(super) fn select(&mut self, id: NodeId, handler: usize, rows: &[u16], found: Found) {
         let position = self.states.position;
         if !self.node(id).1.has_regions {
             return self.scratch.selection.add((position, id), id, handler, rows, found);
@@ -279,7 +245,7 @@ impl<'a> Runner<'a> {
     }
 
     #[inline]
-    fn fire_selection(&mut self) {
+    pub(super) fn fire_selection(&mut self) {
         let order = &mut self.scratch.selection.trace_order;
         if !order.is_empty() {
             let trace = self.scratch.caller.trace_mut();

@@ -50,11 +50,19 @@ impl<'a> Runner<'a> {
             Some(test) => self.passing(test, rows, self.target_of(Some(source))),
             None => self.pools.rows.copied(rows),
         };
-        let mut found = self.scratch.found.open();
-        if !enabled.is_empty() {
-            transition.way.iter().for_each(|&id| self.admit(id, &mut enabled, &mut found));
-        }
+        let found = self.clear_way(transition, &mut enabled);
         (enabled, found)
+    }
+
+    /// Keeps the rows on which a transition's destinations can be entered, and returns their targets.
+    #[inline]
+    pub(super) fn clear_way(&mut self, transition: &Transition, rows: &mut Rows<'a>) -> Found {
+        let mut found = self.scratch.found.open();
+        if !rows.is_empty() {
+            self.states.prefetch_references(rows);
+            transition.way.iter().for_each(|&id| self.admit(id, rows, &mut found));
+        }
+        found
     }
 
     /// Fires one handler, by itself, on the rows where it is enabled.
@@ -116,8 +124,10 @@ impl<'a> Runner<'a> {
         let blueprint = self.blueprint;
         let each =
             firings.iter().map(|firing| (firing, firing.handler(blueprint), &rows[firing.rows.clone()]));
+        self.states.prefetch_records(rows);
+        self.is_firing = true;
         for (firing, (_, transition), rows) in each.clone().rev() {
-            self.states.position = firing.order.0;
+            self.go_to(firing.order.0);
             self.unsettle(rows, |_| Some(firing.source));
             match transition.domain {
                 _ if transition.goals.is_empty() => {}
@@ -126,7 +136,7 @@ impl<'a> Runner<'a> {
             }
         }
         for (firing, (handler, _), rows) in each.clone() {
-            self.states.position = firing.order.0;
+            self.go_to(firing.order.0);
             self.begin(firing.source, rows, TraceEvent::Fired);
             self.call_all(&handler.calls, rows, Status::Running);
             if let (true, Cause::Input(action, _)) = (handler.consume, self.cause)
@@ -136,13 +146,14 @@ impl<'a> Runner<'a> {
             }
         }
         for (firing, (_, transition), rows) in each {
-            self.states.position = firing.order.0;
+            self.go_to(firing.order.0);
             match transition.domain {
                 _ if transition.goals.is_empty() => {}
                 Some(domain) => self.enter_children(domain, rows, &transition.goals, firing.found),
                 None => self.enter(firing.root(blueprint), rows, &transition.goals, firing.found),
             }
         }
+        self.is_firing = false;
     }
 }
 

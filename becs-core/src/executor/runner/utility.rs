@@ -8,6 +8,7 @@ use super::choices::Current;
 use super::search::{Pairs, SEARCHERS};
 use crate::behavior::{Needs, Want};
 use crate::engine::{Bar, NEVER, TraceEvent, Why};
+use crate::executor::pool::Pooled;
 use crate::ids::NodeId;
 use crate::program::Factor;
 
@@ -161,11 +162,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Each pair's present target, if the entrant is the present child and has one of its own.
-    fn held_targets(
-        &self,
-        entrant: Entrant,
-        pairs: &Pairs<'_>,
-    ) -> crate::executor::pool::Pooled<'a, Option<Entity>> {
+    fn held_targets(&self, entrant: Entrant, pairs: &Pairs<'_>) -> Pooled<'a, Option<Entity>> {
         let mut held = self.pools.targets.take();
         if entrant.inertia.is_some() && self.node(entrant.node).0.holds_target() {
             self.list_targets(self.target_of(Some(entrant.node)), &pairs.rows, &mut held);
