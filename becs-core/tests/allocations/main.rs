@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use becs_core::hecs::World;
-use becs_core::{Options, Scene, Simulation, Snapshot, Threads};
+use becs_core::{Options, Random, Scene, Simulation, Snapshot, Threads};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 use crate::game::{Charge, Position};
@@ -25,15 +25,31 @@ fn allocations() {
     println!("allocations in {MEASURED} steady ticks: {alone} on one thread, {pooled} on a pool");
 
     let stateless = bytes_per_entity("(update: [drift()], late_update: [charge()])");
-    let machine = bytes_per_entity(&eight_states("when: lucky()"));
-    let timed = bytes_per_entity(&eight_states("after: 0.05"));
+    let machine = bytes_per_entity(&ring(8, "when: lucky()"));
+    let timed = bytes_per_entity(&ring(8, "after: 0.05"));
     println!(
         "bytes for each entity: {stateless:.1} without state, {machine:.1} with eight states, {timed:.1} timed"
     );
 
+    for regions in [1, 8, 16] {
+        let [parallel, maps, shuffled] = [Form::Parallel, Form::Maps, Form::Shuffled]
+            .map(|form| bytes_per_overlapping_entity(form, regions));
+        println!(
+            "{regions} regions: {parallel:.1} in a `parallel`, {maps:.1} as maps, {shuffled:.1} in any order"
+        );
+        assert!(parallel.max(maps) <= (16 + 8 * regions) as f64, "a region takes too much memory");
+        assert!(
+            shuffled <= (16 + 11 * regions) as f64,
+            "a map that comes in any order takes too much memory"
+        );
+    }
+
+    let [early, late] = [50, 400].map(|ticks| bytes_held(|| overlapping(Form::Maps, 8, 2000, ticks)));
+    assert!(late <= early * 1.05, "memory grows with the combinations visited, from {early} to {late}");
+
     assert_eq!(allocations_in_a_reused_snapshot(), 0, "a snapshot does not reuse its memory");
     assert_eq!((alone, pooled), (0, 0), "a steady tick allocates");
-    assert!(stateless <= 16.0 && machine <= 64.0 && timed <= 64.0, "an entity takes too much memory");
+    assert!(stateless <= 16.0 && machine <= 24.0 && timed <= 32.0, "an entity takes too much memory");
 }
 
 const WARM_UP: u32 = 180;
@@ -96,12 +112,12 @@ fn allocations_in_a_reused_snapshot() -> usize {
 }
 
 /// A ring of states with two behaviors each, which `trigger` moves entities round.
-fn eight_states(trigger: &str) -> String {
+fn ring(states: usize, trigger: &str) -> String {
     let state = |index: usize| {
-        let next = (index + 1) % 8;
+        let next = (index + 1) % states;
         format!(r#"(name: "s{index}", update: [drift(), charge()], on: [({trigger}, to: "s{next}")])"#)
     };
-    format!("(states: [{}])", (0..8).map(state).collect::<Vec<_>>().join(", "))
+    format!("(states: [{}])", (0..states).map(state).collect::<Vec<_>>().join(", "))
 }
 
 /// All that a running simulation holds, less a bare hecs world with the same components.
@@ -124,12 +140,52 @@ fn extra_bytes(map: &str, count: u32) -> f64 {
         (0..12).for_each(|_| simulation.tick().unwrap());
         simulation
     });
-    let bare = bytes_held(|| {
+    ours - bare_bytes(count)
+}
+
+fn bare_bytes(count: u32) -> f64 {
+    bytes_held(|| {
         let mut world = World::new();
         (0..count).for_each(|_| _ = world.spawn((Position(0.0), Charge(0.0))));
         world
-    });
-    ours - bare
+    })
+}
+
+/// What makes an entity's regions.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Parallel,
+    Maps,
+    /// Maps, in an order of each entity's own.
+    Shuffled,
+}
+
+fn bytes_per_overlapping_entity(form: Form, regions: usize) -> f64 {
+    const COUNTS: [u32; 2] = [1 << 13, 1 << 15];
+    let [few, many] =
+        COUNTS.map(|count| bytes_held(|| overlapping(form, regions, count, 30)) - bare_bytes(count));
+    (many - few) / f64::from(COUNTS[1] - COUNTS[0])
+}
+
+fn overlapping(form: Form, regions: usize, count: u32, ticks: u32) -> Simulation {
+    let machine = ring(4, "when: lucky()");
+    let maps = match form {
+        Form::Parallel => vec![format!("(parallel: [{}])", vec![machine; regions].join(", "))],
+        _ => vec![machine; regions],
+    };
+    let named = String::from_iter(maps.iter().enumerate().map(|(name, map)| format!(r#""{name}": {map},"#)));
+    let mut options = Options::default();
+    (options.threads, options.sort_rows) = (Threads::one(), false);
+    let mut simulation = start(&format!("(maps: {{{named}}})"), options);
+    let mut random = Random::new(1);
+    for _ in 0..count {
+        let entity = simulation.world_mut().spawn((Position(0.0), Charge(0.0)));
+        let mut order = Vec::from_iter(0..maps.len());
+        order.sort_by_cached_key(|_| if form == Form::Shuffled { random.bits() } else { 0 });
+        order.iter().for_each(|map| simulation.add_map(entity, &map.to_string()).unwrap());
+    }
+    (0..ticks).for_each(|_| simulation.tick().unwrap());
+    simulation
 }
 
 fn bytes_held<T>(make: impl FnOnce() -> T) -> f64 {

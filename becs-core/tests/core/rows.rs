@@ -11,7 +11,7 @@ fn count(kind: &mut Kind) {
     kind.1 += 1;
 }
 
-/// 1,000 entities of five kinds in turn. `trigger` moves each between two states.
+/// Five maps, each of two states that `trigger` moves between, and no entities.
 fn game(trigger: &str, threads: usize, sort_rows: bool) -> Simulation {
     let mut registry = Registry::new();
     registry.component::<Kind>("Kind").unwrap();
@@ -26,10 +26,24 @@ fn game(trigger: &str, threads: usize, sort_rows: bool) -> Simulation {
     options.tuning.parallel_from = std::time::Duration::ZERO;
     let mut game = Simulation::new(registry, options);
     game.load(&Scene::from_ron(&format!("(maps: {{{maps}}})")).unwrap()).unwrap();
-    for kind in (0..5).cycle().take(1000) {
-        let entity = game.world_mut().spawn((Kind(kind, 0),));
+    game
+}
+
+/// Adds entities of so many kinds in turn.
+fn add(game: &mut Simulation, count: usize, kinds: u8) {
+    for kind in (0..kinds).cycle().take(count) {
+        let ticks = game.ticks() as u32;
+        let entity = game.world_mut().spawn((Kind(kind, ticks),));
         game.add_map(entity, &kind.to_string()).unwrap();
     }
+}
+
+/// 1,000 entities, of which the 400 that are mixed came too late to count as a crowd.
+fn grown_game(threads: usize) -> Simulation {
+    let mut game = game(CALM, threads, true);
+    add(&mut game, 600, 5);
+    rows(&mut game, 2);
+    add(&mut game, 400, 5);
     game
 }
 
@@ -48,44 +62,79 @@ fn runs(game: &Simulation) -> usize {
 }
 
 #[test]
-fn calm_rows_are_sorted_by_map_a_few_at_a_time_and_then_left_alone() {
-    let mut game = game(CALM, 1, true);
-    rows(&mut game, 8);
-    assert!((100..1000).contains(&runs(&game)), "{} runs on the way", runs(&game));
-    let sorted = rows(&mut game, 20);
-    assert_eq!(runs(&game), 5);
-    assert_eq!(rows(&mut game, 20), sorted);
+fn a_crowd_is_sorted_by_map_as_it_arrives_whether_or_not_its_states_change() {
+    for trigger in [CALM, "after: 0"] {
+        let mut game = game(trigger, 1, true);
+        add(&mut game, 1000, 5);
+        let sorted = rows(&mut game, 2);
+        assert_eq!(runs(&game), 5);
+        assert_eq!(rows(&mut game, 20), sorted);
+    }
 }
 
 #[test]
-fn rows_stay_where_they_are_while_states_change_or_if_the_host_says_so() {
-    for mut game in [game("after: 0.06", 1, true), game(CALM, 1, false)] {
-        assert_eq!(rows(&mut game, 0), rows(&mut game, 60));
+fn other_rows_are_sorted_a_few_at_a_time_and_then_left_alone() {
+    let mut game = grown_game(1);
+    let mut before = rows(&mut game, 0);
+    for _ in 0..100 {
+        let after = rows(&mut game, 1);
+        let moved = before.iter().zip(&after).filter(|(before, after)| before != after).count();
+        assert!(moved <= 17, "{moved} rows moved in one tick");
+        before = after;
     }
+    assert_eq!(runs(&game), 5);
+    assert_eq!(rows(&mut game, 20), before);
+}
+
+#[test]
+fn rows_of_one_map_are_sorted_by_state_only_once_that_stays() {
+    for (trigger, stays) in [(r#"event: "*""#, true), ("after: 0.06", false)] {
+        let mut game = game(trigger, 1, true);
+        for _ in 0..4 {
+            add(&mut game, 100, 1);
+            rows(&mut game, 1);
+        }
+        let before = rows(&mut game, 0);
+        for &entity in before.iter().step_by(2) {
+            game.send_named(entity, "flip");
+            game.control(entity, Control::Restart, "0").unwrap();
+        }
+        assert_eq!(rows(&mut game, 60) != before, stays);
+        let leaves = Vec::from_iter(rows(&mut game, 0).iter().map(|&entity| game.active_leaves(entity)));
+        assert!(!stays || leaves.chunk_by(Vec::eq).count() == 2);
+    }
+}
+
+#[test]
+fn rows_stay_where_they_are_if_the_host_says_so() {
+    let mut game = game(CALM, 1, false);
+    add(&mut game, 1000, 5);
+    assert_eq!(rows(&mut game, 0), rows(&mut game, 60));
 }
 
 #[test]
 fn the_order_is_the_same_on_any_threads_and_after_a_rollback() {
-    let (mut alone, mut pooled) = (game(CALM, 1, true), game(CALM, 3, true));
+    let (mut alone, mut pooled) = (grown_game(1), grown_game(3));
     let mut snapshot = Snapshot::default();
-    rows(&mut pooled, 7);
+    rows(&mut pooled, 12);
     pooled.snapshot(&mut snapshot).unwrap();
     rows(&mut pooled, 9);
     pooled.restore(&snapshot).unwrap();
-    assert_eq!(rows(&mut pooled, 5), rows(&mut alone, 12));
+    assert_eq!(rows(&mut pooled, 5), rows(&mut alone, 17));
+    assert_ne!(rows(&mut alone, 0), rows(&mut alone, 1), "the sorting was under way");
 }
 
 #[test]
 fn sorting_survives_whatever_the_host_does_meanwhile() {
-    let mut game = game(CALM, 1, true);
-    for entity in rows(&mut game, 7).into_iter().skip(300) {
+    let mut game = grown_game(1);
+    for entity in rows(&mut game, 12).into_iter().step_by(2) {
         game.world_mut().despawn(entity).unwrap();
     }
-    assert_eq!(rows(&mut game, 40).len(), 300);
+    assert_eq!(rows(&mut game, 100).len(), 500);
     assert_eq!(runs(&game), 5);
 
-    let mut game = self::game(CALM, 1, true);
-    rows(&mut game, 7);
+    let mut game = grown_game(1);
+    rows(&mut game, 12);
     *game.world_mut() = hecs::World::new();
     assert_eq!(rows(&mut game, 9), []);
 }

@@ -149,7 +149,7 @@ impl Calls<'_> {
             6 => format!("held({})", self.quoted(&ACTIONS)),
             7 => self.with("over", Self::value),
             _ if of == "target" => self.keyed(&["likes", "likes", "luck"]),
-            _ => self.keyed(&["odd", "season", "season", "luck", "prompted"]),
+            _ => self.keyed(&["odd", "season", "season", "luck", "prompted", "seldom", "rarely"]),
         }
     }
 

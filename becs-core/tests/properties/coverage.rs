@@ -1,11 +1,12 @@
 //! Proof that the random scenes reach what they are meant to test.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
 use becs_core::{Cause, Outcome, Report, Role, TraceEvent, TraceRecord};
 
 use crate::functions::registry;
+use crate::lockstep::Lockstep;
 
 const KEYS: &str = "states: parallel: sequence: fallback: reflexes: utility: each: repeat: final: any: every: \
     initial: history: interruptible: hold_for: cooldown: weight: inertia: group: include: with: reenter: \
@@ -21,6 +22,8 @@ const OTHERS: &str = "Entered.Added Exited.SwitchedOff Exited.Removed Exited.Des
 #[derive(Default)]
 pub struct Coverage {
     seen: BTreeSet<String>,
+    /// Each of the executor's fast paths, and whether any trial has taken it.
+    fast_paths: BTreeMap<&'static str, bool>,
     /// The trials that ran to their last tick.
     pub completed: u64,
 }
@@ -64,6 +67,17 @@ impl Coverage {
         ];
         self.seen.extend(counts.iter().filter(|(_, count)| *count > 0).map(|(name, _)| name.to_string()));
         report.skips.iter().for_each(|skip| self.note("Skip", skip.reason));
+    }
+
+    pub fn note_fast_paths(&mut self, lockstep: &Lockstep) {
+        lockstep
+            .fast_paths()
+            .for_each(|(name, is_taken)| *self.fast_paths.entry(name).or_default() |= is_taken);
+    }
+
+    pub fn untaken_fast_paths(&self) -> Vec<&'static str> {
+        assert!(!self.fast_paths.is_empty(), "no trial has run");
+        self.fast_paths.iter().filter(|(_, is_taken)| !**is_taken).map(|(name, _)| *name).collect()
     }
 
     /// The features that no trial reached. A function counts only if it ran without being skipped.

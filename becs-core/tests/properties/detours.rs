@@ -57,6 +57,10 @@ impl Journey {
                     self.lockstep.games.each_mut().map(reload).into_iter().last().expect("there are three")
                 }
             };
+            // The exits that a reload runs can send events too.
+            if detour.as_ref().is_err_and(|error| matches!(error.kind(), ErrorKind::Limit(_))) {
+                return Ok(false);
+            }
             self.compare(detour.map_err(|error| error.to_string())?)?;
             match self.lockstep.all("a tick", Simulation::tick)? {
                 Ok(()) => self.compare("the tick that followed")?,
@@ -70,7 +74,9 @@ impl Journey {
     /// Every first scene uses the same names, so one can be reloaded over another.
     fn new_scene(&mut self) -> Scene {
         self.names = Names::default();
-        Scene::from_ron(self.scenes.push_mut(scene(&mut self.dice.fork(), &mut self.names, 0))).unwrap()
+        let overlaps = self.dice.one_in(4);
+        Scene::from_ron(self.scenes.push_mut(scene(&mut self.dice.fork(), &mut self.names, 0, overlaps)))
+            .unwrap()
     }
 
     fn compare(&self, after: &str) -> Verdict {
@@ -84,7 +90,7 @@ impl Journey {
             for _ in 0..=self.dice.below(2) {
                 let mut names = self.names.clone();
                 if self.dice.one_in(4) {
-                    game.load(&Scene::from_ron(&scene(&mut self.dice.fork(), &mut names, 0))?)?;
+                    game.load(&Scene::from_ron(&scene(&mut self.dice.fork(), &mut names, 0, false))?)?;
                 }
                 for _ in 0..self.dice.below(4) {
                     meddle(game, self.dice.fork(), &names, entities);

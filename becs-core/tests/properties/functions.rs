@@ -296,6 +296,10 @@ fn questions(registry: &mut Registry) -> Result<(), Error> {
         !hash_of((me, key.k, delta.tick() / 3)).is_multiple_of(3)
     })?;
     registry.condition("luck", |(): (), _: &Key, mut random: Random| random.chance(0.5))?;
+    registry.condition("seldom", |(): (), key: &Key, mut random: Random| random.below(key.k.into()) == 0)?;
+    registry.condition("rarely", |log: &Log, key: &Key, delta: Delta| {
+        hash_of((key.k, log.hash, delta.tick())).is_multiple_of(12)
+    })?;
     registry.condition("likes", |(): (), key: &Key, other: Out<&Level>| {
         !hash_of((key.k, other.entity(), other.value)).is_multiple_of(3)
     })?;

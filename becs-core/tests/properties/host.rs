@@ -76,7 +76,7 @@ impl Meddling<'_> {
     }
 }
 
-/// Leaves so many records without an entity that the executor rebuilds its graph and its records.
+/// Leaves so many records without an entity that the executor compacts its records.
 fn flood(game: &mut Simulation, prefab: &str) {
     for _ in 0..2000 {
         let entity = game.spawn(prefab).unwrap();

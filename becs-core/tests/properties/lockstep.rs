@@ -40,12 +40,14 @@ impl Lockstep {
                 options.tuning.parallel_from = Duration::from_micros(dice.pick(&[0, 0, 10]));
                 (options.sort_rows, options.tuning.sort_rows_after) =
                     dice.pick(&[(false, 1), (true, 1), (true, 1), (true, 3)]);
+                options.tuning.lookahead_from = dice.pick(&[1, options.tuning.lookahead_from]);
                 described += &format!(
-                    "{} threads, tiles of {}, simd {}, forks from {:?}, sorts after {:?}; ",
+                    "{} threads, tiles of {}, simd {}, forks from {:?}, looks ahead from {}, sorts after {:?}; ",
                     threads + 1,
                     options.tuning.tile_rows,
                     options.simd,
                     options.tuning.parallel_from,
+                    options.tuning.lookahead_from,
                     options.sort_rows.then_some(options.tuning.sort_rows_after)
                 );
             }
@@ -59,7 +61,11 @@ impl Lockstep {
 
     /// The seed chooses the executors' options.
     pub fn with_scene(seed: u64, text: &str) -> Self {
-        let mut lockstep = Self::new(&mut Dice::new(seed), &Limits::default());
+        Self::with_limits(seed, text, &Limits::default())
+    }
+
+    pub fn with_limits(seed: u64, text: &str, limits: &Limits) -> Self {
+        let mut lockstep = Self::new(&mut Dice::new(seed), limits);
         let scene = Scene::from_ron(text).unwrap();
         lockstep.games.iter_mut().for_each(|game| _ = game.load(&scene).unwrap());
         lockstep.options += &format!(", seed {seed}\n{text}");
@@ -75,6 +81,12 @@ impl Lockstep {
                 panic!("{why}\nafter {} ticks with {}", self.reference().ticks(), self.options);
             }
         }
+    }
+
+    /// Each of the executors' fast paths, and whether either has taken it.
+    pub fn fast_paths(&self) -> impl Iterator<Item = (&'static str, bool)> {
+        let [one, other] = [1, 2].map(|index| self.games[index].fast_paths());
+        one.into_iter().zip(other).map(|((name, one), (_, other))| (name, one || other))
     }
 
     pub fn reference(&self) -> &Simulation {

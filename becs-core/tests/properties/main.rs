@@ -13,6 +13,7 @@ mod host;
 mod lockstep;
 mod maps;
 mod records;
+mod regions;
 mod scenes;
 mod steady;
 mod trial;
@@ -47,22 +48,27 @@ fn check(seeds: Range<u64>, scale: Scale) -> Coverage {
 
 #[test]
 fn the_executor_matches_the_reference_on_small_scenes() {
-    let coverage = check(seeds(1), Scale { ticks: 16, crowd: 0 });
+    let coverage = check(seeds(1), Scale::SMALL);
     if seeds(1).count() as u64 >= SEEDS {
         assert_eq!(coverage.gaps(), [""; 0], "the scenes never reached these");
     }
 }
 
+#[test]
+fn the_executor_matches_the_reference_on_many_maps_and_regions() {
+    check(seeds(5), Scale { ticks: 10, overlaps: true, ..Scale::SMALL });
+}
+
 /// Enough rows for full tiles and for the vectorised kernels.
 #[test]
 fn the_executor_matches_the_reference_on_crowds() {
-    check(seeds(25), Scale { ticks: 6, crowd: 1200 });
+    check(seeds(25), Scale { ticks: 6, crowd: 1200, ..Scale::SMALL });
 }
 
 /// Enough ticks for long timers, and for controls and spawns to pile up.
 #[test]
 fn the_executor_matches_the_reference_on_long_runs() {
-    check(seeds(12), Scale { ticks: 80, crowd: 24 });
+    check(seeds(12), Scale { ticks: 80, crowd: 24, ..Scale::SMALL });
 }
 
 #[test]

@@ -39,6 +39,24 @@ impl Outline {
         outline
     }
 
+    /// A `parallel` of up to eight regions, which is the root or one of its states.
+    pub fn wide(dice: &mut Dice, name: String, prefix: &str) -> Self {
+        let mut outline = Self { name, shapes: Vec::new() };
+        let (root, is_nested) = (outline.add(None, None), dice.one_in(2));
+        let top = if is_nested { outline.add(Some(root), Some(prefix)) } else { root };
+        outline.shapes[root].rule = Some(Rule::States);
+        outline.shapes[top].rule = Some(Rule::Parallel);
+        for _ in 0..4 + dice.below(5) {
+            let region = outline.add(Some(top), Some(prefix));
+            outline.shapes[region].rule = Some(dice.pick(&RULES));
+            (0..2 + dice.below(2)).for_each(|_| outline.grow(dice, Some(region), prefix, 1));
+        }
+        if is_nested {
+            outline.grow(dice, Some(root), prefix, 0);
+        }
+        outline
+    }
+
     fn grow(&mut self, dice: &mut Dice, parent: Option<usize>, prefix: &str, depth: usize) {
         let id = self.add(parent, (parent.is_some() && !dice.one_in(8)).then_some(prefix));
         if depth == 0 || id > 14 || dice.one_in(if parent.is_some() { 2 } else { 10 }) {

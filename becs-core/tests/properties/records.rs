@@ -1,11 +1,11 @@
-//! The executor's graph and records: rebuilding them, and keeping them from being misread.
+//! The executor's records: compacting them, and keeping them from being misread.
 
 use becs_core::*;
 
 use crate::functions::{Log, registry};
 use crate::lockstep::Lockstep;
 
-const COUNTERS: &str = r#"(
+pub const COUNTERS: &str = r#"(
     tick_rate: 10,
     maps: {
         "counter": (states: [
@@ -20,7 +20,7 @@ const COUNTERS: &str = r#"(
 )"#;
 
 /// Leaves far more records than entities. Those that stay are spread among them.
-fn churn(game: &mut Simulation) {
+pub fn churn(game: &mut Simulation) {
     let spawned = Vec::from_iter((0..3000).map(|_| game.spawn("counter").unwrap()));
     for (_, entity) in spawned.into_iter().enumerate().filter(|(index, _)| index % 200 != 0) {
         game.world_mut().despawn(entity).unwrap();
@@ -35,11 +35,11 @@ fn records_survive_being_compacted() {
         lockstep.games.iter_mut().for_each(churn);
     }
     lockstep.run(7);
+    assert!(lockstep.fast_paths().any(|path| path == ("RECORDS_COMPACTED", true)));
 }
 
-/// Entities keep finding new ones among 2^16 configurations, and each costs the graph over a dozen steps.
 #[test]
-fn configurations_survive_the_graph_being_thrown_away() {
+fn sixteen_regions_go_through_their_combinations() {
     let switch = |index| {
         let state =
             |name, other| format!(r#"(name: "{name}", on: [(every: 0, when: luck(k: 1), to: "{other}")])"#);
@@ -88,7 +88,7 @@ fn an_entity_from_another_simulation_does_not_share_a_record() {
 }
 
 #[test]
-fn an_entity_that_was_away_during_a_rebuild_does_not_share_a_record() {
+fn an_entity_that_was_away_during_a_compaction_does_not_share_a_record() {
     let (mut game, mut shelf) = (counters(false), hecs::World::new());
     let leaver = game.world().iter().next().unwrap().entity();
     let shelved = shelf.spawn(game.world_mut().take(leaver).unwrap());

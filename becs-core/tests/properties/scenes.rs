@@ -9,13 +9,18 @@ const PREAMBLE: &str = r#"tick_rate: 10,
     actions: {"jump": (overrides: "duck"), "duck": (), "lean": (kind: axis)},"#;
 
 /// A scene that may use `names`, and adds its own to them. A `crowd` of that many runs a flat machine, and
-/// one of an eighth as many comes from a prefab.
-pub fn scene(dice: &mut Dice, names: &mut Names, crowd: usize) -> String {
+/// one of an eighth as many comes from a prefab. With `overlaps`, maps are small and many, or wide.
+pub fn scene(dice: &mut Dice, names: &mut Names, crowd: usize, overlaps: bool) -> String {
     let is_first = names.maps.is_empty();
     let own = if is_first { "a" } else { "b" };
     let part = Outline::new(dice, format!("{own}_part"), &format!("{own}p"), 2);
-    let outline = |index| Outline::new(&mut dice.fork(), format!("{own}_map{index}"), "n", 1 + dice.below(4));
-    let outlines: Vec<_> = (0..if is_first { 3 } else { 1 }).map(outline).collect();
+    let outline = |index| match (format!("{own}_map{index}"), overlaps) {
+        (name, true) if index == 0 => Outline::wide(&mut dice.fork(), name, "n"),
+        (name, true) => Outline::new(&mut dice.fork(), name, "n", 1),
+        (name, false) => Outline::new(&mut dice.fork(), name, "n", 1 + dice.below(4)),
+    };
+    let count = if overlaps { 10 } else { 3 };
+    let outlines: Vec<_> = (0..if is_first { count } else { 1 }).map(outline).collect();
     for outline in &outlines {
         names.maps.push(outline.name.clone());
         names.nodes.extend(outline.node_names().chain([outline.name.clone()]));
@@ -30,8 +35,9 @@ pub fn scene(dice: &mut Dice, names: &mut Names, crowd: usize) -> String {
     let mut maps = Vec::from_iter(maps.map(|(outline, part)| {
         format!("{:?}: {}", outline.name, MapWriter { dice, names, outline, part }.write())
     }));
-    let prefabs = prefabs.map(|name| format!("{name:?}: ({})", template(dice, names)));
-    let mut entities = Vec::from(named.map(|name| format!("(name: {name:?}, {})", template(dice, names))));
+    let prefabs = prefabs.map(|name| format!("{name:?}: ({})", template(dice, names, overlaps)));
+    let mut entities =
+        Vec::from(named.map(|name| format!("(name: {name:?}, {})", template(dice, names, overlaps))));
     for _ in 0..=usize::from(is_first) {
         let (prefab, count) = (dice.pick(&names.prefabs), dice.pick(&[1, 2, 3, 3, 5, 11]));
         entities.push(format!("(prefab: {prefab:?}, count: {count})"));
@@ -51,7 +57,7 @@ pub fn scene(dice: &mut Dice, names: &mut Names, crowd: usize) -> String {
     )
 }
 
-fn template(dice: &mut Dice, names: &Names) -> String {
+fn template(dice: &mut Dice, names: &Names, overlaps: bool) -> String {
     let (mut components, mut set) = (Vec::new(), Vec::new());
     let link = format!("entity({:?})", dice.pick(&names.entities));
     let parts = [
@@ -70,7 +76,7 @@ fn template(dice: &mut Dice, names: &Names) -> String {
         components.push(format!(r#""Controller": {}"#, dice.pick(&["(player: 0)", "(player: 1)", "()"])));
     }
     let mut maps = Vec::new();
-    for _ in 0..dice.pick(&[0, 1, 1, 1, 1, 2, 2, 3]) {
+    for _ in 0..dice.pick(if overlaps { &[4, 8, 16] } else { &[0, 1, 1, 1, 1, 2, 2, 3][..] }) {
         maps.extend(Some(dice.pick(&names.maps)).filter(|map| !maps.contains(map)));
     }
     let with = maps.first().filter(|_| dice.one_in(4));

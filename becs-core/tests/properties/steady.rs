@@ -1,4 +1,4 @@
-//! Worlds whose structure stands still. The random scenes keep making the executor regroup its rows, which
+//! Worlds whose structure stands still. The random scenes keep making the executor index its rows again, which
 //! would hide a fault in what it keeps between ticks, and they seldom leave many rows in one group.
 
 use becs_core::Recipient;
@@ -73,4 +73,20 @@ fn rows_that_are_sorted_and_then_stray_play_the_same() {
         }
         lockstep.run(30);
     }
+}
+
+/// One entity leaves an archetype and another joins it, so that its length stays and its last row is new.
+#[test]
+fn rows_that_change_archetype_among_many_that_stay_play_the_same() {
+    let text = r#"(
+        maps: {"m": (states: [
+            (name: "a", update: [mix(k: 1)], on: [(when: seldom(k: 40), do: [reshape(k: 2, it: "Heat")], to: "b")]),
+            (name: "b", update: [mix(k: 3)], on: [(when: seldom(k: 40), do: [reshape(k: 4, it: "Heat")], to: "a")]),
+        ])},
+        entities: [
+            (components: {"Log": ()}, set: {"Log.hash": random(0, 1000000)}, maps: "m", count: 60),
+            (components: {"Log": (), "Heat": ()}, set: {"Log.hash": random(0, 1000000)}, maps: "m", count: 60),
+        ],
+    )"#;
+    (0..4).for_each(|seed| Lockstep::with_scene(seed, text).run(60));
 }

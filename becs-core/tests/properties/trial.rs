@@ -18,6 +18,12 @@ const PHASES: [Phase; 5] = [Phase::Input, Phase::Decide, Phase::Update, Phase::L
 pub struct Scale {
     pub ticks: usize,
     pub crowd: usize,
+    /// Whether entities have many maps, and maps many regions.
+    pub overlaps: bool,
+}
+
+impl Scale {
+    pub const SMALL: Self = Self { ticks: 16, crowd: 0, overlaps: false };
 }
 
 pub struct Trial<'a> {
@@ -89,13 +95,14 @@ impl<'a> Trial<'a> {
             }
             self.lockstep.compare(tick % 4 == 3)?;
         }
+        self.coverage.note_fast_paths(&self.lockstep);
         self.coverage.note_report(&self.lockstep.games[1].report());
         self.check_every_entry_had_its_exit()
     }
 
     fn load(&mut self) -> Verdict {
-        let crowd = if self.scenes.is_empty() { self.scale.crowd } else { 0 };
-        let text = scene(&mut self.dice.fork(), &mut self.names, crowd);
+        let Scale { crowd, overlaps, .. } = if self.scenes.is_empty() { self.scale } else { Scale::SMALL };
+        let text = scene(&mut self.dice.fork(), &mut self.names, crowd, overlaps);
         self.coverage.note_scene(&text);
         self.scenes.push(text.clone());
         let scene = Scene::from_ron(&text).map_err(|error| error.to_string())?;
