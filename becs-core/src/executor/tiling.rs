@@ -33,6 +33,7 @@ pub struct Tiling {
 }
 
 /// Where a chunk is.
+#[expect(clippy::large_enum_variant, reason = "a box would be allocated whenever a chunk changes tiles")]
 enum Place {
     /// The tile, and the position in it.
     Tile(usize, usize),

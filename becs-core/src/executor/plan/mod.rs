@@ -20,6 +20,9 @@ use crate::symbol::Symbol;
 /// The phases that run a list of calls.
 pub const LIST_PHASES: [Phase; 3] = [Phase::Update, Phase::LateUpdate, Phase::Draw];
 
+/// The number of a name's symbol, and a node that answers to it.
+pub type Alias = (usize, NodeId);
+
 #[derive(Default)]
 pub struct Plan {
     pub maps: Vec<MapPlan>,
@@ -31,8 +34,8 @@ pub struct Plan {
     pub timers: Vec<Timer>,
     /// Each map's nodes, children first.
     pub inside_out: Vec<NodeId>,
-    /// Every name that a node answers to, by the symbol's number and then by node.
-    aliases: Vec<(usize, NodeId)>,
+    /// Sorted.
+    aliases: Vec<Alias>,
     /// Whether any call that runs in `decide` or `commit` draws random numbers.
     pub counts_steps: bool,
     /// By phase: whether any node has a call for it.
@@ -177,7 +180,7 @@ impl<'a> Blueprint<'a> {
     }
 
     /// A map's nodes that answer to a name, in written order.
-    pub fn named(self, map: MapId, name: Symbol) -> &'a [(usize, NodeId)] {
+    pub fn named(self, map: MapId, name: Symbol) -> &'a [Alias] {
         let (root, aliases) = (self.program.map(map).root, &self.plan.aliases);
         let [start, end] = [root, self.program.node(root).end]
             .map(|node| aliases.partition_point(|&alias| alias < (name.index(), node)));

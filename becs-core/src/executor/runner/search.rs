@@ -11,7 +11,7 @@ use crate::behavior::{Mark, Want};
 use crate::engine::Why;
 use crate::executor::map_state::MapState;
 use crate::executor::node_states::NodeStateRef;
-use crate::executor::plan::Blueprint;
+use crate::executor::plan::{Alias, Blueprint};
 use crate::executor::pool::Pooled;
 use crate::ids::{MapId, NodeId, SiteId, StateTestId};
 use crate::program::Test;
@@ -76,7 +76,7 @@ fn is_in<'a>(
     blueprint: Blueprint<'a>,
     maps: impl Iterator<Item = MapState<'a>>,
     name: Symbol,
-    recent: &mut [Option<(MapId, &'a [(usize, NodeId)])>; 16],
+    recent: &mut [Option<(MapId, &'a [Alias])>; 16],
 ) -> bool {
     maps.zip((0..recent.len()).cycle()).any(|(state, position)| {
         let (map, recent) = (state.header().map(), &mut recent[position]);
