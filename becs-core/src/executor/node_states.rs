@@ -56,7 +56,7 @@ pub struct NodeStates {
     edition: u32,
     /// Whether any record has, or has had, extras.
     pub has_extras: bool,
-    /// How many entities have maps, as far as we have been told.
+    /// How many entities have maps, as far as we have been told. The host can bring back one that was counted out.
     count: u64,
     /// The size of the records at the last `tidy`.
     tidy_size: usize,
@@ -125,7 +125,7 @@ impl NodeStates {
             bytes.copy_from(to + at + added, bytes, from + at + removed, len - at - removed);
         }
         self.records.release(own.record, len);
-        self.count = self.count + u64::from(new_len > 0) - u64::from(len > 0);
+        self.count = (self.count + u64::from(new_len > 0)).saturating_sub(u64::from(len > 0));
         *own = NodeStateRef { record, edition: self.edition };
     }
 
@@ -180,21 +180,22 @@ impl NodeStates {
         let (layouts, mut has_grown) = (&blueprint.plan.layouts, false);
         loop {
             let lacking = own.maps(self.records.bytes(), layouts).find_map(|state| {
-                let lacks = |&node: &NodeId| !state.extras(layouts).any(|e| (e.node, e.kind) == (node, kind));
-                let node =
-                    blueprint.named(state.header().map(), name).iter().map(|&(_, node)| node).find(lacks)?;
-                Some((
-                    node,
-                    state.at - own.start(),
-                    state.end(layouts) - own.start(),
-                    state.extras(layouts).len(),
-                ))
+                let lacks = |node: NodeId| !state.extras(layouts).any(|e| (e.node, e.kind) == (node, kind));
+                let named = blueprint.named(state.header().map(), name);
+                let count = named.iter().filter(|&&(_, node)| lacks(node)).count();
+                let (start, end) = (state.at - own.start(), state.end(layouts) - own.start());
+                (count > 0).then_some((named, count, start, end, state.extras(layouts).len()))
             });
-            let Some((node, start, end, count)) = lacking else { return has_grown };
+            let Some((named, count, start, end, present)) = lacking else { return has_grown };
             (self.has_extras, has_grown) = (true, true);
-            let added = MapState::extras_size(count + 1) - MapState::extras_size(count);
+            let added = MapState::extras_size(present + count) - MapState::extras_size(present);
             self.splice(own, self.measure(layouts, *own).0, end, 0, added);
-            self.part(*own, start).push_extra(layouts, Extra { node, kind, value: 0 });
+            let state = self.part(*own, start);
+            for &(_, node) in named {
+                if !state.extras(layouts).take(present).any(|e| (e.node, e.kind) == (node, kind)) {
+                    state.push_extra(layouts, Extra { node, kind, value: 0 });
+                }
+            }
         }
     }
 
@@ -202,7 +203,7 @@ impl NodeStates {
         if let Ok(&own) = world.query_one_mut::<&NodeStateRef>(entity) {
             let (len, _) = self.measure(layouts, self.vetted(own));
             self.records.release(own.record, len);
-            self.count -= u64::from(len > 0);
+            self.count = self.count.saturating_sub(u64::from(len > 0));
         }
     }
 

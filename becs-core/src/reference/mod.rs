@@ -116,8 +116,8 @@ impl Engine for Reference {
     }
 
     fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {
-        self.count -=
-            u64::from(despawned && self.mind_of(world, entity).is_some_and(|mind| !mind.maps.is_empty()));
+        let is_counted = despawned && self.mind_of(world, entity).is_some_and(|mind| !mind.maps.is_empty());
+        self.count = self.count.saturating_sub(is_counted.into());
     }
 
     fn disturbed(&mut self) {}
@@ -153,7 +153,7 @@ impl Engine for Reference {
             mind.history.retain(|&node, _| program.node(node).map != map);
             mind.off.retain(|&node, _| program.node(node).map != map);
             mind.rests.retain(|&node, _| program.node(node).map != map);
-            self.count -= u64::from(mind.maps.is_empty());
+            self.count = self.count.saturating_sub(mind.maps.is_empty().into());
         }
         context.tables.invalidate();
     }

@@ -127,3 +127,18 @@ fn an_entity_from_another_simulation_brings_no_record_through_a_reload() {
         assert_has_no_maps_until_given_one(&mut game, arrived);
     }
 }
+
+#[test]
+fn an_entity_that_comes_back_after_a_tick_away_can_be_despawned() {
+    for reference in [false, true] {
+        let (mut game, mut shelf) = (counters(reference), hecs::World::new());
+        let all = Vec::from_iter(game.world().iter().map(|entity| entity.entity()));
+        let shelved =
+            Vec::from_iter(all.iter().map(|&entity| shelf.spawn(game.world_mut().take(entity).unwrap())));
+        game.tick().unwrap();
+        let returned = game.world_mut().spawn(shelf.take(shelved[0]).unwrap());
+        game.despawn(returned);
+        game.tick().unwrap();
+        assert_eq!((game.world().len(), game.report().despawned_directly), (0, 20));
+    }
+}

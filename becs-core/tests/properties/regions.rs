@@ -168,3 +168,21 @@ fn a_history_outlives_a_reload_that_reorders_its_regions() {
         .unwrap();
     lockstep.run(12);
 }
+
+#[test]
+fn a_parallel_finishes_with_a_child_that_was_done_before_a_reload() {
+    let scene = |any: bool, first: &str| {
+        let both = format!(
+            r#"(name: "both", any: {any}, parallel: [(name: "a", {first}), (name: "b", update: [mix(k: 1)])])"#
+        );
+        format!(
+            r#"(maps: {{"m": (sequence: [{both}, (name: "next")])}}, entities: [(name: "e", {COMPONENTS}, maps: "m")])"#
+        )
+    };
+    let mut lockstep = Lockstep::with_scene(1, &scene(false, ""));
+    lockstep.run(1);
+    let edited = Scene::from_ron(&scene(true, "update: [mix(k: 2)]")).unwrap();
+    lockstep.games.iter_mut().for_each(|game| _ = game.reload(&edited).unwrap());
+    lockstep.run(1);
+    assert!(lockstep.games.iter().all(|game| game.active_leaves(game.entity("e").unwrap()) == ["next"]));
+}

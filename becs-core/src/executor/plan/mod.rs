@@ -128,8 +128,8 @@ impl Plan {
         let rule_can_finish = match node.rule {
             None => is_done_on_entry(node),
             Some(Rule::States) => node.children.iter().any(|&child| program.node(child).is_final),
-            Some(Rule::Parallel) => any_child(|child| child.can_finish),
-            Some(Rule::Sequence | Rule::Fallback) => true,
+            // After a reload, any child can have finished.
+            Some(Rule::Parallel | Rule::Sequence | Rule::Fallback) => true,
             Some(Rule::Reflexes | Rule::Utility) => false,
         };
         self.nodes[id.index()] = NodePlan {
