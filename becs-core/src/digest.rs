@@ -83,9 +83,9 @@ impl<'a> ser::Serializer for &'a mut Digest {
     type SerializeTuple = Self;
     type SerializeTupleStruct = Self;
     type SerializeTupleVariant = Self;
-    type SerializeMap = Entries<'a>;
-    type SerializeStruct = Members<'a>;
-    type SerializeStructVariant = Members<'a>;
+    type SerializeMap = MapHasher<'a>;
+    type SerializeStruct = StructHasher<'a>;
+    type SerializeStructVariant = StructHasher<'a>;
 
     integers!(serialize_bool: bool, serialize_char: char, serialize_i8: i8, serialize_i16: i16, serialize_i32: i32);
     integers!(serialize_i64: i64, serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
@@ -172,13 +172,13 @@ impl<'a> ser::Serializer for &'a mut Digest {
         Ok(self.word(index.into()))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Entries<'a>, Refused> {
-        Ok(Entries { digest: self, entry: Digest::default(), sum: 0 })
+    fn serialize_map(self, _: Option<usize>) -> Result<MapHasher<'a>, Refused> {
+        Ok(MapHasher { digest: self, entry: Digest::default(), sum: 0 })
     }
 
     #[inline]
-    fn serialize_struct(self, _: &str, _: usize) -> Result<Members<'a>, Refused> {
-        Ok(Members { digest: self, skipped: 0 })
+    fn serialize_struct(self, _: &str, _: usize) -> Result<StructHasher<'a>, Refused> {
+        Ok(StructHasher { digest: self, skipped: 0 })
     }
 
     fn serialize_struct_variant(
@@ -187,8 +187,8 @@ impl<'a> ser::Serializer for &'a mut Digest {
         index: u32,
         _: &str,
         _: usize,
-    ) -> Result<Members<'a>, Refused> {
-        Ok(Members { digest: self.word(index.into()), skipped: 0 })
+    ) -> Result<StructHasher<'a>, Refused> {
+        Ok(StructHasher { digest: self.word(index.into()), skipped: 0 })
     }
 
     fn is_human_readable(&self) -> bool {
@@ -222,14 +222,14 @@ compounds! {
 
 /// A struct's members. One that `skip_serializing_if` leaves out counts only through those after it, so that a type
 /// can gain such a member at its end and keep its hashes.
-pub(crate) struct Members<'a> {
+pub(crate) struct StructHasher<'a> {
     digest: &'a mut Digest,
     skipped: u64,
 }
 
 macro_rules! structs {
     ($($kind:ident),*) => {$(
-        impl ser::$kind for Members<'_> {
+        impl ser::$kind for StructHasher<'_> {
             type Ok = ();
             type Error = Refused;
 
@@ -257,13 +257,13 @@ macro_rules! structs {
 structs!(SerializeStruct, SerializeStructVariant);
 
 /// Sums the hashes of a map's entries, since a `HashMap` has another order in every process.
-pub(crate) struct Entries<'a> {
+pub(crate) struct MapHasher<'a> {
     digest: &'a mut Digest,
     entry: Digest,
     sum: u64,
 }
 
-impl ser::SerializeMap for Entries<'_> {
+impl ser::SerializeMap for MapHasher<'_> {
     type Ok = ();
     type Error = Refused;
 

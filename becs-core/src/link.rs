@@ -10,7 +10,7 @@ use std::sync::Arc;
 use hecs::{BuiltEntityClone, Entity, EntityBuilderClone};
 use serde::de;
 
-use crate::behavior::{Binding, FieldKind, Needs};
+use crate::behavior::{FieldBinding, FieldKind, Needs};
 use crate::data::{Data, Located, Name, Table};
 use crate::error::Error;
 use crate::input::{Action, Actions};
@@ -29,7 +29,7 @@ pub const UNBOUND: usize = usize::MAX;
 
 /// The names that the loaded scenes define.
 #[derive(Clone, Default)]
-pub struct Vocabulary {
+pub struct SceneNames {
     pub tick_rate: u32,
     pub prefabs: BTreeSet<String>,
     pub maps: BTreeSet<String>,
@@ -44,7 +44,7 @@ pub struct Vocabulary {
 /// What the handles in one parsed value asked for.
 #[derive(Clone, Default)]
 pub struct Links {
-    pub bindings: Vec<Binding>,
+    pub bindings: Vec<FieldBinding>,
     pub needs: Needs,
     pub maps: Vec<Name>,
     pub tags: Vec<(TagUse, Located<Symbol>)>,
@@ -61,7 +61,7 @@ pub struct NameUse {
 }
 
 #[derive(Clone, Copy)]
-pub enum Noun {
+pub enum NameKind {
     Prefab,
     Map,
     Node,
@@ -82,9 +82,9 @@ impl Default for Bound {
     }
 }
 
-struct Scope {
+struct Linker {
     registry: Arc<Registry>,
-    vocabulary: Arc<Vocabulary>,
+    scene_names: Arc<SceneNames>,
     links: Links,
     /// The last error in full; serde carries only its message.
     raised: Option<Error>,
@@ -95,34 +95,34 @@ struct Scope {
 }
 
 thread_local! {
-    static SCOPE: RefCell<Option<Scope>> = const { RefCell::new(None) };
+    static SCOPE: RefCell<Option<Linker>> = const { RefCell::new(None) };
 }
 
 /// Runs `parse` with handles resolving against these names.
 pub fn linked<T>(
     registry: &Arc<Registry>,
-    vocabulary: &Arc<Vocabulary>,
+    scene_names: &Arc<SceneNames>,
     parse: impl FnOnce() -> Result<T, Error>,
 ) -> Result<(T, Links), Error> {
-    struct Restore(Option<Scope>);
+    struct Restore(Option<Linker>);
     impl Drop for Restore {
         fn drop(&mut self) {
             SCOPE.set(self.0.take());
         }
     }
 
-    let (registry, vocabulary) = (registry.clone(), vocabulary.clone());
-    let scope = Scope {
+    let (registry, scene_names) = (registry.clone(), scene_names.clone());
+    let linker = Linker {
         registry,
-        vocabulary,
+        scene_names,
         links: Links::default(),
         raised: None,
         broken_default: None,
         is_trusting: false,
     };
-    let _outer = Restore(SCOPE.replace(Some(scope)));
+    let _outer = Restore(SCOPE.replace(Some(linker)));
     let parsed = parse();
-    let Scope { links, raised, broken_default, .. } = SCOPE.take().expect("the scope was set above");
+    let Linker { links, raised, broken_default, .. } = SCOPE.take().expect("the scope was set above");
     match (parsed, raised, broken_default) {
         // It comes first, since a check may have tripped over the stand-in for what is missing.
         (.., Some(error)) => Err(error.context("in a default")),
@@ -134,10 +134,10 @@ pub fn linked<T>(
 
 /// Runs a parse whose result is thrown away, and with it all that its handles asked for.
 pub fn on_trial<T>(parse: impl FnOnce() -> T) -> T {
-    let before = with(|scope| (scope.links.clone(), scope.raised.take(), scope.broken_default.take()));
+    let before = with(|linker| (linker.links.clone(), linker.raised.take(), linker.broken_default.take()));
     let result = parse();
     if let Some(before) = before {
-        with(|scope| (scope.links, scope.raised, scope.broken_default) = before);
+        with(|linker| (linker.links, linker.raised, linker.broken_default) = before);
     }
     result
 }
@@ -145,18 +145,18 @@ pub fn on_trial<T>(parse: impl FnOnce() -> T) -> T {
 /// Runs `read` on the values of a running game, whose handles may name what is gone or was never there.
 pub fn restoring<T>(
     registry: &Arc<Registry>,
-    vocabulary: &Arc<Vocabulary>,
+    scene_names: &Arc<SceneNames>,
     read: impl FnOnce() -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let (outcome, _) = linked(registry, vocabulary, || {
-        with(|scope| scope.is_trusting = true);
+    let (outcome, _) = linked(registry, scene_names, || {
+        with(|linker| linker.is_trusting = true);
         Ok(read())
     })?;
     outcome
 }
 
-fn with<T>(work: impl FnOnce(&mut Scope) -> T) -> Option<T> {
-    SCOPE.with_borrow_mut(|scope| scope.as_mut().map(work))
+fn with<T>(work: impl FnOnce(&mut Linker) -> T) -> Option<T> {
+    SCOPE.with_borrow_mut(|linker| linker.as_mut().map(work))
 }
 
 fn outside_a_load(what: &str, name: &str) -> Error {
@@ -166,45 +166,45 @@ fn outside_a_load(what: &str, name: &str) -> Error {
 /// Passes an error through serde without losing its position or its suggestion.
 pub fn raise<E: de::Error>(error: Error) -> E {
     let passed = E::custom(error.message());
-    with(|scope| scope.raised = Some(error.at(&Span::current())));
+    with(|linker| linker.raised = Some(error.at(&Span::current())));
     passed
 }
 
 /// Keeps an error for the end of the parse, where there is no way to return it.
 pub fn in_default<T>(result: Result<T, Error>) -> Option<T> {
-    result.map_err(|error| with(|scope| scope.broken_default = Some(error))).ok()
+    result.map_err(|error| with(|linker| linker.broken_default = Some(error))).ok()
 }
 
 pub fn tick_rate() -> u32 {
-    with(|scope| scope.vocabulary.tick_rate).unwrap_or(DEFAULT_TICK_RATE)
+    with(|linker| linker.scene_names.tick_rate).unwrap_or(DEFAULT_TICK_RATE)
 }
 
 pub fn need(needs: Needs) {
-    with(|scope| scope.links.needs |= needs);
+    with(|linker| linker.links.needs |= needs);
 }
 
 /// A number for a random range that no other range of the call has.
 pub fn salt() -> u64 {
     need(Needs::RANDOM);
-    with(|scope| {
-        scope.links.salt += 1;
-        scope.links.salt
+    with(|linker| {
+        linker.links.salt += 1;
+        linker.links.salt
     })
     .unwrap_or(0)
 }
 
-pub fn mention(noun: Noun, name: &str) -> Result<(), Error> {
-    let checked = with(|scope| {
-        let (what, known) = match noun {
-            _ if scope.is_trusting => return Ok(()),
-            Noun::Prefab => ("prefab", &scope.vocabulary.prefabs),
-            Noun::Node => ("node", &scope.vocabulary.nodes),
-            Noun::Group => ("group", &scope.vocabulary.groups),
-            Noun::Map => {
-                scope.links.maps.push(Name { value: name.to_owned(), span: Span::current() });
-                ("map", &scope.vocabulary.maps)
+pub fn mention(kind: NameKind, name: &str) -> Result<(), Error> {
+    let checked = with(|linker| {
+        let (what, known) = match kind {
+            _ if linker.is_trusting => return Ok(()),
+            NameKind::Prefab => ("prefab", &linker.scene_names.prefabs),
+            NameKind::Node => ("node", &linker.scene_names.nodes),
+            NameKind::Group => ("group", &linker.scene_names.groups),
+            NameKind::Map => {
+                linker.links.maps.push(Name { value: name.to_owned(), span: Span::current() });
+                ("map", &linker.scene_names.maps)
             }
-            Noun::Field => return scope.registry.component_field(name).map(|_| ()),
+            NameKind::Field => return linker.registry.component_field(name).map(|_| ()),
         };
         if known.contains(name) { Ok(()) } else { Err(Error::unknown(what, name, known)) }
     });
@@ -212,25 +212,25 @@ pub fn mention(noun: Noun, name: &str) -> Result<(), Error> {
 }
 
 pub fn note_tag(how: TagUse, tag: Symbol) {
-    with(|scope| {
-        if !scope.is_trusting {
-            scope.links.tags.push((how, Located { value: tag, span: Span::current() }));
+    with(|linker| {
+        if !linker.is_trusting {
+            linker.links.tags.push((how, Located { value: tag, span: Span::current() }));
         }
     });
 }
 
 pub fn note_name(namespace: Namespace, name: Symbol, is_definition: bool) {
-    with(|scope| {
-        if !scope.is_trusting {
+    with(|linker| {
+        if !linker.is_trusting {
             let name = Located { value: name, span: Span::current() };
-            scope.links.names.push(NameUse { namespace, name, is_definition });
+            linker.links.names.push(NameUse { namespace, name, is_definition });
         }
     });
 }
 
 pub fn entity(name: &str) -> Result<Entity, Error> {
-    let found = with(|scope| {
-        let entities = &scope.vocabulary.entities;
+    let found = with(|linker| {
+        let entities = &linker.scene_names.entities;
         entities.get(name).copied().ok_or_else(|| Error::unknown("entity", name, entities.keys()))
     });
     found.unwrap_or_else(|| Err(outside_a_load("entity", name)))
@@ -241,8 +241,8 @@ pub fn entity_bits(name: &str) -> Result<u64, Error> {
 }
 
 pub fn action(name: &str) -> Result<Action, Error> {
-    let found = with(|scope| {
-        let actions = &scope.vocabulary.actions;
+    let found = with(|linker| {
+        let actions = &linker.scene_names.actions;
         actions
             .get(name)
             .ok_or_else(|| Error::unknown("action", name, actions.iter().map(|a| a.name().as_str())))
@@ -252,26 +252,26 @@ pub fn action(name: &str) -> Result<Action, Error> {
 
 pub fn event(name: &Name, payload: &Data) -> Result<Payload, Error> {
     // The payload may hold handles, so the scope is not borrowed while it is parsed.
-    let (registry, vocabulary) = with(|scope| (scope.registry.clone(), scope.vocabulary.clone()))
+    let (registry, scene_names) = with(|linker| (linker.registry.clone(), linker.scene_names.clone()))
         .ok_or_else(|| outside_a_load("event", name))?;
     match registry.event_named(name) {
         Some(event) => event.parse(payload),
-        None if vocabulary.events.contains(name.as_str()) => payload.parse().map(|()| Payload::new(())),
-        None => Err(Error::unknown("event", name, vocabulary.event_names(&registry)).at(&name.span)),
+        None if scene_names.events.contains(name.as_str()) => payload.parse().map(|()| Payload::new(())),
+        None => Err(Error::unknown("event", name, scene_names.event_names(&registry)).at(&name.span)),
     }
 }
 
-impl Vocabulary {
+impl SceneNames {
     pub fn event_names<'a>(&'a self, registry: &'a Registry) -> impl Iterator<Item = &'a str> {
-        let typed = registry.event_types().map(|event| event.about.name.as_str());
+        let typed = registry.event_types().map(|event| event.meta.name.as_str());
         self.events.iter().map(String::as_str).chain(typed)
     }
 }
 
 pub fn component(name: &str) -> Result<usize, Error> {
-    let bound = with(|scope| {
-        let component = scope.registry.component_named(name)?;
-        Ok(scope.bind(Binding::Component(component)))
+    let bound = with(|linker| {
+        let component = linker.registry.component_named(name)?;
+        Ok(linker.bind(FieldBinding::Component(component)))
     });
     bound.unwrap_or(Ok(UNBOUND))
 }
@@ -279,7 +279,7 @@ pub fn component(name: &str) -> Result<usize, Error> {
 pub fn components(written: &Table<Data>) -> Result<BuiltEntityClone, Error> {
     let mut bundle = EntityBuilderClone::new();
     // A component may hold handles, so the scope is not borrowed while it is parsed.
-    if let Some(registry) = with(|scope| scope.registry.clone()) {
+    if let Some(registry) = with(|linker| linker.registry.clone()) {
         written
             .iter()
             .try_for_each(|(name, data)| registry.parse_component(name, data, &mut bundle).map(drop))?;
@@ -288,50 +288,50 @@ pub fn components(written: &Table<Data>) -> Result<BuiltEntityClone, Error> {
 }
 
 pub fn field(path: &str, write: bool) -> Result<Bound, Error> {
-    with(|scope| scope.bind_field(path, write)).unwrap_or(Ok(Bound::default()))
+    with(|linker| linker.bind_field(path, write)).unwrap_or(Ok(Bound::default()))
 }
 
 pub fn field_kind(path: Symbol) -> Option<FieldKind> {
-    with(|scope| scope.registry.field(path.as_str()).ok().map(|field| field.place.kind()))?
+    with(|linker| linker.registry.field(path.as_str()).ok().map(|field| field.layout.kind()))?
 }
 
 pub fn variants(path: Symbol) -> Option<Vec<Symbol>> {
     let path = path.as_str().strip_prefix("target.").unwrap_or(path.as_str());
-    with(|scope| scope.registry.field(path).ok()?.place.variants())?
+    with(|linker| linker.registry.field(path).ok()?.layout.variants())?
 }
 
-impl Scope {
-    fn bind(&mut self, binding: Binding) -> usize {
+impl Linker {
+    fn bind(&mut self, binding: FieldBinding) -> usize {
         self.links.bindings.push(binding);
         self.links.bindings.len() - 1
     }
 
     fn bind_field(&mut self, path: &str, write: bool) -> Result<Bound, Error> {
         let (binding, kind) = if let Some(member) = path.strip_prefix("target.") {
-            let (component, place) = self.registry.component_field(member)?;
+            let (component, layout) = self.registry.component_field(member)?;
             self.links.needs |= Needs::TARGET | Needs::LIVE_TARGET;
-            (Binding::Target { component, place: place.clone(), write }, place.kind())
+            (FieldBinding::Target { component, layout: layout.clone(), write }, layout.kind())
         } else if path == "event" || path.starts_with("event.") {
             if write {
                 return Err(Error::new(format!("`{path}` cannot be written: an event is read-only")));
             }
             let fields = || self.registry.event_types().flat_map(|event| &event.fields);
-            let places: Vec<_> =
-                fields().filter(|(name, _)| name == path).map(|(_, place)| place.clone()).collect();
-            let first = places
+            let layouts: Vec<_> =
+                fields().filter(|(name, _)| name == path).map(|(_, layout)| layout.clone()).collect();
+            let first = layouts
                 .first()
                 .ok_or_else(|| Error::unknown("field", path, fields().map(|(name, _)| name)))?;
             let kind = first.kind();
             self.links.needs |= Needs::EVENT;
-            (Binding::Event(places), kind)
+            (FieldBinding::Event(layouts), kind)
         } else {
             let field = self.registry.field(path)?;
-            let place = field.place.clone();
+            let layout = field.layout.clone();
             let binding = match field.owner {
-                Owner::Component(component) => Binding::Own { component, place, write },
-                Owner::Resource(resource) => Binding::Resource { resource, place, write },
+                Owner::Component(component) => FieldBinding::Own { component, layout, write },
+                Owner::Resource(resource) => FieldBinding::Resource { resource, layout, write },
             };
-            (binding, field.place.kind())
+            (binding, field.layout.kind())
         };
         Ok(Bound { slot: self.bind(binding), kind })
     }

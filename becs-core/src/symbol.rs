@@ -13,14 +13,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// order in which they were made. Each distinct text is kept until the process ends: make them while
 /// loading, not in a behavior.
 #[derive(Clone, Copy)]
-pub struct Symbol(&'static Entry);
+pub struct Symbol(&'static Interned);
 
-struct Entry {
+struct Interned {
     text: &'static str,
     index: usize,
 }
 
-static EMPTY: Entry = Entry { text: "", index: 0 };
+static EMPTY: Interned = Interned { text: "", index: 0 };
 static TABLE: LazyLock<Mutex<HashMap<&'static str, Symbol>>> =
     LazyLock::new(|| Mutex::new(HashMap::from([("", Symbol(&EMPTY))])));
 
@@ -32,7 +32,7 @@ impl Symbol {
             return symbol;
         }
         let text = String::leak(text.to_owned());
-        let symbol = Self(Box::leak(Box::new(Entry { text, index: table.len() })));
+        let symbol = Self(Box::leak(Box::new(Interned { text, index: table.len() })));
         table.insert(symbol.0.text, symbol);
         symbol
     }

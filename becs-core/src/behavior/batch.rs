@@ -7,7 +7,7 @@ use hecs::Entity;
 use super::{Cause, Delta, Envelope, Job, Outbox, Phase, Site, Skip, Status, Want};
 use crate::digest::Digest;
 use crate::limits::Limits;
-use crate::raw::{Atlas, Avx2, Lookahead, Row, Table, View, Words};
+use crate::raw::{ArchetypeView, Avx2, ColumnIndex, Lookahead, Row, View, Words};
 
 /// What is the same for every call of a phase.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub struct Frame<'a> {
 
 /// What distinguishes the calls of one step of `decide` from those of another, for their random streams.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Step {
+pub struct DecideStep {
     /// The entries, exits, firings and raised events of this entity so far in this phase.
     pub count: u32,
     /// The position, from 1, of the event being handled among this tick's; 0 for none or a raised one.
@@ -32,17 +32,17 @@ pub struct Step {
 
 /// Per-call inputs, by position in the batch. Each is filled only for functions that ask for it.
 #[derive(Default)]
-pub struct Sides {
+pub struct CallInputs {
     pub targets: Vec<Option<Entity>>,
     /// Byte positions in [`Batch::words`]. Calls without one get fresh memory.
     pub memory: Vec<usize>,
     pub events: Vec<Envelope>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<DecideStep>,
     /// The candidates that a finder is asked about under [`Want::Sought`].
     pub sought: Vec<Option<Entity>>,
 }
 
-impl Sides {
+impl CallInputs {
     #[inline]
     pub fn clear(&mut self) {
         self.targets.clear();
@@ -56,7 +56,7 @@ impl Sides {
 /// What one call came to. The values are those of a `bool`, so that conditions vectorise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub enum Mark {
+pub enum CallResult {
     /// False, `Running` or skipped.
     No = 0,
     /// True or `Done`.
@@ -64,14 +64,14 @@ pub enum Mark {
     Failed = 2,
 }
 
-impl From<bool> for Mark {
+impl From<bool> for CallResult {
     #[inline(always)]
     fn from(yes: bool) -> Self {
         if yes { Self::Yes } else { Self::No }
     }
 }
 
-impl Mark {
+impl CallResult {
     pub fn status(self) -> Status {
         match self {
             Self::No => Status::Running,
@@ -84,7 +84,7 @@ impl Mark {
 /// Per-call outputs, by position in the batch. Candidates go to the outbox.
 #[derive(Default)]
 pub struct Results {
-    pub marks: Vec<Mark>,
+    pub answers: Vec<CallResult>,
     /// NaN where the call was skipped.
     pub scores: Vec<f32>,
     /// What finders of one entity have returned, before it joins the candidates.
@@ -99,7 +99,7 @@ pub struct Batch<'a> {
     pub offsets: &'a [u16],
     /// The position of the first call.
     pub first: usize,
-    pub sides: &'a Sides,
+    pub inputs: &'a CallInputs,
     pub words: &'a Words,
     pub outbox: &'a RefCell<Outbox>,
     pub lookahead: &'a Lookahead,
@@ -111,40 +111,40 @@ pub struct Batch<'a> {
 
 /// What a job's calls have in common.
 #[derive(Clone, Copy)]
-pub struct Scope<'a> {
+pub struct JobContext<'a> {
     pub batch: &'a Batch<'a>,
     pub site: &'a Site,
     pub archetype: u32,
-    pub table: Table<'a>,
+    pub table: ArchetypeView<'a>,
 }
 
 /// The way from a job's calls to their targets.
 #[derive(Clone, Copy)]
-pub struct Sights<'a> {
+pub struct TargetResolver<'a> {
     targets: &'a [Option<Entity>],
-    atlas: Atlas<'a>,
+    column_index: ColumnIndex<'a>,
     /// The job's archetype, if an entity cannot be its own target.
     own_archetype: Option<u32>,
 }
 
-impl<'a> Sights<'a> {
+impl<'a> TargetResolver<'a> {
     #[inline(always)]
-    pub fn new(&Scope { batch, site, archetype, .. }: &Scope<'a>) -> Self {
+    pub fn new(&JobContext { batch, site, archetype, .. }: &JobContext<'a>) -> Self {
         Self {
-            targets: &batch.sides.targets,
-            atlas: batch.frame.view.atlas(site.writes_target),
+            targets: &batch.inputs.targets,
+            column_index: batch.frame.view.column_index(site.writes_target),
             own_archetype: (site.writes_target && site.aliases_itself).then_some(archetype),
         }
     }
 
     /// A call's target, its columns as the call may see them, and its row.
     #[inline(always)]
-    pub fn target(self, seat: Seat<'_>) -> Result<(Entity, Table<'a>, u32), Skip> {
-        let Some(&Some(entity)) = self.targets.get(seat.position) else { return Err(Skip::NoTarget) };
-        let Some((Row { archetype, index }, table)) = self.atlas.find(entity) else {
+    pub fn target(self, call: CallContext<'_>) -> Result<(Entity, ArchetypeView<'a>, u32), Skip> {
+        let Some(&Some(entity)) = self.targets.get(call.position) else { return Err(Skip::NoTarget) };
+        let Some((Row { archetype, index }, table)) = self.column_index.find(entity) else {
             return Err(Skip::NoTarget);
         };
-        if index as usize == seat.row && self.own_archetype == Some(archetype) {
+        if index as usize == call.row && self.own_archetype == Some(archetype) {
             return Err(Skip::Aliased);
         }
         Ok((entity, table, index))
@@ -153,45 +153,45 @@ impl<'a> Sights<'a> {
 
 /// One call of a job. Parameters keep it and work out the entity only if they are used.
 #[derive(Clone, Copy)]
-pub struct Seat<'a> {
-    pub scope: &'a Scope<'a>,
+pub struct CallContext<'a> {
+    pub job_context: &'a JobContext<'a>,
     pub row: usize,
     pub position: usize,
 }
 
-impl<'a> Seat<'a> {
+impl<'a> CallContext<'a> {
     #[inline]
     pub fn entity(self) -> Entity {
-        self.scope.table.entity(self.row as u32)
+        self.job_context.table.entity(self.row as u32)
     }
 
     #[inline]
     pub fn view(self) -> View<'a> {
-        self.scope.batch.frame.view
+        self.job_context.batch.frame.view
     }
 
     #[inline]
     pub fn outbox(self) -> std::cell::RefMut<'a, Outbox> {
-        self.scope.batch.outbox.borrow_mut()
+        self.job_context.batch.outbox.borrow_mut()
     }
 
     #[inline]
     pub fn event(self) -> Option<&'a Envelope> {
-        self.scope.batch.sides.events.get(self.position)
+        self.job_context.batch.inputs.events.get(self.position)
     }
 
     #[inline]
     fn target_entity(self) -> Option<Entity> {
-        *self.scope.batch.sides.targets.get(self.position)?
+        *self.job_context.batch.inputs.targets.get(self.position)?
     }
 
     /// The key of this call's random stream. The site's key covers its path and its list.
     #[inline]
     pub fn key(self) -> u64 {
-        let Batch { frame, sides, .. } = self.scope.batch;
-        let step = sides.steps.get(self.position).copied().unwrap_or_default();
+        let Batch { frame, inputs, .. } = self.job_context.batch;
+        let step = inputs.steps.get(self.position).copied().unwrap_or_default();
         Digest::default()
-            .word(frame.seed ^ self.scope.site.key)
+            .word(frame.seed ^ self.job_context.site.key)
             .word(frame.delta.tick() << 3 | frame.phase as u64)
             .word(self.entity().to_bits().get())
             .word(self.target_entity().map_or(0, |target| target.to_bits().get()))

@@ -2,8 +2,8 @@
 
 use hecs::Entity;
 
-use super::batch::Seat;
-use super::param::seat_param;
+use super::batch::CallContext;
+use super::param::context_param;
 use super::{Batch, Needs};
 use crate::raw::View;
 
@@ -32,7 +32,7 @@ pub enum Want {
 
 /// Where a finder puts its candidates, best first.
 pub struct Candidates<'a> {
-    seat: Seat<'a>,
+    call: CallContext<'a>,
     wanted: Wanted,
     /// How many more are wanted.
     room: usize,
@@ -40,15 +40,15 @@ pub struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     #[inline]
-    fn new(seat: Seat<'a>) -> Self {
-        let batch = seat.scope.batch;
+    fn new(call: CallContext<'a>) -> Self {
+        let batch = call.job_context.batch;
         let (wanted, room) = match batch.want {
             Want::All => (Wanted::All, usize::MAX),
             Want::First => (Wanted::First, 1),
             Want::Few(count) => (Wanted::Few(count as usize), count as usize),
-            Want::Sought => (Wanted::Only(batch.sides.sought[seat.position].unwrap_or(Entity::DANGLING)), 1),
+            Want::Sought => (Wanted::Only(batch.inputs.sought[call.position].unwrap_or(Entity::DANGLING)), 1),
         };
-        Self { seat, wanted, room }
+        Self { call, wanted, room }
     }
 
     /// Which candidates will be looked at. Pushing others is harmless.
@@ -61,15 +61,15 @@ impl<'a> Candidates<'a> {
     #[inline]
     pub fn push(&mut self, entity: Entity) -> bool {
         let unwanted = self.room == 0 || matches!(self.wanted, Wanted::Only(sought) if sought != entity);
-        if !unwanted && self.seat.view().locate(entity).is_some() {
-            self.seat.outbox().found.push((self.seat.position as u32, entity));
+        if !unwanted && self.call.view().locate(entity).is_some() {
+            self.call.outbox().found.push((self.call.position as u32, entity));
             self.room -= 1;
         }
         self.room > 0
     }
 }
 
-seat_param!([] Candidates<'_> as Candidates<'a>, Needs::CANDIDATES, |seat| Ok(Candidates::new(seat)));
+context_param!([] Candidates<'_> as Candidates<'a>, Needs::CANDIDATES, |call| Ok(Candidates::new(call)));
 
 /// Makes candidates of the entities that consecutive calls have returned, as [`Candidates::push`] would.
 pub(super) fn offer_picks(picks: &mut [Option<Entity>], batch: &Batch<'_>, first: usize) {
@@ -77,7 +77,7 @@ pub(super) fn offer_picks(picks: &mut [Option<Entity>], batch: &Batch<'_>, first
         let bits = |entity: Option<Entity>| entity.map_or(0, |entity| entity.to_bits().get());
         let unwanted = picks
             .iter_mut()
-            .zip(&batch.sides.sought[first..])
+            .zip(&batch.inputs.sought[first..])
             .filter(|(one, other)| bits(**one) != bits(**other));
         unwanted.for_each(|(pick, _)| *pick = None);
     }

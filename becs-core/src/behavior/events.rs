@@ -7,8 +7,8 @@ use std::ops::Deref;
 use hecs::{Component, Entity};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::batch::{Scope, Seat};
-use super::param::seat_param;
+use super::batch::{CallContext, JobContext};
+use super::param::context_param;
 use super::{Needs, Param, Phase, Seconds, Signature, Skip};
 use crate::data::{Data, Handle};
 use crate::link;
@@ -51,23 +51,23 @@ pub struct Envelope {
 }
 
 #[inline]
-fn post(seat: Seat<'_>, name: Symbol, payload: Payload, to: Recipient, delay: Seconds) {
-    let (frame, sender) = (seat.scope.batch.frame, seat.entity());
+fn post(call: CallContext<'_>, name: Symbol, payload: Payload, to: Recipient, delay: Seconds) {
+    let (frame, sender) = (call.job_context.batch.frame, call.entity());
     let delay = delay.ticks(frame.delta);
     let to = if to == Recipient::Myself { sender.into() } else { to };
     let due = frame.delta.tick() + u64::from(delay.max(1));
     let envelope = Envelope { name, payload, sender: Some(sender), to, due };
     // Serial calls run when every entity has finished deciding, too late for that.
-    if frame.phase == Phase::Decide && to == sender.into() && delay == 0 && !seat.scope.site.serial {
-        seat.outbox().raised.push((seat.row as u32, envelope));
+    if frame.phase == Phase::Decide && to == sender.into() && delay == 0 && !call.job_context.site.serial {
+        call.outbox().raised.push((call.row as u32, envelope));
     } else {
-        seat.outbox().post(envelope, frame.limits);
+        call.outbox().post(envelope, frame.limits);
     }
 }
 
 /// Sends events of type `T`, which must be registered before the function, or else be [`NamedEvent`].
 pub struct Emit<'a, T> {
-    seat: Seat<'a>,
+    call: CallContext<'a>,
     name: Symbol,
     event: PhantomData<fn(T)>,
 }
@@ -82,7 +82,7 @@ impl<T: Component + Copy> Emit<'_, T> {
     /// Sends an event that arrives after a delay, even if the sender is gone by then.
     #[inline]
     pub fn send_after(&mut self, delay: Seconds, to: impl Into<Recipient>, event: T) {
-        post(self.seat, self.name, Payload::new(event), to.into(), delay);
+        post(self.call, self.name, Payload::new(event), to.into(), delay);
     }
 }
 
@@ -101,13 +101,17 @@ impl<T: Component + Copy> Param for Emit<'_, T> {
     }
 
     #[inline(always)]
-    fn fetch<'a>(name: Symbol, _: &'a Scope<'a>) -> Result<Symbol, Skip> {
+    fn fetch<'a>(name: Symbol, _: &'a JobContext<'a>) -> Result<Symbol, Skip> {
         Ok(name)
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(name: Self::Fetch<'a>, _: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
-        Ok(Emit { seat, name, event: PhantomData })
+    fn get<'a, A: Any>(
+        name: Self::Fetch<'a>,
+        _: &'a A,
+        call: CallContext<'a>,
+    ) -> Result<Self::Item<'a>, Skip> {
+        Ok(Emit { call, name, event: PhantomData })
     }
 }
 
@@ -188,12 +192,12 @@ impl Emit<'_, NamedEvent> {
     /// Sends an event that arrives after a delay, even if the sender is gone by then.
     #[inline]
     pub fn send_after(&mut self, delay: Seconds, to: impl Into<Recipient>, event: &NamedEvent) {
-        post(self.seat, event.name, event.payload, to.into(), delay);
+        post(self.call, event.name, event.payload, to.into(), delay);
     }
 }
 
-seat_param!([] Emit<'_, NamedEvent> as Emit<'a, NamedEvent>, Needs::EMIT, |seat| {
-    Ok(Emit { seat, name: Symbol::default(), event: PhantomData })
+context_param!([] Emit<'_, NamedEvent> as Emit<'a, NamedEvent>, Needs::EMIT, |call| {
+    Ok(Emit { call, name: Symbol::default(), event: PhantomData })
 });
 
 /// The event that triggered this call. The call is skipped if it is not a `T`.
@@ -208,6 +212,6 @@ impl<T> Deref for Event<T> {
     }
 }
 
-seat_param!([T: Component + Copy] Event<T> as Event<T>, Needs::EVENT, |seat| {
-    seat.event().and_then(|event| event.payload.get()).map(Event).ok_or(Skip::OtherEvent)
+context_param!([T: Component + Copy] Event<T> as Event<T>, Needs::EVENT, |call| {
+    call.event().and_then(|event| event.payload.get()).map(Event).ok_or(Skip::OtherEvent)
 });

@@ -3,9 +3,9 @@
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::batch::{Scope, Seat};
+use super::batch::{CallContext, JobContext};
 use super::candidates::offer_picks;
-use super::{Args, Batch, EntityIn, Mark, Needs, Param, Results, Signature, Skip};
+use super::{Args, Batch, CallResult, EntityIn, Needs, Param, Results, Signature, Skip};
 use crate::registry::Registry;
 
 /// How a call or a node stands.
@@ -95,39 +95,39 @@ impl Output for () {
 }
 
 impl Output for Status {
-    type Cell = Mark;
+    type Cell = CallResult;
     const NEEDS: Needs = Needs::STATUS;
 
-    fn cells(results: &mut Results, end: usize) -> &mut [Mark] {
-        grown(&mut results.marks, end, Mark::No)
+    fn cells(results: &mut Results, end: usize) -> &mut [CallResult] {
+        grown(&mut results.answers, end, CallResult::No)
     }
 
     #[inline(always)]
-    fn store(self, cell: &mut Mark) {
+    fn store(self, cell: &mut CallResult) {
         *cell = match self {
-            Self::Running => Mark::No,
-            Self::Done => Mark::Yes,
-            Self::Failed => Mark::Failed,
+            Self::Running => CallResult::No,
+            Self::Done => CallResult::Yes,
+            Self::Failed => CallResult::Failed,
         };
     }
 
     #[inline(always)]
-    fn store_skip(skip: Skip, cell: &mut Mark) {
+    fn store_skip(skip: Skip, cell: &mut CallResult) {
         if skip == Skip::NoTarget {
-            *cell = Mark::Failed;
+            *cell = CallResult::Failed;
         }
     }
 }
 
 impl Output for bool {
-    type Cell = Mark;
+    type Cell = CallResult;
 
-    fn cells(results: &mut Results, end: usize) -> &mut [Mark] {
-        grown(&mut results.marks, end, Mark::No)
+    fn cells(results: &mut Results, end: usize) -> &mut [CallResult] {
+        grown(&mut results.answers, end, CallResult::No)
     }
 
     #[inline(always)]
-    fn store(self, cell: &mut Mark) {
+    fn store(self, cell: &mut CallResult) {
         *cell = self.into();
     }
 }
@@ -189,13 +189,13 @@ pub trait Function<M>: Copy + Send + Sync + 'static {
     #[doc(hidden)]
     fn declare(registry: &mut Registry, signature: &mut Signature) -> Self::State;
     #[doc(hidden)]
-    fn fetch<'a>(state: Self::State, scope: &'a Scope<'a>) -> Result<Self::Fetch<'a>, Skip>;
+    fn fetch<'a>(state: Self::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip>;
     #[doc(hidden)]
     fn call<'a>(
         self,
         fetch: Self::Fetch<'a>,
         args: &'a Self::Args,
-        seat: Seat<'a>,
+        call: CallContext<'a>,
     ) -> Result<Self::Output, Skip>;
 }
 
@@ -218,19 +218,19 @@ macro_rules! functions {
             }
 
             #[inline(always)]
-            fn fetch<'a>(state: Self::State, scope: &'a Scope<'a>) -> Result<Self::Fetch<'a>, Skip> {
-                Ok((Q::Param::fetch(state.0, scope)?, $($P::fetch(state.$n, scope)?),*))
+            fn fetch<'a>(state: Self::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
+                Ok((Q::Param::fetch(state.0, job_context)?, $($P::fetch(state.$n, job_context)?),*))
             }
 
             #[inline(always)]
             #[allow(non_snake_case, clippy::too_many_arguments, reason = "one argument for each type")]
-            fn call<'a>(self, fetch: Self::Fetch<'a>, args: &'a Self::Args, seat: Seat<'a>) -> Result<R, Skip> {
+            fn call<'a>(self, fetch: Self::Fetch<'a>, args: &'a Self::Args, call: CallContext<'a>) -> Result<R, Skip> {
                 // Going through a generic function picks the second bound.
                 #[inline(always)]
                 fn apply<R, Q, $($P),*>(function: impl Fn(Q, $($P),*) -> R, own: Q, $($P: $P),*) -> R {
                     function(own, $($P),*)
                 }
-                Ok(apply(self, Q::Param::get(fetch.0, args, seat)?, $($P::get(fetch.$n, args, seat)?),*))
+                Ok(apply(self, Q::Param::get(fetch.0, args, call)?, $($P::get(fetch.$n, args, call)?),*))
             }
         }
     )*};

@@ -4,11 +4,11 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::FieldKind;
 use crate::data::Handle;
-use crate::link::{self, Noun};
+use crate::link::{self, NameKind};
 use crate::symbol::Symbol;
 
 macro_rules! handles {
-    ($($(#[$doc:meta])* $name:ident => $noun:ident, $handle:ident;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident => $kind:ident, $handle:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
         #[serde(transparent)]
@@ -37,7 +37,7 @@ macro_rules! handles {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 Handle::$handle.announce();
                 let name = String::deserialize(deserializer)?;
-                link::mention(Noun::$noun, &name).map(|()| Self::new(&name)).map_err(link::raise)
+                link::mention(NameKind::$kind, &name).map(|()| Self::new(&name)).map_err(link::raise)
             }
         }
     )*};

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::batch::{Scope, Seat};
+use super::batch::{CallContext, JobContext};
 use super::{Batch, Function, Job, Output, Results};
 
 /// Fewer calls than this are not worth the way into a tuned loop.
@@ -20,8 +20,8 @@ pub fn kernel<F: Function<M>, M: 'static>(function: F, state: F::State) -> Kerne
         let (mut jobs, mut first, sites) = (batch.jobs, batch.first, batch.frame.sites);
         while let [Job { site, archetype, .. }, ..] = *jobs {
             let table = batch.frame.view.live(archetype);
-            let scope = &Scope { batch, site: &sites[site.index()], archetype, table };
-            let fetch = F::fetch(state, scope);
+            let job_context = &JobContext { batch, site: &sites[site.index()], archetype, table };
+            let fetch = F::fetch(state, job_context);
             while let [job, rest @ ..] = jobs {
                 let end = first + job.len as usize;
                 let cells = &mut F::Output::cells(results, end)[first..];
@@ -31,7 +31,7 @@ pub fn kernel<F: Function<M>, M: 'static>(function: F, state: F::State) -> Kerne
                             .args
                             .get()
                             .expect("a site holds its function's arguments");
-                        run_job(function, fetch, args, scope, job, first, cells);
+                        run_job(function, fetch, args, job_context, job, first, cells);
                         F::Output::end_job(cells, batch, first);
                     }
                     Err(skip) => batch.outbox.borrow_mut().skip(job.site, skip, job.len),
@@ -51,23 +51,23 @@ fn run_job<'a, F: Function<M>, M>(
     function: F,
     fetch: F::Fetch<'a>,
     args: &'a F::Args,
-    scope: &'a Scope<'a>,
+    job_context: &'a JobContext<'a>,
     job: &Job,
     first: usize,
     cells: &mut [<F::Output as Output>::Cell],
 ) {
-    let (batch, site, base) = (scope.batch, job.site, job.base as usize);
+    let (batch, site, base) = (job_context.batch, job.site, job.base as usize);
     let offsets = job.listed.map(|start| &batch.offsets[start as usize..][..job.len as usize]);
     let offset = |index: usize| offsets.map_or(index, |offsets| offsets[index].into());
 
     macro_rules! call {
         ($args:expr, $cell:expr, $offset:expr, $index:expr) => {{
-            let seat = Seat { scope, row: base + $offset, position: first + $index };
-            match function.call(fetch, $args, seat) {
+            let call = CallContext { job_context, row: base + $offset, position: first + $index };
+            match function.call(fetch, $args, call) {
                 Ok(output) => output.store($cell),
                 Err(skip) => {
                     F::Output::store_skip(skip, $cell);
-                    seat.outbox().skip(site, skip, 1);
+                    call.outbox().skip(site, skip, 1);
                 }
             }
         }};

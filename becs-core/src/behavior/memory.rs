@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ops::{Deref, DerefMut};
 
-use super::batch::{Scope, Seat};
+use super::batch::{CallContext, JobContext};
 use super::{Args, Needs, Param, Signature, Skip};
 use crate::digest::Digest;
 use crate::raw::Words;
@@ -79,14 +79,14 @@ impl<T: Args + Copy + Default> Param for Memory<'_, T> {
     }
 
     #[inline(always)]
-    fn fetch<'a>((): (), _: &'a Scope<'a>) -> Result<(), Skip> {
+    fn fetch<'a>((): (), _: &'a JobContext<'a>) -> Result<(), Skip> {
         Ok(())
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>((): Self::Fetch<'a>, _: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
-        let batch = seat.scope.batch;
-        let home = batch.sides.memory.get(seat.position).map(|&at| (batch.words, at));
+    fn get<'a, A: Any>((): Self::Fetch<'a>, _: &'a A, call: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
+        let batch = call.job_context.batch;
+        let home = batch.inputs.memory.get(call.position).map(|&at| (batch.words, at));
         Ok(Memory { value: home.map_or_else(T::default, |(words, at)| words.bytes().read(at)), home })
     }
 }

@@ -5,9 +5,9 @@ use std::ops::{Deref, DerefMut};
 
 use hecs::Entity;
 
-use super::batch::{Scope, Seat, Sights};
+use super::batch::{CallContext, JobContext, TargetResolver};
 use super::{Needs, Param, Query, ReadOnlyQuery, Signature, Skip};
-use crate::raw::Atlas;
+use crate::raw::ColumnIndex;
 use crate::registry::Registry;
 
 /// `entity_out`: a [`Query`] on the node's target.
@@ -53,7 +53,7 @@ impl<Q: Query> Param for Out<Q> {
     type Item<'a> = Out<Q::Item<'a>>;
     type Args = ();
     type State = Q::Ids;
-    type Fetch<'a> = (Q::Ids, Sights<'a>);
+    type Fetch<'a> = (Q::Ids, TargetResolver<'a>);
 
     fn declare(registry: &mut Registry, signature: &mut Signature) -> Q::Ids {
         signature.needs |=
@@ -62,17 +62,17 @@ impl<Q: Query> Param for Out<Q> {
     }
 
     #[inline(always)]
-    fn fetch<'a>(ids: Q::Ids, scope: &'a Scope<'a>) -> Result<Self::Fetch<'a>, Skip> {
-        Ok((ids, Sights::new(scope)))
+    fn fetch<'a>(ids: Q::Ids, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
+        Ok((ids, TargetResolver::new(job_context)))
     }
 
     #[inline(always)]
     fn get<'a, A: Any>(
-        (ids, sights): Self::Fetch<'a>,
+        (ids, resolver): Self::Fetch<'a>,
         _: &'a A,
-        seat: Seat<'a>,
+        call: CallContext<'a>,
     ) -> Result<Self::Item<'a>, Skip> {
-        let (entity, table, row) = sights.target(seat)?;
+        let (entity, table, row) = resolver.target(call)?;
         let columns = Q::columns(ids, table).ok_or(Skip::TargetLacksComponent)?;
         Ok(Out { entity, components: Q::get(columns, row as usize) })
     }
@@ -80,7 +80,7 @@ impl<Q: Query> Param for Out<Q> {
 
 /// Reads any entity's components as they were at the start of the phase.
 pub struct Lookup<'a, Q: ReadOnlyQuery> {
-    atlas: Atlas<'a>,
+    column_index: ColumnIndex<'a>,
     ids: Q::Ids,
 }
 
@@ -88,7 +88,7 @@ impl<'a, Q: ReadOnlyQuery> Lookup<'a, Q> {
     /// The components of `entity`, if it is alive and has them.
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<Q::Item<'a>> {
-        let (row, table) = self.atlas.find(entity)?;
+        let (row, table) = self.column_index.find(entity)?;
         Some(Q::get(Q::columns(self.ids, table)?, row.index as usize))
     }
 }
@@ -97,19 +97,23 @@ impl<Q: ReadOnlyQuery> Param for Lookup<'_, Q> {
     type Item<'a> = Lookup<'a, Q>;
     type Args = ();
     type State = Q::Ids;
-    type Fetch<'a> = (Q::Ids, Atlas<'a>);
+    type Fetch<'a> = (Q::Ids, ColumnIndex<'a>);
 
     fn declare(registry: &mut Registry, signature: &mut Signature) -> Q::Ids {
         Q::declare(registry, &mut signature.lookup)
     }
 
     #[inline(always)]
-    fn fetch<'a>(ids: Q::Ids, scope: &'a Scope<'a>) -> Result<Self::Fetch<'a>, Skip> {
-        Ok((ids, scope.batch.frame.view.atlas(false)))
+    fn fetch<'a>(ids: Q::Ids, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
+        Ok((ids, job_context.batch.frame.view.column_index(false)))
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>((ids, atlas): Self::Fetch<'a>, _: &'a A, _: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
-        Ok(Lookup { atlas, ids })
+    fn get<'a, A: Any>(
+        (ids, column_index): Self::Fetch<'a>,
+        _: &'a A,
+        _: CallContext<'a>,
+    ) -> Result<Self::Item<'a>, Skip> {
+        Ok(Lookup { column_index, ids })
     }
 }

@@ -2,8 +2,8 @@
 
 use hecs::Entity;
 
-use super::parcels::Parcels;
-use super::{Command, Envelope, Order, Skip};
+use super::inserts::InsertQueue;
+use super::{Command, CommandKind, Envelope, Skip};
 use crate::ids::SiteId;
 use crate::limits::Limits;
 
@@ -18,7 +18,7 @@ pub struct Outbox {
     pub commands: Vec<Command>,
     pub skips: Vec<(SiteId, Skip, u64)>,
     /// The components that the commands insert.
-    pub parcels: Parcels,
+    pub inserts: InsertQueue,
     pub spilled: Spilled,
 }
 
@@ -55,7 +55,7 @@ impl Outbox {
     }
 
     pub fn spawns(&self) -> usize {
-        self.commands.iter().filter(|command| matches!(command.order, Order::Spawn(_))).count()
+        self.commands.iter().filter(|command| matches!(command.order, CommandKind::Spawn(_))).count()
     }
 
     #[cold]
@@ -77,10 +77,12 @@ impl Outbox {
         self.spilled.commands += commands;
         self.spilled.spawns += spawns;
         if !other.commands.is_empty() {
-            let moved = other.parcels.move_to(&mut self.parcels);
+            let moved = other.inserts.move_to(&mut self.inserts);
             for command in &mut other.commands {
-                if let Order::Insert(_, parcel) | Order::AddToSpawn(parcel) = &mut command.order {
-                    *parcel = moved(*parcel);
+                if let CommandKind::Insert(_, insert_id) | CommandKind::AddToSpawn(insert_id) =
+                    &mut command.order
+                {
+                    *insert_id = moved(*insert_id);
                 }
             }
             self.commands.append(&mut other.commands);
@@ -89,6 +91,6 @@ impl Outbox {
 
     pub fn clear_commands(&mut self) {
         self.commands.clear();
-        self.parcels.clear();
+        self.inserts.clear();
     }
 }

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::batch::{Scope, Seat};
+use super::batch::{CallContext, JobContext};
 use super::{Query, Signature, Skip, Values};
 use crate::registry::Registry;
 
@@ -54,14 +54,18 @@ pub trait Param {
     #[doc(hidden)]
     fn declare(registry: &mut Registry, signature: &mut Signature) -> Self::State;
     #[doc(hidden)]
-    fn fetch<'a>(state: Self::State, scope: &'a Scope<'a>) -> Result<Self::Fetch<'a>, Skip>;
+    fn fetch<'a>(state: Self::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip>;
     #[doc(hidden)]
-    fn get<'a, A: Any>(fetch: Self::Fetch<'a>, args: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip>;
+    fn get<'a, A: Any>(
+        fetch: Self::Fetch<'a>,
+        args: &'a A,
+        call: CallContext<'a>,
+    ) -> Result<Self::Item<'a>, Skip>;
 }
 
-/// Implements [`Param`] for a type that needs nothing but its seat.
-macro_rules! seat_param {
-    ([$($generics:tt)*] $ty:ty as $item:ty, $needs:expr, |$seat:ident| $make:expr) => {
+/// Implements [`Param`] for a type that needs nothing but its call's context.
+macro_rules! context_param {
+    ([$($generics:tt)*] $ty:ty as $item:ty, $needs:expr, |$call:ident| $make:expr) => {
         impl<$($generics)*> $crate::behavior::Param for $ty {
             type Item<'a> = $item;
             type Args = ();
@@ -73,7 +77,7 @@ macro_rules! seat_param {
             }
 
             #[inline(always)]
-            fn fetch<'a>((): (), _: &'a $crate::behavior::batch::Scope<'a>) -> Result<(), $crate::behavior::Skip> {
+            fn fetch<'a>((): (), _: &'a $crate::behavior::batch::JobContext<'a>) -> Result<(), $crate::behavior::Skip> {
                 Ok(())
             }
 
@@ -81,7 +85,7 @@ macro_rules! seat_param {
             fn get<'a, A: std::any::Any>(
                 (): Self::Fetch<'a>,
                 _: &'a A,
-                $seat: $crate::behavior::batch::Seat<'a>,
+                $call: $crate::behavior::batch::CallContext<'a>,
             ) -> Result<Self::Item<'a>, $crate::behavior::Skip> {
                 $make
             }
@@ -89,7 +93,7 @@ macro_rules! seat_param {
     };
 }
 
-pub(super) use seat_param;
+pub(super) use context_param;
 
 /// A function's first parameter: a [`Query`], or [`Values`] for one that works on fields alone.
 ///
@@ -137,13 +141,17 @@ impl<Q: Query> Param for Own<Q> {
     }
 
     #[inline(always)]
-    fn fetch<'a>(ids: Q::Ids, scope: &'a Scope<'a>) -> Result<Q::Columns<'a>, Skip> {
-        Q::columns(ids, scope.table).ok_or(Skip::MissingComponent)
+    fn fetch<'a>(ids: Q::Ids, job_context: &'a JobContext<'a>) -> Result<Q::Columns<'a>, Skip> {
+        Q::columns(ids, job_context.table).ok_or(Skip::MissingComponent)
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(columns: Self::Fetch<'a>, _: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
-        Ok(Q::get(columns, seat.row))
+    fn get<'a, A: Any>(
+        columns: Self::Fetch<'a>,
+        _: &'a A,
+        call: CallContext<'a>,
+    ) -> Result<Self::Item<'a>, Skip> {
+        Ok(Q::get(columns, call.row))
     }
 }
 
@@ -159,12 +167,12 @@ impl<T: Args> Param for &T {
     }
 
     #[inline(always)]
-    fn fetch<'a>((): (), _: &'a Scope<'a>) -> Result<(), Skip> {
+    fn fetch<'a>((): (), _: &'a JobContext<'a>) -> Result<(), Skip> {
         Ok(())
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>((): Self::Fetch<'a>, args: &'a A, _: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
+    fn get<'a, A: Any>((): Self::Fetch<'a>, args: &'a A, _: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
         // Both types are known here, so the check compiles to nothing.
         Ok((args as &dyn Any).downcast_ref().expect("registering checks that arguments come second"))
     }
@@ -184,13 +192,17 @@ impl<P: Param> Param for Option<P> {
     }
 
     #[inline(always)]
-    fn fetch<'a>(state: P::State, scope: &'a Scope<'a>) -> Result<Self::Fetch<'a>, Skip> {
-        Ok(P::fetch(state, scope).ok())
+    fn fetch<'a>(state: P::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
+        Ok(P::fetch(state, job_context).ok())
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(fetch: Self::Fetch<'a>, args: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
-        Ok(fetch.and_then(|fetch| P::get(fetch, args, seat).ok()))
+    fn get<'a, A: Any>(
+        fetch: Self::Fetch<'a>,
+        args: &'a A,
+        call: CallContext<'a>,
+    ) -> Result<Self::Item<'a>, Skip> {
+        Ok(fetch.and_then(|fetch| P::get(fetch, args, call).ok()))
     }
 }
 
@@ -208,13 +220,13 @@ macro_rules! tuples {
             }
 
             #[inline(always)]
-            fn fetch<'a>(state: Self::State, scope: &'a Scope<'a>) -> Result<Self::Fetch<'a>, Skip> {
-                Ok(($($P::fetch(state.$n, scope)?,)*))
+            fn fetch<'a>(state: Self::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
+                Ok(($($P::fetch(state.$n, job_context)?,)*))
             }
 
             #[inline(always)]
-            fn get<'a, A: Any>(fetch: Self::Fetch<'a>, args: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
-                Ok(($($P::get(fetch.$n, args, seat)?,)*))
+            fn get<'a, A: Any>(fetch: Self::Fetch<'a>, args: &'a A, call: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
+                Ok(($($P::get(fetch.$n, args, call)?,)*))
             }
         }
     )*};

@@ -4,7 +4,7 @@ use hecs::{Component, Entity};
 
 use super::Access;
 use crate::ids::ComponentId;
-use crate::raw::{Column, Table};
+use crate::raw::{ArchetypeView, Column};
 use crate::registry::Registry;
 
 /// Components of one entity: `&T`, `&mut T`, `Entity`, an `Option` of a query or a tuple of them.
@@ -25,7 +25,7 @@ pub trait Query {
     #[doc(hidden)]
     fn declare(registry: &mut Registry, accesses: &mut Vec<Access>) -> Self::Ids;
     #[doc(hidden)]
-    fn columns(ids: Self::Ids, table: Table<'_>) -> Option<Self::Columns<'_>>;
+    fn columns(ids: Self::Ids, table: ArchetypeView<'_>) -> Option<Self::Columns<'_>>;
     #[doc(hidden)]
     fn get<'a>(columns: Self::Columns<'a>, row: usize) -> Self::Item<'a>;
 }
@@ -61,7 +61,7 @@ macro_rules! references {
             }
 
             #[inline(always)]
-            fn columns(id: ComponentId, table: Table<'_>) -> Option<Column<'_, T>> {
+            fn columns(id: ComponentId, table: ArchetypeView<'_>) -> Option<Column<'_, T>> {
                 table.column(id)
             }
 
@@ -81,12 +81,12 @@ references! {
 impl Query for Entity {
     type Item<'a> = Self;
     type Ids = ();
-    type Columns<'a> = Table<'a>;
+    type Columns<'a> = ArchetypeView<'a>;
 
     fn declare(_: &mut Registry, _: &mut Vec<Access>) {}
 
     #[inline(always)]
-    fn columns((): (), table: Table<'_>) -> Option<Table<'_>> {
+    fn columns((): (), table: ArchetypeView<'_>) -> Option<ArchetypeView<'_>> {
         Some(table)
     }
 
@@ -109,7 +109,7 @@ impl<Q: Query> Query for Option<Q> {
     }
 
     #[inline(always)]
-    fn columns(ids: Q::Ids, table: Table<'_>) -> Option<Self::Columns<'_>> {
+    fn columns(ids: Q::Ids, table: ArchetypeView<'_>) -> Option<Self::Columns<'_>> {
         Some(Q::columns(ids, table))
     }
 
@@ -134,7 +134,7 @@ macro_rules! tuples {
             }
 
             #[inline(always)]
-            fn columns(ids: Self::Ids, table: Table<'_>) -> Option<Self::Columns<'_>> {
+            fn columns(ids: Self::Ids, table: ArchetypeView<'_>) -> Option<Self::Columns<'_>> {
                 Some(($($Q::columns(ids.$n, table)?,)*))
             }
 

@@ -1,7 +1,7 @@
 //! Random streams that do not depend on who ran first.
 
 use super::Needs;
-use super::param::seat_param;
+use super::param::context_param;
 use crate::digest::{GOLDEN, mix};
 
 /// A random stream of this call's own, keyed by seed, entity, target, tick, phase, call path and step.
@@ -48,4 +48,4 @@ impl Random {
     }
 }
 
-seat_param!([] Random as Random, Needs::RANDOM, |seat| Ok(Random(seat.key())));
+context_param!([] Random as Random, Needs::RANDOM, |call| Ok(Random(call.key())));

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use hecs::{Component, TypeIdMap};
 
-use super::batch::{Scope, Seat};
+use super::batch::{CallContext, JobContext};
 use super::{Access, Param, Signature, Skip};
 use crate::ids::ResourceId;
 use crate::raw::Column;
@@ -112,12 +112,12 @@ macro_rules! params {
             }
 
             #[inline(always)]
-            fn fetch<'a>(id: ResourceId, scope: &'a Scope<'a>) -> Result<Column<'a, T>, Skip> {
-                scope.batch.frame.view.resource(id).ok_or(Skip::MissingResource)
+            fn fetch<'a>(id: ResourceId, job_context: &'a JobContext<'a>) -> Result<Column<'a, T>, Skip> {
+                job_context.batch.frame.view.resource(id).ok_or(Skip::MissingResource)
             }
 
             #[inline(always)]
-            fn get<'a, A: Any>(resource: Self::Fetch<'a>, _: &'a A, _: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
+            fn get<'a, A: Any>(resource: Self::Fetch<'a>, _: &'a A, _: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
                 Ok($name(resource.$get(0_usize)))
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Needs;
 use crate::ids::{ComponentId, FunctionId, NodeId, ResourceId, SiteId};
 use crate::map::Call;
-use crate::raw::{Place, SharedAny};
+use crate::raw::{FieldLayout, SharedAny};
 
 /// A function with parsed arguments, and everything that an executor must know to schedule it.
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub struct Site {
     pub node: NodeId,
     pub args: SharedAny,
     /// What the arguments' fields refer to, by slot.
-    pub bindings: Vec<Binding>,
+    pub bindings: Vec<FieldBinding>,
     /// The function's needs and its arguments'.
     pub needs: Needs,
     /// A hash of the call's path, for its random stream.
@@ -31,24 +31,24 @@ pub struct Site {
 
 /// What a field argument refers to.
 #[derive(Clone, Debug)]
-pub enum Binding {
+pub enum FieldBinding {
     Own {
         component: ComponentId,
-        place: Place,
+        layout: FieldLayout,
         write: bool,
     },
     Target {
         component: ComponentId,
-        place: Place,
+        layout: FieldLayout,
         write: bool,
     },
     Resource {
         resource: ResourceId,
-        place: Place,
+        layout: FieldLayout,
         write: bool,
     },
     /// The field of that name in each event type that has one.
-    Event(Vec<Place>),
+    Event(Vec<FieldLayout>),
     /// Only asked whether it is there.
     Component(ComponentId),
 }

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::batch::{Scope, Seat};
+use super::batch::{CallContext, JobContext};
 use super::{Param, Signature, Skip};
 use crate::data::Handle;
 use crate::link;
@@ -58,12 +58,12 @@ impl Param for Delta {
     fn declare(_: &mut Registry, _: &mut Signature) {}
 
     #[inline(always)]
-    fn fetch<'a>((): (), scope: &'a Scope<'a>) -> Result<Self, Skip> {
-        Ok(scope.batch.frame.delta)
+    fn fetch<'a>((): (), job_context: &'a JobContext<'a>) -> Result<Self, Skip> {
+        Ok(job_context.batch.frame.delta)
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(delta: Self::Fetch<'a>, _: &'a A, _: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
+    fn get<'a, A: Any>(delta: Self::Fetch<'a>, _: &'a A, _: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
         Ok(delta)
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use hecs::Entity;
 
-use super::param::seat_param;
+use super::param::context_param;
 use super::{Needs, Status};
 use crate::input::{Action, Edge};
 use crate::symbol::Symbol;
@@ -98,8 +98,8 @@ impl Trigger {
     }
 }
 
-seat_param!([] Trigger as Trigger, Needs::EVENT, |seat| Ok(Trigger {
-    cause: seat.scope.batch.cause,
-    status: seat.scope.batch.status,
-    sender: seat.event().and_then(|event| event.sender),
+context_param!([] Trigger as Trigger, Needs::EVENT, |call| Ok(Trigger {
+    cause: call.job_context.batch.cause,
+    status: call.job_context.batch.status,
+    sender: call.event().and_then(|event| event.sender),
 }));

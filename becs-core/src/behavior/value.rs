@@ -99,7 +99,7 @@ impl<'de> Deserialize<'de> for FieldMut {
 
 /// Where a [`Value`] comes from.
 #[derive(Clone, Copy, Debug)]
-pub enum Source {
+pub enum ValueSource {
     Literal(Datum),
     Field(Bound),
     /// The salt keeps a call's ranges apart.
@@ -113,7 +113,7 @@ pub enum Source {
     Sender,
 }
 
-impl Source {
+impl ValueSource {
     pub fn parse(data: &Data) -> Result<Self, Error> {
         let source = match &data.kind {
             Kind::Record(_) | Kind::Tagged(..) => Self::parse_tagged(data),
@@ -223,13 +223,14 @@ fn literal(data: &Data) -> Result<Datum, Error> {
 /// `field("target.Health.current")`, `random(1, 6)` or `entity(target)`.
 #[derive(Clone, Debug)]
 pub struct Value {
-    pub(crate) source: Source,
+    pub(crate) source: ValueSource,
     written: Data,
 }
 
 impl Value {
     fn from_written(written: Data) -> Self {
-        let source = link::in_default(Source::parse(&written)).unwrap_or(Source::Field(Bound::default()));
+        let source =
+            link::in_default(ValueSource::parse(&written)).unwrap_or(ValueSource::Field(Bound::default()));
         Self { source, written }
     }
 
@@ -249,7 +250,7 @@ impl Value {
     /// The value, if it is the same on every call.
     #[inline]
     pub fn literal(&self) -> Option<Datum> {
-        if let Source::Literal(datum) = self.source { Some(datum) } else { None }
+        if let ValueSource::Literal(datum) = self.source { Some(datum) } else { None }
     }
 
     /// The kind of value that it gives.
@@ -262,7 +263,7 @@ impl Value {
 impl<T: Into<Datum>> From<T> for Value {
     fn from(value: T) -> Self {
         let datum = value.into();
-        Self { source: Source::Literal(datum), written: datum.to_data() }
+        Self { source: ValueSource::Literal(datum), written: datum.to_data() }
     }
 }
 
@@ -304,7 +305,7 @@ impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Handle::Value.announce();
         let written = Data::deserialize(deserializer)?;
-        Ok(Self { source: Source::parse(&written).map_err(link::raise)?, written })
+        Ok(Self { source: ValueSource::parse(&written).map_err(link::raise)?, written })
     }
 }
 
@@ -317,14 +318,14 @@ pub struct Who(pub(super) Value);
 impl Who {
     /// `"self"`, `"target"`, `"sender"` or an entity's name, for a default or for the builder.
     pub fn new(name: &str) -> Self {
-        let source = link::in_default(Source::entity(name)).unwrap_or(Source::Myself);
+        let source = link::in_default(ValueSource::entity(name)).unwrap_or(ValueSource::Myself);
         Self(Value { source, written: text(name) })
     }
 
     pub(super) fn parse(written: Data) -> Result<Self, Error> {
         let source = match &written.kind {
-            Kind::Text(name) => Source::entity(name).map_err(|error| error.at(&written.span))?,
-            _ => Source::parse(&written)?,
+            Kind::Text(name) => ValueSource::entity(name).map_err(|error| error.at(&written.span))?,
+            _ => ValueSource::parse(&written)?,
         };
         match source.kind() {
             FieldKind::Entity => Ok(Self(Value { source, written })),

@@ -4,12 +4,13 @@ use std::any::Any;
 
 use hecs::Entity;
 
-use super::batch::{Scope, Seat, Sights};
+use super::batch::{CallContext, JobContext, TargetResolver};
 use super::{
-    Binding, ComponentName, Datum, Field, FieldMut, Needs, Param, Random, Signature, Skip, Source, Value, Who,
+    ComponentName, Datum, Field, FieldBinding, FieldMut, Needs, Param, Random, Signature, Skip, Value,
+    ValueSource, Who,
 };
 use crate::digest::mix;
-use crate::raw::Table;
+use crate::raw::ArchetypeView;
 use crate::registry::Registry;
 
 /// Works out a call's [`Field`], [`FieldMut`], [`Value`] and [`Who`] arguments.
@@ -18,25 +19,30 @@ use crate::registry::Registry;
 ///
 /// A handle works only as an argument of its own call. With any other, these methods panic or use the wrong field.
 pub struct Values<'a> {
-    seat: Seat<'a>,
+    call: CallContext<'a>,
 }
 
 impl<'a> Values<'a> {
     #[inline]
-    fn binding(&self, slot: usize) -> &'a Binding {
-        self.seat.scope.site.bindings.get(slot).expect("a field handle works only as an argument of its call")
+    fn binding(&self, slot: usize) -> &'a FieldBinding {
+        self.call
+            .job_context
+            .site
+            .bindings
+            .get(slot)
+            .expect("a field handle works only as an argument of its call")
     }
 
     /// Most fields are the entity's own `f32`s, which are read in the kernel's loop. The others take a call.
     #[inline(always)]
     fn read_slot(&self, slot: usize) -> Datum {
-        let (Seat { scope, row, position }, binding) = (self.seat, self.binding(slot));
-        if let Binding::Own { component, place, .. } = binding
-            && let Some(number) = scope.table.read_f32(*component, place, row as u32)
+        let (CallContext { job_context, row, position }, binding) = (self.call, self.binding(slot));
+        if let FieldBinding::Own { component, layout, .. } = binding
+            && let Some(number) = job_context.table.read_f32(*component, layout, row as u32)
         {
             return Datum::Number(number.into());
         }
-        read_any(scope, row, position, binding)
+        read_any(job_context, row, position, binding)
     }
 
     /// The present value of a field. A [`FieldMut`] serves as one too.
@@ -48,17 +54,17 @@ impl<'a> Values<'a> {
     /// Writes a field. Integers round and saturate, and a value of a kind that it cannot hold is ignored.
     #[inline]
     pub fn write(&mut self, field: &FieldMut, value: impl Into<Datum>) {
-        let (seat, value) = (self.seat, value.into());
+        let (call, value) = (self.call, value.into());
         match self.binding(field.0.bound.slot) {
-            Binding::Own { component, place, write: true } => {
-                seat.scope.table.write(*component, place, seat.row as u32, value);
+            FieldBinding::Own { component, layout, write: true } => {
+                call.job_context.table.write(*component, layout, call.row as u32, value);
             }
-            Binding::Target { component, place, write: true } => {
-                let (_, table, row) = target(seat).expect("a call whose fields are missing is skipped");
-                table.write(*component, place, row, value);
+            FieldBinding::Target { component, layout, write: true } => {
+                let (_, table, row) = target(call).expect("a call whose fields are missing is skipped");
+                table.write(*component, layout, row, value);
             }
-            Binding::Resource { resource, place, write: true } => {
-                seat.view().write_resource(*resource, place, value)
+            FieldBinding::Resource { resource, layout, write: true } => {
+                call.view().write_resource(*resource, layout, value)
             }
             _ => panic!("a field handle works only as an argument of its call"),
         }
@@ -68,21 +74,21 @@ impl<'a> Values<'a> {
     #[inline]
     pub fn get(&self, value: &Value) -> Datum {
         match value.source {
-            Source::Literal(datum) => datum,
+            ValueSource::Literal(datum) => datum,
             _ => self.work_out(&value.source),
         }
     }
 
-    fn work_out(&self, source: &Source) -> Datum {
+    fn work_out(&self, source: &ValueSource) -> Datum {
         match *source {
-            Source::Literal(datum) => datum,
-            Source::Field(bound) => self.read_slot(bound.slot),
-            Source::Random { low, high, salt } => {
-                Source::draw(low, high, Random::new(self.seat.key() ^ mix(salt)))
+            ValueSource::Literal(datum) => datum,
+            ValueSource::Field(bound) => self.read_slot(bound.slot),
+            ValueSource::Random { low, high, salt } => {
+                ValueSource::draw(low, high, Random::new(self.call.key() ^ mix(salt)))
             }
-            Source::Myself => self.seat.entity().into(),
-            Source::Target => Datum::Entity(target(self.seat).map(|(entity, ..)| entity)),
-            Source::Sender => Datum::Entity(self.seat.event().and_then(|event| event.sender)),
+            ValueSource::Myself => self.call.entity().into(),
+            ValueSource::Target => Datum::Entity(target(self.call).map(|(entity, ..)| entity)),
+            ValueSource::Sender => Datum::Entity(self.call.event().and_then(|event| event.sender)),
         }
     }
 
@@ -101,43 +107,43 @@ impl<'a> Values<'a> {
     /// Whether the entity has a component.
     #[inline]
     pub fn has(&self, component: ComponentName) -> bool {
-        matches!(self.binding(component.slot), Binding::Component(id) if self.seat.scope.table.has(*id))
+        matches!(self.binding(component.slot), FieldBinding::Component(id) if self.call.job_context.table.has(*id))
     }
 
     /// Whether there is a target and it has a component.
     pub(super) fn target_has(&self, component: ComponentName) -> bool {
-        let table = target(self.seat).map(|(_, table, _)| table);
-        matches!((self.binding(component.slot), table), (Binding::Component(id), Some(table)) if table.has(*id))
+        let table = target(self.call).map(|(_, table, _)| table);
+        matches!((self.binding(component.slot), table), (FieldBinding::Component(id), Some(table)) if table.has(*id))
     }
 }
 
 /// The target, if the call needs a live one.
 #[inline]
-fn target(seat: Seat<'_>) -> Option<(Entity, Table<'_>, u32)> {
-    let is_needed = seat.scope.site.needs.contains(Needs::LIVE_TARGET);
-    is_needed.then(|| Sights::new(seat.scope).target(seat).ok()).flatten()
+fn target(call: CallContext<'_>) -> Option<(Entity, ArchetypeView<'_>, u32)> {
+    let is_needed = call.job_context.site.needs.contains(Needs::LIVE_TARGET);
+    is_needed.then(|| TargetResolver::new(call.job_context).target(call).ok()).flatten()
 }
 
-// This and `check_row` take a seat in pieces, so that the kernel's loop need not keep one in memory.
+// This and `check_row` take a context in pieces, so that the kernel's loop need not keep one in memory.
 #[inline(never)]
-fn read_any(scope: &Scope<'_>, row: usize, position: usize, binding: &Binding) -> Datum {
-    let seat = Seat { scope, row, position };
+fn read_any(job_context: &JobContext<'_>, row: usize, position: usize, binding: &FieldBinding) -> Datum {
+    let call = CallContext { job_context, row, position };
     let datum = match binding {
-        Binding::Own { component, place, .. } => scope.table.read(*component, place, row as u32),
-        Binding::Target { component, place, .. } => {
-            target(seat).and_then(|(_, table, row)| table.read(*component, place, row))
+        FieldBinding::Own { component, layout, .. } => job_context.table.read(*component, layout, row as u32),
+        FieldBinding::Target { component, layout, .. } => {
+            target(call).and_then(|(_, table, row)| table.read(*component, layout, row))
         }
-        Binding::Resource { resource, place, .. } => seat.view().read_resource(*resource, place),
-        Binding::Event(places) => event_field(seat, places),
-        Binding::Component(_) => None,
+        FieldBinding::Resource { resource, layout, .. } => call.view().read_resource(*resource, layout),
+        FieldBinding::Event(layouts) => event_field(call, layouts),
+        FieldBinding::Component(_) => None,
     };
     datum.expect("a call whose fields are missing is skipped")
 }
 
 #[inline]
-fn event_field(seat: Seat<'_>, places: &[crate::raw::Place]) -> Option<Datum> {
-    let event = seat.event()?;
-    places.iter().find_map(|place| event.payload.read(place))
+fn event_field(call: CallContext<'_>, layouts: &[crate::raw::FieldLayout]) -> Option<Datum> {
+    let event = call.event()?;
+    layouts.iter().find_map(|layout| event.payload.read(layout))
 }
 
 impl Param for Values<'_> {
@@ -152,45 +158,54 @@ impl Param for Values<'_> {
     }
 
     #[inline]
-    fn fetch<'a>((): (), scope: &'a Scope<'a>) -> Result<bool, Skip> {
-        for binding in &scope.site.bindings {
+    fn fetch<'a>((): (), job_context: &'a JobContext<'a>) -> Result<bool, Skip> {
+        for binding in &job_context.site.bindings {
             match binding {
-                Binding::Own { component, .. } if !scope.table.has(*component) => {
+                FieldBinding::Own { component, .. } if !job_context.table.has(*component) => {
                     return Err(Skip::MissingComponent);
                 }
-                Binding::Resource { resource, .. }
-                    if scope.batch.frame.view.resource::<()>(*resource).is_none() =>
+                FieldBinding::Resource { resource, .. }
+                    if job_context.batch.frame.view.resource::<()>(*resource).is_none() =>
                 {
                     return Err(Skip::MissingResource);
                 }
                 _ => {}
             }
         }
-        Ok(scope.site.needs.intersects(Needs::LIVE_TARGET | Needs::EVENT))
+        Ok(job_context.site.needs.intersects(Needs::LIVE_TARGET | Needs::EVENT))
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(check: Self::Fetch<'a>, _: &'a A, seat: Seat<'a>) -> Result<Self::Item<'a>, Skip> {
+    fn get<'a, A: Any>(
+        check: Self::Fetch<'a>,
+        _: &'a A,
+        call: CallContext<'a>,
+    ) -> Result<Self::Item<'a>, Skip> {
         if check {
-            check_row(seat.scope, seat.row, seat.position)?;
+            check_row(call.job_context, call.row, call.position)?;
         }
-        Ok(Values { seat })
+        Ok(Values { call })
     }
 }
 
 /// Sees that the target is alive, and that it and the event have the fields named.
-fn check_row(scope: &Scope<'_>, row: usize, position: usize) -> Result<(), Skip> {
-    let (seat, site) = (Seat { scope, row, position }, scope.site);
-    let target =
-        site.needs.contains(Needs::LIVE_TARGET).then(|| Sights::new(seat.scope).target(seat)).transpose()?;
+fn check_row(job_context: &JobContext<'_>, row: usize, position: usize) -> Result<(), Skip> {
+    let (call, site) = (CallContext { job_context, row, position }, job_context.site);
+    let target = site
+        .needs
+        .contains(Needs::LIVE_TARGET)
+        .then(|| TargetResolver::new(call.job_context).target(call))
+        .transpose()?;
     for binding in &site.bindings {
         match binding {
-            Binding::Target { component, .. }
+            FieldBinding::Target { component, .. }
                 if !target.is_some_and(|(_, table, _)| table.has(*component)) =>
             {
                 return Err(Skip::TargetLacksComponent);
             }
-            Binding::Event(places) if event_field(seat, places).is_none() => return Err(Skip::OtherEvent),
+            FieldBinding::Event(layouts) if event_field(call, layouts).is_none() => {
+                return Err(Skip::OtherEvent);
+            }
             _ => {}
         }
     }

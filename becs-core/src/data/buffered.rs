@@ -66,7 +66,7 @@ struct Suspect {
 }
 
 #[derive(Clone, Copy)]
-struct Probe<'a> {
+struct Bait<'a> {
     path: &'a [usize],
     baited: bool,
     /// Leave out the items of lists and tables that are off the path, so that cost does not grow with them.
@@ -75,7 +75,7 @@ struct Probe<'a> {
 
 /// The state of one parse of a tree.
 #[derive(Default)]
-pub(super) struct Pass<'a> {
+pub(super) struct ParseRun<'a> {
     /// The index of the current value in each list or record around it.
     path: RefCell<Vec<usize>>,
     steps: Cell<usize>,
@@ -83,10 +83,10 @@ pub(super) struct Pass<'a> {
     saw_whole_float: Cell<bool>,
     /// Hand over `100.0` as `100`, since serde's buffer will not convert it.
     pub whole_floats_as_integers: bool,
-    probe: Option<Probe<'a>>,
+    bait: Option<Bait<'a>>,
 }
 
-impl Pass<'_> {
+impl ParseRun<'_> {
     /// Runs `parse` on the child at `index` of the current value.
     pub fn descend<T>(&self, index: usize, parse: impl FnOnce() -> T) -> T {
         self.steps.set(self.steps.get() + 1);
@@ -98,8 +98,8 @@ impl Pass<'_> {
 
     /// Which of the current list's or table's items to parse.
     pub fn items_to_parse(&self, length: usize) -> Range<usize> {
-        let Some(probe) = self.probe.filter(|probe| probe.pruned) else { return 0..length };
-        match probe.path.strip_prefix(self.path.borrow().as_slice()) {
+        let Some(bait) = self.bait.filter(|bait| bait.pruned) else { return 0..length };
+        match bait.path.strip_prefix(self.path.borrow().as_slice()) {
             Some(&[next, ..]) if next < length => next..next + 1,
             _ => 0..0,
         }
@@ -107,12 +107,12 @@ impl Pass<'_> {
 
     /// Whether the current value is to be replaced by [`BAIT`].
     pub fn is_at_bait(&self) -> bool {
-        self.probe.is_some_and(|probe| probe.baited && *self.path.borrow() == probe.path)
+        self.bait.is_some_and(|bait| bait.baited && *self.path.borrow() == bait.path)
     }
 
     /// Records that the current value went out untyped.
     pub fn note_untyped(&self, data: &Data, unchecked_key: Option<&Name>) {
-        if self.probe.is_some() {
+        if self.bait.is_some() {
             return;
         }
         let mut overflow = None;
@@ -129,7 +129,7 @@ impl Pass<'_> {
 
     /// Records that the current value is text where a `u64` was asked for.
     pub fn note_entity_name(&self, not_a_number: impl FnOnce() -> Error) {
-        if self.probe.is_none() {
+        if self.bait.is_none() {
             let (path, not_a_number) = (self.path.borrow().clone(), Some(not_a_number()));
             self.suspects.borrow_mut().push(Suspect { path, not_a_number, ..Suspect::default() });
         }
@@ -141,35 +141,35 @@ impl Pass<'_> {
 }
 
 pub(super) fn parse_strictly<T: DeserializeOwned>(data: &Data) -> Result<T, Error> {
-    let mut pass = Pass::default();
-    let parsed = match pass.run(data) {
+    let mut run = ParseRun::default();
+    let parsed = match run.run(data) {
         // A second try, not the rule: an untagged enum may tell `1.0` from `1`.
-        Err(error) if pass.saw_whole_float.get() => {
-            pass = Pass { whole_floats_as_integers: true, ..Pass::default() };
-            pass.run(data).map_err(|_| error)
+        Err(error) if run.saw_whole_float.get() => {
+            run = ParseRun { whole_floats_as_integers: true, ..ParseRun::default() };
+            run.run(data).map_err(|_| error)
         }
         result => result,
     };
-    let suspects = pass.suspects.get_mut();
+    let suspects = run.suspects.get_mut();
     suspects.retain(|suspect| parsed.is_ok() || suspect.not_a_number.is_some());
     if !suspects.is_empty() {
-        crate::link::on_trial(|| probe_suspects(&pass, &|probe| probe.run::<T>(data).is_ok()))?;
+        crate::link::on_trial(|| probe_suspects(&run, &|bait| bait.run::<T>(data).is_ok()))?;
     }
     parsed
 }
 
-fn probe_suspects(first: &Pass<'_>, parses: &dyn Fn(&Pass<'_>) -> bool) -> Result<(), Error> {
+fn probe_suspects(first: &ParseRun<'_>, parses: &dyn Fn(&ParseRun<'_>) -> bool) -> Result<(), Error> {
     let mut steps_left = FREE_STEPS + STEPS_PER_VALUE * first.steps.get();
     for Suspect { path, key, overflow, not_a_number } in first.suspects.take() {
         let mut attempt = |baited, pruned| {
-            let pass = Pass {
-                probe: Some(Probe { path: &path, baited, pruned }),
+            let run = ParseRun {
+                bait: Some(Bait { path: &path, baited, pruned }),
                 whole_floats_as_integers: first.whole_floats_as_integers,
-                ..Pass::default()
+                ..ParseRun::default()
             };
             let outer = REJECTION.take();
-            let parsed = parses(&pass);
-            steps_left = steps_left.saturating_sub(pass.steps.get());
+            let parsed = parses(&run);
+            steps_left = steps_left.saturating_sub(run.steps.get());
             (parsed, REJECTION.replace(outer))
         };
         // A type may insist on the items that pruning leaves out.

@@ -8,8 +8,8 @@ use serde::de::{
 };
 use serde::{Deserializer, forward_to_deserialize_any};
 
-use super::buffered::{BAIT, NO_ENTITY, Pass, too_large, unknown_key};
-use super::key::Key;
+use super::buffered::{BAIT, NO_ENTITY, ParseRun, too_large, unknown_key};
+use super::key::KeyParser;
 use super::{Data, Kind, Name, transfer};
 use crate::error::Error;
 use crate::text::{Notation, shortened};
@@ -21,14 +21,14 @@ type Fields = &'static [&'static str];
 #[derive(Clone, Copy)]
 pub(super) struct Parser<'a> {
     data: &'a Data,
-    pass: &'a Pass<'a>,
+    run: &'a ParseRun<'a>,
     /// The value's key, if there was no list of fields to check it against.
     unchecked_key: Option<&'a Name>,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(data: &'a Data, pass: &'a Pass<'a>) -> Self {
-        Self { data, pass, unchecked_key: None }
+    pub fn new(data: &'a Data, run: &'a ParseRun<'a>) -> Self {
+        Self { data, run, unchecked_key: None }
     }
 
     /// Parses the value, lending its position to errors and to [`Span::current`](super::Span::current).
@@ -86,7 +86,7 @@ impl<'a> Parser<'a> {
     }
 
     fn list<'de, V: Visitor<'de>>(self, items: &[Data], range: Range<usize>, visitor: V) -> Result<V::Value> {
-        let mut access = Items { items, range, pass: self.pass };
+        let mut access = Items { items, range, run: self.run };
         let value = visitor.visit_seq(&mut access)?;
         match access.range.next() {
             Some(used) => Err(Error::invalid_length(items.len(), &format!("a list of {used}").as_str())),
@@ -105,7 +105,7 @@ impl<'a> Parser<'a> {
     }
 
     fn access(self, members: &'a [(Name, Data)], keys_checked: bool) -> Members<'a> {
-        Members { members, range: 0..members.len(), pass: self.pass, keys_checked }
+        Members { members, range: 0..members.len(), run: self.run, keys_checked }
     }
 }
 
@@ -145,15 +145,15 @@ impl<'de> Deserializer<'de> for Parser<'_> {
             transfer::send(self.data);
             return visitor.visit_unit();
         }
-        if self.pass.is_at_bait() {
+        if self.run.is_at_bait() {
             return visitor.visit_bytes(BAIT);
         }
-        self.pass.note_untyped(self.data, self.unchecked_key);
+        self.run.note_untyped(self.data, self.unchecked_key);
         match &self.data.kind {
             Kind::Null => visitor.visit_unit(),
             Kind::Bool(value) => visitor.visit_bool(*value),
             Kind::Int(number) => visit_integer(*number, visitor),
-            Kind::Float(number) if self.pass.whole_floats_as_integers && is_whole(*number) => {
+            Kind::Float(number) if self.run.whole_floats_as_integers && is_whole(*number) => {
                 self.integer(visitor)
             }
             Kind::Float(_) => self.deserialize_f64(visitor),
@@ -164,12 +164,7 @@ impl<'de> Deserializer<'de> for Parser<'_> {
             Kind::Record(members) => visitor.visit_map(self.access(members, false)),
             Kind::Tagged(tag, args) => {
                 let twin = [(tag.clone(), Data::clone(args))];
-                visitor.visit_map(Members {
-                    members: &twin,
-                    range: 0..1,
-                    pass: self.pass,
-                    keys_checked: false,
-                })
+                visitor.visit_map(Members { members: &twin, range: 0..1, run: self.run, keys_checked: false })
             }
         }
     }
@@ -182,10 +177,10 @@ impl<'de> Deserializer<'de> for Parser<'_> {
 
     fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match &self.data.kind {
-            Kind::Text(_) if self.pass.is_at_bait() => visitor.visit_u64(NO_ENTITY),
+            Kind::Text(_) if self.run.is_at_bait() => visitor.visit_u64(NO_ENTITY),
             // An `Entity` asks for its bits, and files give its name.
             Kind::Text(name) => {
-                self.pass.note_entity_name(|| self.mismatch(&visitor));
+                self.run.note_entity_name(|| self.mismatch(&visitor));
                 visitor.visit_u64(crate::link::entity_bits(name)?)
             }
             _ => self.integer(visitor),
@@ -238,7 +233,7 @@ impl<'de> Deserializer<'de> for Parser<'_> {
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match &self.data.kind {
-            Kind::List(items) => self.list(items, self.pass.items_to_parse(items.len()), visitor),
+            Kind::List(items) => self.list(items, self.run.items_to_parse(items.len()), visitor),
             Kind::Record(members) if members.is_empty() => self.list(&[], 0..0, visitor),
             _ => Err(self.mismatch(&visitor)),
         }
@@ -276,7 +271,7 @@ impl<'de> Deserializer<'de> for Parser<'_> {
         }
         let Kind::Record(members) = &self.data.kind else { return Err(self.mismatch(&visitor)) };
         visitor.visit_map(Members {
-            range: self.pass.items_to_parse(members.len()),
+            range: self.run.items_to_parse(members.len()),
             ..self.access(members, false)
         })
     }
@@ -303,7 +298,7 @@ impl<'de> Deserializer<'de> for Parser<'_> {
             (Kind::Null, _) if variants.contains(&"None") => ("None", &no_args),
             _ => return Err(self.mismatch(&format!("one of `{}`", variants.join("`, `")).as_str())),
         };
-        visitor.visit_enum(Variant { name, args: Parser::new(args, self.pass) })
+        visitor.visit_enum(Variant { name, args: Parser::new(args, self.run) })
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -317,7 +312,7 @@ impl<'de> Deserializer<'de> for Parser<'_> {
 struct Items<'a> {
     items: &'a [Data],
     range: Range<usize>,
-    pass: &'a Pass<'a>,
+    run: &'a ParseRun<'a>,
 }
 
 impl<'de> SeqAccess<'de> for Items<'_> {
@@ -325,7 +320,7 @@ impl<'de> SeqAccess<'de> for Items<'_> {
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(index) = self.range.next() else { return Ok(None) };
-        self.pass.descend(index, || Parser::new(&self.items[index], self.pass).feed(seed)).map(Some)
+        self.run.descend(index, || Parser::new(&self.items[index], self.run).feed(seed)).map(Some)
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -336,7 +331,7 @@ impl<'de> SeqAccess<'de> for Items<'_> {
 struct Members<'a> {
     members: &'a [(Name, Data)],
     range: Range<usize>,
-    pass: &'a Pass<'a>,
+    run: &'a ParseRun<'a>,
     keys_checked: bool,
 }
 
@@ -346,14 +341,14 @@ impl<'de> MapAccess<'de> for Members<'_> {
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some((key, _)) = self.members[self.range.clone()].first() else { return Ok(None) };
         let _current = key.span.enter();
-        seed.deserialize(Key(key)).map(Some).map_err(|error| error.at(&key.span))
+        seed.deserialize(KeyParser(key)).map(Some).map_err(|error| error.at(&key.span))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         let index = self.range.next().ok_or_else(|| Error::new("a value was read without its key"))?;
         let (key, data) = &self.members[index];
-        let parser = Parser { data, pass: self.pass, unchecked_key: (!self.keys_checked).then_some(key) };
-        self.pass.descend(index, || parser.feed(seed))
+        let parser = Parser { data, run: self.run, unchecked_key: (!self.keys_checked).then_some(key) };
+        self.run.descend(index, || parser.feed(seed))
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -371,7 +366,7 @@ impl<'de, 'a> EnumAccess<'de> for Variant<'a> {
     type Variant = Parser<'a>;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Parser<'a>)> {
-        Ok((seed.deserialize(Key(self.name))?, self.args))
+        Ok((seed.deserialize(KeyParser(self.name))?, self.args))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Text files as editors save them.
 
 use crate::error::Error;
-use crate::text::Source;
+use crate::text::SourceFile;
 
 /// The text of a file saved as UTF-8 or UTF-16, with or without a byte-order mark.
 ///
@@ -47,7 +47,8 @@ fn utf16(file: &str, bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, E
 
 /// An error just after the text that could be decoded.
 fn fault(file: &str, decoded: &str, cause: &str) -> Error {
-    Error::new(format!("{cause}; save the file as UTF-8")).at(&Source::new(file, decoded).span(decoded.len()))
+    Error::new(format!("{cause}; save the file as UTF-8"))
+        .at(&SourceFile::new(file, decoded).span(decoded.len()))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@
 use serde::de::Visitor;
 use serde::{Deserializer, forward_to_deserialize_any};
 
-use super::buffered::Pass;
+use super::buffered::ParseRun;
 use super::de::Parser;
 use super::{Data, Kind, Located, Name};
 use crate::error::Error;
@@ -17,9 +17,9 @@ pub(super) fn to_name(key: Data) -> Name {
 }
 
 /// Parses a key as whatever type is asked for.
-pub(super) struct Key<'a>(pub &'a str);
+pub(super) struct KeyParser<'a>(pub &'a str);
 
-impl Key<'_> {
+impl KeyParser<'_> {
     /// The value that the key spells, or else its text.
     fn value(&self, wanted: fn(&Kind) -> bool) -> Data {
         let spelled = cfg_select! {
@@ -34,12 +34,12 @@ impl Key<'_> {
 macro_rules! parse_as_ron {
     ($($method:ident($($arg:ident: $type:ty),*))*) => {$(
         fn $method<V: Visitor<'de>>(self, $($arg: $type,)* visitor: V) -> Result<V::Value, Error> {
-            Parser::new(&self.value(|_| true), &Pass::default()).$method($($arg,)* visitor)
+            Parser::new(&self.value(|_| true), &ParseRun::default()).$method($($arg,)* visitor)
         }
     )*};
 }
 
-impl<'de> Deserializer<'de> for Key<'_> {
+impl<'de> Deserializer<'de> for KeyParser<'_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -61,7 +61,7 @@ impl<'de> Deserializer<'de> for Key<'_> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         let value = self.value(|kind| matches!(kind, Kind::Tagged(..)));
-        Parser::new(&value, &Pass::default()).deserialize_enum(name, variants, visitor)
+        Parser::new(&value, &ParseRun::default()).deserialize_enum(name, variants, visitor)
     }
 
     forward_to_deserialize_any!(char str string bytes byte_buf identifier ignored_any);

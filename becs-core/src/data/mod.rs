@@ -36,7 +36,7 @@ pub(crate) use self::de::is_whole;
 #[cfg(feature = "formats")]
 pub use self::encoding::decode_text;
 pub use self::located::{Located, Name, Names};
-pub(crate) use self::probe::{Answer, Handle, Prober, Request, Step};
+pub(crate) use self::probe::{Answer, Handle, ProbeStep, Prober, Request};
 pub use self::table::Table;
 use crate::digest::Digest;
 use crate::error::Error;

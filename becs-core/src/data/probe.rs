@@ -15,10 +15,10 @@ use serde::de::{
 };
 
 use super::Data;
-use super::buffered::Pass;
+use super::buffered::ParseRun;
 use super::de::Parser;
 
-type Names = &'static [&'static str];
+type KeyList = &'static [&'static str];
 
 /// A type that gives meaning to the text or [`Data`] that it reads, so that probing it would say too little.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,14 +71,14 @@ pub(crate) enum Request {
     Table,
     /// A struct with a flattened member, whose keys serde does not reveal.
     OpenStruct,
-    Struct(&'static str, Names),
-    Enum(&'static str, Names),
+    Struct(&'static str, KeyList),
+    Enum(&'static str, KeyList),
     Handle(Handle),
 }
 
 /// One move into a type, or a value to try on it.
 #[derive(Clone)]
-pub(crate) enum Step {
+pub(crate) enum ProbeStep {
     IntoOption,
     IntoNewtype,
     IntoVariant(&'static str),
@@ -120,7 +120,7 @@ impl Prober {
         Self(|probe| T::deserialize(probe).map(drop))
     }
 
-    pub fn ask(self, path: &[Step]) -> Answer {
+    pub fn ask(self, path: &[ProbeStep]) -> Answer {
         let answer = Cell::new(None);
         let result = self.0(Probe { path, answer: &answer }.fresh());
         answer.get().or(result.err()).unwrap_or(Answer::Other)
@@ -129,7 +129,7 @@ impl Prober {
 
 #[derive(Clone, Copy)]
 struct Probe<'a> {
-    path: &'a [Step],
+    path: &'a [ProbeStep],
     /// Kept aside, since a type may swallow or reword errors.
     answer: &'a Cell<Option<Answer>>,
 }
@@ -153,20 +153,20 @@ impl Probe<'_> {
         };
         let next = Self { path, ..self }.fresh();
         match step {
-            Step::IntoOption => visitor.visit_some(next),
-            Step::IntoNewtype => visitor.visit_newtype_struct(next),
-            Step::IntoVariant(name) => visitor.visit_enum(Variant(name, next)),
-            Step::IntoItem(before) => {
+            ProbeStep::IntoOption => visitor.visit_some(next),
+            ProbeStep::IntoNewtype => visitor.visit_newtype_struct(next),
+            ProbeStep::IntoVariant(name) => visitor.visit_enum(ProbeVariant(name, next)),
+            ProbeStep::IntoItem(before) => {
                 visitor.visit_seq(Script { samples: before.iter().collect(), next: Some(next) })
             }
-            Step::IntoKey => visitor.visit_map(Script { samples: Vec::new(), next: Some(next) }),
-            Step::IntoValue(key) => visitor.visit_map(Script { samples: vec![key], next: Some(next) }),
-            Step::TryNull => visitor.visit_unit(),
-            Step::TryBool => visitor.visit_bool(true),
-            Step::TryInteger => visitor.visit_u64(1),
-            Step::TryNumber => visitor.visit_f64(0.5),
-            Step::TryText => visitor.visit_str("a"),
-            Step::TryMembers(members) => {
+            ProbeStep::IntoKey => visitor.visit_map(Script { samples: Vec::new(), next: Some(next) }),
+            ProbeStep::IntoValue(key) => visitor.visit_map(Script { samples: vec![key], next: Some(next) }),
+            ProbeStep::TryNull => visitor.visit_unit(),
+            ProbeStep::TryBool => visitor.visit_bool(true),
+            ProbeStep::TryInteger => visitor.visit_u64(1),
+            ProbeStep::TryNumber => visitor.visit_f64(0.5),
+            ProbeStep::TryText => visitor.visit_str("a"),
+            ProbeStep::TryMembers(members) => {
                 let samples = members.iter().flat_map(|(key, value)| [key, value]).collect();
                 self.end(visitor.visit_map(Script { samples, next: None }).err().unwrap_or(Answer::Other))
             }
@@ -213,8 +213,8 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         deserialize_newtype_struct(name: &'static str) => Request::Newtype(name);
         deserialize_tuple(length: usize) => Request::Tuple("", length);
         deserialize_tuple_struct(name: &'static str, length: usize) => Request::Tuple(name, length);
-        deserialize_struct(name: &'static str, keys: Names) => Request::Struct(name, keys);
-        deserialize_enum(name: &'static str, variants: Names) => Request::Enum(name, variants);
+        deserialize_struct(name: &'static str, keys: KeyList) => Request::Struct(name, keys);
+        deserialize_enum(name: &'static str, variants: KeyList) => Request::Enum(name, variants);
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Answer> {
@@ -236,7 +236,10 @@ impl<'de> SeqAccess<'de> for Script<'_> {
         if self.samples.is_empty() {
             return self.next.take().map(|next| seed.deserialize(next.fresh())).transpose();
         }
-        Parser::new(self.samples.remove(0), &Pass::default()).feed(seed).map(Some).or(Err(Answer::BadSample))
+        Parser::new(self.samples.remove(0), &ParseRun::default())
+            .feed(seed)
+            .map(Some)
+            .or(Err(Answer::BadSample))
     }
 }
 
@@ -252,9 +255,9 @@ impl<'de> MapAccess<'de> for Script<'_> {
     }
 }
 
-struct Variant<'a>(&'static str, Probe<'a>);
+struct ProbeVariant<'a>(&'static str, Probe<'a>);
 
-impl<'de, 'a> EnumAccess<'de> for Variant<'a> {
+impl<'de, 'a> EnumAccess<'de> for ProbeVariant<'a> {
     type Error = Answer;
     type Variant = Probe<'a>;
 
@@ -278,7 +281,7 @@ impl<'de> VariantAccess<'de> for Probe<'_> {
         self.deserialize_tuple(length, visitor)
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, keys: Names, visitor: V) -> Result<V::Value, Answer> {
+    fn struct_variant<V: Visitor<'de>>(self, keys: KeyList, visitor: V) -> Result<V::Value, Answer> {
         self.deserialize_struct("", keys, visitor)
     }
 }

@@ -14,14 +14,14 @@ use serde::{Deserialize, Deserializer};
 use super::table::check_unique;
 use super::{Data, Kind, Located, Name, Syntax, slips};
 use crate::error::Error;
-use crate::text::{Notation, Source, Span};
+use crate::text::{Notation, SourceFile, Span};
 
 /// Bounds every recursion over a tree that was read. A node takes two levels, and a call one or two.
 const MAX_DEPTH: usize = 160;
 
 pub(super) fn read(file: &str, text: &str, syntax: Syntax) -> Result<Data, Error> {
     // A RON text may span lines, and must not depend on how the editor ended them.
-    let source = Source::new(file, &text.replace("\r\n", "\n"));
+    let source = SourceFile::new(file, &text.replace("\r\n", "\n"));
     match syntax {
         Syntax::Ron => check_ron(&source)?,
         Syntax::Json => check_json(&source, 0, source.text())?,
@@ -32,7 +32,7 @@ pub(super) fn read(file: &str, text: &str, syntax: Syntax) -> Result<Data, Error
 }
 
 pub(super) fn read_lines(file: &str, text: &str) -> Result<Vec<Data>, Error> {
-    let source = Source::new(file, text);
+    let source = SourceFile::new(file, text);
     let (mut values, mut start) = (Vec::new(), 0);
     for line in source.text().split_inclusive('\n') {
         if !line.trim_ascii().is_empty() {
@@ -48,7 +48,7 @@ pub(super) fn read_lines(file: &str, text: &str) -> Result<Vec<Data>, Error> {
     Ok(values)
 }
 
-fn check_ron(source: &Arc<Source>) -> Result<(), Error> {
+fn check_ron(source: &Arc<SourceFile>) -> Result<(), Error> {
     // ron counts each level twice.
     let options = ron::Options::default().with_recursion_limit(2 * MAX_DEPTH + 2);
     let fault = |offset, error: &ron::Error| malformed(source, offset, Syntax::Ron, ron_error(error));
@@ -73,7 +73,7 @@ fn ron_error(error: &ron::Error) -> Error {
 }
 
 /// Checks `text`, which is the whole source or one line of it, and lies at `start`.
-fn check_json(source: &Arc<Source>, start: usize, text: &str) -> Result<(), Error> {
+fn check_json(source: &Arc<SourceFile>, start: usize, text: &str) -> Result<(), Error> {
     serde_json::from_str(text).map(|IgnoredAny| ()).map_err(|error| {
         let offset = start + source.line_start(error.line()) + error.column().saturating_sub(1);
         malformed(source, offset, Syntax::Json, json_error(&error))
@@ -81,7 +81,7 @@ fn check_json(source: &Arc<Source>, start: usize, text: &str) -> Result<(), Erro
 }
 
 /// A syntax error at `offset`: the parser's own, unless the cause is a well-known slip.
-fn malformed(source: &Arc<Source>, offset: usize, syntax: Syntax, error: Error) -> Error {
+fn malformed(source: &Arc<SourceFile>, offset: usize, syntax: Syntax, error: Error) -> Error {
     let (before, after) = source.text().split_at(source.text().floor_char_boundary(offset));
     slips::explain(before, after, syntax).map_or(error, Error::new).at(&source.span(offset))
 }
@@ -108,7 +108,7 @@ fn not_finite() -> Error {
 
 /// A cursor over text that is known to be well formed. It always rests on a token.
 struct Walk<'a> {
-    source: &'a Arc<Source>,
+    source: &'a Arc<SourceFile>,
     rest: &'a str,
     syntax: Syntax,
     depth: usize,

@@ -40,13 +40,13 @@ macro_rules! integers {
 impl Serializer for Builder {
     type Ok = Data;
     type Error = Error;
-    type SerializeSeq = List;
-    type SerializeTuple = List;
-    type SerializeTupleStruct = List;
-    type SerializeTupleVariant = List;
-    type SerializeMap = Record;
-    type SerializeStruct = Record;
-    type SerializeStructVariant = Record;
+    type SerializeSeq = ListCollector;
+    type SerializeTuple = ListCollector;
+    type SerializeTupleStruct = ListCollector;
+    type SerializeTupleVariant = ListCollector;
+    type SerializeMap = RecordCollector;
+    type SerializeStruct = RecordCollector;
+    type SerializeStructVariant = RecordCollector;
 
     integers!(serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_i64: i64, serialize_i128: i128);
     integers!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
@@ -111,16 +111,16 @@ impl Serializer for Builder {
         Ok(tagged(Some(variant), Data::of(value)?))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<List, Error> {
-        Ok(List::new(None, Notation::Plain))
+    fn serialize_seq(self, _: Option<usize>) -> Result<ListCollector, Error> {
+        Ok(ListCollector::new(None, Notation::Plain))
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<List, Error> {
-        Ok(List::new(None, Notation::Parentheses))
+    fn serialize_tuple(self, _: usize) -> Result<ListCollector, Error> {
+        Ok(ListCollector::new(None, Notation::Parentheses))
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<List, Error> {
-        Ok(List::new(None, Notation::Parentheses))
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<ListCollector, Error> {
+        Ok(ListCollector::new(None, Notation::Parentheses))
     }
 
     fn serialize_tuple_variant(
@@ -129,16 +129,16 @@ impl Serializer for Builder {
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<List, Error> {
-        Ok(List::new(Some(variant), Notation::Parentheses))
+    ) -> Result<ListCollector, Error> {
+        Ok(ListCollector::new(Some(variant), Notation::Parentheses))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Record, Error> {
-        Ok(Record::new(None, Notation::Braces))
+    fn serialize_map(self, _: Option<usize>) -> Result<RecordCollector, Error> {
+        Ok(RecordCollector::new(None, Notation::Braces))
     }
 
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Record, Error> {
-        Ok(Record::new(None, Notation::Parentheses))
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<RecordCollector, Error> {
+        Ok(RecordCollector::new(None, Notation::Parentheses))
     }
 
     fn serialize_struct_variant(
@@ -147,22 +147,22 @@ impl Serializer for Builder {
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<Record, Error> {
-        Ok(Record::new(Some(variant), Notation::Parentheses))
+    ) -> Result<RecordCollector, Error> {
+        Ok(RecordCollector::new(Some(variant), Notation::Parentheses))
     }
 }
 
 /// A list or a record that is being built.
-pub(super) struct Parts<T> {
+pub(super) struct Collector<T> {
     variant: Option<&'static str>,
     notation: Notation,
     parts: Vec<T>,
 }
 
-type List = Parts<Data>;
-type Record = Parts<(Name, Data)>;
+type ListCollector = Collector<Data>;
+type RecordCollector = Collector<(Name, Data)>;
 
-impl<T> Parts<T> {
+impl<T> Collector<T> {
     fn new(variant: Option<&'static str>, notation: Notation) -> Self {
         Self { variant, notation, parts: Vec::new() }
     }
@@ -174,7 +174,7 @@ impl<T> Parts<T> {
 
 macro_rules! lists {
     ($($trait:ident::$method:ident),*) => {$(
-        impl ser::$trait for List {
+        impl ser::$trait for ListCollector {
             type Ok = Data;
             type Error = Error;
 
@@ -195,7 +195,7 @@ lists!(SerializeTupleStruct::serialize_field, SerializeTupleVariant::serialize_f
 
 macro_rules! structs {
     ($($trait:ident),*) => {$(
-        impl ser::$trait for Record {
+        impl ser::$trait for RecordCollector {
             type Ok = Data;
             type Error = Error;
 
@@ -216,7 +216,7 @@ macro_rules! structs {
 
 structs!(SerializeStruct, SerializeStructVariant);
 
-impl ser::SerializeMap for Record {
+impl ser::SerializeMap for RecordCollector {
     type Ok = Data;
     type Error = Error;
 

@@ -4,17 +4,17 @@ use serde::de::value::Error;
 use serde::de::{DeserializeOwned, Error as _, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
 
-type Shape = (&'static str, &'static [&'static str]);
+type StructShape = (&'static str, &'static [&'static str]);
 
 /// `None` unless `T` is a struct with named fields, none of them flattened, or a newtype of one.
-pub(super) fn struct_shape<T: DeserializeOwned>() -> Option<Shape> {
+pub(super) fn struct_shape<T: DeserializeOwned>() -> Option<StructShape> {
     let mut shape = None;
     // It always fails: no value is on offer.
     let _ = T::deserialize(Listener(&mut shape));
     shape
 }
 
-struct Listener<'a>(&'a mut Option<Shape>);
+struct Listener<'a>(&'a mut Option<StructShape>);
 
 impl<'de> Deserializer<'de> for Listener<'_> {
     type Error = Error;

@@ -25,10 +25,10 @@ pub(super) fn indented(data: &Data, syntax: Syntax) -> String {
 struct Group<'a> {
     tag: &'a str,
     brackets: [char; 2],
-    items: Items<'a>,
+    items: GroupItems<'a>,
 }
 
-enum Items<'a> {
+enum GroupItems<'a> {
     Values(&'a [Data]),
     Members(&'a [(Name, Data)]),
     Member(&'a Name, &'a Data),
@@ -38,20 +38,22 @@ impl<'a> Group<'a> {
     fn of(data: &'a Data, syntax: Syntax) -> Option<Self> {
         let ron = syntax == Syntax::Ron;
         let (brackets, items) = match &data.kind {
-            Kind::List(items) if ron && is_tuple(data, items) => (['(', ')'], Items::Values(items)),
-            Kind::List(items) => (['[', ']'], Items::Values(items)),
-            Kind::Record(members) if ron && is_struct(data, members) => (['(', ')'], Items::Members(members)),
-            Kind::Record(members) => (['{', '}'], Items::Members(members)),
+            Kind::List(items) if ron && is_tuple(data, items) => (['(', ')'], GroupItems::Values(items)),
+            Kind::List(items) => (['[', ']'], GroupItems::Values(items)),
+            Kind::Record(members) if ron && is_struct(data, members) => {
+                (['(', ')'], GroupItems::Members(members))
+            }
+            Kind::Record(members) => (['{', '}'], GroupItems::Members(members)),
             Kind::Tagged(tag, args) if ron && is_word(tag) => {
                 // `f((a: 1))` and `f((1, 2))` need only one pair of parentheses.
                 let items = match &args.kind {
-                    Kind::Record(members) if is_struct(args, members) => Items::Members(members),
-                    Kind::List(items) if is_tuple(args, items) => Items::Values(items),
-                    _ => Items::Values(std::slice::from_ref(args)),
+                    Kind::Record(members) if is_struct(args, members) => GroupItems::Members(members),
+                    Kind::List(items) if is_tuple(args, items) => GroupItems::Values(items),
+                    _ => GroupItems::Values(std::slice::from_ref(args)),
                 };
                 return Some(Self { tag, brackets: ['(', ')'], items });
             }
-            Kind::Tagged(tag, args) => (['{', '}'], Items::Member(tag, args)),
+            Kind::Tagged(tag, args) => (['{', '}'], GroupItems::Member(tag, args)),
             _ => return None,
         };
         Some(Self { tag: "", brackets, items })
@@ -59,9 +61,9 @@ impl<'a> Group<'a> {
 
     fn item(&self, index: usize) -> Option<(Option<&'a Name>, &'a Data)> {
         match self.items {
-            Items::Values(values) => values.get(index).map(|value| (None, value)),
-            Items::Members(members) => members.get(index).map(|(key, value)| (Some(key), value)),
-            Items::Member(key, value) => (index == 0).then_some((Some(key), value)),
+            GroupItems::Values(values) => values.get(index).map(|value| (None, value)),
+            GroupItems::Members(members) => members.get(index).map(|(key, value)| (Some(key), value)),
+            GroupItems::Member(key, value) => (index == 0).then_some((Some(key), value)),
         }
     }
 
@@ -106,7 +108,7 @@ fn is_word(text: &str) -> bool {
 fn write_indented(out: &mut String, data: &Data, syntax: Syntax, indent: usize) -> fmt::Result {
     let used = out.rsplit('\n').next().map_or(0, |line| line.chars().count());
     // The last column is kept for a comma.
-    let fits = write_flat(&mut Room(WIDTH.saturating_sub(used + 1)), data, syntax).is_ok();
+    let fits = write_flat(&mut ColumnsLeft(WIDTH.saturating_sub(used + 1)), data, syntax).is_ok();
     let Some(group) = Group::of(data, syntax).filter(|group| !fits && group.item(0).is_some()) else {
         return write_flat(out, data, syntax);
     };
@@ -160,9 +162,9 @@ fn write_quoted(out: &mut impl Write, text: &str, syntax: Syntax) -> fmt::Result
 }
 
 /// The columns left on a line. It fails as soon as they run out, so measuring a large value is cheap.
-struct Room(usize);
+struct ColumnsLeft(usize);
 
-impl Write for Room {
+impl Write for ColumnsLeft {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.0 = self.0.checked_sub(text.chars().count()).ok_or(fmt::Error)?;
         Ok(())

@@ -9,8 +9,8 @@ use std::time::Duration;
 use hecs::Entity;
 
 use super::watch::{call_watched, record, traced};
-use super::{Env, Outcome, Output, Setup, TraceEvent, TraceRecord};
-use crate::behavior::{Batch, Cause, Job, Outbox, Results, Sides, Status, Want};
+use super::{Env, Outcome, PhaseOutput, Setup, TraceEvent, TraceRecord};
+use crate::behavior::{Batch, CallInputs, Cause, Job, Outbox, Results, Status, Want};
 use crate::ids::{FunctionId, NodeId, StateTestId};
 use crate::raw::{Lookahead, Row, Words};
 use crate::symbol::Symbol;
@@ -27,12 +27,12 @@ pub(crate) struct Usage {
 }
 
 /// A panic in a user's function, on its way up to the simulation.
-pub(crate) struct Fault {
+pub(crate) struct FunctionPanic {
     pub function: Symbol,
     pub message: String,
 }
 
-impl Fault {
+impl FunctionPanic {
     #[inline]
     pub fn blame<T>(function: Symbol, call: impl FnOnce() -> T) -> T {
         catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
@@ -47,15 +47,15 @@ impl Fault {
     }
 }
 
-/// What a batch's calls are told about their occasion.
+/// What a batch's calls are told about why they run.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Why {
+pub(crate) struct CallReason {
     pub cause: Cause,
     pub status: Status,
     pub want: Want,
 }
 
-impl Why {
+impl CallReason {
     pub fn new(cause: Cause) -> Self {
         Self { cause, status: Status::Running, want: Want::All }
     }
@@ -75,7 +75,7 @@ pub(crate) struct Dispatch {
 #[derive(Default)]
 pub(crate) struct Caller {
     /// Fill these before a call, which clears them.
-    pub sides: Sides,
+    pub inputs: CallInputs,
     /// What the last call returned.
     pub results: Results,
     pub loops: Vec<(NodeId, u64)>,
@@ -92,7 +92,7 @@ impl Caller {
     }
 
     /// Runs jobs that all have the same function.
-    pub fn call(&mut self, env: &Env<'_>, jobs: &[Job], offsets: &[u16], words: &Words, why: Why) {
+    pub fn call(&mut self, env: &Env<'_>, jobs: &[Job], offsets: &[u16], words: &Words, reason: CallReason) {
         let Some(first) = jobs.first() else { return };
         let (function, calls) =
             (env.setup.program.site(first.site).function, jobs.iter().map(|job| job.len).sum());
@@ -102,11 +102,11 @@ impl Caller {
             jobs,
             offsets,
             words,
-            why,
+            reason,
         );
     }
 
-    /// Runs batches one after another. If there are several, they must have neither sides nor results.
+    /// Runs batches one after another. If there are several, they must have neither inputs nor results.
     pub fn call_each(
         &mut self,
         env: &Env<'_>,
@@ -114,11 +114,11 @@ impl Caller {
         jobs: &[Job],
         offsets: &[u16],
         words: &Words,
-        Why { cause, status, want }: Why,
+        CallReason { cause, status, want }: CallReason,
     ) {
-        let Self { sides, results, outbox, trace, lookahead, usage, .. } = self;
+        let Self { inputs, results, outbox, trace, lookahead, usage, .. } = self;
         let (Setup { registry, profile, trace: filter, .. }, frame) = (env.setup, &env.frame);
-        results.marks.clear();
+        results.answers.clear();
         results.scores.clear();
         results.picks.clear();
         outbox.get_mut().found.clear();
@@ -127,7 +127,7 @@ impl Caller {
         }
 
         let mut batch =
-            Batch { frame, jobs, offsets, first: 0, sides, words, outbox, lookahead, cause, status, want };
+            Batch { frame, jobs, offsets, first: 0, inputs, words, outbox, lookahead, cause, status, want };
         for &Dispatch { function, jobs: Range { start, end }, calls } in dispatches {
             let (info, usage) = (registry.function_info(function), &mut usage[function.index()]);
             batch.jobs = &jobs[start as usize..end as usize];
@@ -136,14 +136,14 @@ impl Caller {
                 let sites = batch.jobs.iter().map(|job| &frame.sites[job.site.index()]);
                 sites.for_each(|site| site.args.prefetch());
             }
-            Fault::blame(info.about.name, || match profile || filter.is_some() {
+            FunctionPanic::blame(info.meta.name, || match profile || filter.is_some() {
                 false => (info.kernel)(&batch, results),
                 true => usage.time += call_watched(env, info, &batch, results, trace),
             });
             usage.calls += u64::from(calls);
             usage.batches += 1;
         }
-        self.sides.clear();
+        self.inputs.clear();
     }
 
     /// Traces something that happened to a node, if anyone is listening.
@@ -178,7 +178,7 @@ impl Caller {
     }
 
     /// Hands over everything that the calls have left.
-    pub fn flush(&mut self, output: &mut Output) {
+    pub fn flush(&mut self, output: &mut PhaseOutput) {
         output.outbox.append(self.outbox.get_mut());
         output.loops.append(&mut self.loops);
         output.trace.append(&mut self.trace);

@@ -11,9 +11,9 @@ impl Env<'_> {
         let table = self.frame.view.live(first.archetype);
         out.clear();
         match (&watched.field, &self.setup.registry.component_type(watched.component).codec) {
-            (Some(place), _) => out.extend(offsets.iter().map(|&offset| {
+            (Some(layout), _) => out.extend(offsets.iter().map(|&offset| {
                 table
-                    .read(watched.component, place, first.index + u32::from(offset))
+                    .read(watched.component, layout, first.index + u32::from(offset))
                     .map_or(0, |value| Digest::of(&value))
             })),
             (None, Some(codec)) => (codec.digest_rows)(table, watched.component, first.index, offsets, out),

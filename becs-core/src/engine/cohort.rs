@@ -32,7 +32,7 @@ pub(crate) struct Active {
 
 /// One value that is each entity's own.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Cell {
+pub(crate) enum StateCell {
     /// An `Option<Entity>`.
     Target(NodeId),
     /// Ticks since the node was entered.
@@ -40,7 +40,7 @@ pub(crate) enum Cell {
     /// Ticks since the node exited, or [`NEVER`].
     Rest(NodeId),
     /// What the handler at this position last saw.
-    Shadow(NodeId, usize),
+    LastSeen(NodeId, usize),
     /// A value of the call's memory type.
     Memory(SiteId),
 }
@@ -50,22 +50,22 @@ pub(crate) struct Cohort<E = Entity> {
     pub configuration: Configuration,
     pub entities: Vec<E>,
     /// Every cell of the configuration, each with a value of its type for every entity.
-    pub columns: Vec<(Cell, Words)>,
+    pub columns: Vec<(StateCell, Words)>,
 }
 
 impl Configuration {
-    pub fn cells(&self, program: &Program) -> Vec<Cell> {
+    pub fn cells(&self, program: &Program) -> Vec<StateCell> {
         let mut cells = Vec::new();
         for &id in self.active.keys() {
             let node = program.node(id);
-            cells.extend(node.holds_target().then_some(Cell::Target(id)));
-            cells.extend(node.is_timed().then_some(Cell::Age(id)));
+            cells.extend(node.holds_target().then_some(StateCell::Target(id)));
+            cells.extend(node.is_timed().then_some(StateCell::Age(id)));
             let watchers = node.handlers.iter().enumerate().filter(|(_, h)| matches!(h.on, On::Changed(_)));
-            cells.extend(watchers.map(|(index, _)| Cell::Shadow(id, index)));
-            cells.extend(node.memories.iter().copied().map(Cell::Memory));
+            cells.extend(watchers.map(|(index, _)| StateCell::LastSeen(id, index)));
+            cells.extend(node.memories.iter().copied().map(StateCell::Memory));
         }
         let nodes = self.maps.iter().flat_map(|added| program.subtree(program.map(added.map).root));
-        cells.extend(nodes.filter(|&id| program.node(id).rests()).map(Cell::Rest));
+        cells.extend(nodes.filter(|&id| program.node(id).rests()).map(StateCell::Rest));
         cells
     }
 }
@@ -75,7 +75,7 @@ fn memory_type<'r>(site: SiteId, program: &Program, registry: &'r Registry) -> &
     signature.memory.as_ref().expect("only calls with memory have a cell")
 }
 
-impl Cell {
+impl StateCell {
     /// The words that one value takes.
     pub fn width(self, program: &Program, registry: &Registry) -> u32 {
         if let Self::Memory(site) = self { memory_type(site, program, registry).fresh.len() } else { 1 }
@@ -86,11 +86,11 @@ impl Cell {
         /// A type of our own, to which no user can give a version.
         #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
         #[repr(transparent)]
-        struct Own<T>(T);
+        struct Unversioned<T>(T);
 
         match self {
-            Self::Target(_) => WordStorage::of::<Own<Option<Entity>>>(),
-            Self::Age(_) | Self::Rest(_) | Self::Shadow(..) => WordStorage::of::<Own<u64>>(),
+            Self::Target(_) => WordStorage::of::<Unversioned<Option<Entity>>>(),
+            Self::Age(_) | Self::Rest(_) | Self::LastSeen(..) => WordStorage::of::<Unversioned<u64>>(),
             Self::Memory(site) => memory_type(site, program, registry).storage,
         }
     }
@@ -102,7 +102,7 @@ impl Cell {
         for row in 0..count {
             match self {
                 Self::Target(_) => column.write(row, None::<Entity>),
-                Self::Age(_) | Self::Shadow(..) => {}
+                Self::Age(_) | Self::LastSeen(..) => {}
                 Self::Rest(_) => column.write(row, NEVER),
                 Self::Memory(site) => {
                     column.copy_from(row * width, &memory_type(site, program, registry).fresh, 0, width)
@@ -122,13 +122,13 @@ pub(crate) fn for_each_row<T: Component>(world: &World, mut visit: impl FnMut(Ro
 }
 
 impl Cohort<Row> {
-    /// Gives its rows these minds, in order.
-    pub fn overwrite<T: Component>(&self, world: &mut World, mut minds: impl Iterator<Item = T>) {
+    /// Gives its rows these states, in order.
+    pub fn overwrite<T: Component>(&self, world: &mut World, mut states: impl Iterator<Item = T>) {
         for rows in self.entities.chunk_by(|one, other| one.archetype == other.archetype) {
             let archetype = world.archetypes().nth(rows[0].archetype as usize);
             let mut column =
-                archetype.and_then(|found| found.get::<&mut T>()).expect("a cohort's rows have minds");
-            rows.iter().zip(&mut minds).for_each(|(row, mind)| column[row.index as usize] = mind);
+                archetype.and_then(|found| found.get::<&mut T>()).expect("a cohort's rows have node state");
+            rows.iter().zip(&mut states).for_each(|(row, state)| column[row.index as usize] = state);
         }
     }
 }
@@ -146,7 +146,7 @@ impl<E: Copy> Cohort<E> {
 
     /// The cohort of some of its rows.
     pub fn select(&self, rows: &[u32]) -> Self {
-        let select = |(cell, column): &(Cell, Words)| {
+        let select = |(cell, column): &(StateCell, Words)| {
             let width = column.len() / self.len();
             let part = Words::zeroed(rows.len() as u32 * width);
             (0..).zip(rows).for_each(|(to, from)| part.copy_from(to * width, column, from * width, width));

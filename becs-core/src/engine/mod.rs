@@ -14,10 +14,10 @@ use std::time::Duration;
 
 use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, World};
 
-pub(crate) use self::caller::{Caller, Dispatch, Fault, Usage, Why};
-pub(crate) use self::cohort::{Active, Cell, Cohort, Configuration, for_each_row};
+pub(crate) use self::caller::{CallReason, Caller, Dispatch, FunctionPanic, Usage};
+pub(crate) use self::cohort::{Active, Cohort, Configuration, StateCell, for_each_row};
 pub(crate) use self::fast_paths::FastPaths;
-pub(crate) use self::state::{Activation, AddedMap, MindState, NEVER, new_edition};
+pub(crate) use self::state::{Activation, AddedMap, EntityState, NEVER, new_stamp};
 pub use self::threads::Threads;
 pub(crate) use self::threads::{join, thread_index};
 pub use self::trace::{Bar, Outcome, TraceEvent, TraceFilter, TraceRecord};
@@ -32,7 +32,7 @@ use crate::symbol::Symbol;
 /// Runs a program's maps over a world.
 pub(crate) trait Engine: Send + Sync {
     /// Adds the component that holds an entity's nodes to a prefab, so that adding maps does not move a new entity.
-    fn furnisher(&self) -> fn(&mut EntityBuilderClone);
+    fn add_state_component(&self) -> fn(&mut EntityBuilderClone);
     /// The program has grown.
     fn loaded(&mut self, program: &Program, registry: &Registry);
 
@@ -47,7 +47,7 @@ pub(crate) trait Engine: Send + Sync {
         registry: &Registry,
         entity: Entity,
         tick: u64,
-    ) -> Option<MindState>;
+    ) -> Option<EntityState>;
 
     /// The entity is about to change archetype, or to be despawned.
     fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool);
@@ -60,14 +60,15 @@ pub(crate) trait Engine: Send + Sync {
     /// One wave of exits: first of single maps, which are then removed, and then of whole entities.
     fn leave(&mut self, context: Context<'_>, maps: &[(Entity, MapId)], entities: &[Entity]);
     /// Ends a tick. Returns whether it wrote to the world.
-    fn end_tick(&mut self, world: &mut World, program: &Program, tick: u64, output: &mut Output) -> bool;
-    /// Adds what it has run, and has not put in an [`Output`], to a count by function.
+    fn end_tick(&mut self, world: &mut World, program: &Program, tick: u64, output: &mut PhaseOutput)
+    -> bool;
+    /// Adds what it has run, and has not put in an [`PhaseOutput`], to a count by function.
     fn add_usage(&self, total: &mut Vec<Usage>);
     /// Exits each node on its entities, in this order, because a reload is taking it away.
     fn retire(&mut self, context: Context<'_>, exits: &[(NodeId, &[Entity])]);
 
     /// The component that holds an entity's nodes.
-    fn mind(&self) -> ComponentId;
+    fn state_component(&self) -> ComponentId;
     /// An engine like this one that has loaded nothing.
     fn fresh(&self) -> Box<dyn Engine>;
     /// A batch of `len` entities that have that component too, with no maps in it.
@@ -77,9 +78,9 @@ pub(crate) trait Engine: Send + Sync {
     /// Overwrites the nodes of entities that have the component, and that this engine has not met.
     fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort<Row>, tick: u64);
     /// Copies what it keeps outside the world, into the memory of an earlier copy if there is one.
-    fn remember(&self, memo: &mut Option<Erased>);
+    fn snapshot(&self, copy: &mut Option<Erased>);
     /// Goes back to such a copy, made under the program that is loaded. The world has gone back already.
-    fn recall(&mut self, world: &mut World, memo: &Erased);
+    fn restore(&mut self, world: &mut World, copy: &Erased);
 }
 
 /// What `decide` has to react to, besides the world.
@@ -101,7 +102,7 @@ impl Stimuli<'_> {
 
 /// What a phase leaves for the simulation.
 #[derive(Default)]
-pub(crate) struct Output {
+pub(crate) struct PhaseOutput {
     pub outbox: Outbox,
     /// By function.
     pub usage: Vec<Usage>,
@@ -136,7 +137,7 @@ pub(crate) struct Context<'a> {
     pub world: &'a mut World,
     pub resources: &'a mut Resources,
     pub tables: &'a mut Tables,
-    pub output: &'a mut Output,
+    pub output: &'a mut PhaseOutput,
 }
 
 /// What calls can see while a phase runs.
@@ -156,11 +157,18 @@ impl Context<'_> {
         }
     }
 
-    /// Starts a phase, or a wave of `commit`. `mind` is copied if an `in_state` asks about a target.
-    pub fn open(&mut self, phase: Phase, mind: Option<ComponentId>) -> (Env<'_>, &mut Output) {
+    /// Starts a phase, or a wave of `commit`. `state_component` is copied if an `in_state` asks about a target.
+    pub fn open(
+        &mut self,
+        phase: Phase,
+        state_component: Option<ComponentId>,
+    ) -> (Env<'_>, &mut PhaseOutput) {
         let setup @ Setup { program, registry, limits, delta, seed, avx2, .. } = self.setup;
-        let copies =
-            program.copies(phase).iter().copied().chain(mind.filter(|_| program.reads_states_across));
+        let copies = program
+            .copies(phase)
+            .iter()
+            .copied()
+            .chain(state_component.filter(|_| program.reads_states_across));
         let view = self.tables.view(self.world, self.resources, registry, copies);
         (
             Env { setup, frame: Frame { view, sites: &program.sites, limits, phase, delta, seed, avx2 } },

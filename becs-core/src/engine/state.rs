@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use hecs::Entity;
 
-use super::{Active, Cell, Cohort};
+use super::{Active, Cohort, StateCell};
 use crate::behavior::Status;
 use crate::digest::Digest;
 use crate::ids::{MapId, NodeId, SiteId};
@@ -18,15 +18,15 @@ pub(crate) const NEVER: u64 = 1 << 40;
 
 /// A number for an engine to stamp its entities with. The host can move an entity between worlds, and another
 /// engine would misread its memory.
-pub(crate) fn new_edition() -> u32 {
+pub(crate) fn new_stamp() -> u32 {
     static NEXT: AtomicU32 = AtomicU32::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct MindState {
+pub(crate) struct EntityState {
     /// Which reference interpreter keeps it, if one does.
-    pub edition: u32,
+    pub stamp: u32,
     pub maps: Vec<AddedMap>,
     pub active: BTreeMap<NodeId, Activation>,
     /// Where each node that remembers was last left.
@@ -44,7 +44,7 @@ pub(crate) struct AddedMap {
     pub held: bool,
 }
 
-/// One stay in a node.
+/// A node from its entry to its exit.
 #[derive(Clone, Default)]
 pub(crate) struct Activation {
     /// What it has reported.
@@ -58,40 +58,43 @@ pub(crate) struct Activation {
     pub finished: BTreeMap<SiteId, Status>,
     pub memory: BTreeMap<SiteId, Words>,
     /// For each `changed` handler, by its position among all handlers: the hash of what it last saw.
-    pub shadows: BTreeMap<usize, u64>,
+    pub last_seen: BTreeMap<usize, u64>,
 }
 
-impl MindState {
+impl EntityState {
     /// One entity of a cohort.
     pub fn of<E: Copy>(cohort: &Cohort<E>, row: u32, program: &Program) -> Self {
         let shared = &cohort.configuration;
         let (maps, history, off) = (shared.maps.clone(), shared.history.clone(), shared.off.clone());
-        let mut mind = Self { maps, history, off, ..Self::default() };
+        let mut state = Self { maps, history, off, ..Self::default() };
         for (&id, &Active { status, pauses, fresh }) in &shared.active {
-            mind.active.insert(id, Activation { status, pauses, fresh, ..Activation::default() });
+            state.active.insert(id, Activation { status, pauses, fresh, ..Activation::default() });
         }
         for (&site, &status) in &shared.finished {
-            mind.stay(program.site(site).node).finished.insert(site, status);
+            state.activation(program.site(site).node).finished.insert(site, status);
         }
         for (cell, column) in &cohort.columns {
             let ticks = || column.read::<u64>(row);
             match *cell {
-                Cell::Target(id) => mind.stay(id).target = column.read(row),
-                Cell::Age(id) => mind.stay(id).age = ticks(),
-                Cell::Rest(id) => mind.rests.extend((ticks() < NEVER).then(|| (id, ticks()))),
-                Cell::Shadow(id, index) => _ = mind.stay(id).shadows.insert(index, column.read(row)),
-                Cell::Memory(site) => {
+                StateCell::Target(id) => state.activation(id).target = column.read(row),
+                StateCell::Age(id) => state.activation(id).age = ticks(),
+                StateCell::Rest(id) => state.rests.extend((ticks() < NEVER).then(|| (id, ticks()))),
+                StateCell::LastSeen(id, index) => {
+                    _ = state.activation(id).last_seen.insert(index, column.read(row))
+                }
+                StateCell::Memory(site) => {
                     let width = column.len() / cohort.len();
-                    mind.stay(program.site(site).node)
+                    state
+                        .activation(program.site(site).node)
                         .memory
                         .insert(site, column.extract(row * width, width));
                 }
             }
         }
-        mind
+        state
     }
 
-    fn stay(&mut self, id: NodeId) -> &mut Activation {
+    fn activation(&mut self, id: NodeId) -> &mut Activation {
         self.active.get_mut(&id).expect("only active nodes have state")
     }
 
@@ -102,22 +105,22 @@ impl MindState {
             let (key, root) = (program.map(map).key, program.map(map).root);
             let (nodes, position) = (root..program.node(root).end, |node: &NodeId| node.0 - root.0);
             digest.value(&(key, held));
-            for (id, stay) in self.active.range(nodes.clone()) {
+            for (id, activation) in self.active.range(nodes.clone()) {
                 let node = program.node(*id);
-                let age = if node.is_timed() { stay.age } else { 0 };
+                let age = if node.is_timed() { activation.age } else { 0 };
                 digest.value(&(
                     position(id),
-                    stay.status,
-                    stay.pauses,
-                    stay.fresh,
-                    stay.target,
+                    activation.status,
+                    activation.pauses,
+                    activation.fresh,
+                    activation.target,
                     age,
-                    &stay.shadows,
+                    &activation.last_seen,
                 ));
                 for site in &node.waits {
-                    digest.value(&stay.finished.get(site));
+                    digest.value(&activation.finished.get(site));
                 }
-                for (&site, words) in &stay.memory {
+                for (&site, words) in &activation.memory {
                     let memory = &registry.function_info(program.site(site).function).signature.memory;
                     digest.value(&memory.as_ref().map(|memory| (memory.digest)(words)));
                 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 /// The threads that a simulation uses. Without the feature `rayon`, it is always only the calling one.
 #[derive(Clone, Debug, Default)]
-pub struct Threads(Source);
+pub struct Threads(PoolKind);
 
 #[derive(Clone, Debug, Default)]
-enum Source {
+enum PoolKind {
     #[cfg(feature = "rayon")]
     #[default]
     Ambient,
@@ -27,7 +27,7 @@ impl Threads {
 
     /// Only the calling thread.
     pub fn one() -> Self {
-        Self(Source::One)
+        Self(PoolKind::One)
     }
 
     /// This many threads, in a pool of their own. Fails if the system will not start them.
@@ -46,17 +46,17 @@ impl Threads {
     /// This pool.
     #[cfg(feature = "rayon")]
     pub fn pool(pool: Arc<rayon::ThreadPool>) -> Self {
-        Self(Source::Pool(pool))
+        Self(PoolKind::Pool(pool))
     }
 
     /// How many there are. Asking starts rayon's global pool, if that is the one.
     pub fn available(&self) -> usize {
         match &self.0 {
             #[cfg(feature = "rayon")]
-            Source::Ambient => rayon::current_num_threads(),
-            Source::One => 1,
+            PoolKind::Ambient => rayon::current_num_threads(),
+            PoolKind::One => 1,
             #[cfg(feature = "rayon")]
-            Source::Pool(pool) => pool.current_num_threads(),
+            PoolKind::Pool(pool) => pool.current_num_threads(),
         }
     }
 
@@ -68,7 +68,7 @@ impl Threads {
     /// Whether it is rayon's global pool, and the caller is outside that.
     fn is_global(&self) -> bool {
         cfg_select! {
-            feature = "rayon" => matches!(self.0, Source::Ambient) && thread_index().is_none(),
+            feature = "rayon" => matches!(self.0, PoolKind::Ambient) && thread_index().is_none(),
             _ => false,
         }
     }
@@ -77,7 +77,7 @@ impl Threads {
     pub(crate) fn enter<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         match &self.0 {
             #[cfg(feature = "rayon")]
-            Source::Pool(pool) => pool.install(work),
+            PoolKind::Pool(pool) => pool.install(work),
             _ if self.is_global() => join(work, || ()).0,
             _ => work(),
         }

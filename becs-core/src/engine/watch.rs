@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use hecs::Entity;
 
 use super::{Env, Outcome, TraceEvent, TraceRecord};
-use crate::behavior::{Batch, Binding, Job, Mark, Needs, Results, Site};
+use crate::behavior::{Batch, CallResult, FieldBinding, Job, Needs, Results, Site};
 use crate::data::Data;
 use crate::ids::{ComponentId, NodeId};
 use crate::map::Call;
-use crate::raw::{Row, Table};
+use crate::raw::{ArchetypeView, Row};
 use crate::registry::{FunctionInfo, Role};
 
 /// Runs a batch. Returns the time that it took, if that is wanted.
@@ -83,7 +83,7 @@ fn observe(
 ) -> TraceEvent {
     let (site, position) = (env.setup.program.site(batch.jobs[0].site), batch.first);
     let target =
-        batch.sides.targets.get(position).copied().flatten().filter(|_| site.needs.contains(Needs::TARGET));
+        batch.inputs.targets.get(position).copied().flatten().filter(|_| site.needs.contains(Needs::TARGET));
     let saw = visible_values(env, info, site, batch, row, target);
 
     let earlier_skips = std::mem::take(&mut batch.outbox.borrow_mut().skips);
@@ -95,12 +95,12 @@ fn observe(
 
     let outcome = match (skip, info.role) {
         (Some((_, skip, _)), _) => Outcome::Skipped(skip),
-        (_, Role::Condition) => Outcome::Answer(results.marks[position] == Mark::Yes),
+        (_, Role::Condition) => Outcome::Answer(results.answers[position] == CallResult::Yes),
         (_, Role::Scorer) => Outcome::Score(results.scores[position]),
         (_, Role::Finder) => {
             Outcome::Found(outbox.found[earlier_found..].iter().map(|&(_, entity)| entity).collect())
         }
-        _ if site.needs.contains(Needs::STATUS) => Outcome::Status(results.marks[position].status()),
+        _ if site.needs.contains(Needs::STATUS) => Outcome::Status(results.answers[position].status()),
         _ => Outcome::Ran,
     };
     TraceEvent::Call { call: Call::clone(&site.written), target, outcome, saw: saw.into_iter().collect() }
@@ -119,7 +119,7 @@ fn visible_values(
     let target = target.and_then(|target| view.locate(target)).map(|row| {
         (if site.writes_target { view.live(row.archetype) } else { view.before(row.archetype) }, row.index)
     });
-    let component = |prefix: &str, of: Option<(Table<'_>, u32)>, id: ComponentId| {
+    let component = |prefix: &str, of: Option<(ArchetypeView<'_>, u32)>, id: ComponentId| {
         let (component, (table, row)) = (registry.component_type(id), of?);
         Some((
             format!("{prefix}{}", component.name()),
@@ -131,15 +131,15 @@ fn visible_values(
     saw.extend(info.signature.own.iter().filter_map(|access| component("", own, access.id)));
     saw.extend(info.signature.target.iter().filter_map(|access| component("target.", target, access.id)));
     saw.extend(site.bindings.iter().filter_map(|binding| match binding {
-        Binding::Own { component: id, .. } => component("", own, *id),
-        Binding::Target { component: id, .. } => component("target.", target, *id),
-        Binding::Resource { resource, place, .. } => Some((
+        FieldBinding::Own { component: id, .. } => component("", own, *id),
+        FieldBinding::Target { component: id, .. } => component("target.", target, *id),
+        FieldBinding::Resource { resource, layout, .. } => Some((
             registry.resource_type(*resource).name().to_owned(),
-            view.read_resource(*resource, place)?.to_data(),
+            view.read_resource(*resource, layout)?.to_data(),
         )),
-        Binding::Event(_) | Binding::Component(_) => None,
+        FieldBinding::Event(_) | FieldBinding::Component(_) => None,
     }));
-    if let Some(event) = batch.sides.events.get(batch.first).filter(|_| site.needs.contains(Needs::EVENT)) {
+    if let Some(event) = batch.inputs.events.get(batch.first).filter(|_| site.needs.contains(Needs::EVENT)) {
         let payload =
             registry.event_named(event.name.as_str()).and_then(|known| (known.write)(&event.payload)?.ok());
         saw.extend(payload.map(|payload| ("event".to_owned(), payload)));

@@ -2,13 +2,13 @@
 
 use std::fmt::{self, Display};
 
-use super::{Error, Report, Warning};
+use super::{Diagnostic, Error, Warning};
 use crate::text::{printable, truncated};
 
 /// How many characters of a source line are shown on each side of the caret.
 const EXCERPT_REACH: usize = 60;
 
-impl Display for Report {
+impl Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(location) = self.span.location() {
             write!(f, "{location}: ")?;
@@ -37,7 +37,7 @@ fn write_excerpt(f: &mut fmt::Formatter<'_>, before: &str, after: &str) -> fmt::
     write!(f, "\n    {before}{after}\n    {:indent$}^", "", indent = before.chars().count())
 }
 
-macro_rules! show_as_report {
+macro_rules! show_as_diagnostic {
     ($($type:ty),*) => {$(
         impl Display for $type {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -54,4 +54,4 @@ macro_rules! show_as_report {
     )*};
 }
 
-show_as_report!(Error, Warning);
+show_as_diagnostic!(Error, Warning);

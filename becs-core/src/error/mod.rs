@@ -14,7 +14,7 @@ const NAMES_LISTED: usize = 8;
 /// Why something could not be registered, loaded, saved or done: the cause, the place if it is in a file and, for a
 /// misspelling, the likely fix.
 #[derive(Clone)]
-pub struct Error(Box<Report>);
+pub struct Error(Box<Diagnostic>);
 
 /// What sort of [`Error`] it is, for a host that treats them differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,10 +36,10 @@ pub enum ErrorKind {
 
 /// Something that loads, but is probably not what its author meant.
 #[derive(Clone)]
-pub struct Warning(Report);
+pub struct Warning(Diagnostic);
 
 #[derive(Clone)]
-struct Report {
+struct Diagnostic {
     kind: ErrorKind,
     message: String,
     suggestion: Option<String>,
@@ -53,7 +53,7 @@ impl Error {
     }
 
     pub(crate) fn of_kind(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Report { kind, message: message.into(), suggestion: None, span: Span::default() }))
+        Self(Box::new(Diagnostic { kind, message: message.into(), suggestion: None, span: Span::default() }))
     }
 
     /// Names the limit that the cause goes past.
@@ -130,7 +130,7 @@ impl Error {
 
 impl Warning {
     pub(crate) fn new(message: impl Into<String>, span: &Span) -> Self {
-        Self(Report {
+        Self(Diagnostic {
             kind: ErrorKind::Invalid,
             message: message.into(),
             suggestion: None,
@@ -178,7 +178,7 @@ impl std::error::Error for Error {}
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::Source;
+    use crate::text::SourceFile;
 
     #[test]
     fn names_that_look_alike_are_told_apart() {
@@ -190,7 +190,7 @@ mod tests {
 
     #[test]
     fn an_error_shows_place_cause_fix_and_line() {
-        let source = Source::new("dog.ron", "(\r\n\té: sped,\r\n)");
+        let source = SourceFile::new("dog.ron", "(\r\n\té: sped,\r\n)");
         let error = Error::unknown("key", "sped", ["range", "speed"]).at(&source.span(8));
         assert_eq!(
             error.at(&source.span(0)).context("in `dog`").to_string(),
@@ -208,7 +208,7 @@ mod tests {
 
     #[test]
     fn long_lines_are_cut_and_control_characters_escaped() {
-        let source = Source::new("f", &format!("{}\u{1b}{}", "a".repeat(500), "b".repeat(500)));
+        let source = SourceFile::new("f", &format!("{}\u{1b}{}", "a".repeat(500), "b".repeat(500)));
         let (a, b, gap) = ("a".repeat(60), "b".repeat(59), " ".repeat(63));
         assert_eq!(
             Warning::new("odd\n", &source.span(500)).to_string(),

@@ -6,9 +6,9 @@ use hecs::World;
 
 use super::map_state::{Extra, ExtraKind, Header, MapState, SlotValue};
 use super::node_states::{NodeStateRef, NodeStates};
-use super::plan::Blueprint;
+use super::plan::PlannedProgram;
 use crate::behavior::Status;
-use crate::engine::{Active, AddedMap, Cell, Cohort, Configuration, NEVER, for_each_row};
+use crate::engine::{Active, AddedMap, Cohort, Configuration, NEVER, StateCell, for_each_row};
 use crate::ids::NodeId;
 use crate::program::On;
 use crate::raw::{Row, Words};
@@ -16,7 +16,7 @@ use crate::registry::Registry;
 
 /// Where a record keeps a cell.
 #[derive(Clone, Copy)]
-struct Place {
+struct CellOffset {
     /// The position of its map.
     position: usize,
     offset: u32,
@@ -24,7 +24,7 @@ struct Place {
     is_paused: Option<bool>,
 }
 
-impl Blueprint<'_> {
+impl PlannedProgram<'_> {
     fn is_frozen(self, configuration: &Configuration, position: usize, id: NodeId) -> bool {
         let is_paused = |id| configuration.active.get(&id).is_some_and(|active| active.pauses > 0);
         configuration.maps[position].held || self.program.lineage(id).any(is_paused)
@@ -35,27 +35,29 @@ impl Blueprint<'_> {
         configuration.maps.iter().position(|added| added.map == map).expect("the node's map is added")
     }
 
-    fn place(self, configuration: &Configuration, cell: Cell) -> Place {
+    fn place(self, configuration: &Configuration, cell: StateCell) -> CellOffset {
         let id = match cell {
-            Cell::Target(id) | Cell::Age(id) | Cell::Rest(id) | Cell::Shadow(id, _) => id,
-            Cell::Memory(site) => self.program.site(site).node,
+            StateCell::Target(id) | StateCell::Age(id) | StateCell::Rest(id) | StateCell::LastSeen(id, _) => {
+                id
+            }
+            StateCell::Memory(site) => self.program.site(site).node,
         };
         let ((node, plan), position) = (self.node(id), self.position(configuration, id));
         let is_frozen =
             |id| configuration.active.contains_key(&id) && self.is_frozen(configuration, position, id);
         let (offset, is_paused) = match cell {
-            Cell::Target(_) => (plan.layout.target, None),
-            Cell::Age(_) => (plan.layout.entered, Some(is_frozen(id))),
-            Cell::Rest(_) => (plan.layout.rest, Some(node.parent.is_some_and(is_frozen))),
-            Cell::Shadow(_, index) => {
+            StateCell::Target(_) => (plan.layout.target, None),
+            StateCell::Age(_) => (plan.layout.entered, Some(is_frozen(id))),
+            StateCell::Rest(_) => (plan.layout.rest, Some(node.parent.is_some_and(is_frozen))),
+            StateCell::LastSeen(_, index) => {
                 let earlier = node.handlers[..index].iter().filter(|h| matches!(h.on, On::Changed(_)));
-                (plan.layout.shadows + Words::bytes_in(earlier.count() as u32) as u32, None)
+                (plan.layout.last_seen + Words::bytes_in(earlier.count() as u32) as u32, None)
             }
-            Cell::Memory(site) => {
+            StateCell::Memory(site) => {
                 (self.plan.site(site).memory.as_ref().expect("the call has memory").0, None)
             }
         };
-        Place { position, offset, is_paused }
+        CellOffset { position, offset, is_paused }
     }
 
     /// Adds one map's nodes to a configuration.
@@ -150,8 +152,8 @@ impl Blueprint<'_> {
 
 impl NodeStates {
     /// Bytes that are equal for two entities just if their configurations are.
-    fn configuration_key(&self, blueprint: Blueprint<'_>, own: NodeStateRef, key: &mut Vec<u8>) {
-        let layouts = &blueprint.plan.layouts;
+    fn configuration_key(&self, planned: PlannedProgram<'_>, own: NodeStateRef, key: &mut Vec<u8>) {
+        let layouts = &planned.plan.layouts;
         key.clear();
         for state in own.maps(self.records.bytes(), layouts) {
             let (header, shared) = (state.header(), layouts[state.header().map().index()].cells);
@@ -172,7 +174,7 @@ impl NodeStates {
     pub fn cohorts(
         &self,
         world: &World,
-        blueprint: Blueprint<'_>,
+        planned: PlannedProgram<'_>,
         registry: &Registry,
         now: u64,
     ) -> Vec<Cohort<Row>> {
@@ -180,10 +182,10 @@ impl NodeStates {
         let (mut positions, mut key, mut last_key, mut position) =
             (HashMap::new(), Vec::new(), Vec::new(), 0);
         for_each_row(world, |row, &own: &NodeStateRef| {
-            if !self.vetted(own).has_maps() {
+            if !self.unless_foreign(own).has_maps() {
                 return;
             }
-            self.configuration_key(blueprint, own, &mut key);
+            self.configuration_key(planned, own, &mut key);
             if key != last_key {
                 position = positions.get(&key).copied().unwrap_or_else(|| {
                     positions.insert(key.clone(), groups.len());
@@ -197,30 +199,29 @@ impl NodeStates {
         });
         groups
             .into_iter()
-            .map(|(rows, references)| self.cohort(blueprint, registry, rows, &references, now))
+            .map(|(rows, references)| self.cohort(planned, registry, rows, &references, now))
             .collect()
     }
 
     /// The cohort of entities that have one configuration and these records.
     pub fn cohort<E>(
         &self,
-        blueprint: Blueprint<'_>,
+        planned: PlannedProgram<'_>,
         registry: &Registry,
         entities: Vec<E>,
         references: &[NodeStateRef],
         now: u64,
     ) -> Cohort<E> {
-        let parts = |own: &NodeStateRef| own.maps(self.records.bytes(), &blueprint.plan.layouts);
+        let parts = |own: &NodeStateRef| own.maps(self.records.bytes(), &planned.plan.layouts);
         let mut configuration = Configuration::default();
-        parts(&references[0]).for_each(|state| blueprint.read_nodes(state, &mut configuration));
-        let cells = configuration.cells(blueprint.program);
+        parts(&references[0]).for_each(|state| planned.read_nodes(state, &mut configuration));
+        let cells = configuration.cells(planned.program);
         // Extras make parts start in different places from one entity to the next.
         let wanted = if cells.is_empty() { &[][..] } else { references };
         let starts = Vec::from_iter(wanted.iter().flat_map(parts).map(|state| state.at));
 
-        let gather = |cell: Cell| {
-            let (place, width) =
-                (blueprint.place(&configuration, cell), cell.width(blueprint.program, registry));
+        let gather = |cell: StateCell| {
+            let (place, width) = (planned.place(&configuration, cell), cell.width(planned.program, registry));
             let column = Words::zeroed(references.len() as u32 * width);
             for (row, &at) in (0..).zip(starts[place.position..].iter().step_by(configuration.maps.len())) {
                 let state = MapState { bytes: self.records.bytes(), at };
@@ -241,18 +242,18 @@ impl NodeStates {
     }
 
     /// Overwrites the references of the cohort's entities, which lead to no records or to abandoned ones.
-    pub fn import(&mut self, world: &mut World, blueprint: Blueprint<'_>, cohort: &Cohort<Row>, now: u64) {
+    pub fn import(&mut self, world: &mut World, planned: PlannedProgram<'_>, cohort: &Cohort<Row>, now: u64) {
         if cohort.configuration.maps.is_empty() {
             return cohort.overwrite(world, std::iter::repeat(NodeStateRef::BLANK));
         }
-        let (template, len, starts) = blueprint.template(&cohort.configuration);
-        let parts = MapState { bytes: template.bytes(), at: 0 }.onwards(&blueprint.plan.layouts);
+        let (template, len, starts) = planned.template(&cohort.configuration);
+        let parts = MapState { bytes: template.bytes(), at: 0 }.onwards(&planned.plan.layouts);
         self.has_extras |= parts.into_iter().any(|state| state.header().has(Header::HAS_EXTRAS));
         let references = self.admit(len, cohort.len());
         let bytes = self.records.bytes();
         references.clone().for_each(|own| bytes.copy_from(own.start(), template.bytes(), 0, len));
         for (cell, column) in &cohort.columns {
-            let (place, width) = (blueprint.place(&cohort.configuration, *cell), column.len() / cohort.len());
+            let (place, width) = (planned.place(&cohort.configuration, *cell), column.len() / cohort.len());
             for (row, own) in (0..).zip(references.clone()) {
                 let at = own.start() + starts[place.position] + place.offset as usize;
                 match place.is_paused {

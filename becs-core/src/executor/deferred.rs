@@ -6,8 +6,8 @@
 use super::Shared;
 use super::node_states::NodeStateRef;
 use super::tiling::Tiling;
-use crate::behavior::{Cause, Job, Mark, Sides};
-use crate::engine::{Caller, Why};
+use crate::behavior::{CallInputs, CallResult, Cause, Job};
+use crate::engine::{CallReason, Caller};
 use crate::ids::{FunctionId, SiteId};
 use crate::radix;
 use crate::raw::Row;
@@ -16,20 +16,20 @@ use crate::raw::Row;
 pub struct DeferredCalls {
     groups: Vec<CallGroup>,
     offsets: Vec<u16>,
-    sides: Sides,
+    inputs: CallInputs,
 }
 
 /// Calls that were queued together.
 #[derive(Clone, Copy)]
 struct CallGroup {
     site: SiteId,
-    kind: Kind,
+    kind: DeferredKind,
     /// The row that its offsets count from, and where those are.
     first: Row,
     start: u32,
     len: u32,
-    /// Where each of its sides starts, if it has that one.
-    sides: [Option<u32>; 4],
+    /// Where each of its inputs starts, if it has that one.
+    inputs: [Option<u32>; 4],
     /// The lowest and the highest id of a source. Living entities are in the order of their ids.
     ids: (u32, u32),
     is_ascending: bool,
@@ -37,31 +37,31 @@ struct CallGroup {
 
 /// What the calls of one batch have in common.
 #[derive(Clone, Copy, PartialEq)]
-struct Kind {
+struct DeferredKind {
     function: FunctionId,
-    why: Why,
-    has_sides: [bool; 4],
+    reason: CallReason,
+    has_inputs: [bool; 4],
 }
 
-/// How many there are of each side.
-fn lens(sides: &Sides) -> [u32; 4] {
-    [sides.targets.len(), sides.memory.len(), sides.events.len(), sides.steps.len()].map(|len| len as u32)
+/// How many there are of each input.
+fn lens(inputs: &CallInputs) -> [u32; 4] {
+    [inputs.targets.len(), inputs.memory.len(), inputs.events.len(), inputs.steps.len()].map(|len| len as u32)
 }
 
 impl DeferredCalls {
-    /// Queues a site's calls on some rows. `gather` appends their sides.
+    /// Queues a site's calls on some rows. `gather` appends their inputs.
     pub fn push(
         &mut self,
         shared: &Shared<'_>,
         site: SiteId,
         first: Row,
         rows: &[u16],
-        why: Why,
-        gather: impl FnOnce(&mut Sides),
+        reason: CallReason,
+        gather: impl FnOnce(&mut CallInputs),
     ) {
-        let before = lens(&self.sides);
-        gather(&mut self.sides);
-        let after = lens(&self.sides);
+        let before = lens(&self.inputs);
+        gather(&mut self.inputs);
+        let after = lens(&self.inputs);
 
         let table = shared.env.frame.view.live(first.archetype);
         let (mut ids, mut previous, mut is_ascending) = ((u32::MAX, 0), 0, true);
@@ -70,25 +70,25 @@ impl DeferredCalls {
             ids = (ids.0.min(id), ids.1.max(id));
         }
         let (start, len) = (self.offsets.len() as u32, rows.len() as u32);
-        let sides = std::array::from_fn(|side| (before[side] < after[side]).then_some(before[side]));
-        let function = shared.blueprint.program.site(site).function;
-        let kind = Kind { function, why, has_sides: sides.map(|start| start.is_some()) };
-        self.groups.push(CallGroup { site, kind, first, start, len, sides, ids, is_ascending });
+        let inputs = std::array::from_fn(|side| (before[side] < after[side]).then_some(before[side]));
+        let function = shared.planned.program.site(site).function;
+        let kind = DeferredKind { function, reason, has_inputs: inputs.map(|start| start.is_some()) };
+        self.groups.push(CallGroup { site, kind, first, start, len, inputs, ids, is_ascending });
         self.offsets.extend_from_slice(rows);
     }
 
     fn append(&mut self, other: &mut Self) {
-        let (start, lens) = (self.offsets.len() as u32, lens(&self.sides));
+        let (start, lens) = (self.offsets.len() as u32, lens(&self.inputs));
         self.groups.extend(other.groups.drain(..).map(|group| CallGroup {
             start: start + group.start,
-            sides: std::array::from_fn(|side| group.sides[side].map(|first| lens[side] + first)),
+            inputs: std::array::from_fn(|side| group.inputs[side].map(|first| lens[side] + first)),
             ..group
         }));
         self.offsets.append(&mut other.offsets);
-        self.sides.targets.append(&mut other.sides.targets);
-        self.sides.memory.append(&mut other.sides.memory);
-        self.sides.events.append(&mut other.sides.events);
-        self.sides.steps.append(&mut other.sides.steps);
+        self.inputs.targets.append(&mut other.inputs.targets);
+        self.inputs.memory.append(&mut other.inputs.memory);
+        self.inputs.events.append(&mut other.inputs.events);
+        self.inputs.steps.append(&mut other.inputs.steps);
     }
 }
 
@@ -111,13 +111,13 @@ impl DeferredRunner {
 
     /// Runs and clears the queue.
     pub fn run(&mut self, shared: &Shared<'_>, caller: &mut Caller, tiling: &mut Tiling) {
-        let Self { queue: DeferredCalls { groups, offsets, sides }, order, spare, jobs } = self;
+        let Self { queue: DeferredCalls { groups, offsets, inputs }, order, spare, jobs } = self;
         if groups.is_empty() {
             return;
         }
         groups.sort_unstable_by_key(|group| group.ids);
         let mut batch =
-            BatchBuilder { shared, caller, tiling, offsets, sides, jobs, calls: 0, kind: groups[0].kind };
+            BatchBuilder { shared, caller, tiling, offsets, inputs, jobs, calls: 0, kind: groups[0].kind };
         let mut rest = &mut groups[..];
         while let Some(&CallGroup { ids: (_, mut highest), .. }) = rest.first() {
             let overlapping = rest.iter().take_while(|other| {
@@ -148,7 +148,7 @@ impl DeferredRunner {
         batch.run();
         groups.clear();
         offsets.clear();
-        sides.clear();
+        inputs.clear();
     }
 }
 
@@ -158,10 +158,10 @@ struct BatchBuilder<'a> {
     caller: &'a mut Caller,
     tiling: &'a mut Tiling,
     offsets: &'a [u16],
-    sides: &'a Sides,
+    inputs: &'a CallInputs,
     jobs: &'a mut Vec<Job>,
     calls: usize,
-    kind: Kind,
+    kind: DeferredKind,
 }
 
 impl BatchBuilder<'_> {
@@ -179,35 +179,35 @@ impl BatchBuilder<'_> {
                 None => {}
             }
         }
-        let (to, starts) = (&mut self.caller.sides, group.sides.map(|start| Some(start? + from)));
-        copy(&mut to.targets, &self.sides.targets, starts[0], len);
-        copy(&mut to.memory, &self.sides.memory, starts[1], len);
-        copy(&mut to.events, &self.sides.events, starts[2], len);
-        copy(&mut to.steps, &self.sides.steps, starts[3], len);
+        let (to, starts) = (&mut self.caller.inputs, group.inputs.map(|start| Some(start? + from)));
+        copy(&mut to.targets, &self.inputs.targets, starts[0], len);
+        copy(&mut to.memory, &self.inputs.memory, starts[1], len);
+        copy(&mut to.events, &self.inputs.events, starts[2], len);
+        copy(&mut to.steps, &self.inputs.steps, starts[3], len);
         self.jobs.push(Job::listed(group.site, group.first, group.start + from, len));
         self.calls += len as usize;
     }
 
     fn run(&mut self) {
-        let (shared, why) = (self.shared, self.kind.why);
+        let (shared, reason) = (self.shared, self.kind.reason);
         if !self.jobs.is_empty() {
-            self.caller.call(shared.env, self.jobs, self.offsets, shared.records, why);
+            self.caller.call(shared.env, self.jobs, self.offsets, shared.records, reason);
         }
-        if why.cause == Cause::Tick {
+        if reason.cause == Cause::Tick {
             let calls = self.jobs.iter().flat_map(|job| (0..job.len).map(move |at| (job, at)));
-            for ((job, at), &mark) in
-                calls.zip(&self.caller.results.marks).filter(|(_, mark)| **mark != Mark::No)
+            for ((job, at), &answer) in
+                calls.zip(&self.caller.results.answers).filter(|(_, answer)| **answer != CallResult::No)
             {
                 let row = job.row(self.offsets, at);
-                let Some(at) = shared.blueprint.plan.site(job.site).status else { continue };
-                let map = shared.blueprint.program.node(shared.blueprint.program.site(job.site).node).map;
+                let Some(at) = shared.planned.plan.site(job.site).status else { continue };
+                let map = shared.planned.program.node(shared.planned.program.site(job.site).node).map;
                 let references =
                     shared.env.frame.view.live(row.archetype).column::<NodeStateRef>(shared.state_component);
                 let own = references.expect("the source has maps").get(row.index);
-                let mut states = own.maps(shared.records.bytes(), &shared.blueprint.plan.layouts);
+                let mut states = own.maps(shared.records.bytes(), &shared.planned.plan.layouts);
                 states
                     .find(|state| state.header().map() == map)
-                    .inspect(|state| state.set_call_status(at, mark.status()));
+                    .inspect(|state| state.set_call_status(at, answer.status()));
                 self.tiling.touch(row);
             }
         }

@@ -3,7 +3,7 @@
 //! A record is its maps' parts, in the order attached. A part has the [layout](super::plan) of its map, and then,
 //! if it needs any, a list of *extras*: the counts that controls leave, which most entities never have.
 
-use super::plan::{Blueprint, MapLayout, NodePlan, Slot, Width};
+use super::plan::{MapLayout, NodePlan, PlannedProgram, Slot, Width};
 use crate::behavior::Status;
 use crate::ids::{MapId, NodeId};
 use crate::map::Rule;
@@ -205,17 +205,17 @@ impl<'a> MapState<'a> {
 
     /// The active children of an active node, in written order.
     #[inline]
-    pub fn active_children(self, blueprint: Blueprint<'a>, id: NodeId) -> impl Iterator<Item = NodeId> {
-        let node = blueprint.program.node(id);
+    pub fn active_children(self, planned: PlannedProgram<'a>, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let node = planned.program.node(id);
         let candidates = match node.children.first() {
             Some(&first) if node.rule != Some(Rule::Parallel) => {
-                let layout = blueprint.plan.node(first).layout;
+                let layout = planned.plan.node(first).layout;
                 let index = self.slot(layout.slot).code().checked_sub(layout.code);
                 index.map_or(&[][..], |index| &node.children[index as usize..][..1])
             }
             _ => &node.children[..],
         };
-        candidates.iter().copied().filter(move |&child| self.is_active(blueprint.plan.node(child)))
+        candidates.iter().copied().filter(move |&child| self.is_active(planned.plan.node(child)))
     }
 
     #[inline]
@@ -237,13 +237,13 @@ impl<'a> MapState<'a> {
     /// The first place in `owner`'s history from `from` on and before `end`.
     pub fn first_place(
         self,
-        blueprint: Blueprint<'_>,
+        planned: PlannedProgram<'_>,
         owner: NodeId,
         from: NodeId,
         end: NodeId,
     ) -> Option<NodeId> {
         let (at, [mut bit, end]) =
-            (blueprint.plan.node(owner).layout.history, [from, end].map(|node| node.0 - owner.0 - 1));
+            (planned.plan.node(owner).layout.history, [from, end].map(|node| node.0 - owner.0 - 1));
         while bit < end {
             match self.read::<u8>(at + bit / 8) >> (bit % 8) {
                 0 => bit = (bit | 7) + 1,
@@ -257,17 +257,17 @@ impl<'a> MapState<'a> {
         None
     }
 
-    pub fn add_place(self, blueprint: Blueprint<'_>, owner: NodeId, place: NodeId) {
+    pub fn add_place(self, planned: PlannedProgram<'_>, owner: NodeId, place: NodeId) {
         let bit = place.0 - owner.0 - 1;
-        let at = blueprint.plan.node(owner).layout.history + bit / 8;
+        let at = planned.plan.node(owner).layout.history + bit / 8;
         self.write(at, self.read::<u8>(at) | 1 << (bit % 8));
     }
 
-    pub fn clear_places(self, blueprint: Blueprint<'_>, owner: NodeId) {
-        let (node, plan) = blueprint.node(owner);
+    pub fn clear_places(self, planned: PlannedProgram<'_>, owner: NodeId) {
+        let (node, plan) = planned.node(owner);
         self.bytes
             .zero(self.at + plan.layout.history as usize, (node.end.0 - owner.0 - 1).div_ceil(8) as usize);
-        self.change_extras(&blueprint.plan.layouts, |extra| {
+        self.change_extras(&planned.plan.layouts, |extra| {
             if (extra.node, extra.kind) == (owner, ExtraKind::Place) { 0 } else { extra.value }
         });
     }

@@ -35,13 +35,15 @@ use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, Worl
 use self::deferred::DeferredRunner;
 use self::map_state::ExtraKind;
 use self::node_states::{NodeStateRef, NodeStates};
-use self::plan::{Blueprint, Plan};
+use self::plan::{Plan, PlannedProgram};
 use self::runner::{Departures, Leaving, Routes};
-use self::sorter::{Keys, RowSorter};
+use self::sorter::{RowSorter, SortKeys};
 use self::tiling::Tiling;
 use self::workers::Workers;
 use crate::behavior::{Control, Phase};
-use crate::engine::{Cohort, Context, Engine, Env, FastPaths, MindState, NEVER, Output, Stimuli, Usage};
+use crate::engine::{
+    Cohort, Context, Engine, EntityState, Env, FastPaths, NEVER, PhaseOutput, Stimuli, Usage,
+};
 use crate::ids::{ComponentId, MapId, NodeId};
 use crate::input::Controller;
 use crate::program::Program;
@@ -77,7 +79,7 @@ pub(crate) struct Executor {
 /// What every thread sees during a phase.
 struct Shared<'a> {
     env: &'a Env<'a>,
-    blueprint: Blueprint<'a>,
+    planned: PlannedProgram<'a>,
     records: &'a Words,
     records_before: &'a Words,
     has_extras: bool,
@@ -104,7 +106,7 @@ fn clock_time(tick: u64) -> u64 {
 }
 
 /// What a snapshot holds besides the world.
-struct Memo {
+struct ExecutorSnapshot {
     states: NodeStates,
     sorter: RowSorter,
 }
@@ -132,12 +134,12 @@ impl Executor {
         }
     }
 
-    fn blueprint<'a>(&'a self, program: &'a Program) -> Blueprint<'a> {
-        Blueprint { program, plan: &self.plan }
+    fn planned<'a>(&'a self, program: &'a Program) -> PlannedProgram<'a> {
+        PlannedProgram { program, plan: &self.plan }
     }
 
-    fn vet(&mut self, context: &mut Context<'_>) {
-        if self.states.vet(context.world) {
+    fn clear_foreign(&mut self, context: &mut Context<'_>) {
+        if self.states.clear_foreign(context.world) {
             context.tables.invalidate();
         }
     }
@@ -150,7 +152,7 @@ impl Executor {
         stimuli: &Stimuli<'_>,
         work: impl FnOnce(&Shared<'_>, &mut Tiling, &mut Workers, &mut Departures),
     ) {
-        self.vet(&mut context);
+        self.clear_foreign(&mut context);
         let (env, output) = context.open(phase, None);
         let (program, records) = (env.setup.program, &self.states.records.words);
         // No other phase enters or exits a node.
@@ -161,7 +163,7 @@ impl Executor {
         self.routes.fill(env.frame.view, stimuli);
         let shared = Shared {
             env: &env,
-            blueprint: Blueprint { program, plan: &self.plan },
+            planned: PlannedProgram { program, plan: &self.plan },
             records,
             records_before: if is_copied { &self.records_before } else { records },
             has_extras: self.states.has_extras,
@@ -186,7 +188,7 @@ impl Executor {
 }
 
 impl Engine for Executor {
-    fn furnisher(&self) -> fn(&mut EntityBuilderClone) {
+    fn add_state_component(&self) -> fn(&mut EntityBuilderClone) {
         |bundle| _ = bundle.add(NodeStateRef::BLANK)
     }
 
@@ -217,11 +219,11 @@ impl Engine for Executor {
         registry: &Registry,
         entity: Entity,
         tick: u64,
-    ) -> Option<MindState> {
+    ) -> Option<EntityState> {
         let own = self.states.of(world, entity)?;
         let alone =
-            self.states.cohort(self.blueprint(program), registry, vec![entity], &[own], clock_time(tick));
-        Some(MindState::of(&alone, 0, program))
+            self.states.cohort(self.planned(program), registry, vec![entity], &[own], clock_time(tick));
+        Some(EntityState::of(&alone, 0, program))
     }
 
     fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {
@@ -245,15 +247,15 @@ impl Engine for Executor {
     }
 
     fn decide(&mut self, mut context: Context<'_>, stimuli: &Stimuli<'_>) {
-        self.vet(&mut context);
+        self.clear_foreign(&mut context);
         for &(entity, control, name) in stimuli.controls {
             let kind = match control {
                 Control::Pause => ExtraKind::Pauses,
                 Control::SwitchOff => ExtraKind::SwitchedOff,
                 Control::Resume | Control::SwitchOn | Control::Restart => continue,
             };
-            let blueprint = Blueprint { program: context.setup.program, plan: &self.plan };
-            if self.states.add_counts(context.world, blueprint, entity, name, kind) {
+            let planned = PlannedProgram { program: context.setup.program, plan: &self.plan };
+            if self.states.add_counts(context.world, planned, entity, name, kind) {
                 self.moving(context.world, entity, false);
             }
             context.tables.invalidate();
@@ -287,10 +289,16 @@ impl Engine for Executor {
         }
     }
 
-    fn end_tick(&mut self, world: &mut World, program: &Program, tick: u64, output: &mut Output) -> bool {
+    fn end_tick(
+        &mut self,
+        world: &mut World,
+        program: &Program,
+        tick: u64,
+        output: &mut PhaseOutput,
+    ) -> bool {
         self.workers.end_tick(&mut self.tiling);
         let is_compacted = self.states.tidy(world, &self.plan.layouts, &mut output.vanished);
-        let keys = Keys { blueprint: Blueprint { program, plan: &self.plan }, states: &self.states };
+        let keys = SortKeys { planned: PlannedProgram { program, plan: &self.plan }, states: &self.states };
         let is_sorted = self
             .settings
             .sort_rows_after
@@ -317,7 +325,7 @@ impl Engine for Executor {
         self.tiling.touch_all();
     }
 
-    fn mind(&self) -> ComponentId {
+    fn state_component(&self) -> ComponentId {
         self.state_component
     }
 
@@ -330,25 +338,28 @@ impl Engine for Executor {
     }
 
     fn cohorts(&self, world: &World, program: &Program, registry: &Registry, tick: u64) -> Vec<Cohort<Row>> {
-        self.states.cohorts(world, self.blueprint(program), registry, clock_time(tick))
+        self.states.cohorts(world, self.planned(program), registry, clock_time(tick))
     }
 
     fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort<Row>, tick: u64) {
-        self.states.import(world, Blueprint { program, plan: &self.plan }, cohort, clock_time(tick));
+        self.states.import(world, PlannedProgram { program, plan: &self.plan }, cohort, clock_time(tick));
         self.tiling.touch_all();
     }
 
-    fn remember(&self, memo: &mut Option<Erased>) {
-        let blank = || Box::new(Memo { states: NodeStates::new(), sorter: RowSorter::default() }) as Erased;
-        let memo = memo.get_or_insert_with(blank).downcast_mut::<Memo>().expect("it made the memo");
-        memo.states.copy_from(&self.states);
-        memo.sorter.copy_from(&self.sorter);
+    fn snapshot(&self, copy: &mut Option<Erased>) {
+        let blank = || {
+            Box::new(ExecutorSnapshot { states: NodeStates::new(), sorter: RowSorter::default() }) as Erased
+        };
+        let copy =
+            copy.get_or_insert_with(blank).downcast_mut::<ExecutorSnapshot>().expect("it made the copy");
+        copy.states.copy_from(&self.states);
+        copy.sorter.copy_from(&self.sorter);
     }
 
-    fn recall(&mut self, world: &mut World, memo: &Erased) {
-        let memo = memo.downcast_ref::<Memo>().expect("it made the memo");
-        self.states.restore(world, &memo.states);
-        self.sorter.copy_from(&memo.sorter);
+    fn restore(&mut self, world: &mut World, copy: &Erased) {
+        let copy = copy.downcast_ref::<ExecutorSnapshot>().expect("it made the copy");
+        self.states.restore(world, &copy.states);
+        self.sorter.copy_from(&copy.sorter);
         self.tiling.touch_all();
     }
 }

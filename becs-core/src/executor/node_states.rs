@@ -3,9 +3,9 @@
 use hecs::{Entity, World};
 
 use super::map_state::{Extra, ExtraKind, Header, MapState};
-use super::plan::{Blueprint, MapLayout};
+use super::plan::{MapLayout, PlannedProgram};
 use super::records::{Record, Records};
-use crate::engine::new_edition;
+use crate::engine::new_stamp;
 use crate::ids::{MapId, NodeId};
 use crate::raw::Bytes;
 use crate::symbol::Symbol;
@@ -19,12 +19,12 @@ pub struct NodeStateRef {
     record: Record,
     /// Which records that refers to. The host can bring an entity from another simulation, or from before a
     /// compaction, and its record would then be someone else's.
-    edition: u32,
+    stamp: u32,
 }
 
 impl NodeStateRef {
     /// No maps.
-    pub const BLANK: Self = Self { record: Record::NONE, edition: 0 };
+    pub const BLANK: Self = Self { record: Record::NONE, stamp: 0 };
 
     #[inline(always)]
     pub fn has_maps(self) -> bool {
@@ -52,32 +52,32 @@ impl NodeStateRef {
 /// Every entity's record.
 pub struct NodeStates {
     pub records: Records,
-    /// It goes wherever `records` go: a reference of another edition counts as blank.
-    edition: u32,
+    /// It goes wherever `records` go: a reference with another stamp counts as blank.
+    stamp: u32,
     /// Whether any record has, or has had, extras.
     pub has_extras: bool,
     /// How many entities have maps, as far as we have been told. The host can bring back one that was counted out.
     count: u64,
     /// The size of the records at the last `tidy`.
     tidy_size: usize,
-    /// The host has had the world since `tidy`, and since `vet`.
+    /// The host has had the world since `tidy`, and since `clear_foreign`.
     disturbed: bool,
-    unvetted: bool,
+    may_have_foreign: bool,
     /// How often it has had it.
-    loans: u64,
+    host_accesses: u64,
 }
 
 impl NodeStates {
     pub fn new() -> Self {
         Self {
             records: Records::default(),
-            edition: new_edition(),
+            stamp: new_stamp(),
             has_extras: false,
             count: 0,
             tidy_size: 0,
             disturbed: false,
-            unvetted: false,
-            loans: 0,
+            may_have_foreign: false,
+            host_accesses: 0,
         }
     }
 
@@ -86,27 +86,30 @@ impl NodeStates {
     }
 
     pub fn disturb(&mut self) {
-        (self.disturbed, self.unvetted) = (true, true);
-        self.loans += 1;
+        (self.disturbed, self.may_have_foreign) = (true, true);
+        self.host_accesses += 1;
     }
 
-    /// Blank, unless it belongs to this edition.
+    /// Blank, unless it has our stamp.
     #[inline]
-    pub fn vetted(&self, reference: NodeStateRef) -> NodeStateRef {
-        if reference.edition == self.edition { reference } else { NodeStateRef::BLANK }
+    pub fn unless_foreign(&self, reference: NodeStateRef) -> NodeStateRef {
+        if reference.stamp == self.stamp { reference } else { NodeStateRef::BLANK }
     }
 
     /// Takes the maps from the entities that the host has brought from elsewhere. Returns whether it went
     /// through the world.
-    pub fn vet(&mut self, world: &mut World) -> bool {
-        if self.unvetted {
-            world.query_mut::<&mut NodeStateRef>().into_iter().for_each(|own| *own = self.vetted(*own));
+    pub fn clear_foreign(&mut self, world: &mut World) -> bool {
+        if self.may_have_foreign {
+            world
+                .query_mut::<&mut NodeStateRef>()
+                .into_iter()
+                .for_each(|own| *own = self.unless_foreign(*own));
         }
-        std::mem::take(&mut self.unvetted)
+        std::mem::take(&mut self.may_have_foreign)
     }
 
     pub fn of(&self, world: &World, entity: Entity) -> Option<NodeStateRef> {
-        Some(self.vetted(*world.get::<&NodeStateRef>(entity).ok()?))
+        Some(self.unless_foreign(*world.get::<&NodeStateRef>(entity).ok()?))
     }
 
     /// The length of a record, and where in it the last part starts.
@@ -126,7 +129,7 @@ impl NodeStates {
         }
         self.records.release(own.record, len);
         self.count = (self.count + u64::from(new_len > 0)).saturating_sub(u64::from(len > 0));
-        *own = NodeStateRef { record, edition: self.edition };
+        *own = NodeStateRef { record, stamp: self.stamp };
     }
 
     fn part(&self, own: NodeStateRef, offset: usize) -> MapState<'_> {
@@ -135,7 +138,7 @@ impl NodeStates {
 
     pub fn add_maps(&mut self, world: &mut World, layouts: &[MapLayout], entity: Entity, maps: &[MapId]) {
         let slot = world.query_one_mut::<&mut NodeStateRef>(entity).ok();
-        let mut own = slot.as_deref().map_or(NodeStateRef::BLANK, |&own| self.vetted(own));
+        let mut own = slot.as_deref().map_or(NodeStateRef::BLANK, |&own| self.unless_foreign(own));
         let size = |map: &MapId| layouts[map.index()].size as usize;
         let (mut end, mut last) = self.measure(layouts, own);
         self.splice(&mut own, end, end, 0, maps.iter().map(size).sum());
@@ -171,17 +174,17 @@ impl NodeStates {
     pub fn add_counts(
         &mut self,
         world: &mut World,
-        blueprint: Blueprint<'_>,
+        planned: PlannedProgram<'_>,
         entity: Entity,
         name: Symbol,
         kind: ExtraKind,
     ) -> bool {
         let Ok(own) = world.query_one_mut::<&mut NodeStateRef>(entity) else { return false };
-        let (layouts, mut has_grown) = (&blueprint.plan.layouts, false);
+        let (layouts, mut has_grown) = (&planned.plan.layouts, false);
         loop {
             let lacking = own.maps(self.records.bytes(), layouts).find_map(|state| {
                 let lacks = |node: NodeId| !state.extras(layouts).any(|e| (e.node, e.kind) == (node, kind));
-                let named = blueprint.named(state.header().map(), name);
+                let named = planned.named(state.header().map(), name);
                 let count = named.iter().filter(|&&(_, node)| lacks(node)).count();
                 let (start, end) = (state.at - own.start(), state.end(layouts) - own.start());
                 (count > 0).then_some((named, count, start, end, state.extras(layouts).len()))
@@ -201,7 +204,7 @@ impl NodeStates {
 
     pub fn forget(&mut self, world: &mut World, layouts: &[MapLayout], entity: Entity) {
         if let Ok(&own) = world.query_one_mut::<&NodeStateRef>(entity) {
-            let (len, _) = self.measure(layouts, self.vetted(own));
+            let (len, _) = self.measure(layouts, self.unless_foreign(own));
             self.records.release(own.record, len);
             self.count = self.count.saturating_sub(u64::from(len > 0));
         }
@@ -209,9 +212,9 @@ impl NodeStates {
 
     /// The references of `count` more entities, whose records are consecutive zeroes.
     pub fn admit(&mut self, len: usize, count: u32) -> impl Iterator<Item = NodeStateRef> + Clone + use<> {
-        let edition = self.edition;
+        let stamp = self.stamp;
         self.count += u64::from(count);
-        self.records.allocate_many(len, count).map(move |record| NodeStateRef { record, edition })
+        self.records.allocate_many(len, count).map(move |record| NodeStateRef { record, stamp })
     }
 
     /// Counts the entities that the host has despawned, and compacts the records if they hold much that no entity
@@ -221,7 +224,7 @@ impl NodeStates {
         let size = self.records.size();
         let mut unused = if size > self.tidy_size { self.records.free_size() } else { 0 };
         if std::mem::take(&mut self.disturbed) {
-            self.vet(world);
+            self.clear_foreign(world);
             let count =
                 world.query_mut::<&NodeStateRef>().into_iter().filter(|own| own.has_maps()).count() as u64;
             if count < self.count {
@@ -240,14 +243,14 @@ impl NodeStates {
     }
 
     fn compact(&mut self, world: &mut World, layouts: &[MapLayout]) {
-        let (mut records, edition) = (Records::default(), new_edition());
+        let (mut records, stamp) = (Records::default(), new_stamp());
         for own in world.query_mut::<&mut NodeStateRef>().into_iter().filter(|own| own.has_maps()) {
             let (len, _) = self.measure(layouts, *own);
             let record = records.allocate(len);
             records.bytes().copy_from(record.start(), self.records.bytes(), own.start(), len);
-            *own = NodeStateRef { record, edition };
+            *own = NodeStateRef { record, stamp };
         }
-        (self.records, self.edition) = (records, edition);
+        (self.records, self.stamp) = (records, stamp);
     }
 
     /// Becomes a copy of `source`, in the memory that it has.
@@ -259,14 +262,14 @@ impl NodeStates {
 
     /// Goes back to a copy. `world` already holds the references that go with it.
     pub fn restore(&mut self, world: &mut World, copy: &Self) {
-        let (edition, loans) = (self.edition, self.loans);
+        let (stamp, host_accesses) = (self.stamp, self.host_accesses);
         self.copy_from(copy);
-        self.loans = loans;
+        self.host_accesses = host_accesses;
         // The host may have put aside an entity from the time that is being undone.
-        if (edition, loans) != (copy.edition, copy.loans) {
-            self.edition = new_edition();
+        if (stamp, host_accesses) != (copy.stamp, copy.host_accesses) {
+            self.stamp = new_stamp();
             for own in world.query_mut::<&mut NodeStateRef>() {
-                *own = NodeStateRef { edition: self.edition, ..copy.vetted(*own) };
+                *own = NodeStateRef { stamp: self.stamp, ..copy.unless_foreign(*own) };
             }
         }
     }

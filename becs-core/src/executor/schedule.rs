@@ -12,7 +12,7 @@ use super::plan::{LIST_PHASES, Pass, SetId, SetKind};
 use super::runner::{MOST_SETS_TO_LOOK_AHEAD, Runner, Worker};
 use super::tile::{Chunk, Tile};
 use crate::behavior::{Cause, HANDFUL, Job, Needs, Site};
-use crate::engine::{Caller, Dispatch, FastPaths, Why};
+use crate::engine::{CallReason, Caller, Dispatch, FastPaths};
 use crate::ids::{FunctionId, SiteId};
 
 /// What one phase does in one tile.
@@ -20,8 +20,8 @@ use crate::ids::{FunctionId, SiteId};
 pub struct Schedule {
     /// These change only when other nodes come into use.
     is_ordered: bool,
-    sources: Vec<Source>,
-    calls: Vec<Call>,
+    sources: Vec<CallSet>,
+    calls: Vec<ScheduledCall>,
     /// These change whenever a set does, and are kept only while they take little memory.
     has_jobs: bool,
     jobs: Jobs,
@@ -29,7 +29,7 @@ pub struct Schedule {
 
 /// A set of rows that has calls.
 #[derive(Clone, Copy)]
-struct Source {
+struct CallSet {
     chunk: usize,
     attachment: Attachment,
     set: SetId,
@@ -37,7 +37,7 @@ struct Source {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Call {
+struct ScheduledCall {
     batch: BatchKey,
     source: u32,
     site: SiteId,
@@ -58,7 +58,7 @@ pub struct Jobs {
     offsets: Vec<u16>,
     batches: Vec<Dispatch>,
     /// The other calls, each with the number of batches that come before it.
-    others: Vec<(usize, Call)>,
+    others: Vec<(usize, ScheduledCall)>,
 }
 
 /// A thread's means of making jobs.
@@ -116,30 +116,30 @@ impl Schedule {
     }
 
     fn order(&mut self, shared: &Shared<'_>, chunks: &mut [Chunk]) {
-        let (blueprint, phase) = (shared.blueprint, shared.env.frame.phase);
+        let (planned, phase) = (shared.planned, shared.env.frame.phase);
         self.sources.clear();
         self.calls.clear();
         for (chunk, Chunk { index, .. }) in chunks.iter_mut().enumerate() {
             let mut cursor = Cursor::lasting();
             while let Some((attachment, set, definition)) =
-                index.next(blueprint.plan, Pass::of(phase), &mut cursor)
+                index.next(planned.plan, Pass::of(phase), &mut cursor)
             {
                 let sites = match &definition.kind {
                     SetKind::Waiting(site) => std::slice::from_ref(site),
-                    _ => blueprint.program.node(definition.node).list(phase),
+                    _ => planned.program.node(definition.node).list(phase),
                 };
                 let (first, source) = (self.calls.len(), self.sources.len() as u32);
                 for &id in sites {
-                    let (site, plan) = (blueprint.program.site(id), blueprint.plan.site(id));
+                    let (site, plan) = (planned.program.site(id), planned.plan.site(id));
                     if plan.waiting.is_none_or(|waiting| waiting == set) {
                         let (position, is_plain) = (attachment.position(), is_plain(site));
                         let batch =
                             BatchKey { position, round: plan.round, function: site.function, is_plain };
-                        self.calls.push(Call { batch, source, site: id });
+                        self.calls.push(ScheduledCall { batch, source, site: id });
                     }
                 }
                 let has_plain_calls = self.calls[first..].iter().any(|call| call.batch.is_plain);
-                self.sources.push(Source { chunk, attachment, set, has_plain_calls });
+                self.sources.push(CallSet { chunk, attachment, set, has_plain_calls });
             }
         }
         self.calls.sort_unstable();
@@ -189,7 +189,7 @@ impl JobBuilder {
                 continue;
             }
             let first = jobs.len();
-            for &Call { source, site, .. } in calls {
+            for &ScheduledCall { source, site, .. } in calls {
                 jobs.extend(parts[places[source as usize].clone()].iter().map(|&part| Job { site, ..part }));
             }
             let (function, count) = (calls[0].batch.function, jobs[first..].iter().map(|job| job.len).sum());
@@ -220,7 +220,7 @@ impl Jobs {
         shared: &Shared<'_>,
         worker: &mut Worker,
         chunks: &mut [Chunk],
-        sources: &[Source],
+        sources: &[CallSet],
     ) -> bool {
         let Self { jobs, offsets, batches, others } = self;
         if let &mut [Chunk { first, len, ref index, .. }] = chunks
@@ -231,10 +231,17 @@ impl Jobs {
         }
         let run_plain = |caller: &mut Caller, batches: &[Dispatch]| {
             if !batches.is_empty() {
-                caller.call_each(shared.env, batches, jobs, offsets, shared.records, Why::new(Cause::Tick));
+                caller.call_each(
+                    shared.env,
+                    batches,
+                    jobs,
+                    offsets,
+                    shared.records,
+                    CallReason::new(Cause::Tick),
+                );
             }
         };
-        let (mut done, source) = (0, |call: &Call| sources[call.source as usize]);
+        let (mut done, source) = (0, |call: &ScheduledCall| sources[call.source as usize]);
         // One visit for as many as it can be, since it remembers where the rows' maps are.
         for calls in others.chunk_by(|one, other| source(&one.1).chunk == source(&other.1).chunk) {
             let mut runner = Runner::new(shared, worker, &mut chunks[source(&calls[0].1).chunk]);

@@ -14,7 +14,7 @@ use hecs::{Archetype, World};
 
 use super::map_state::MapState;
 use super::node_states::{NodeStateRef, NodeStates};
-use super::plan::Blueprint;
+use super::plan::PlannedProgram;
 use crate::raw::Row;
 
 const FEWEST_ROWS: usize = 32;
@@ -24,15 +24,15 @@ const SAMPLES_ON_ARRIVAL: usize = 4096;
 /// Rows count as mixed if their key changes more often than once in this many.
 const LONG_RUN: usize = 32;
 /// Each tick looks at one row in so many, and moves one in so many. Either takes a fraction of a nanosecond a row.
-const LOOKS: Pace = Pace { one_in: 32, least: 2048 };
-const SWAPS: Pace = Pace { one_in: 1024, least: 16 };
+const LOOKS: WorkRate = WorkRate { one_in: 32, least: 2048 };
+const SWAPS: WorkRate = WorkRate { one_in: 1024, least: 16 };
 
-struct Pace {
+struct WorkRate {
     one_in: u32,
     least: u32,
 }
 
-impl Pace {
+impl WorkRate {
     fn of(&self, rows: u32) -> u32 {
         (rows / self.one_in).max(self.least)
     }
@@ -42,12 +42,12 @@ impl Pace {
 struct Aside;
 
 /// What rows are sorted by: 0 without maps, and otherwise one more than the node's id.
-type Key = u32;
+type SortKey = u32;
 
 /// The means to read keys.
 #[derive(Clone, Copy)]
-pub struct Keys<'a> {
-    pub blueprint: Blueprint<'a>,
+pub struct SortKeys<'a> {
+    pub planned: PlannedProgram<'a>,
     pub states: &'a NodeStates,
 }
 
@@ -58,18 +58,18 @@ enum By {
     Leaf,
 }
 
-impl Keys<'_> {
+impl SortKeys<'_> {
     /// For each way to sort.
     #[inline]
-    fn of(self, own: NodeStateRef) -> [Key; 2] {
-        let Self { blueprint, states } = self;
+    fn of(self, own: NodeStateRef) -> [SortKey; 2] {
+        let Self { planned, states } = self;
         if !own.has_maps() {
             return [0; 2];
         }
         let state = MapState { bytes: states.records.bytes(), at: own.start() };
-        let root = blueprint.program.map(state.header().map()).root;
+        let root = planned.program.map(state.header().map()).root;
         let mut leaf = root;
-        while let Some(child) = state.active_children(blueprint, leaf).next() {
+        while let Some(child) = state.active_children(planned, leaf).next() {
             leaf = child;
         }
         [root.0 + 1, leaf.0 + 1]
@@ -82,7 +82,7 @@ pub struct RowSorter {
     population: u64,
     has_arrivals: bool,
     /// By archetype: both keys of some rows at the last look.
-    samples: Vec<Vec<[Key; 2]>>,
+    samples: Vec<Vec<[SortKey; 2]>>,
     /// The archetypes to be sorted. The last is under way.
     pending: Vec<(u32, By)>,
     stage: Stage,
@@ -94,7 +94,7 @@ pub struct RowSorter {
 #[derive(Clone, Copy)]
 enum Stage {
     /// The rows before `next` have been counted, and make so many runs.
-    Counting { next: u32, runs: u32, last: Option<Key> },
+    Counting { next: u32, runs: u32, last: Option<SortKey> },
     /// The buckets before this one are done.
     Moving { first_open: usize },
 }
@@ -108,7 +108,7 @@ impl Default for Stage {
 /// The rows that are meant for one key.
 #[derive(Clone, Copy)]
 struct Bucket {
-    key: Key,
+    key: SortKey,
     /// Those before this one are done.
     next: u32,
     end: u32,
@@ -116,14 +116,14 @@ struct Bucket {
 
 /// One archetype's rows, of which only so many more may be looked at in this tick.
 struct Scan<'a> {
-    keys: Keys<'a>,
+    keys: SortKeys<'a>,
     by: By,
     rows: &'a [NodeStateRef],
     looks_left: &'a mut u32,
 }
 
 /// The tick's share of the work is done.
-struct Enough;
+struct BudgetSpent;
 
 impl RowSorter {
     /// Becomes a copy of `source`, in the memory that it has.
@@ -142,7 +142,7 @@ impl RowSorter {
     pub fn run(
         &mut self,
         world: &mut World,
-        keys: Keys<'_>,
+        keys: SortKeys<'_>,
         tick: u64,
         period: u32,
         mut touch: impl FnMut(Row),
@@ -177,7 +177,7 @@ impl RowSorter {
                         self.start_afresh();
                         break;
                     }
-                    Err(Enough) => break,
+                    Err(BudgetSpent) => break,
                 };
                 // hecs fills the gap with the last row, and puts the entity back at the end.
                 let entity = Row { archetype, index }.entity(world);
@@ -201,7 +201,7 @@ impl RowSorter {
     }
 
     /// Queues an archetype if it is mixed, and at most one sample in `strays` differs from the last look.
-    fn look(&mut self, world: &World, archetype: u32, keys: Keys<'_>, count: usize, strays: usize) {
+    fn look(&mut self, world: &World, archetype: u32, keys: SortKeys<'_>, count: usize, strays: usize) {
         let (samples, mut changed, mut boundaries) = (&mut self.samples[archetype as usize], [0; 2], [0; 2]);
         with_rows(world, archetype, |rows| {
             // The stride is odd and the same over a range of lengths, so that rows are met again and in all phases.
@@ -227,7 +227,7 @@ impl RowSorter {
     }
 
     /// Gives each key a bucket, unless sorting would not even halve the number of runs.
-    fn count(&mut self, scan: &mut Scan<'_>) -> Result<(), Enough> {
+    fn count(&mut self, scan: &mut Scan<'_>) -> Result<(), BudgetSpent> {
         while let Stage::Counting { next, runs, last } = self.stage {
             if next as usize >= scan.rows.len() {
                 self.lay_out_buckets(runs);
@@ -265,7 +265,7 @@ impl RowSorter {
     }
 
     /// The row to exchange with the last. The game goes on meanwhile, so some rows may have nowhere to go.
-    fn next_swap(&mut self, scan: &mut Scan<'_>) -> Result<Option<u32>, Enough> {
+    fn next_swap(&mut self, scan: &mut Scan<'_>) -> Result<Option<u32>, BudgetSpent> {
         self.count(scan)?;
         let Some(last) = (scan.rows.len() as u32).checked_sub(1) else { return Ok(None) };
         if let Some(bucket) = self.bucket_with_room(last, scan)? {
@@ -285,7 +285,11 @@ impl RowSorter {
         Ok(None)
     }
 
-    fn bucket_with_room(&mut self, row: u32, scan: &mut Scan<'_>) -> Result<Option<&mut Bucket>, Enough> {
+    fn bucket_with_room(
+        &mut self,
+        row: u32,
+        scan: &mut Scan<'_>,
+    ) -> Result<Option<&mut Bucket>, BudgetSpent> {
         let Some(&Some(place)) = self.places.get(scan.key(row)? as usize) else { return Ok(None) };
         let bucket = &mut self.buckets[place as usize];
         Ok(bucket.stranger(scan)?.map(|_| bucket))
@@ -293,15 +297,15 @@ impl RowSorter {
 }
 
 impl Scan<'_> {
-    fn key(&mut self, row: u32) -> Result<Key, Enough> {
-        *self.looks_left = self.looks_left.checked_sub(1).ok_or(Enough)?;
+    fn key(&mut self, row: u32) -> Result<SortKey, BudgetSpent> {
+        *self.looks_left = self.looks_left.checked_sub(1).ok_or(BudgetSpent)?;
         Ok(self.keys.of(self.rows[row as usize])[self.by as usize])
     }
 }
 
 impl Bucket {
     /// Moves on to the first row that belongs elsewhere. The archetype's last row does not count.
-    fn stranger(&mut self, scan: &mut Scan<'_>) -> Result<Option<u32>, Enough> {
+    fn stranger(&mut self, scan: &mut Scan<'_>) -> Result<Option<u32>, BudgetSpent> {
         let end = self.end.min(scan.rows.len() as u32 - 1);
         while self.next < end && scan.key(self.next)? == self.key {
             self.next += 1;

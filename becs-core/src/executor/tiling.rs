@@ -22,7 +22,7 @@ pub struct Tiling {
     used: usize,
     wanted: u32,
     /// By archetype, and then by position in it.
-    places: Vec<Vec<Place>>,
+    places: Vec<Vec<ChunkPosition>>,
     /// The chunks that each tile is to have: its number, the first row and the length.
     layout: Vec<(usize, Row, u32)>,
     /// How many more rows are worth touching one by one.
@@ -34,7 +34,7 @@ pub struct Tiling {
 
 /// Where a chunk is.
 #[expect(clippy::large_enum_variant, reason = "a box would be allocated whenever a chunk changes tiles")]
-enum Place {
+enum ChunkPosition {
     /// The tile, and the position in it.
     Tile(usize, usize),
     /// In none, for now.
@@ -67,7 +67,7 @@ impl Tiling {
         self.outdated = true;
         let (number, offset) = (row.index / self.rows_per_chunk, row.index % self.rows_per_chunk);
         let place = self.places.get(row.archetype as usize).and_then(|places| places.get(number as usize));
-        if let Some(&Place::Tile(tile, position)) = place {
+        if let Some(&ChunkPosition::Tile(tile, position)) = place {
             let chunk = &mut owned(&mut self.tiles[tile]).chunks[position];
             if offset < chunk.len {
                 chunk.index.stale.insert(offset as u16);
@@ -150,7 +150,7 @@ impl Tiling {
                 tile.schedules.iter_mut().for_each(Schedule::forget);
                 for chunk in tile.chunks.drain(..) {
                     let Row { archetype, index } = chunk.first;
-                    places[archetype as usize][(index / *size) as usize] = Place::Aside(chunk);
+                    places[archetype as usize][(index / *size) as usize] = ChunkPosition::Aside(chunk);
                 }
             }
         }
@@ -159,10 +159,11 @@ impl Tiling {
                 places.resize_with(places.len().max(first.archetype as usize + 1), Vec::new);
                 let (own, number) = (&mut places[first.archetype as usize], (first.index / *size) as usize);
                 if own.len() == number {
-                    own.push(Place::Aside(Chunk::empty(first)));
+                    own.push(ChunkPosition::Aside(Chunk::empty(first)));
                 }
                 let chunks = &mut owned(&mut tiles[tile]).chunks;
-                if let Place::Aside(chunk) = std::mem::replace(&mut own[number], Place::Tile(tile, position))
+                if let ChunkPosition::Aside(chunk) =
+                    std::mem::replace(&mut own[number], ChunkPosition::Tile(tile, position))
                 {
                     chunks.push(chunk);
                 }
@@ -171,7 +172,7 @@ impl Tiling {
         }
         // Nobody tells these of changes any more.
         for place in places.iter_mut().flatten() {
-            if let Place::Aside(chunk) = place {
+            if let ChunkPosition::Aside(chunk) = place {
                 chunk.resize(0);
             }
         }

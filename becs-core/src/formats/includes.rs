@@ -19,18 +19,18 @@ pub(super) fn gather(
     storage: &mut dyn Storage,
     gltf_components: &GltfComponents,
 ) -> Result<Scene, Error> {
-    let mut gathering = Gathering {
+    let mut reader = IncludeReader {
         folder: Folder::around(path, limits, storage)?,
         gltf_components,
         chain: Vec::new(),
         seen: HashSet::new(),
         merged: Merged::default(),
     };
-    gathering.visit(path)?;
-    Ok(gathering.merged.scene)
+    reader.visit(path)?;
+    Ok(reader.merged.scene)
 }
 
-struct Gathering<'a> {
+struct IncludeReader<'a> {
     folder: Folder<'a>,
     gltf_components: &'a GltfComponents,
     /// The identity and name of each file on the way from the scene to the current one.
@@ -39,7 +39,7 @@ struct Gathering<'a> {
     merged: Merged,
 }
 
-impl Gathering<'_> {
+impl IncludeReader<'_> {
     fn visit(&mut self, path: &Path) -> Result<(), Error> {
         let name = path.display().to_string();
         let identity = self.folder.identify(path)?;

@@ -37,7 +37,7 @@ pub struct Controller {
     /// What behaviors ask of the next tick.
     intent: InputFrame,
     /// Where `current` came from.
-    source: Source,
+    source: Driver,
     /// The actions that the source holds, suppressed or not.
     requested: u64,
     consumed: u64,
@@ -49,7 +49,7 @@ pub struct Controller {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Source {
+enum Driver {
     #[default]
     Behaviors,
     Takeover,
@@ -64,7 +64,7 @@ struct Whole {
     takeovers: u32,
     blocks: Counts,
     intent: InputFrame,
-    source: Source,
+    source: Driver,
     requested: u64,
     consumed: u64,
     current: InputFrame,
@@ -75,7 +75,7 @@ struct Whole {
 /// A controller in a scene, which has no say in the rest.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Controller")]
-struct Written {
+struct WrittenController {
     #[serde(default)]
     player: Option<u8>,
 }
@@ -84,7 +84,7 @@ struct Written {
 impl Serialize for Controller {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match serializer.is_human_readable() {
-            true => Written { player: self.player }.serialize(serializer),
+            true => WrittenController { player: self.player }.serialize(serializer),
             false => Whole::serialize(self, serializer),
         }
     }
@@ -93,8 +93,8 @@ impl Serialize for Controller {
 impl<'de> Deserialize<'de> for Controller {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match deserializer.is_human_readable() {
-            true => Written::deserialize(deserializer)
-                .map(|Written { player }| Self { player, ..Self::default() }),
+            true => WrittenController::deserialize(deserializer)
+                .map(|WrittenController { player }| Self { player, ..Self::default() }),
             false => Whole::deserialize(deserializer),
         }
     }
@@ -230,9 +230,9 @@ impl Controller {
     pub(crate) fn advance(&mut self, actions: &Actions, input: &Input) {
         let intent = mem::take(&mut self.intent);
         let (source, frame) = match self.player {
-            _ if self.is_taken_over() => (Source::Takeover, intent),
-            Some(player) => (Source::Player(player), input.frame(player)),
-            None => (Source::Behaviors, intent),
+            _ if self.is_taken_over() => (Driver::Takeover, intent),
+            Some(player) => (Driver::Player(player), input.frame(player)),
+            None => (Driver::Behaviors, intent),
         };
         let before = self.current;
         let mut muted = self.blocks.nonzero();

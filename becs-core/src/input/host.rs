@@ -88,11 +88,11 @@ impl Input {
     }
 
     fn player(&mut self, player: u8) -> &mut Player {
-        self.seat(usize::from(player) + 1);
+        self.call(usize::from(player) + 1);
         &mut self.players[usize::from(player)]
     }
 
-    fn seat(&mut self, players: usize) {
+    fn call(&mut self, players: usize) {
         self.players.resize_with(self.players.len().max(players), Player::default);
     }
 }
@@ -128,7 +128,7 @@ impl Input {
     pub fn set_bindings(&mut self, bindings: Bindings) -> Result<(), Error> {
         let wirings = bindings.players().iter().map(|table| Wiring::new(&self.actions, table));
         let mut wirings = wirings.collect::<Result<Vec<_>, _>>()?.into_iter();
-        self.seat(wirings.len());
+        self.call(wirings.len());
         for player in &mut self.players {
             player.wiring = wirings.next().unwrap_or_default();
         }

@@ -40,9 +40,9 @@ fn length(v: Vec2) -> f64 {
 
 /// A set of actions for each direction.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Compass([u64; 4]);
+pub(super) struct ByDirection([u64; 4]);
 
-impl Compass {
+impl ByDirection {
     pub fn add(&mut self, direction: Direction, actions: u64) {
         self.0[direction as usize] |= actions;
     }

@@ -3,24 +3,24 @@
 //! They are sorted at load so that an action comes after those that override it or stack into it. One pass
 //! then settles a frame, and an action that is itself suppressed overrides and pushes nothing.
 
-use super::maths::Compass;
+use super::maths::ByDirection;
 use super::{Action, ActionKind, ActionSpec, Actions, InputFrame};
 use crate::data::{Name, Table};
 use crate::error::Error;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Rules(Vec<Rule>);
+pub(super) struct Rules(Vec<ActionRule>);
 
 /// What other actions do to one action.
 #[derive(Clone, Copy, Debug)]
-struct Rule {
+struct ActionRule {
     action: Action,
     opposed_by: u64,
     overridden_by: u64,
-    parts: Compass,
+    parts: ByDirection,
 }
 
-impl Rule {
+impl ActionRule {
     /// The actions that must be settled first.
     fn needs(&self) -> u64 {
         self.overridden_by | self.parts.members()
@@ -33,7 +33,8 @@ impl Rules {
             action if action.kind() == ActionKind::Button => Ok(action),
             _ => Err(fault(name, &format!("is not a button, and `{rule}` takes only buttons"))),
         };
-        let unruled = |action| Rule { action, opposed_by: 0, overridden_by: 0, parts: Compass::default() };
+        let unruled =
+            |action| ActionRule { action, opposed_by: 0, overridden_by: 0, parts: ByDirection::default() };
         let mut rules: Vec<_> = actions.iter().map(unruled).collect();
 
         for (action, (name, spec)) in actions.iter().zip(specs.iter()) {
@@ -69,7 +70,7 @@ impl Rules {
     pub fn apply(&self, frame: &InputFrame, muted: u64) -> InputFrame {
         let wanted = frame.held_set() & !muted;
         let mut result = InputFrame::default();
-        for &Rule { action, opposed_by, overridden_by, ref parts } in &self.0 {
+        for &ActionRule { action, opposed_by, overridden_by, ref parts } in &self.0 {
             let granted = result.held_set();
             let asked = (wanted & action.bit()) | (granted & parts.members());
             let suppressed = (muted & action.bit()) | (wanted & opposed_by) | (granted & overridden_by);
@@ -82,9 +83,9 @@ impl Rules {
 }
 
 /// Puts each rule after those it needs, or gives the set of actions that wait on each other.
-fn sort(rules: &[Rule]) -> Result<Vec<Rule>, u64> {
+fn sort(rules: &[ActionRule]) -> Result<Vec<ActionRule>, u64> {
     let mut waiting = rules.to_vec();
-    let set = |rules: &[Rule]| rules.iter().fold(0, |all, rule| all | rule.action.bit());
+    let set = |rules: &[ActionRule]| rules.iter().fold(0, |all, rule| all | rule.action.bit());
     let mut sorted = Vec::new();
     while let Some(ready) = waiting.iter().position(|rule| rule.needs() & !set(&sorted) == 0) {
         sorted.push(waiting.remove(ready));

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::buttons::ButtonSet;
 use super::devices::Reading;
-use super::maths::{Compass, past_dead_zone};
+use super::maths::{ByDirection, past_dead_zone};
 use super::{Action, ActionKind, Actions, Axis, Binding, Button, Direction, InputFrame, PadButton, Side};
 use crate::data::Table;
 use crate::error::Error;
@@ -14,16 +14,16 @@ const MAX_BINDINGS_PER_ACTION: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Wiring {
-    switches: Vec<Switch>,
+    switches: Vec<ButtonBinding>,
     /// The buttons of each switch that has several.
     chords: Vec<ButtonSet>,
-    dials: Vec<Dial>,
+    analog: Vec<AnalogBinding>,
     pointers: Vec<Action>,
 }
 
 /// Buttons that push an action one way while all are down.
 #[derive(Clone, Debug)]
-struct Switch {
+struct ButtonBinding {
     action: Action,
     buttons: ButtonSet,
     direction: Direction,
@@ -31,16 +31,16 @@ struct Switch {
 
 /// An analog source that adds to an action.
 #[derive(Clone, Debug)]
-struct Dial {
+struct AnalogBinding {
     action: Action,
-    source: Source,
+    source: AnalogSource,
     scale: Vec2,
     /// The component that an axis or button takes.
     along: Axis,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Source {
+enum AnalogSource {
     Stick(Side, f32),
     Trigger(Side, f32),
     Wheel,
@@ -48,9 +48,9 @@ enum Source {
 }
 
 /// Why a binding cannot be used.
-type Fault = &'static str;
+type Unusable = &'static str;
 
-fn require(condition: bool, fault: Fault) -> Result<(), Fault> {
+fn require(condition: bool, fault: Unusable) -> Result<(), Unusable> {
     if condition { Ok(()) } else { Err(fault) }
 }
 
@@ -82,16 +82,18 @@ impl Wiring {
             self.chords.iter().any(|&chord| chord != buttons && contains(chord, buttons) && is_down(chord))
         };
 
-        let mut pushed = Compass::default();
+        let mut pushed = ByDirection::default();
         for switch in self.switches.iter().filter(|it| is_down(it.buttons) && !in_longer_chord(it.buttons)) {
             pushed.add(switch.direction, switch.action.bit());
         }
         let mut frame = InputFrame::default();
         for action in actions.iter().filter(|action| action.kind() != ActionKind::Pointer) {
-            let dials = self.dials.iter().filter(|dial| dial.action == action);
+            let analog = self.analog.iter().filter(|analog_binding| analog_binding.action == action);
             frame.set_vector(
                 action,
-                dials.fold(pushed.push(action.bit()), |sum, dial| sum + dial.read(reading)),
+                analog.fold(pushed.push(action.bit()), |sum, analog_binding| {
+                    sum + analog_binding.read(reading)
+                }),
             );
         }
         if let Some(position) = reading.pointer {
@@ -100,7 +102,7 @@ impl Wiring {
         frame
     }
 
-    fn add(&mut self, action: Action, binding: &Binding) -> Result<(), Fault> {
+    fn add(&mut self, action: Action, binding: &Binding) -> Result<(), Unusable> {
         let kind = action.kind();
         require(
             (kind == ActionKind::Pointer) == (*binding == Binding::Pointer),
@@ -128,18 +130,18 @@ impl Wiring {
                 self.add_cross(action, [vertical(up), vertical(down), left, right])
             }
             Binding::Stick { side, along, dead_zone, scale, invert_y } => {
-                self.add_dial(action, Source::Stick(side, dead_zone), scaled(scale, invert_y), along)
+                self.add_dial(action, AnalogSource::Stick(side, dead_zone), scaled(scale, invert_y), along)
             }
             Binding::Trigger { side, dead_zone, scale } => {
                 require(kind != ActionKind::Vector, "a trigger cannot drive a vector")?;
-                self.add_dial(action, Source::Trigger(side, dead_zone), Vec2::splat(scale), None)
+                self.add_dial(action, AnalogSource::Trigger(side, dead_zone), Vec2::splat(scale), None)
             }
             Binding::Wheel { along, scale } => {
-                self.add_dial(action, Source::Wheel, Vec2::splat(scale), along)
+                self.add_dial(action, AnalogSource::Wheel, Vec2::splat(scale), along)
             }
             Binding::Motion { along, scale, invert_y } => {
                 require(!action.is_bounded(), "motion would be cut to length 1; declare `unbounded: true`")?;
-                self.add_dial(action, Source::Motion, scaled(scale, invert_y), along)
+                self.add_dial(action, AnalogSource::Motion, scaled(scale, invert_y), along)
             }
             Binding::Pointer => {
                 self.pointers.push(action);
@@ -148,18 +150,18 @@ impl Wiring {
         }
     }
 
-    fn add_buttons(&mut self, action: Action, buttons: ButtonSet) -> Result<(), Fault> {
+    fn add_buttons(&mut self, action: Action, buttons: ButtonSet) -> Result<(), Unusable> {
         require(action.kind() != ActionKind::Vector, "a vector needs directions; use `keys` or `dpad`")?;
-        self.switches.push(Switch { action, buttons, direction: Direction::Right });
+        self.switches.push(ButtonBinding { action, buttons, direction: Direction::Right });
         Ok(())
     }
 
-    fn add_cross(&mut self, action: Action, cross: [Option<Button>; 4]) -> Result<(), Fault> {
+    fn add_cross(&mut self, action: Action, cross: [Option<Button>; 4]) -> Result<(), Unusable> {
         require(action.kind() != ActionKind::Button, "directions need `kind: axis` or `kind: vector`")?;
         require(cross != [None; 4], "`keys` needs `up`, `down`, `left` or `right`")?;
         let directions = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
         self.switches.extend(cross.into_iter().zip(directions).filter_map(|(button, direction)| {
-            Some(Switch { action, buttons: button?.bit(), direction: direction.on(action.kind()) })
+            Some(ButtonBinding { action, buttons: button?.bit(), direction: direction.on(action.kind()) })
         }));
         Ok(())
     }
@@ -167,34 +169,34 @@ impl Wiring {
     fn add_dial(
         &mut self,
         action: Action,
-        source: Source,
+        source: AnalogSource,
         scale: Vec2,
         along: Option<Axis>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Unusable> {
         require(scale.is_finite(), "`scale` must be finite")?;
         require(
             along.is_none() || action.kind() != ActionKind::Vector,
             "a vector takes both axes; remove `along`",
         )?;
-        if let Source::Stick(_, dead_zone) | Source::Trigger(_, dead_zone) = source {
+        if let AnalogSource::Stick(_, dead_zone) | AnalogSource::Trigger(_, dead_zone) = source {
             require((0.0..1.0).contains(&dead_zone), "`dead_zone` must be at least 0 and less than 1")?;
         }
-        let along = along.unwrap_or(if matches!(source, Source::Wheel) { Axis::Y } else { Axis::X });
-        self.dials.push(Dial { action, source, scale, along });
+        let along = along.unwrap_or(if matches!(source, AnalogSource::Wheel) { Axis::Y } else { Axis::X });
+        self.analog.push(AnalogBinding { action, source, scale, along });
         Ok(())
     }
 }
 
-impl Dial {
+impl AnalogBinding {
     fn read(&self, reading: &Reading) -> Vec2 {
         let vector = self.scale
             * match self.source {
-                Source::Stick(side, radius) => past_dead_zone(reading.sticks[side as usize], radius),
-                Source::Trigger(side, radius) => {
+                AnalogSource::Stick(side, radius) => past_dead_zone(reading.sticks[side as usize], radius),
+                AnalogSource::Trigger(side, radius) => {
                     past_dead_zone(Vec2::X * reading.triggers[side as usize], radius)
                 }
-                Source::Wheel => reading.wheel,
-                Source::Motion => reading.motion,
+                AnalogSource::Wheel => reading.wheel,
+                AnalogSource::Motion => reading.motion,
             };
         let value = vector[self.along as usize];
         match self.action.kind() {

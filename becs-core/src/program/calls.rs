@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Loader, Test};
 use crate::behavior::builtin::{InState, Subject};
-use crate::behavior::{Access, Binding, Needs, Signature, Site, conflict};
+use crate::behavior::{Access, FieldBinding, Needs, Signature, Site, conflict};
 use crate::digest::Digest;
 use crate::error::Error;
 use crate::ids::{NodeId, ResourceId, SiteId, StateTestId};
@@ -22,20 +22,20 @@ pub(super) struct Borrows {
 }
 
 impl Borrows {
-    fn of_fields(bindings: &[Binding]) -> Self {
+    fn of_fields(bindings: &[FieldBinding]) -> Self {
         let mut borrows = Self::default();
         for binding in bindings {
             match *binding {
-                Binding::Own { component: id, write, .. } => {
+                FieldBinding::Own { component: id, write, .. } => {
                     borrows.own.push(Access { id, write, required: true })
                 }
-                Binding::Target { component: id, write, .. } => {
+                FieldBinding::Target { component: id, write, .. } => {
                     borrows.target.push(Access { id, write, required: true })
                 }
-                Binding::Resource { resource: id, write, .. } => {
+                FieldBinding::Resource { resource: id, write, .. } => {
                     borrows.resources.push(Access { id, write, required: true })
                 }
-                Binding::Event(_) | Binding::Component(_) => {}
+                FieldBinding::Event(_) | FieldBinding::Component(_) => {}
             }
         }
         borrows
@@ -60,12 +60,12 @@ impl Borrows {
 
 /// Where a call is written. It keys the call's random stream.
 #[derive(Clone, Copy)]
-pub(super) struct Spot {
+pub(super) struct CallPath {
     pub node: NodeId,
     key: u64,
 }
 
-impl Spot {
+impl CallPath {
     pub fn new(node: NodeId, path: &str) -> Self {
         Self { node, key: Digest::of(path) }
     }
@@ -76,26 +76,31 @@ impl Spot {
 }
 
 impl Loader<'_> {
-    pub(super) fn calls(&mut self, calls: &[Call], spot: Spot, list: &str) -> Result<Vec<SiteId>, Error> {
+    pub(super) fn calls(
+        &mut self,
+        calls: &[Call],
+        call_path: CallPath,
+        list: &str,
+    ) -> Result<Vec<SiteId>, Error> {
         let sites = calls
             .iter()
             .enumerate()
-            .map(|(index, call)| self.call(call, Role::Behavior, spot.within(list, index)));
+            .map(|(index, call)| self.call(call, Role::Behavior, call_path.within(list, index)));
         sites.collect()
     }
 
-    pub(super) fn call(&mut self, call: &Call, role: Role, spot: Spot) -> Result<SiteId, Error> {
+    pub(super) fn call(&mut self, call: &Call, role: Role, call_path: CallPath) -> Result<SiteId, Error> {
         let (registry, span) = (self.registry, &call.function.span);
         let refuse = |cause: String| Error::new(cause).context(format!("`{}`", call.function)).at(span);
         let function = registry.function_named(&call.function, role)?;
         let info = registry.function_info(function);
-        // Else `fn(&mut Position, &Health)` would load, and see a default `Health`.
+        // Else `fn(&mut NodePosition, &Health)` would load, and see a default `Health`.
         if let Some(advice) = call.args.is_empty().then(|| registry.borrow_instead_of_args(info)).flatten() {
             return Err(refuse(advice));
         }
         let (args, links) = self.linked(span, || {
             let args = (info.parse)(&call.args)?;
-            info.about.check(&*args).map_err(refuse)?;
+            info.meta.check(&*args).map_err(refuse)?;
             Ok(args)
         })?;
 
@@ -123,11 +128,11 @@ impl Loader<'_> {
         self.program.sites.push(Site {
             id,
             function,
-            node: spot.node,
+            node: call_path.node,
             args: SharedAny::new(args),
             bindings: links.bindings,
             needs: held.needs | links.needs,
-            key: spot.key,
+            key: call_path.key,
             writes_target,
             serial: writes_target || writes_resource,
             aliases_itself: conflict(&held.own, &all.target).or(conflict(&held.target, &all.own)).is_some(),
@@ -136,20 +141,22 @@ impl Loader<'_> {
         Ok(id)
     }
 
-    pub(super) fn test(&mut self, call: &Call, spot: Spot) -> Result<Test, Error> {
+    pub(super) fn test(&mut self, call: &Call, call_path: CallPath) -> Result<Test, Error> {
         let span = &call.function.span;
         if call.intrinsic() == Some(Intrinsic::InState) {
             let (InState { node, of }, _) = self.linked(span, || call.args.parse_args())?;
             self.program.reads_states_across |= of == Subject::Target;
             let id = StateTestId::new(self.program.state_tests.len());
-            self.program.state_tests.push((spot.node, call.clone()));
+            self.program.state_tests.push((call_path.node, call.clone()));
             return Ok(Test::InState { node: node.symbol(), of_target: of == Subject::Target, id });
         }
         let Some(operands) = call.operands().transpose()? else {
-            return self.call(call, Role::Condition, spot).map(Test::Call);
+            return self.call(call, Role::Condition, call_path).map(Test::Call);
         };
-        let tests =
-            operands.iter().enumerate().map(|(index, operand)| self.test(operand, spot.within("", index)));
+        let tests = operands
+            .iter()
+            .enumerate()
+            .map(|(index, operand)| self.test(operand, call_path.within("", index)));
         let mut tests = tests.collect::<Result<Vec<_>, _>>()?;
         match call.intrinsic() {
             Some(Intrinsic::All) => Ok(Test::All(tests)),

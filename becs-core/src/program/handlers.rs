@@ -1,6 +1,6 @@
 //! Loading handlers, and resolving the names of nodes.
 
-use super::calls::Spot;
+use super::calls::CallPath;
 use super::{HandlerDef, Loader, On, Program, Watched, event_matches};
 use crate::behavior::Status;
 use crate::data::{Located, Name, Names};
@@ -13,12 +13,12 @@ use crate::symbol::Symbol;
 
 impl Loader<'_> {
     pub(super) fn add_destinations(&mut self, id: NodeId, written: &Node) -> Result<(), Error> {
-        let spot = Spot::new(id, self.program.node(id).path.as_str());
+        let call_path = CallPath::new(id, self.program.node(id).path.as_str());
         let handlers = written
             .on
             .iter()
             .enumerate()
-            .map(|(index, handler)| self.handler(handler, spot.within("on", index)));
+            .map(|(index, handler)| self.handler(handler, call_path.within("on", index)));
         let handlers = handlers.collect::<Result<_, _>>()?;
         let initial = self.initial(id, &written.initial)?;
         let node = &mut self.program.nodes[id.index()];
@@ -52,9 +52,9 @@ impl Loader<'_> {
         Ok(initial)
     }
 
-    fn handler(&mut self, handler: &Located<Handler>, spot: Spot) -> Result<HandlerDef, Error> {
+    fn handler(&mut self, handler: &Located<Handler>, call_path: CallPath) -> Result<HandlerDef, Error> {
         let refuse = |cause: &str| Err(Error::new(cause).at(&handler.span));
-        let mut triggers = self.triggers(handler, spot.node)?;
+        let mut triggers = self.triggers(handler, call_path.node)?;
         if triggers.len() > 1 {
             return refuse("a handler has one trigger; write another handler for each of the others");
         }
@@ -64,9 +64,13 @@ impl Loader<'_> {
         }
         Ok(HandlerDef {
             on,
-            when: handler.when.as_ref().map(|call| self.test(call, spot.within("when", 0))).transpose()?,
-            calls: self.calls(&handler.calls, spot, "do")?,
-            to: self.program.destinations(spot.node, &handler.to)?,
+            when: handler
+                .when
+                .as_ref()
+                .map(|call| self.test(call, call_path.within("when", 0)))
+                .transpose()?,
+            calls: self.calls(&handler.calls, call_path, "do")?,
+            to: self.program.destinations(call_path.node, &handler.to)?,
             reenter: handler.reenter,
             consume: handler.consume,
         })
@@ -103,27 +107,27 @@ impl Loader<'_> {
     }
 
     fn event_pattern(&self, pattern: &Name) -> Result<Symbol, Error> {
-        let vocabulary = &self.program.vocabulary;
-        let is_declared = pattern.as_str() == "*" || vocabulary.events.contains(pattern.as_str());
-        let first_longer = vocabulary.events.range(format!("{pattern}.")..).next().map(String::as_str);
-        let typed = self.registry.event_types().map(|event| event.about.name.as_str());
+        let scene_names = &self.program.scene_names;
+        let is_declared = pattern.as_str() == "*" || scene_names.events.contains(pattern.as_str());
+        let first_longer = scene_names.events.range(format!("{pattern}.")..).next().map(String::as_str);
+        let typed = self.registry.event_types().map(|event| event.meta.name.as_str());
         if is_declared || typed.chain(first_longer).any(|event| event_matches(pattern, event)) {
             return Ok(Symbol::new(pattern));
         }
-        Err(Error::unknown("event", pattern, vocabulary.event_names(self.registry)).at(&pattern.span))
+        Err(Error::unknown("event", pattern, scene_names.event_names(self.registry)).at(&pattern.span))
     }
 
     fn changed(&self, name: &str) -> Result<On, Error> {
-        let actions = &self.program.vocabulary.actions;
+        let actions = &self.program.scene_names.actions;
         if let Some(action) = actions.get(name) {
             return Ok(On::Input(action, Edge::Changed));
         }
         if name.contains('.') {
-            let (component, place) = self.registry.component_field(name)?;
+            let (component, layout) = self.registry.component_field(name)?;
             return Ok(On::Changed(Watched {
                 name: Symbol::new(name),
                 component,
-                field: Some(place.clone()),
+                field: Some(layout.clone()),
             }));
         }
         let component = self.registry.component_named(name).map_err(|_| {
@@ -140,7 +144,7 @@ impl Loader<'_> {
         if name.as_str() == "self" {
             return Ok(On::Finished(listener, status));
         }
-        let known = &self.program.vocabulary.nodes;
+        let known = &self.program.scene_names.nodes;
         match self.program.find_node(listener, name)? {
             Some(node) => Ok(On::Finished(node, status)),
             None if known.contains(name.as_str()) => Ok(On::FinishedElsewhere(Symbol::new(name), status)),

@@ -41,7 +41,7 @@ pub(crate) struct LoadContext<'a> {
     /// Where the entities will go.
     pub world: &'a World,
     /// Adds what the engine keeps on each entity that has maps.
-    pub furnish: fn(&mut EntityBuilderClone),
+    pub add_state_component: fn(&mut EntityBuilderClone),
 }
 
 pub(crate) struct Loader<'a> {
@@ -56,7 +56,7 @@ pub(crate) struct Loader<'a> {
     /// What these maps have become under these overrides.
     pub(super) overridden: HashMap<(Vec<MapId>, OverridesAsText), Vec<MapId>>,
     pub(super) prefabs: HashMap<&'a str, &'a crate::scene::Template>,
-    pub(super) furnish: fn(&mut EntityBuilderClone),
+    pub(super) add_state_component: fn(&mut EntityBuilderClone),
     pub(super) bind: &'a Table<Names>,
     pub(super) bind_places: HashMap<&'a str, usize>,
     /// By map: each component that its calls require, and the first call that does.
@@ -70,7 +70,7 @@ pub(crate) struct Loader<'a> {
 impl Loader<'_> {
     /// Adds `scene` to a copy of `earlier`.
     pub fn load(scene: &Scene, earlier: &Program, context: LoadContext<'_>) -> Result<Loaded, Error> {
-        let LoadContext { registry, limits, world, furnish } = context;
+        let LoadContext { registry, limits, world, add_state_component } = context;
         let mut program = earlier.clone();
         let mut written = std::mem::take(&mut program.written);
         add_definitions(&mut written, scene)?;
@@ -82,22 +82,22 @@ impl Loader<'_> {
 
         note_parts(&mut program.parts, registry, scene);
 
-        let vocabulary = Arc::make_mut(&mut program.vocabulary);
-        vocabulary.tick_rate = tick_rate(scene, vocabulary.tick_rate)?;
-        vocabulary.actions = Actions::new(&written.actions)?;
-        vocabulary.prefabs.extend(scene.prefabs.iter().map(|(name, _)| name.to_string()));
+        let scene_names = Arc::make_mut(&mut program.scene_names);
+        scene_names.tick_rate = tick_rate(scene, scene_names.tick_rate)?;
+        scene_names.actions = Actions::new(&written.actions)?;
+        scene_names.prefabs.extend(scene.prefabs.iter().map(|(name, _)| name.to_string()));
         for event in scene.events.iter() {
-            vocabulary.events.insert(event.to_string());
+            scene_names.events.insert(event.to_string());
         }
         for (name, root) in &expanded {
-            vocabulary.maps.insert(name.to_string());
-            vocabulary.groups.extend(root.group.iter().map(|group| group.to_string()));
+            scene_names.maps.insert(name.to_string());
+            scene_names.groups.extend(root.group.iter().map(|group| group.to_string()));
             root.visit_paths(&mut Vec::new(), &mut |path| {
-                vocabulary.nodes.extend((0..path.len()).map(|start| path[start..].join("/")));
+                scene_names.nodes.extend((0..path.len()).map(|start| path[start..].join("/")));
             });
         }
-        name_entities(scene, world, limits, vocabulary)?;
-        Input::new(&vocabulary.actions, &written.bindings)?;
+        name_entities(scene, world, limits, scene_names)?;
+        Input::new(&scene_names.actions, &written.bindings)?;
 
         let mut loader = Loader {
             registry,
@@ -114,7 +114,7 @@ impl Loader<'_> {
             fragments: HashMap::new(),
             overridden: HashMap::new(),
             prefabs: written.prefabs.iter().map(|(name, prefab)| (name.as_str(), prefab)).collect(),
-            furnish,
+            add_state_component,
             bind: &written.bind,
             bind_places: written.bind.iter().map(|(tag, _)| tag.as_str()).zip(0..).collect(),
             requirements: HashMap::new(),
@@ -185,7 +185,7 @@ impl Loader<'_> {
                 Error::new(format!("`{name}` is a ready-made part; add a map that includes it"))
                     .at(&name.span)
             }
-            None => Error::unknown("map", name, &self.program.vocabulary.maps).at(&name.span),
+            None => Error::unknown("map", name, &self.program.scene_names.maps).at(&name.span),
         })
     }
 
@@ -195,8 +195,8 @@ impl Loader<'_> {
         data: &crate::data::Data,
     ) -> Result<Box<dyn Any + Send + Sync>, Error> {
         let resource = self.registry.resource_named(name).map_err(|error| error.at(&name.span))?;
-        let (about, codec) = resource.about.as_ref().zip(resource.codec.as_ref()).expect("it has a name");
-        self.linked_data(&data.span, || (codec.parse)(about, data))
+        let (meta, codec) = resource.meta.as_ref().zip(resource.codec.as_ref()).expect("it has a name");
+        self.linked_data(&data.span, || (codec.parse)(meta, data))
     }
 
     /// Parses something that may hold handles.
@@ -206,7 +206,7 @@ impl Loader<'_> {
         parse: impl FnOnce() -> Result<T, Error>,
     ) -> Result<(T, Links), Error> {
         let (value, mut links) =
-            link::linked(self.registry, &self.program.vocabulary, parse).map_err(|e| e.at(span))?;
+            link::linked(self.registry, &self.program.scene_names, parse).map_err(|e| e.at(span))?;
         self.mentioned_maps.append(&mut links.maps);
         self.mentioned_tags.append(&mut links.tags);
         self.used_names.append(&mut links.names);
@@ -294,7 +294,7 @@ fn name_entities(
     scene: &Scene,
     world: &World,
     limits: &Limits,
-    vocabulary: &mut link::Vocabulary,
+    scene_names: &mut link::SceneNames,
 ) -> Result<(), Error> {
     let upcoming = upcoming_ids(world);
     let mut spawned = 0_u64;
@@ -319,7 +319,7 @@ fn name_entities(
                     "`{name}` has a meaning of its own in arguments, and cannot name an entity"
                 ));
             }
-            if vocabulary.entities.insert(name.to_string(), upcoming(spawned as u32)).is_some() {
+            if scene_names.entities.insert(name.to_string(), upcoming(spawned as u32)).is_some() {
                 return refuse(format!("two entities are named `{name}`"));
             }
         }

@@ -19,15 +19,15 @@ use std::sync::Arc;
 use hecs::BuiltEntityClone;
 
 pub(crate) use self::load::{LoadContext, Loaded, Loader};
-use self::origins::Casting;
+use self::origins::EntityMaps;
 pub(crate) use self::origins::Origin;
 use crate::behavior::{Datum, Phase, Site, Status};
 use crate::data::Table;
 use crate::ids::{ComponentId, MapId, NodeId, PrefabId, SiteId, StateTestId};
 use crate::input::{Action, Edge};
-use crate::link::Vocabulary;
+use crate::link::SceneNames;
 use crate::map::{Call, History, Node, Response, Rule};
-use crate::raw::Place;
+use crate::raw::FieldLayout;
 use crate::scene::Scene;
 use crate::symbol::{Symbol, SymbolTable};
 use crate::tag_use::TagUse;
@@ -49,14 +49,14 @@ pub(crate) struct Program {
     pub reads_states_across: bool,
     /// Sorted.
     tags: Vec<(TagUse, Symbol)>,
-    pub vocabulary: Arc<Vocabulary>,
+    pub scene_names: Arc<SceneNames>,
     /// The definitions as they were written, for later scenes to build on.
     pub written: Scene,
     /// The scenes that were loaded, in order, without what they put in the world.
     pub sources: Vec<Arc<Scene>>,
     /// The parts that they include, as those were then.
     pub parts: Table<Node>,
-    castings: Vec<Casting>,
+    entity_maps: Vec<EntityMaps>,
     /// What all the scenes together count toward the limit `scene_size`.
     size: usize,
 }
@@ -159,7 +159,7 @@ pub(crate) struct Watched {
     /// As it was written.
     pub name: Symbol,
     pub component: ComponentId,
-    pub field: Option<Place>,
+    pub field: Option<FieldLayout>,
 }
 
 #[derive(Clone)]

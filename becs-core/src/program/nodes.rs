@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::calls::Spot;
+use super::calls::CallPath;
 use super::{Factor, Loader, MapDef, NodeDef};
 use crate::behavior::{Needs, ticks_in};
 use crate::data::{Located, Name};
@@ -18,7 +18,7 @@ use crate::text::Span;
 const DEFAULT_INERTIA: f32 = 1.25;
 
 /// A node's place in the map being loaded.
-struct Position<'a> {
+struct NodePosition<'a> {
     parent: Option<NodeId>,
     path: String,
     span: &'a Span,
@@ -41,7 +41,7 @@ impl Loader<'_> {
         let mut written = Vec::new();
         self.add_node(
             &expanded,
-            Position { parent: None, path: name.to_string(), span: &name.span },
+            NodePosition { parent: None, path: name.to_string(), span: &name.span },
             &mut written,
         )?;
         // Handlers and `initial` name other nodes, so they wait until all have their ids.
@@ -66,7 +66,7 @@ impl Loader<'_> {
     fn add_node<'n>(
         &mut self,
         node: &'n Node,
-        at: Position<'_>,
+        at: NodePosition<'_>,
         written: &mut Vec<&'n Node>,
     ) -> Result<NodeId, Error> {
         let id = NodeId::new(self.program.nodes.len());
@@ -81,7 +81,7 @@ impl Loader<'_> {
             }
             let step = child.name.as_ref().map_or_else(|| format!("#{index}"), ToString::to_string);
             let position =
-                Position { parent: Some(id), path: format!("{}/{step}", at.path), span: &child.span };
+                NodePosition { parent: Some(id), path: format!("{}/{step}", at.path), span: &child.span };
             let child = self.add_node(child, position, written)?;
             let (is_history_node, history) =
                 (self.program.node(child).is_history_node, self.program.node(child).history);
@@ -102,8 +102,8 @@ impl Loader<'_> {
         }
     }
 
-    fn define(&mut self, node: &Node, id: NodeId, at: &Position<'_>) -> Result<NodeDef, Error> {
-        let spot = Spot::new(id, &at.path);
+    fn define(&mut self, node: &Node, id: NodeId, at: &NodePosition<'_>) -> Result<NodeDef, Error> {
+        let call_path = CallPath::new(id, &at.path);
         let rule = node.children().map(|(rule, _)| rule);
         let parent = at.parent.map(|parent| self.program.node(parent));
         let inherited_scope = parent.and_then(|parent| parent.scope);
@@ -121,9 +121,9 @@ impl Loader<'_> {
             finder: node
                 .target
                 .as_ref()
-                .map(|call| self.call(call, Role::Finder, spot.within("target", 0)))
+                .map(|call| self.call(call, Role::Finder, call_path.within("target", 0)))
                 .transpose()?,
-            when: node.when.as_ref().map(|call| self.test(call, spot.within("when", 0))).transpose()?,
+            when: node.when.as_ref().map(|call| self.test(call, call_path.within("when", 0))).transpose()?,
             each: node.each,
             scope: if node.target.is_some() { Some(id) } else { inherited_scope },
             repeat: node.repeat,
@@ -135,16 +135,16 @@ impl Loader<'_> {
             hold_for: self.ticks(&node.hold_for)?,
             cooldown: self.ticks(&node.cooldown)?,
             weight: multiplier("weight", &node.weight)?.unwrap_or(1.0),
-            factors: self.factors(node, spot)?,
+            factors: self.factors(node, call_path)?,
             initial: Vec::new(),
             history: node.history,
             is_history_node: node.history.is_some() && rule.is_none(),
             remembers: node.history.filter(|_| rule.is_some()),
-            enter: self.calls(&node.enter, spot, "enter")?,
-            update: self.calls(&node.update, spot, "update")?,
-            late_update: self.calls(&node.late_update, spot, "late_update")?,
-            exit: self.calls(&node.exit, spot, "exit")?,
-            draw: self.calls(&node.draw, spot, "draw")?,
+            enter: self.calls(&node.enter, call_path, "enter")?,
+            update: self.calls(&node.update, call_path, "update")?,
+            late_update: self.calls(&node.late_update, call_path, "late_update")?,
+            exit: self.calls(&node.exit, call_path, "exit")?,
+            draw: self.calls(&node.draw, call_path, "draw")?,
             handlers: Vec::new(),
             waits: Vec::new(),
             memories: Vec::new(),
@@ -163,7 +163,7 @@ impl Loader<'_> {
         std::iter::once(Symbol::new(name)).chain(longer).collect()
     }
 
-    fn factors(&mut self, node: &Node, spot: Spot) -> Result<Vec<Factor>, Error> {
+    fn factors(&mut self, node: &Node, call_path: CallPath) -> Result<Vec<Factor>, Error> {
         let mut factors = Vec::new();
         for (index, consideration) in node.consider.iter().enumerate() {
             if consideration.range.is_some_and(|(low, high)| low == high) {
@@ -172,7 +172,7 @@ impl Loader<'_> {
             let input = &consideration.input;
             let scorer = match input.intrinsic() {
                 Some(Intrinsic::SinceLastRun) => input.args.parse().map(|()| None)?,
-                _ => Some(self.call(input, Role::Scorer, spot.within("consider", index))?),
+                _ => Some(self.call(input, Role::Scorer, call_path.within("consider", index))?),
             };
             factors.push(Factor { scorer, response: Response::new(consideration, node.consider.len()) });
         }
@@ -181,7 +181,7 @@ impl Loader<'_> {
 
     pub(super) fn ticks(&self, seconds: &Option<Located<f64>>) -> Result<u32, Error> {
         let Some(seconds) = seconds else { return Ok(0) };
-        ticks_in(seconds.value, self.program.vocabulary.tick_rate)
+        ticks_in(seconds.value, self.program.scene_names.tick_rate)
             .map_err(|cause| Error::new(cause).at(&seconds.span))
     }
 

@@ -10,13 +10,13 @@ use super::{LoadContext, Loaded, Loader, PrefabDef, Program};
 use crate::data::Table;
 use crate::error::Error;
 use crate::ids::MapId;
-use crate::link::Vocabulary;
+use crate::link::SceneNames;
 use crate::scene::{Scene, Template};
 use crate::symbol::Symbol;
 
 /// The maps that one of a scene's `entities` was given.
 #[derive(Clone)]
-pub(super) struct Casting {
+pub(super) struct EntityMaps {
     name: Option<Symbol>,
     maps: Vec<MapId>,
 }
@@ -28,7 +28,7 @@ pub(crate) enum Origin {
     Plain,
     Prefab(Symbol),
     Entity(Symbol),
-    /// Entities without a name, by their position among such castings.
+    /// Entities without a name, by their position among those.
     Crowd(u32),
 }
 
@@ -41,7 +41,7 @@ impl Program {
             origins.extend(prefab.maps.iter().map(|&map| (Origin::Prefab(Symbol::new(name)), map)));
         }
         let mut crowds = 0;
-        for Casting { name, maps } in &self.castings {
+        for EntityMaps { name, maps } in &self.entity_maps {
             let origin = name.map_or(Origin::Crowd(crowds), Origin::Entity);
             crowds += u32::from(name.is_none());
             origins.extend(maps.iter().map(|&map| (origin, map)));
@@ -52,7 +52,7 @@ impl Program {
     /// A program with no definitions, for a world that is already populated.
     pub fn blank(tick_rate: u32, entities: BTreeMap<String, Entity>) -> Self {
         Self {
-            vocabulary: Arc::new(Vocabulary { tick_rate, entities, ..Vocabulary::default() }),
+            scene_names: Arc::new(SceneNames { tick_rate, entities, ..SceneNames::default() }),
             ..Self::default()
         }
     }
@@ -67,13 +67,13 @@ impl Program {
             if self.written.bind.is_empty() {
                 template.components = Table::default();
             }
-            // One that only names a prefab needs no casting, since the prefab speaks for it.
+            // One that only names a prefab needs no entry, since the prefab speaks for it.
             let has_a_say =
                 template.value != Template { prefab: template.prefab.clone(), ..Template::default() };
             let maps =
                 spawns.next().map(|(prefab, _)| &prefab.maps).filter(|maps| has_a_say && !maps.is_empty());
             let name = template.name.as_ref().map(|name| Symbol::new(name));
-            self.castings.extend(maps.map(|maps| Casting { name, maps: maps.clone() }));
+            self.entity_maps.extend(maps.map(|maps| EntityMaps { name, maps: maps.clone() }));
             maps.is_some()
         });
         self.sources.extend((source != Scene::default()).then(|| Arc::new(source)));
@@ -88,7 +88,7 @@ impl Loader<'_> {
             if template
                 .name
                 .as_ref()
-                .is_none_or(|name| earlier.vocabulary.entities.contains_key(name.as_str()))
+                .is_none_or(|name| earlier.scene_names.entities.contains_key(name.as_str()))
             {
                 (template.name, template.count) = (None, Some(0.into()));
             }
@@ -96,7 +96,7 @@ impl Loader<'_> {
         let mut loaded = Self::load(&newcomers, earlier, context)?;
         // The names that were hidden from the loader still count.
         loaded.program.sources.truncate(earlier.sources.len());
-        loaded.program.castings.truncate(earlier.castings.len());
+        loaded.program.entity_maps.truncate(earlier.entity_maps.len());
         loaded.program.note_source(scene, &loaded.spawns);
         Ok(loaded)
     }

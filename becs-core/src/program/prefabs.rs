@@ -3,7 +3,7 @@
 use hecs::EntityBuilderClone;
 
 use super::{Loader, PrefabDef, Setting};
-use crate::behavior::Source;
+use crate::behavior::ValueSource;
 use crate::data::{Data, Located, Name, bytes_of_names, size_of_bytes};
 use crate::digest::Digest;
 use crate::error::Error;
@@ -92,7 +92,7 @@ impl<'a> Loader<'a> {
             .collect::<Result<_, _>>()?;
         let maps = self.variants(&flat)?;
         if !maps.is_empty() {
-            (self.furnish)(&mut bundle);
+            (self.add_state_component)(&mut bundle);
         }
         let prefab = PrefabDef { bundle: bundle.build(), settings, maps };
         if let Some(what) = lint_as {
@@ -118,7 +118,7 @@ impl<'a> Loader<'a> {
                 let cause = format!("prefabs are nested more than {} deep", self.limits.nesting);
                 return Err(Error::new(cause).past(Limit::Nesting).at(&name.span));
             }
-            let unknown = || Error::unknown("prefab", name, &self.program.vocabulary.prefabs).at(&name.span);
+            let unknown = || Error::unknown("prefab", name, &self.program.scene_names.prefabs).at(&name.span);
             chain.push(self.prefabs.get(name.as_str()).ok_or_else(unknown)?);
             names.push(name);
         }
@@ -155,7 +155,8 @@ impl<'a> Loader<'a> {
     }
 
     fn setting(&mut self, path: &Name, data: &Data, present: &[ComponentId]) -> Result<Setting, Error> {
-        let (component, place) = self.registry.component_field(path).map_err(|error| error.at(&path.span))?;
+        let (component, layout) =
+            self.registry.component_field(path).map_err(|error| error.at(&path.span))?;
         if !present.contains(&component) {
             let name = self.registry.component_type(component).name();
             return Err(Error::new(format!(
@@ -163,14 +164,14 @@ impl<'a> Loader<'a> {
             ))
             .at(&path.span));
         }
-        let (field, bound) = (Symbol::new(path), Bound { kind: place.kind(), ..Bound::default() });
+        let (field, bound) = (Symbol::new(path), Bound { kind: layout.kind(), ..Bound::default() });
         let (source, _) = self.linked(&data.span, || {
-            let source = Source::parse(data)?;
+            let source = ValueSource::parse(data)?;
             source.fits(field, bound).map(|()| source).map_err(Error::new)
         })?;
         let (low, high) = match source {
-            Source::Literal(value) => (value, None),
-            Source::Random { low, high, .. } => (low, Some(high)),
+            ValueSource::Literal(value) => (value, None),
+            ValueSource::Random { low, high, .. } => (low, Some(high)),
             _ => {
                 return Err(
                     Error::new("`set` takes a literal, `random(..)` or a named entity").at(&data.span)

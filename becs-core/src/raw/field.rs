@@ -104,14 +104,14 @@ unsafe impl Fields for Controller {
 
 /// One field of one type.
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct FieldLayout {
     owner: TypeId,
     stride: usize,
     offset: usize,
     repr: Repr,
 }
 
-impl Place {
+impl FieldLayout {
     /// Every field of `T`, with its path under `name`.
     pub fn all<T: Fields>(name: &str) -> Vec<(String, Self)> {
         let mut fields = Vec::new();
@@ -272,8 +272,8 @@ mod tests {
 
     #[test]
     fn an_arrays_items_are_numbered_fields() {
-        let places = Place::all::<[Vec2; 2]>("A");
-        let found: Vec<_> = places.iter().map(|(path, place)| (path.as_str(), place.offset)).collect();
+        let layouts = FieldLayout::all::<[Vec2; 2]>("A");
+        let found: Vec<_> = layouts.iter().map(|(path, layout)| (path.as_str(), layout.offset)).collect();
         assert_eq!(found, [("A.0", 0), ("A.0.x", 0), ("A.0.y", 4), ("A.1", 8), ("A.1.x", 8), ("A.1.y", 12)]);
     }
 }

@@ -20,11 +20,11 @@ pub struct Row {
 impl Row {
     #[inline]
     pub fn of(world: &World, entity: Entity) -> Option<Self> {
-        Self::at(world.query_one::<Position>(entity).get().ok()?, first_address(world))
+        Self::at(world.query_one::<RowQuery>(entity).get().ok()?, first_address(world))
     }
 
     #[inline(always)]
-    fn at(Found { address, index, .. }: Found, first_address: usize) -> Option<Self> {
+    fn at(RowAddress { address, index, .. }: RowAddress, first_address: usize) -> Option<Self> {
         // `Locator::refresh` checks that the archetypes lie in one array.
         let archetype = ((address - first_address) / size_of::<Archetype>()) as u32;
         // A reserved entity has no row yet.
@@ -47,9 +47,9 @@ fn first_address(world: &World) -> usize {
 /// The same two lookups as [`Row`]'s, in a few instructions, for a world whose structure stands still.
 pub(super) struct Locator {
     /// Never shared. Moving a `Box` would revoke the view's borrow of it, and moving an `Arc` does not.
-    query: Arc<PreparedQuery<Position>>,
+    query: Arc<PreparedQuery<RowQuery>>,
     /// It borrows `query` and the world, and dangles once that has changed.
-    view: MaybeUninit<PreparedView<'static, Position>>,
+    view: MaybeUninit<PreparedView<'static, RowQuery>>,
     first_address: usize,
     generations: NonNull<[EntityMeta]>,
 }
@@ -93,29 +93,29 @@ impl Locator {
     }
 
     /// Good for as long as `locate` is.
-    pub fn roster(&self, archetype: &Archetype) -> Roster {
-        Roster { ids: Fetch::execute(archetype, ()), generations: self.generations }
+    pub fn entity_column(&self, archetype: &Archetype) -> EntityColumn {
+        EntityColumn { ids: Fetch::execute(archetype, ()), generations: self.generations }
     }
 }
 
 /// The entities of one archetype, by row.
-pub(super) struct Roster {
+pub(super) struct EntityColumn {
     ids: <Entity as Query>::Fetch,
     generations: NonNull<[EntityMeta]>,
 }
 
 // SAFETY: as for `Locator`.
-unsafe impl Send for Roster {}
+unsafe impl Send for EntityColumn {}
 // SAFETY: as above.
-unsafe impl Sync for Roster {}
+unsafe impl Sync for EntityColumn {}
 
-impl Default for Roster {
+impl Default for EntityColumn {
     fn default() -> Self {
         Self { ids: Fetch::dangling(), generations: NonNull::from(&[]) }
     }
 }
 
-impl Roster {
+impl EntityColumn {
     /// # Safety
     ///
     /// The archetype must have this row, and the world's structure must be as it was when this was made.
@@ -128,26 +128,26 @@ impl Roster {
 
 /// The address of an archetype.
 #[derive(Clone)]
-struct Position(usize);
+struct RowQuery(usize);
 
-struct Found {
+struct RowAddress {
     address: usize,
     index: u32,
     generations: NonNull<[EntityMeta]>,
 }
 
-impl Query for Position {
-    type Item<'a> = Found;
+impl Query for RowQuery {
+    type Item<'a> = RowAddress;
     type Fetch = Self;
 
     #[inline(always)]
     unsafe fn get<'a>(meta: &[EntityMeta], fetch: &Self, index: usize) -> Self::Item<'a> {
-        Found { address: fetch.0, index: index as u32, generations: meta.into() }
+        RowAddress { address: fetch.0, index: index as u32, generations: meta.into() }
     }
 }
 
 // SAFETY: it touches no component, so it has no borrow to declare.
-unsafe impl Fetch for Position {
+unsafe impl Fetch for RowQuery {
     type State = ();
 
     fn dangling() -> Self {

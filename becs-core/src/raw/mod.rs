@@ -23,13 +23,13 @@ mod tables;
 mod view;
 mod words;
 
-pub(crate) use field::Place;
+pub(crate) use field::FieldLayout;
 pub use field::{Fields, Repr};
 pub(crate) use locate::Row;
 pub(crate) use lookahead::{Lookahead, prefetch, prefetch_all};
 pub(crate) use shared_any::SharedAny;
 pub(crate) use tables::{Pointer, Tables, column_of, component_of, resource_of};
-pub(crate) use view::{Atlas, Column, Table, View};
+pub(crate) use view::{ArchetypeView, Column, ColumnIndex, View};
 pub(crate) use words::{Bytes, Payload, Words};
 
 /// Proof that this processor has AVX2.

@@ -6,7 +6,7 @@ use std::ptr::NonNull;
 use hecs::{Archetype, Component, Entity, World};
 
 use super::View;
-use super::locate::{Locator, Roster};
+use super::locate::{EntityColumn, Locator};
 use crate::behavior::Resources;
 use crate::ids::ComponentId;
 use crate::registry::Registry;
@@ -38,7 +38,7 @@ pub struct Tables {
     fresh: bool,
     pub(super) width: usize,
     pub(super) locator: Locator,
-    pub(super) shapes: Vec<Shape>,
+    pub(super) archetypes: Vec<ArchetypeInfo>,
     pub(super) live: Vec<Option<Pointer>>,
     pub(super) before: Vec<Option<Pointer>>,
     /// By component: a `Vec` of its values in all archetypes.
@@ -48,10 +48,10 @@ pub struct Tables {
 }
 
 #[derive(Default)]
-pub(super) struct Shape {
+pub(super) struct ArchetypeInfo {
     types: Vec<TypeId>,
     components: Vec<ComponentId>,
-    pub(super) roster: Roster,
+    pub(super) entity_column: EntityColumn,
     pub(super) len: u32,
 }
 
@@ -92,23 +92,23 @@ impl Tables {
         world.flush();
         self.width = registry.component_count();
         self.copies.resize_with(self.width, || None);
-        self.shapes.resize_with(world.archetypes().len(), Shape::default);
-        self.live.resize(self.shapes.len() * self.width, None);
+        self.archetypes.resize_with(world.archetypes().len(), ArchetypeInfo::default);
+        self.live.resize(self.archetypes.len() * self.width, None);
         self.before.resize(self.live.len(), None);
         self.locator.refresh(world);
-        for (index, (archetype, shape)) in world.archetypes().zip(&mut self.shapes).enumerate() {
+        for (index, (archetype, info)) in world.archetypes().zip(&mut self.archetypes).enumerate() {
             let cells = index * self.width..(index + 1) * self.width;
             let (live, before) = (&mut self.live[cells.clone()], &mut self.before[cells]);
             // An archetype never changes, but the host may have swapped in another world.
-            if !archetype.component_types().eq(shape.types.iter().copied()) {
-                shape.types = archetype.component_types().collect();
-                shape.components = shape.types.iter().filter_map(|id| registry.component_id(*id)).collect();
+            if !archetype.component_types().eq(info.types.iter().copied()) {
+                info.types = archetype.component_types().collect();
+                info.components = info.types.iter().filter_map(|id| registry.component_id(*id)).collect();
                 live.fill(None);
                 before.fill(None);
             }
-            shape.len = archetype.len();
-            shape.roster = self.locator.roster(archetype);
-            for &component in &shape.components {
+            info.len = archetype.len();
+            info.entity_column = self.locator.entity_column(archetype);
+            for &component in &info.components {
                 live[component.index()] = (registry.component_type(component).column)(archetype);
                 before[component.index()] = live[component.index()];
             }
@@ -122,7 +122,7 @@ impl Tables {
         let copy = copy.downcast_mut::<Vec<T>>().expect("a component id keeps its type");
         let cells = (component.index()..self.live.len()).step_by(self.width);
         let columns =
-            cells.zip(&self.shapes).filter_map(|(cell, shape)| Some((cell, self.live[cell]?, shape.len)));
+            cells.zip(&self.archetypes).filter_map(|(cell, info)| Some((cell, self.live[cell]?, info.len)));
         let mut filled = 0;
         for (_, column, len) in columns.clone() {
             // SAFETY: the address is fresh, the column holds `len` values of `T`, and no phase is running.

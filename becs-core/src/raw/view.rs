@@ -7,8 +7,8 @@ use std::ptr::NonNull;
 use hecs::Entity;
 
 use super::locate::Locator;
-use super::tables::Shape;
-use super::{Place, Pointer, Row, Tables};
+use super::tables::ArchetypeInfo;
+use super::{FieldLayout, Pointer, Row, Tables};
 use crate::behavior::Datum;
 use crate::ids::{ComponentId, ResourceId};
 
@@ -21,31 +21,31 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn archetype_count(self) -> u32 {
-        self.tables.shapes.len() as u32
+        self.tables.archetypes.len() as u32
     }
 
     #[inline(always)]
     pub fn locate(self, entity: Entity) -> Option<Row> {
-        self.atlas(true).find(entity).map(|(row, _)| row)
+        self.column_index(true).find(entity).map(|(row, _)| row)
     }
 
     /// An archetype's columns as they are now.
     #[inline(always)]
-    pub fn live(self, archetype: u32) -> Table<'a> {
-        self.atlas(true).table(archetype)
+    pub fn live(self, archetype: u32) -> ArchetypeView<'a> {
+        self.column_index(true).table(archetype)
     }
 
     /// An archetype's columns as they were when the phase began. They are for reading only.
     #[inline(always)]
-    pub fn before(self, archetype: u32) -> Table<'a> {
-        self.atlas(false).table(archetype)
+    pub fn before(self, archetype: u32) -> ArchetypeView<'a> {
+        self.column_index(false).table(archetype)
     }
 
     /// Every archetype, as [`live`](Self::live) or as [`before`](Self::before) gives it.
     #[inline(always)]
-    pub fn atlas(self, is_live: bool) -> Atlas<'a> {
-        let Tables { locator, shapes, live, before, width, .. } = self.tables;
-        Atlas { locator, shapes, cells: if is_live { live } else { before }, width: *width }
+    pub fn column_index(self, is_live: bool) -> ColumnIndex<'a> {
+        let Tables { locator, archetypes, live, before, width, .. } = self.tables;
+        ColumnIndex { locator, archetypes, cells: if is_live { live } else { before }, width: *width }
     }
 
     /// A resource, as a column of one row.
@@ -54,33 +54,33 @@ impl<'a> View<'a> {
         self.tables.resources[resource.index()].map(|pointer| Column::new(pointer, 1))
     }
 
-    pub fn read_resource(self, resource: ResourceId, place: &Place) -> Option<Datum> {
-        // SAFETY: `place` lies in this resource's type (promise 3), which only serial calls write (promise 1).
-        self.tables.resources[resource.index()].map(|pointer| unsafe { place.read(pointer, 0) })
+    pub fn read_resource(self, resource: ResourceId, layout: &FieldLayout) -> Option<Datum> {
+        // SAFETY: `layout` lies in this resource's type (promise 3), which only serial calls write (promise 1).
+        self.tables.resources[resource.index()].map(|pointer| unsafe { layout.read(pointer, 0) })
     }
 
-    pub fn write_resource(self, resource: ResourceId, place: &Place, value: Datum) {
+    pub fn write_resource(self, resource: ResourceId, layout: &FieldLayout, value: Datum) {
         if let Some(pointer) = self.tables.resources[resource.index()] {
             // SAFETY: as for reading; a call with such a field is serial and holds no reference to it.
-            unsafe { place.write(pointer, 0, value) }
+            unsafe { layout.write(pointer, 0, value) }
         }
     }
 }
 
 /// What it takes to get from an entity to its columns, in a form that a loop can keep in registers.
 #[derive(Clone, Copy)]
-pub struct Atlas<'a> {
+pub struct ColumnIndex<'a> {
     locator: &'a Locator,
-    shapes: &'a [Shape],
+    archetypes: &'a [ArchetypeInfo],
     /// `width` for each shape.
     cells: &'a [Option<Pointer>],
     width: usize,
 }
 
-impl<'a> Atlas<'a> {
+impl<'a> ColumnIndex<'a> {
     #[inline(always)]
-    fn table(self, archetype: u32) -> Table<'a> {
-        assert!((archetype as usize) < self.shapes.len(), "the archetype is in the world");
+    fn table(self, archetype: u32) -> ArchetypeView<'a> {
+        assert!((archetype as usize) < self.archetypes.len(), "the archetype is in the world");
         // SAFETY: just checked.
         unsafe { self.known_table(archetype as usize) }
     }
@@ -89,33 +89,33 @@ impl<'a> Atlas<'a> {
     ///
     /// The world must have this archetype.
     #[inline(always)]
-    unsafe fn known_table(self, archetype: usize) -> Table<'a> {
-        let Self { shapes, cells, width, .. } = self;
+    unsafe fn known_table(self, archetype: usize) -> ArchetypeView<'a> {
+        let Self { archetypes, cells, width, .. } = self;
         // SAFETY: there is a shape for each archetype, and a row of cells for each shape.
         unsafe {
             let columns = cells.get_unchecked(archetype * width..).get_unchecked(..width);
-            Table { shape: shapes.get_unchecked(archetype), columns }
+            ArchetypeView { info: archetypes.get_unchecked(archetype), columns }
         }
     }
 
     #[inline(always)]
-    pub fn find(self, entity: Entity) -> Option<(Row, Table<'a>)> {
-        // SAFETY: an atlas comes from a view, during which the world's structure is fixed.
+    pub fn find(self, entity: Entity) -> Option<(Row, ArchetypeView<'a>)> {
+        // SAFETY: an index comes from a view, during which the world's structure is fixed.
         unsafe { self.locator.locate(entity).map(|row| (row, self.known_table(row.archetype as usize))) }
     }
 }
 
 /// One archetype's columns.
 #[derive(Clone, Copy)]
-pub struct Table<'a> {
-    shape: &'a Shape,
+pub struct ArchetypeView<'a> {
+    info: &'a ArchetypeInfo,
     columns: &'a [Option<Pointer>],
 }
 
-impl<'a> Table<'a> {
+impl<'a> ArchetypeView<'a> {
     #[inline]
     pub fn len(self) -> u32 {
-        self.shape.len
+        self.info.len
     }
 
     #[inline]
@@ -125,44 +125,44 @@ impl<'a> Table<'a> {
 
     #[inline]
     pub fn column<T>(self, component: ComponentId) -> Option<Column<'a, T>> {
-        self.columns[component.index()].map(|pointer| Column::new(pointer, self.shape.len))
+        self.columns[component.index()].map(|pointer| Column::new(pointer, self.info.len))
     }
 
     /// The addresses of some rows of a column whose values are `size` bytes long.
     pub fn addresses(self, component: ComponentId, size: usize, rows: Range<u32>) -> Option<Range<usize>> {
         let first = self.columns[component.index()]?.0.addr().get();
-        let address = |row: u32| first + row.min(self.shape.len) as usize * size;
+        let address = |row: u32| first + row.min(self.info.len) as usize * size;
         Some(address(rows.start)..address(rows.end))
     }
 
     #[inline]
     pub fn entity(self, row: u32) -> Entity {
-        assert!(row < self.shape.len, "the row is in the archetype");
+        assert!(row < self.info.len, "the row is in the archetype");
         // SAFETY: the row exists, and a table comes from a view.
-        unsafe { self.shape.roster.entity(row) }
+        unsafe { self.info.entity_column.entity(row) }
     }
 
     #[inline(always)]
-    pub fn read(self, component: ComponentId, place: &Place, row: u32) -> Option<Datum> {
-        let column = self.columns[component.index()].filter(|_| row < self.shape.len)?;
-        // SAFETY: the row exists, `place` lies in this component's type (promise 3), and nothing else is
+    pub fn read(self, component: ComponentId, layout: &FieldLayout, row: u32) -> Option<Datum> {
+        let column = self.columns[component.index()].filter(|_| row < self.info.len)?;
+        // SAFETY: the row exists, `layout` lies in this component's type (promise 3), and nothing else is
         // writing it (promises 1 and 2).
-        Some(unsafe { place.read(column, row) })
+        Some(unsafe { layout.read(column, row) })
     }
 
     /// A field, if it is there and is an `f32`.
     #[inline(always)]
-    pub fn read_f32(self, component: ComponentId, place: &Place, row: u32) -> Option<f32> {
-        let column = self.columns[component.index()].filter(|_| row < self.shape.len)?;
+    pub fn read_f32(self, component: ComponentId, layout: &FieldLayout, row: u32) -> Option<f32> {
+        let column = self.columns[component.index()].filter(|_| row < self.info.len)?;
         // SAFETY: as for `read`.
-        unsafe { place.read_f32(column, row) }
+        unsafe { layout.read_f32(column, row) }
     }
 
     #[inline]
-    pub fn write(self, component: ComponentId, place: &Place, row: u32, value: Datum) {
-        if let Some(column) = self.columns[component.index()].filter(|_| row < self.shape.len) {
+    pub fn write(self, component: ComponentId, layout: &FieldLayout, row: u32, value: Datum) {
+        if let Some(column) = self.columns[component.index()].filter(|_| row < self.info.len) {
             // SAFETY: as for reading, and nothing else is reading it either.
-            unsafe { place.write(column, row, value) }
+            unsafe { layout.write(column, row, value) }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::cell::UnsafeCell;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
-use super::{Place, Pointer};
+use super::{FieldLayout, Pointer};
 use crate::behavior::Datum;
 
 /// An array of 8-byte words that threads write through a shared reference, each in its own records.
@@ -158,11 +158,11 @@ impl Payload {
             .then(|| unsafe { self.words.as_ptr().cast::<T>().read_unaligned() })
     }
 
-    /// The field at `place`, if that lies in the payload's type.
+    /// The field at `layout`, if that lies in the payload's type.
     #[inline]
-    pub fn read(&self, place: &Place) -> Option<Datum> {
+    pub fn read(&self, layout: &FieldLayout) -> Option<Datum> {
         let pointer = Pointer(NonNull::from(&self.words).cast());
         // SAFETY: the place was made for the type that `new` wrote.
-        (self.type_id == place.owner()).then(|| unsafe { place.read(pointer, 0) })
+        (self.type_id == layout.owner()).then(|| unsafe { layout.read(pointer, 0) })
     }
 }

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use hecs::Entity;
 
 use super::Reference;
-use crate::behavior::{Cause, Envelope, Job, Mark, Needs, Phase, Status, Step, Want};
-use crate::engine::{Activation, Caller, Env, MindState, TraceEvent, Why};
+use crate::behavior::{CallResult, Cause, DecideStep, Envelope, Job, Needs, Phase, Status, Want};
+use crate::engine::{Activation, CallReason, Caller, EntityState, Env, TraceEvent};
 use crate::ids::{ComponentId, NodeId, SiteId};
 use crate::input::Controller;
 use crate::program::{NodeDef, Program, Test, Watched};
@@ -18,24 +18,24 @@ pub struct Interpreter<'a> {
     pub env: &'a Env<'a>,
     pub program: &'a Program,
     pub entity: Entity,
-    pub mind: &'a mut MindState,
+    pub state: &'a mut EntityState,
     pub caller: &'a mut Caller,
     row: Row,
-    mind_component: ComponentId,
+    state_component: ComponentId,
     controller_component: ComponentId,
     serial: &'a mut Vec<SerialCall>,
 
     /// What is being reacted to.
     pub cause: Cause,
     pub event: Option<Envelope>,
-    pub step: Step,
+    pub step: DecideStep,
     /// Events that the entity has sent itself in this `decide`.
     pub raised: VecDeque<Envelope>,
     /// The last node that anything happened to, for naming a loop.
     pub culprit: Option<NodeId>,
 }
 
-/// A call that waits for the end of the phase, with its occasion.
+/// A call that waits for the end of the phase, with its reason.
 pub struct SerialCall {
     pub source: Entity,
     site: SiteId,
@@ -43,7 +43,7 @@ pub struct SerialCall {
     status: Status,
     cause: Cause,
     event: Option<Envelope>,
-    step: Step,
+    step: DecideStep,
 }
 
 impl<'a> Interpreter<'a> {
@@ -59,15 +59,15 @@ impl<'a> Interpreter<'a> {
             env,
             program: env.setup.program,
             entity,
-            mind: env.frame.view.live(row.archetype).column(engine.mind)?.get_mut(row.index),
+            state: env.frame.view.live(row.archetype).column(engine.state_component)?.get_mut(row.index),
             caller,
             row,
-            mind_component: engine.mind,
+            state_component: engine.state_component,
             controller_component: engine.controller,
             serial,
             cause: Cause::Tick,
             event: None,
-            step: Step::default(),
+            step: DecideStep::default(),
             raised: VecDeque::new(),
             culprit: None,
         })
@@ -92,18 +92,18 @@ impl<'a> Interpreter<'a> {
         hashes[0]
     }
 
-    fn invoke(&mut self, site: SiteId, target: Option<Entity>, memory: Option<&Words>, why: Why) {
-        let sides = &mut self.caller.sides;
-        sides.targets.push(target);
-        sides.steps.push(self.step);
-        sides.events.extend(self.event);
-        sides.memory.extend(memory.map(|_| 0));
+    fn invoke(&mut self, site: SiteId, target: Option<Entity>, memory: Option<&Words>, reason: CallReason) {
+        let inputs = &mut self.caller.inputs;
+        inputs.targets.push(target);
+        inputs.steps.push(self.step);
+        inputs.events.extend(self.event);
+        inputs.memory.extend(memory.map(|_| 0));
         self.caller.call(
             self.env,
             &[Job::single(site, self.row)],
             &[],
             memory.unwrap_or(&Words::default()),
-            why,
+            reason,
         );
         self.raised.extend(self.caller.outbox().raised.drain(..).map(|(_, event)| event));
     }
@@ -115,10 +115,15 @@ impl<'a> Interpreter<'a> {
                 continue;
             }
             for &site in self.node(id).list(phase) {
-                if !self.mind.active[&id].finished.contains_key(&site) {
-                    let mut stay = std::mem::take(self.stay(id));
-                    self.call(site, self.scope_target(id, stay.target), &mut stay, Status::Running);
-                    *self.stay(id) = stay;
+                if !self.state.active[&id].finished.contains_key(&site) {
+                    let mut activation = std::mem::take(self.activation(id));
+                    self.call(
+                        site,
+                        self.scope_target(id, activation.target),
+                        &mut activation,
+                        Status::Running,
+                    );
+                    *self.activation(id) = activation;
                 }
             }
         }
@@ -131,7 +136,7 @@ impl<'a> Interpreter<'a> {
 
     /// The target in an active node's scope.
     pub fn target_of(&self, id: Option<NodeId>) -> Option<Entity> {
-        self.mind.active.get(&self.node(id?).scope?)?.target
+        self.state.active.get(&self.node(id?).scope?)?.target
     }
 
     /// The entities that a behavior is called on: the one target, or under `each` all that pass just now.
@@ -151,9 +156,15 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Calls a behavior of an active node, or queues it.
-    pub fn call(&mut self, site: SiteId, target: Option<Entity>, stay: &mut Activation, status: Status) {
+    pub fn call(
+        &mut self,
+        site: SiteId,
+        target: Option<Entity>,
+        activation: &mut Activation,
+        status: Status,
+    ) {
         let outer = self.outer_target(self.program.site(site).node);
-        self.call_in(site, target, outer, stay, status);
+        self.call_in(site, target, outer, activation, status);
     }
 
     /// The target that the finder of a node's scope sees.
@@ -166,7 +177,7 @@ impl<'a> Interpreter<'a> {
         site: SiteId,
         target: Option<Entity>,
         outer: Option<Entity>,
-        stay: &mut Activation,
+        activation: &mut Activation,
         status: Status,
     ) {
         for target in self.targets_for(site, target, outer) {
@@ -174,7 +185,7 @@ impl<'a> Interpreter<'a> {
                 let Self { entity: source, cause, event, step, .. } = *self;
                 self.serial.push(SerialCall { source, site, target, status, cause, event, step });
             } else {
-                self.behave(site, target, stay, status);
+                self.behave(site, target, activation, status);
             }
         }
     }
@@ -183,52 +194,60 @@ impl<'a> Interpreter<'a> {
         (self.cause, self.event, self.step) = (call.cause, call.event, call.step);
         let id = self.program.site(call.site).node;
         // Only a per-tick call is sure to find its node still active, and only such a one needs it.
-        let mut stay =
-            if call.cause == Cause::Tick { std::mem::take(self.stay(id)) } else { Activation::default() };
-        self.behave(call.site, call.target, &mut stay, call.status);
+        let mut activation = if call.cause == Cause::Tick {
+            std::mem::take(self.activation(id))
+        } else {
+            Activation::default()
+        };
+        self.behave(call.site, call.target, &mut activation, call.status);
         if call.cause == Cause::Tick {
-            *self.stay(id) = stay;
+            *self.activation(id) = activation;
         }
     }
 
-    fn behave(&mut self, site: SiteId, target: Option<Entity>, stay: &mut Activation, status: Status) {
-        self.invoke(site, target, stay.memory.get(&site), Why { status, ..Why::new(self.cause) });
+    fn behave(&mut self, site: SiteId, target: Option<Entity>, activation: &mut Activation, status: Status) {
+        self.invoke(
+            site,
+            target,
+            activation.memory.get(&site),
+            CallReason { status, ..CallReason::new(self.cause) },
+        );
         let is_waited_on = self.node(self.program.site(site).node).waits.contains(&site);
-        if is_waited_on && self.caller.results.marks[0] != Mark::No {
-            stay.finished.insert(site, self.caller.results.marks[0].status());
+        if is_waited_on && self.caller.results.answers[0] != CallResult::No {
+            activation.finished.insert(site, self.caller.results.answers[0].status());
         }
     }
 
     pub fn holds(&mut self, test: &Test, target: Option<Entity>) -> bool {
         match *test {
             Test::Call(site) => {
-                self.invoke(site, target, None, Why::new(self.cause));
-                self.caller.results.marks[0] == Mark::Yes
+                self.invoke(site, target, None, CallReason::new(self.cause));
+                self.caller.results.answers[0] == CallResult::Yes
             }
             Test::All(ref tests) => tests.iter().all(|test| self.holds(test, target)),
             Test::Any(ref tests) => tests.iter().any(|test| self.holds(test, target)),
             Test::Not(ref test) => !self.holds(test, target),
             Test::InState { node, of_target, id } => {
                 let target = target.filter(|_| of_target);
-                let mind = if of_target {
-                    target.and_then(|target| self.mind_at_start(target))
+                let state = if of_target {
+                    target.and_then(|target| self.state_at_start(target))
                 } else {
-                    Some(&*self.mind)
+                    Some(&*self.state)
                 };
-                let answer = mind.is_some_and(|mind| self.is_in(mind, node));
+                let answer = state.is_some_and(|state| self.is_in(state, node));
                 self.caller.note_in_state(self.env, self.row, id, target.filter(|_| of_target), answer);
                 answer
             }
         }
     }
 
-    fn is_in(&self, mind: &MindState, name: Symbol) -> bool {
-        mind.active.keys().any(|&id| self.node(id).aliases.contains(&name))
+    fn is_in(&self, state: &EntityState, name: Symbol) -> bool {
+        state.active.keys().any(|&id| self.node(id).aliases.contains(&name))
     }
 
-    fn mind_at_start(&self, entity: Entity) -> Option<&'a MindState> {
+    fn state_at_start(&self, entity: Entity) -> Option<&'a EntityState> {
         let (view, row) = (self.env.frame.view, self.env.frame.view.locate(entity)?);
-        Some(view.before(row.archetype).column(self.mind_component)?.get(row.index))
+        Some(view.before(row.archetype).column(self.state_component)?.get(row.index))
     }
 
     /// Whether a node's `when` holds of a target.
@@ -245,8 +264,8 @@ impl<'a> Interpreter<'a> {
         sought: Option<Entity>,
     ) -> Vec<Entity> {
         let Some(finder) = self.node(id).finder else { return Vec::new() };
-        self.caller.sides.sought.push(sought);
-        self.invoke(finder, outer, None, Why { want, ..Why::new(self.cause) });
+        self.caller.inputs.sought.push(sought);
+        self.invoke(finder, outer, None, CallReason { want, ..CallReason::new(self.cause) });
         self.caller.outbox().found.iter().map(|&(_, entity)| entity).collect()
     }
 
@@ -263,7 +282,7 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn score(&mut self, scorer: SiteId, target: Option<Entity>) -> f32 {
-        self.invoke(scorer, target, None, Why::new(self.cause));
+        self.invoke(scorer, target, None, CallReason::new(self.cause));
         self.caller.results.scores[0]
     }
 }

@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use super::calls::Interpreter;
-use super::nodes::Found;
+use super::nodes::TargetsByNode;
 use crate::behavior::{Cause, Status};
 use crate::engine::{Activation, Bar, NEVER, TraceEvent};
 use crate::ids::NodeId;
@@ -50,8 +50,10 @@ impl Interpreter<'_> {
 
     /// Whether a node is done, repeats, and was not entered in this very tick.
     fn is_spent(&self, id: NodeId) -> bool {
-        let is_ready = |stay: &Activation| stay.status == Status::Done && stay.age > 0 && stay.pauses == 0;
-        self.node(id).repeat && self.mind.active.get(&id).is_some_and(is_ready)
+        let is_ready = |activation: &Activation| {
+            activation.status == Status::Done && activation.age > 0 && activation.pauses == 0
+        };
+        self.node(id).repeat && self.state.active.get(&id).is_some_and(is_ready)
     }
 
     fn repeat(&mut self, id: NodeId) {
@@ -73,14 +75,14 @@ impl Interpreter<'_> {
         }
         let (rule, current) = (self.node(id).rule, self.active_children(id).first().copied());
         if rule == Some(Rule::States) && current.is_none() {
-            return self.enter_children(id, &[], &Found::new());
+            return self.enter_children(id, &[], &TargetsByNode::new());
         }
         if !matches!(rule, Some(Rule::Reflexes | Rule::Utility)) {
             return;
         }
         let is_over = current
-            .is_some_and(|child| self.is_spent(child) || self.mind.active[&child].status == Status::Failed);
-        if !(std::mem::take(&mut self.stay(id).fresh) || is_over || self.is_turn_of(id)) {
+            .is_some_and(|child| self.is_spent(child) || self.state.active[&child].status == Status::Failed);
+        if !(std::mem::take(&mut self.activation(id).fresh) || is_over || self.is_turn_of(id)) {
             return self.note(id, TraceEvent::Barred(Bar::NotItsTurn));
         }
         if let Some(child) = current.filter(|&child| self.is_holding(child)) {
@@ -92,29 +94,31 @@ impl Interpreter<'_> {
             Some(Choice::Incumbent(child)) => self.keep(child),
             Some(Choice::Newcomer(child, target)) => {
                 self.exit_children(id);
-                self.enter(child, &[], &Found::from([(child, target)]));
+                self.enter(child, &[], &TargetsByNode::from([(child, target)]));
             }
             None => _ = self.exit_children(id),
         }
     }
 
     fn is_holding(&self, id: NodeId) -> bool {
-        let (node, stay) = (self.node(id), &self.mind.active[&id]);
-        match stay.status {
+        let (node, activation) = (self.node(id), &self.state.active[&id]);
+        match activation.status {
             Status::Failed => false,
-            status => stay.age < node.hold_for.into() || (status == Status::Running && !node.interruptible),
+            status => {
+                activation.age < node.hold_for.into() || (status == Status::Running && !node.interruptible)
+            }
         }
     }
 
     fn rest(&self, id: NodeId) -> u64 {
-        self.mind.rests.get(&id).copied().unwrap_or(NEVER)
+        self.state.rests.get(&id).copied().unwrap_or(NEVER)
     }
 
     /// Whether a child is out of this choice, whatever its conditions say.
     fn is_barred(&mut self, child: NodeId) -> bool {
         let cooldown = self.node(child).cooldown;
-        let bar = match self.mind.active.get(&child) {
-            Some(stay) if stay.status == Status::Failed => Some(Bar::SittingOut),
+        let bar = match self.state.active.get(&child) {
+            Some(activation) if activation.status == Status::Failed => Some(Bar::SittingOut),
             Some(_) => (cooldown > 0 && self.is_spent(child)).then_some(Bar::CoolingDown),
             None => (self.rest(child) < cooldown.into()).then_some(Bar::CoolingDown),
         };
@@ -135,7 +139,7 @@ impl Interpreter<'_> {
                     continue;
                 }
             }
-            let mut found = Found::new();
+            let mut found = TargetsByNode::new();
             if self.admits(child, &mut found) {
                 return Some(Choice::Newcomer(child, found.get(&child).copied().flatten()));
             }
@@ -152,10 +156,10 @@ impl Interpreter<'_> {
             let node = self.node(child);
             for target in self.contenders(child) {
                 let is_incumbent = self
-                    .mind
+                    .state
                     .active
                     .get(&child)
-                    .is_some_and(|stay| !node.holds_target() || stay.target == target);
+                    .is_some_and(|activation| !node.holds_target() || activation.target == target);
                 if self.is_active(child) && !is_incumbent && node.cooldown > 0 {
                     continue;
                 }
@@ -173,10 +177,10 @@ impl Interpreter<'_> {
 
     /// The targets that a child is scored for.
     fn contenders(&mut self, child: NodeId) -> Vec<Option<Entity>> {
-        let inherited = self.inherited(child, &Found::new());
+        let inherited = self.inherited(child, &TargetsByNode::new());
         if self.node(child).holds_target() {
             self.all_passing(child, inherited).into_iter().map(Some).collect()
-        } else if self.admits(child, &mut Found::new()) {
+        } else if self.admits(child, &mut TargetsByNode::new()) {
             vec![inherited.filter(|_| !self.node(child).each)]
         } else {
             Vec::new()

@@ -4,18 +4,18 @@ use std::collections::HashMap;
 
 use hecs::World;
 
-use crate::engine::{Active, Cell, Cohort, Configuration, MindState, NEVER, for_each_row};
+use crate::engine::{Active, Cohort, Configuration, EntityState, NEVER, StateCell, for_each_row};
 use crate::program::Program;
 use crate::raw::{Row, Words};
 use crate::registry::Registry;
 
-pub fn cohorts(world: &World, program: &Program, registry: &Registry, edition: u32) -> Vec<Cohort<Row>> {
+pub fn cohorts(world: &World, program: &Program, registry: &Registry, stamp: u32) -> Vec<Cohort<Row>> {
     let (mut cohorts, mut positions) = (Vec::new(), HashMap::new());
-    for_each_row(world, |row, mind: &MindState| {
-        if mind.maps.is_empty() || mind.edition != edition {
+    for_each_row(world, |row, state: &EntityState| {
+        if state.maps.is_empty() || state.stamp != stamp {
             return;
         }
-        let position = *positions.entry(configuration(mind)).or_insert_with_key(|configuration| {
+        let position = *positions.entry(configuration(state)).or_insert_with_key(|configuration| {
             let columns =
                 configuration.cells(program).into_iter().map(|cell| (cell, Words::default())).collect();
             cohorts.push(Cohort { configuration: configuration.clone(), entities: Vec::new(), columns });
@@ -26,12 +26,12 @@ pub fn cohorts(world: &World, program: &Program, registry: &Registry, edition: u
             let width = cell.width(program, registry);
             let at = column.grow(width);
             match *cell {
-                Cell::Target(id) => column.write(at, mind.active[&id].target),
-                Cell::Age(id) => column.write(at, mind.active[&id].age),
-                Cell::Rest(id) => column.write(at, mind.rests.get(&id).copied().unwrap_or(NEVER)),
-                Cell::Shadow(id, index) => column.write(at, mind.active[&id].shadows[&index]),
-                Cell::Memory(site) => {
-                    column.copy_from(at, &mind.active[&program.site(site).node].memory[&site], 0, width)
+                StateCell::Target(id) => column.write(at, state.active[&id].target),
+                StateCell::Age(id) => column.write(at, state.active[&id].age),
+                StateCell::Rest(id) => column.write(at, state.rests.get(&id).copied().unwrap_or(NEVER)),
+                StateCell::LastSeen(id, index) => column.write(at, state.active[&id].last_seen[&index]),
+                StateCell::Memory(site) => {
+                    column.copy_from(at, &state.active[&program.site(site).node].memory[&site], 0, width)
                 }
             }
         }
@@ -39,16 +39,15 @@ pub fn cohorts(world: &World, program: &Program, registry: &Registry, edition: u
     cohorts
 }
 
-fn configuration(mind: &MindState) -> Configuration {
-    let active = mind
-        .active
-        .iter()
-        .map(|(&id, stay)| (id, Active { status: stay.status, pauses: stay.pauses, fresh: stay.fresh }));
+fn configuration(state: &EntityState) -> Configuration {
+    let active = state.active.iter().map(|(&id, activation)| {
+        (id, Active { status: activation.status, pauses: activation.pauses, fresh: activation.fresh })
+    });
     Configuration {
-        maps: mind.maps.clone(),
+        maps: state.maps.clone(),
         active: active.collect(),
-        finished: mind.active.values().flat_map(|stay| stay.finished.clone()).collect(),
-        history: mind.history.clone(),
-        off: mind.off.clone(),
+        finished: state.active.values().flat_map(|activation| activation.finished.clone()).collect(),
+        history: state.history.clone(),
+        off: state.off.clone(),
     }
 }

@@ -11,7 +11,7 @@ impl Interpreter<'_> {
     /// Moves one `sequence` or `fallback` on, or has one node report. Returns whether there was one.
     pub fn complete(&mut self) -> bool {
         for id in self.all_nodes_inside_out() {
-            if !self.is_running(id) || self.mind.active[&id].status != Status::Running {
+            if !self.is_running(id) || self.state.active[&id].status != Status::Running {
                 continue;
             }
             let calls = self.call_statuses(id);
@@ -34,7 +34,7 @@ impl Interpreter<'_> {
     }
 
     fn call_statuses(&self, id: NodeId) -> Vec<Status> {
-        let finished = &self.mind.active[&id].finished;
+        let finished = &self.state.active[&id].finished;
         self.node(id)
             .waits
             .iter()
@@ -44,7 +44,7 @@ impl Interpreter<'_> {
 
     /// A child that repeats is never done, as far as its parent is concerned.
     fn child_status(&self, child: NodeId) -> Status {
-        let status = self.mind.active[&child].status;
+        let status = self.state.active[&child].status;
         if status == Status::Done && self.node(child).repeat { Status::Running } else { status }
     }
 
@@ -83,7 +83,7 @@ impl Interpreter<'_> {
     fn report(&mut self, id: NodeId, status: Status) {
         let node = self.node(id);
         self.culprit = Some(id);
-        self.stay(id).status = status;
+        self.activation(id).status = status;
         self.note(id, TraceEvent::Finished(status));
         self.offer(Cause::Finished(node.path, status), |handler| match handler.on {
             On::Finished(watched, wanted) => watched == id && wanted == status,

@@ -15,12 +15,12 @@ use crate::symbol::Symbol;
 
 /// The positions of the tick's events, by who gets them.
 #[derive(Default)]
-pub struct Inboxes {
+pub struct EventsByRecipient {
     own: BTreeMap<Entity, Vec<usize>>,
     everyone: Vec<usize>,
 }
 
-impl Inboxes {
+impl EventsByRecipient {
     pub fn new(stimuli: &Stimuli<'_>) -> Self {
         let mut inboxes = Self::default();
         for (position, event) in stimuli.events.iter().enumerate() {
@@ -42,14 +42,14 @@ impl Inboxes {
 }
 
 impl Interpreter<'_> {
-    pub fn decide(&mut self, stimuli: &Stimuli<'_>, inboxes: &Inboxes) {
+    pub fn decide(&mut self, stimuli: &Stimuli<'_>, inboxes: &EventsByRecipient) {
         self.cause = Cause::Added;
         for root in self.roots() {
             if !self.is_active(root) && !self.is_frozen(root) {
                 self.try_enter(root);
             }
         }
-        for added in &mut self.mind.maps {
+        for added in &mut self.state.maps {
             added.held = stimuli.pauses(self.program, added.map);
         }
         for &(entity, control, name) in stimuli.controls {
@@ -112,7 +112,7 @@ impl Interpreter<'_> {
     }
 
     fn offer_input(&mut self) {
-        for action in self.program.vocabulary.actions.iter() {
+        for action in self.program.scene_names.actions.iter() {
             for edge in [Edge::Started, Edge::Held, Edge::Ended, Edge::Changed] {
                 if self.with_controller(|controller| controller.edges(edge) >> action.index() & 1 == 1)
                     == Some(true)
@@ -140,7 +140,7 @@ impl Interpreter<'_> {
     }
 
     fn is_timer_due(&mut self, id: NodeId, _: usize, handler: &HandlerDef) -> bool {
-        let age = self.stay(id).age;
+        let age = self.activation(id).age;
         match handler.on {
             On::Timer { ticks, repeat: true } => age > 0 && age.is_multiple_of(ticks.into()),
             On::Timer { ticks, repeat: false } => age == u64::from(ticks),
@@ -151,7 +151,7 @@ impl Interpreter<'_> {
     fn has_changed(&mut self, id: NodeId, index: usize, handler: &HandlerDef) -> bool {
         let On::Changed(watched) = &handler.on else { return false };
         let hash = self.fingerprint(watched);
-        self.stay(id).shadows.insert(index, hash) != Some(hash)
+        self.activation(id).last_seen.insert(index, hash) != Some(hash)
     }
 
     fn control(&mut self, control: Control, name: Symbol) {
@@ -159,17 +159,19 @@ impl Interpreter<'_> {
             if !self.node(id).aliases.contains(&name) {
                 continue;
             }
-            match (control, self.mind.active.get_mut(&id)) {
-                (Control::Pause, Some(stay)) => stay.pauses = stay.pauses.saturating_add(1),
-                (Control::Resume, Some(stay)) => stay.pauses = stay.pauses.saturating_sub(1),
+            match (control, self.state.active.get_mut(&id)) {
+                (Control::Pause, Some(activation)) => activation.pauses = activation.pauses.saturating_add(1),
+                (Control::Resume, Some(activation)) => {
+                    activation.pauses = activation.pauses.saturating_sub(1)
+                }
                 (Control::Restart, Some(_)) => {
                     self.cause = Cause::Restarted;
                     self.restart(id);
                 }
                 (Control::SwitchOff, _) => self.switch_off(id),
                 (Control::SwitchOn, _) => {
-                    self.mind.off.entry(id).and_modify(|count| *count -= 1);
-                    self.mind.off.retain(|_, count| *count > 0);
+                    self.state.off.entry(id).and_modify(|count| *count -= 1);
+                    self.state.off.retain(|_, count| *count > 0);
                 }
                 (_, None) => {}
             }
@@ -177,7 +179,7 @@ impl Interpreter<'_> {
     }
 
     fn switch_off(&mut self, id: NodeId) {
-        self.mind.off.entry(id).and_modify(|count| *count = count.saturating_add(1)).or_insert(1);
+        self.state.off.entry(id).and_modify(|count| *count = count.saturating_add(1)).or_insert(1);
         self.cause = Cause::SwitchedOff;
         let was_active = !self.exit(id).is_empty();
         if let Some(parent) = self

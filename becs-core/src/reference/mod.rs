@@ -1,7 +1,7 @@
 //! The reference interpreter: the rules of the tick, written to be read.
 //!
 //! It takes one entity at a time, on one thread, and walks its nodes. It remembers nothing between ticks
-//! but each entity's [`MindState`], and shares no scheduling or node logic with the executor, which has to
+//! but each entity's [`EntityState`], and shares no scheduling or node logic with the executor, which has to
 //! match its world hash.
 
 mod calls;
@@ -17,7 +17,7 @@ use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, Ref,
 use self::calls::{Interpreter, SerialCall};
 use crate::behavior::{Cause, Phase};
 use crate::engine::{
-    AddedMap, Caller, Cohort, Context, Engine, MindState, Output, Stimuli, Usage, new_edition,
+    AddedMap, Caller, Cohort, Context, Engine, EntityState, PhaseOutput, Stimuli, Usage, new_stamp,
 };
 use crate::ids::{ComponentId, MapId, NodeId};
 use crate::input::Controller;
@@ -26,28 +26,28 @@ use crate::raw::Row;
 use crate::registry::{Erased, Registry, batch_with};
 
 pub(crate) struct Reference {
-    mind: ComponentId,
+    state_component: ComponentId,
     controller: ComponentId,
     /// How many entities have maps, as far as we have been told.
     count: u64,
-    edition: u32,
+    stamp: u32,
 }
 
 impl Reference {
     pub fn new(registry: &mut Registry) -> Self {
-        let (mind, controller) =
-            (registry.copyable_component::<MindState>(), registry.mention_component::<Controller>());
-        Self { mind, controller, count: 0, edition: new_edition() }
+        let (state_component, controller) =
+            (registry.copyable_component::<EntityState>(), registry.mention_component::<Controller>());
+        Self { state_component, controller, count: 0, stamp: new_stamp() }
     }
 
-    fn mind_of<'w>(&self, world: &'w World, entity: Entity) -> Option<Ref<'w, MindState>> {
-        world.get::<&MindState>(entity).ok().filter(|mind| mind.edition == self.edition)
+    fn state_of<'w>(&self, world: &'w World, entity: Entity) -> Option<Ref<'w, EntityState>> {
+        world.get::<&EntityState>(entity).ok().filter(|state| state.stamp == self.stamp)
     }
 
     /// An entity that comes from another simulation has no maps here.
-    fn adopt(&self, mind: &mut MindState) {
-        if mind.edition != self.edition {
-            *mind = MindState { edition: self.edition, ..MindState::default() };
+    fn adopt(&self, state: &mut EntityState) {
+        if state.stamp != self.stamp {
+            *state = EntityState { stamp: self.stamp, ..EntityState::default() };
         }
     }
 
@@ -59,8 +59,8 @@ impl Reference {
         subjects: Vec<(Entity, T)>,
         mut visit: impl FnMut(&mut Interpreter<'_>, T),
     ) {
-        context.world.query_mut::<&mut MindState>().into_iter().for_each(|mind| self.adopt(mind));
-        let (env, output) = context.open(phase, Some(self.mind));
+        context.world.query_mut::<&mut EntityState>().into_iter().for_each(|state| self.adopt(state));
+        let (env, output) = context.open(phase, Some(self.state_component));
         let (mut caller, mut serial) = (Caller::default(), Vec::<SerialCall>::new());
         for (entity, subject) in subjects {
             if let Some(mut interpreter) = Interpreter::new(self, &env, &mut caller, entity, &mut serial) {
@@ -82,48 +82,49 @@ impl Reference {
 
 fn everyone(world: &mut World) -> Vec<(Entity, ())> {
     let mut entities: Vec<_> =
-        world.query_mut::<(Entity, &MindState)>().into_iter().map(|(entity, _)| (entity, ())).collect();
+        world.query_mut::<(Entity, &EntityState)>().into_iter().map(|(entity, _)| (entity, ())).collect();
     entities.sort();
     entities
 }
 
 impl Engine for Reference {
-    fn furnisher(&self) -> fn(&mut EntityBuilderClone) {
-        |bundle| _ = bundle.add(MindState::default())
+    fn add_state_component(&self) -> fn(&mut EntityBuilderClone) {
+        |bundle| _ = bundle.add(EntityState::default())
     }
 
     fn loaded(&mut self, _: &Program, _: &Registry) {}
 
     fn add_maps(&mut self, world: &mut World, _: &Program, entity: Entity, maps: &[MapId]) {
-        if !world.satisfies::<&MindState>(entity) {
-            _ = world.insert_one(entity, MindState::default());
+        if !world.satisfies::<&EntityState>(entity) {
+            _ = world.insert_one(entity, EntityState::default());
         }
-        if let Ok(mind) = world.query_one_mut::<&mut MindState>(entity) {
-            self.adopt(mind);
-            self.count += u64::from(mind.maps.is_empty() && !maps.is_empty());
-            mind.maps.extend(maps.iter().map(|&map| AddedMap { map, held: false }));
+        if let Ok(state) = world.query_one_mut::<&mut EntityState>(entity) {
+            self.adopt(state);
+            self.count += u64::from(state.maps.is_empty() && !maps.is_empty());
+            state.maps.extend(maps.iter().map(|&map| AddedMap { map, held: false }));
         }
     }
 
     fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>) {
-        if let Some(mind) = self.mind_of(world, entity) {
-            out.extend(mind.maps.iter().map(|added| added.map));
+        if let Some(state) = self.state_of(world, entity) {
+            out.extend(state.maps.iter().map(|added| added.map));
         }
     }
 
-    fn state(&self, world: &World, _: &Program, _: &Registry, entity: Entity, _: u64) -> Option<MindState> {
-        self.mind_of(world, entity).map(|mind| MindState::clone(&mind))
+    fn state(&self, world: &World, _: &Program, _: &Registry, entity: Entity, _: u64) -> Option<EntityState> {
+        self.state_of(world, entity).map(|state| EntityState::clone(&state))
     }
 
     fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {
-        let is_counted = despawned && self.mind_of(world, entity).is_some_and(|mind| !mind.maps.is_empty());
+        let is_counted =
+            despawned && self.state_of(world, entity).is_some_and(|state| !state.maps.is_empty());
         self.count = self.count.saturating_sub(is_counted.into());
     }
 
     fn disturbed(&mut self) {}
 
     fn decide(&mut self, context: Context<'_>, stimuli: &Stimuli<'_>) {
-        let (subjects, inboxes) = (everyone(context.world), decide::Inboxes::new(stimuli));
+        let (subjects, inboxes) = (everyone(context.world), decide::EventsByRecipient::new(stimuli));
         context.tables.invalidate();
         self.phase(context, Phase::Decide, subjects, |interpreter, ()| interpreter.decide(stimuli, &inboxes));
     }
@@ -148,24 +149,24 @@ impl Engine for Reference {
 
         let program = context.setup.program;
         for &(entity, map) in maps {
-            let Ok(mind) = context.world.query_one_mut::<&mut MindState>(entity) else { continue };
-            mind.maps.retain(|added| added.map != map);
-            mind.history.retain(|&node, _| program.node(node).map != map);
-            mind.off.retain(|&node, _| program.node(node).map != map);
-            mind.rests.retain(|&node, _| program.node(node).map != map);
-            self.count = self.count.saturating_sub(mind.maps.is_empty().into());
+            let Ok(state) = context.world.query_one_mut::<&mut EntityState>(entity) else { continue };
+            state.maps.retain(|added| added.map != map);
+            state.history.retain(|&node, _| program.node(node).map != map);
+            state.off.retain(|&node, _| program.node(node).map != map);
+            state.rests.retain(|&node, _| program.node(node).map != map);
+            self.count = self.count.saturating_sub(state.maps.is_empty().into());
         }
         context.tables.invalidate();
     }
 
     fn add_usage(&self, _: &mut Vec<Usage>) {}
 
-    fn end_tick(&mut self, world: &mut World, program: &Program, _: u64, output: &mut Output) -> bool {
+    fn end_tick(&mut self, world: &mut World, program: &Program, _: u64, output: &mut PhaseOutput) -> bool {
         let mut count = 0;
-        for mind in world.query_mut::<&mut MindState>() {
-            self.adopt(mind);
-            nodes::pass_time(mind, program);
-            count += u64::from(!mind.maps.is_empty());
+        for state in world.query_mut::<&mut EntityState>() {
+            self.adopt(state);
+            nodes::pass_time(state, program);
+            count += u64::from(!state.maps.is_empty());
         }
         output.vanished += std::mem::replace(&mut self.count, count).saturating_sub(count);
         true
@@ -180,36 +181,36 @@ impl Engine for Reference {
         });
     }
 
-    fn mind(&self) -> ComponentId {
-        self.mind
+    fn state_component(&self) -> ComponentId {
+        self.state_component
     }
 
     fn fresh(&self) -> Box<dyn Engine> {
-        Box::new(Self { count: 0, edition: new_edition(), ..*self })
+        Box::new(Self { count: 0, stamp: new_stamp(), ..*self })
     }
 
     fn blank_batch(&self, types: ColumnBatchType, len: u32) -> ColumnBatchBuilder {
-        batch_with(MindState::default(), types, len)
+        batch_with(EntityState::default(), types, len)
     }
 
     fn cohorts(&self, world: &World, program: &Program, registry: &Registry, _: u64) -> Vec<Cohort<Row>> {
-        cohorts::cohorts(world, program, registry, self.edition)
+        cohorts::cohorts(world, program, registry, self.stamp)
     }
 
     fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort<Row>, _: u64) {
         cohort.overwrite(
             world,
             (0..cohort.len())
-                .map(|row| MindState { edition: self.edition, ..MindState::of(cohort, row, program) }),
+                .map(|row| EntityState { stamp: self.stamp, ..EntityState::of(cohort, row, program) }),
         );
         self.count += if cohort.configuration.maps.is_empty() { 0 } else { cohort.len().into() };
     }
 
-    fn remember(&self, memo: &mut Option<Erased>) {
-        *memo = Some(Box::new((self.count, self.edition)));
+    fn snapshot(&self, copy: &mut Option<Erased>) {
+        *copy = Some(Box::new((self.count, self.stamp)));
     }
 
-    fn recall(&mut self, _: &mut World, memo: &Erased) {
-        (self.count, self.edition) = *memo.downcast_ref().expect("it made the memo");
+    fn restore(&mut self, _: &mut World, copy: &Erased) {
+        (self.count, self.stamp) = *copy.downcast_ref().expect("it made the copy");
     }
 }

@@ -5,46 +5,47 @@ use std::collections::BTreeMap;
 use hecs::Entity;
 
 use super::calls::Interpreter;
-use crate::behavior::{Command, Order, Status, Want};
-use crate::engine::{Activation, Bar, MindState, TraceEvent};
+use crate::behavior::{Command, CommandKind, Status, Want};
+use crate::engine::{Activation, Bar, EntityState, TraceEvent};
 use crate::ids::NodeId;
 use crate::map::{History, Rule};
 use crate::program::{On, Program};
 
 /// The targets found for nodes that are about to be entered.
-pub type Found = BTreeMap<NodeId, Option<Entity>>;
+pub type TargetsByNode = BTreeMap<NodeId, Option<Entity>>;
 
-fn is_frozen(mind: &MindState, program: &Program, id: NodeId) -> bool {
-    let is_held = mind.maps.iter().any(|added| added.map == program.node(id).map && added.held);
-    is_held || program.lineage(id).any(|id| mind.active.get(&id).is_some_and(|stay| stay.pauses > 0))
+fn is_frozen(state: &EntityState, program: &Program, id: NodeId) -> bool {
+    let is_held = state.maps.iter().any(|added| added.map == program.node(id).map && added.held);
+    is_held
+        || program.lineage(id).any(|id| state.active.get(&id).is_some_and(|activation| activation.pauses > 0))
 }
 
 /// A tick has ended: whatever is not paused is a tick older.
-pub fn pass_time(mind: &mut MindState, program: &Program) {
-    let frozen: Vec<_> = mind.active.keys().copied().filter(|&id| is_frozen(mind, program, id)).collect();
-    for (id, stay) in &mut mind.active {
-        stay.age += u64::from(!frozen.contains(id));
+pub fn pass_time(state: &mut EntityState, program: &Program) {
+    let frozen: Vec<_> = state.active.keys().copied().filter(|&id| is_frozen(state, program, id)).collect();
+    for (id, activation) in &mut state.active {
+        activation.age += u64::from(!frozen.contains(id));
     }
-    for (&id, rest) in &mut mind.rests {
+    for (&id, rest) in &mut state.rests {
         *rest += u64::from(program.node(id).parent.is_none_or(|parent| !frozen.contains(&parent)));
     }
 }
 
 impl Interpreter<'_> {
     pub fn roots(&self) -> Vec<NodeId> {
-        self.mind.maps.iter().map(|added| self.program.map(added.map).root).collect()
+        self.state.maps.iter().map(|added| self.program.map(added.map).root).collect()
     }
 
     pub fn is_active(&self, id: NodeId) -> bool {
-        self.mind.active.contains_key(&id)
+        self.state.active.contains_key(&id)
     }
 
     pub fn is_frozen(&self, id: NodeId) -> bool {
-        is_frozen(self.mind, self.program, id)
+        is_frozen(self.state, self.program, id)
     }
 
-    pub fn stay(&mut self, id: NodeId) -> &mut Activation {
-        self.mind.active.get_mut(&id).expect("the node is active")
+    pub fn activation(&mut self, id: NodeId) -> &mut Activation {
+        self.state.active.get_mut(&id).expect("the node is active")
     }
 
     pub fn active_children(&self, id: NodeId) -> Vec<NodeId> {
@@ -77,7 +78,7 @@ impl Interpreter<'_> {
     }
 
     pub fn is_off(&mut self, id: NodeId) -> bool {
-        let is_off = self.mind.off.contains_key(&id);
+        let is_off = self.state.off.contains_key(&id);
         if is_off {
             self.note(id, TraceEvent::Barred(Bar::SwitchedOff));
         }
@@ -92,13 +93,13 @@ impl Interpreter<'_> {
     }
 
     /// The target that a node would inherit.
-    pub fn inherited(&self, id: NodeId, found: &Found) -> Option<Entity> {
+    pub fn inherited(&self, id: NodeId, found: &TargetsByNode) -> Option<Entity> {
         let parent = self.node(id).parent?;
         found.get(&self.node(parent).scope?).copied().unwrap_or_else(|| self.target_of(Some(parent)))
     }
 
     /// Whether a node can be entered. Its target is added to `found`.
-    pub fn admits(&mut self, id: NodeId, found: &mut Found) -> bool {
+    pub fn admits(&mut self, id: NodeId, found: &mut TargetsByNode) -> bool {
         let inherited = self.inherited(id, found);
         if self.is_off(id) {
             false
@@ -114,14 +115,14 @@ impl Interpreter<'_> {
     /// Whether an active node could be entered with the target that it has.
     pub fn qualifies(&mut self, id: NodeId) -> bool {
         if !self.node(id).holds_target() {
-            return self.admits(id, &mut Found::new());
+            return self.admits(id, &mut TargetsByNode::new());
         }
-        let (target, inherited) = (self.mind.active[&id].target, self.inherited(id, &Found::new()));
+        let (target, inherited) = (self.state.active[&id].target, self.inherited(id, &TargetsByNode::new()));
         !self.candidates(id, inherited, Want::Sought, target).is_empty() && self.passes(id, target)
     }
 
     pub fn try_enter(&mut self, id: NodeId) -> bool {
-        let mut found = Found::new();
+        let mut found = TargetsByNode::new();
         let is_admitted = self.admits(id, &mut found);
         if is_admitted {
             self.enter(id, &[], &found);
@@ -130,18 +131,18 @@ impl Interpreter<'_> {
     }
 
     pub fn restart(&mut self, id: NodeId) {
-        let found = Found::from([(id, self.mind.active[&id].target)]);
+        let found = TargetsByNode::from([(id, self.state.active[&id].target)]);
         self.exit(id);
         self.enter(id, &[], &found);
     }
 
     /// Enters a node, and below it the way to those `goals` that lie there.
-    pub fn enter(&mut self, id: NodeId, goals: &[NodeId], found: &Found) {
+    pub fn enter(&mut self, id: NodeId, goals: &[NodeId], found: &TargetsByNode) {
         let node = self.node(id);
         let target = match found.get(&id) {
             _ if !node.holds_target() => None,
             Some(&target) => target,
-            None => self.first_passing(id, self.inherited(id, &Found::new())),
+            None => self.first_passing(id, self.inherited(id, &TargetsByNode::new())),
         };
         self.begin(id, TraceEvent::Entered(self.cause));
         let fresh = node.every > 1 && matches!(node.rule, Some(Rule::Reflexes | Rule::Utility));
@@ -151,8 +152,8 @@ impl Interpreter<'_> {
             .memories
             .iter()
             .filter_map(|&site| Some((site, signature(site).memory.as_ref()?.fresh.clone())));
-        let stay = Activation { target, fresh, memory: memory.collect(), ..Activation::default() };
-        self.mind.active.insert(id, stay);
+        let activation = Activation { target, fresh, memory: memory.collect(), ..Activation::default() };
+        self.state.active.insert(id, activation);
 
         for &site in &node.enter {
             self.call(site, self.target_of(Some(id)), &mut Activation::default(), Status::Running);
@@ -160,13 +161,13 @@ impl Interpreter<'_> {
         for (index, handler) in node.handlers.iter().enumerate() {
             if let On::Changed(watched) = &handler.on {
                 let hash = self.fingerprint(watched);
-                self.stay(id).shadows.insert(index, hash);
+                self.activation(id).last_seen.insert(index, hash);
             }
         }
         self.enter_children(id, goals, found);
     }
 
-    pub fn enter_children(&mut self, id: NodeId, goals: &[NodeId], found: &Found) {
+    pub fn enter_children(&mut self, id: NodeId, goals: &[NodeId], found: &TargetsByNode) {
         let (program, node) = (self.program, self.node(id));
         let mut below: Vec<_> =
             goals.iter().copied().filter(|&goal| goal != id && program.contains(id, goal)).collect();
@@ -215,7 +216,7 @@ impl Interpreter<'_> {
     }
 
     fn remembered(&self, id: NodeId, history: Option<History>) -> Option<Vec<NodeId>> {
-        let mut places = self.mind.history.get(&id)?.clone();
+        let mut places = self.state.history.get(&id)?.clone();
         if history? == History::Shallow {
             let child_above =
                 |place| self.program.lineage(place).find(|&node| self.node(node).parent == Some(id));
@@ -230,9 +231,9 @@ impl Interpreter<'_> {
             let mut places = Vec::new();
             self.collect_places(id, history, &mut places);
             if places.is_empty() {
-                self.mind.history.remove(&id)
+                self.state.history.remove(&id)
             } else {
-                self.mind.history.insert(id, places)
+                self.state.history.insert(id, places)
             };
         }
         self.active_children(id).into_iter().for_each(|child| self.remember(child));
@@ -272,18 +273,18 @@ impl Interpreter<'_> {
                 site,
                 self.target_of(Some(id)),
                 &mut Activation::default(),
-                self.mind.active[&id].status,
+                self.state.active[&id].status,
             );
         }
         if node.may_own {
             self.caller
                 .outbox()
                 .commands
-                .push(Command { source: Some(self.entity), order: Order::Release(id) });
+                .push(Command { source: Some(self.entity), order: CommandKind::Release(id) });
         }
         if node.rests() {
-            self.mind.rests.insert(id, 0);
+            self.state.rests.insert(id, 0);
         }
-        left.extend(self.mind.active.remove_entry(&id));
+        left.extend(self.state.active.remove_entry(&id));
     }
 }

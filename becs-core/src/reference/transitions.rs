@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use hecs::Entity;
 
 use super::calls::Interpreter;
-use super::nodes::Found;
+use super::nodes::TargetsByNode;
 use crate::behavior::{Cause, Status};
 use crate::engine::TraceEvent;
 use crate::ids::NodeId;
@@ -13,7 +13,7 @@ use crate::map::Rule;
 use crate::program::{HandlerDef, On};
 
 /// A handler that is ready to fire.
-pub struct Transition<'a> {
+pub struct ReadyTransition<'a> {
     source: NodeId,
     handler: &'a HandlerDef,
     /// The targets that its calls see, taken before its node may exit.
@@ -21,7 +21,7 @@ pub struct Transition<'a> {
     outer: Option<Entity>,
     /// The node that stays active while everything below it exits. With none, the root exits too.
     domain: Option<NodeId>,
-    found: Found,
+    found: TargetsByNode,
 }
 
 impl<'a> Interpreter<'a> {
@@ -53,7 +53,7 @@ impl<'a> Interpreter<'a> {
         fired
     }
 
-    pub fn enable(&mut self, source: NodeId, handler: &'a HandlerDef) -> Option<Transition<'a>> {
+    pub fn enable(&mut self, source: NodeId, handler: &'a HandlerDef) -> Option<ReadyTransition<'a>> {
         let is_already_there = !handler.to.is_empty() && handler.to.iter().all(|&goal| self.is_active(goal));
         if matches!(handler.on, On::Condition) && is_already_there {
             return None;
@@ -62,7 +62,7 @@ impl<'a> Interpreter<'a> {
         if !handler.when.as_ref().is_none_or(|test| self.holds(test, target)) {
             return None;
         }
-        let (program, domain, mut found) = (self.program, self.domain(source, handler), Found::new());
+        let (program, domain, mut found) = (self.program, self.domain(source, handler), TargetsByNode::new());
         for id in self.all_nodes() {
             let is_entered = domain.is_none_or(|domain| id != domain && program.contains(domain, id));
             if is_entered
@@ -72,7 +72,7 @@ impl<'a> Interpreter<'a> {
                 return None;
             }
         }
-        Some(Transition { source, handler, target, outer, domain, found })
+        Some(ReadyTransition { source, handler, target, outer, domain, found })
     }
 
     fn domain(&self, source: NodeId, handler: &HandlerDef) -> Option<NodeId> {
@@ -88,24 +88,26 @@ impl<'a> Interpreter<'a> {
         self.program.map(self.node(id).map).root
     }
 
-    fn conflict(&self, one: &Transition<'_>, other: &Transition<'_>) -> bool {
-        let top =
-            |transition: &Transition<'_>| transition.domain.unwrap_or(self.root_above(transition.source));
+    fn conflict(&self, one: &ReadyTransition<'_>, other: &ReadyTransition<'_>) -> bool {
+        let top = |transition: &ReadyTransition<'_>| {
+            transition.domain.unwrap_or(self.root_above(transition.source))
+        };
         let overlap =
             self.program.contains(top(one), top(other)) || self.program.contains(top(other), top(one));
         overlap && !one.handler.to.is_empty() && !other.handler.to.is_empty()
     }
 
-    fn resolve_conflicts(&self, mut enabled: Vec<Transition<'a>>) -> Vec<Transition<'a>> {
+    fn resolve_conflicts(&self, mut enabled: Vec<ReadyTransition<'a>>) -> Vec<ReadyTransition<'a>> {
         if enabled.iter().any(|transition| transition.handler.consume) {
             enabled.retain(|transition| transition.handler.consume);
             enabled
                 .sort_by_key(|transition| std::cmp::Reverse(self.program.lineage(transition.source).count()));
             enabled.truncate(1);
         }
-        let mut winners: Vec<Transition<'_>> = Vec::new();
+        let mut winners: Vec<ReadyTransition<'_>> = Vec::new();
         for challenger in enabled {
-            let is_deeper = |winner: &Transition<'_>| self.program.contains(winner.source, challenger.source);
+            let is_deeper =
+                |winner: &ReadyTransition<'_>| self.program.contains(winner.source, challenger.source);
             if !winners.iter().any(|winner| self.conflict(winner, &challenger) && !is_deeper(winner)) {
                 winners.retain(|winner| !self.conflict(winner, &challenger));
                 winners.push(challenger);
@@ -115,7 +117,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// One microstep: all the exits, then all the handlers' calls, then all the entries.
-    pub fn take(&mut self, transitions: Vec<Transition<'a>>) {
+    pub fn take(&mut self, transitions: Vec<ReadyTransition<'a>>) {
         let moves = || transitions.iter().filter(|transition| !transition.handler.to.is_empty());
         self.culprit = transitions.first().map(|transition| transition.source).or(self.culprit);
 
@@ -127,20 +129,20 @@ impl<'a> Interpreter<'a> {
             });
         }
 
-        for &Transition { source, handler, target, outer, .. } in &transitions {
+        for &ReadyTransition { source, handler, target, outer, .. } in &transitions {
             self.begin(source, TraceEvent::Fired(self.cause));
             for &site in &handler.calls {
-                let mut stay =
-                    left.get(&source).or(self.mind.active.get(&source)).cloned().unwrap_or_default();
-                self.call_in(site, target, outer, &mut stay, Status::Running);
-                self.mind.active.entry(source).and_modify(|active| *active = stay);
+                let mut activation =
+                    left.get(&source).or(self.state.active.get(&source)).cloned().unwrap_or_default();
+                self.call_in(site, target, outer, &mut activation, Status::Running);
+                self.state.active.entry(source).and_modify(|active| *active = activation);
             }
             if let (true, Cause::Input(action, _)) = (handler.consume, self.cause) {
                 self.with_controller(|controller| controller.consume(action));
             }
         }
 
-        for Transition { source, handler, domain, found, .. } in moves() {
+        for ReadyTransition { source, handler, domain, found, .. } in moves() {
             match *domain {
                 Some(domain) => self.enter_children(domain, &handler.to, found),
                 None => self.enter(self.root_above(*source), &handler.to, found),

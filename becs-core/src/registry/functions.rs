@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId, type_name};
 use std::sync::Arc;
 
-use super::{About, Registered, Registry, Role, refusal};
+use super::{Metadata, Registered, Registry, Role, refusal};
 use crate::behavior::{
     Access, BehaviorOutput, FinderOutput, Function, Kernel, Needs, Output, Shaped, Signature, conflict,
     kernel,
@@ -18,7 +18,7 @@ type ErasedArgs = Arc<dyn Any + Send + Sync>;
 
 #[derive(Clone)]
 pub(crate) struct FunctionInfo {
-    pub about: About,
+    pub meta: Metadata,
     pub role: Role,
     pub signature: Signature,
     pub kernel: Kernel,
@@ -28,11 +28,11 @@ pub(crate) struct FunctionInfo {
     args_type: TypeId,
 }
 
-type Outcome<'r, A> = Result<Registered<'r, A>, Error>;
+type Registration<'r, A> = Result<Registered<'r, A>, Error>;
 
 impl Registry {
     /// Registers a function that acts, for `enter`, `update` and the other lists.
-    pub fn behavior<F, M: 'static>(&mut self, name: &str, function: F) -> Outcome<'_, F::Args>
+    pub fn behavior<F, M: 'static>(&mut self, name: &str, function: F) -> Registration<'_, F::Args>
     where
         F: Shaped<M> + Function<M, Output: BehaviorOutput>,
     {
@@ -44,7 +44,7 @@ impl Registry {
         &mut self,
         name: &str,
         function: F,
-    ) -> Outcome<'_, F::Args> {
+    ) -> Registration<'_, F::Args> {
         self.function(name, Role::Condition, function)
     }
 
@@ -53,13 +53,13 @@ impl Registry {
         &mut self,
         name: &str,
         function: F,
-    ) -> Outcome<'_, F::Args> {
+    ) -> Registration<'_, F::Args> {
         self.function(name, Role::Scorer, function)
     }
 
     /// Registers a read-only function for `target`. It returns `Option<Entity>`, or takes
     /// [`Candidates`](crate::Candidates).
-    pub fn finder<F, M: 'static>(&mut self, name: &str, function: F) -> Outcome<'_, F::Args>
+    pub fn finder<F, M: 'static>(&mut self, name: &str, function: F) -> Registration<'_, F::Args>
     where
         F: Shaped<M> + Function<M, Output: FinderOutput>,
     {
@@ -70,7 +70,7 @@ impl Registry {
     pub fn call<F: Function<M>, M>(&self, _function: F, args: F::Args) -> Result<Call, Error> {
         let info = self.functions.iter().find(|info| info.type_id == TypeId::of::<F>());
         let info = info.ok_or_else(|| Error::new(format!("`{}` is not registered", type_name::<F>())))?;
-        Ok(Call { function: info.about.name.as_str().into(), args: Data::of(&args)? })
+        Ok(Call { function: info.meta.name.as_str().into(), args: Data::of(&args)? })
     }
 
     fn function<F: Function<M>, M: 'static>(
@@ -78,10 +78,10 @@ impl Registry {
         name: &str,
         role: Role,
         function: F,
-    ) -> Outcome<'_, F::Args> {
+    ) -> Registration<'_, F::Args> {
         const { require_no_state(size_of::<F>()) }
-        let about = About::new(name)?;
-        if self.function_ids.get(about.name).is_some() || Intrinsic::named(name).is_some() {
+        let meta = Metadata::new(name)?;
+        if self.function_ids.get(meta.name).is_some() || Intrinsic::named(name).is_some() {
             return Err(refusal(name, "another function has that name"));
         }
         let mut signature = Signature::default();
@@ -90,9 +90,9 @@ impl Registry {
         let takes_args = TypeId::of::<F::Args>() != TypeId::of::<()>();
         self.validate(&signature, role, takes_args).map_err(|cause| refusal(name, cause))?;
 
-        self.function_ids.insert(about.name, FunctionId::new(self.functions.len()));
+        self.function_ids.insert(meta.name, FunctionId::new(self.functions.len()));
         let info = self.functions.push_mut(FunctionInfo {
-            about,
+            meta,
             role,
             signature,
             kernel: kernel(function, state),
@@ -101,7 +101,7 @@ impl Registry {
             type_id: TypeId::of::<F>(),
             args_type: TypeId::of::<F::Args>(),
         });
-        Ok(info.about.written_as())
+        Ok(info.meta.written_as())
     }
 
     fn validate(&self, signature: &Signature, role: Role, takes_args: bool) -> Result<(), String> {
@@ -168,7 +168,7 @@ impl Registry {
 
     pub(crate) fn function_named(&self, name: &Name, role: Role) -> Result<FunctionId, Error> {
         let intrinsics = Intrinsic::EACH.map(|intrinsic| (intrinsic.name(), intrinsic.role()));
-        let all = self.functions.iter().map(|info| (info.about.name.as_str(), info.role)).chain(intrinsics);
+        let all = self.functions.iter().map(|info| (info.meta.name.as_str(), info.role)).chain(intrinsics);
         let found =
             self.function_ids.get(Symbol::new(name)).filter(|&id| self.function_info(id).role == role);
         found.ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! What the registry says of the functions that have no kernel.
 
-use super::{About, Entry, Form, Role};
+use super::{Entry, Metadata, Role, WrittenType};
 use crate::behavior::builtin::InState;
 use crate::map::Intrinsic;
 use crate::symbol::Symbol;
@@ -26,8 +26,9 @@ impl Intrinsic {
             Self::InState => "Whether a node is active, on self or on the target",
             Self::SinceLastRun => "The seconds since the choice being scored last exited",
         };
-        let form = if self == Self::InState { Form::of::<InState>() } else { Form::of::<()>() };
-        About { name: Symbol::new(self.name()), doc, member_docs: &[], check: None, form }
+        let written_type =
+            if self == Self::InState { WrittenType::of::<InState>() } else { WrittenType::of::<()>() };
+        Metadata { name: Symbol::new(self.name()), doc, member_docs: &[], check: None, written_type }
             .entry(self.role(), self.arguments())
     }
 }

@@ -107,18 +107,18 @@ pub struct Entry {
     pub members: Vec<String>,
     /// What [`Registered::member_docs`] gave: names as files write them, each with its line.
     pub member_docs: &'static [(&'static str, &'static str)],
-    pub(crate) form: Option<Form>,
+    pub(crate) written_type: Option<WrittenType>,
 }
 
 /// What tools can ask about the type that files write for an entry.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Form {
+pub(crate) struct WrittenType {
     pub prober: Prober,
     /// Parses a value and writes it out again, with its defaults filled in.
     pub rewrite: fn(&Data) -> Result<Data, Error>,
 }
 
-impl Form {
+impl WrittenType {
     fn of<T: Args>() -> Option<Self> {
         Some(Self { prober: Prober::of::<T>(), rewrite: |data| Data::of(&data.parse::<T>()?) })
     }
@@ -128,22 +128,22 @@ type Check = Arc<dyn Fn(&dyn Any) -> Result<(), String> + Send + Sync>;
 
 /// What every registered thing has.
 #[derive(Clone)]
-pub(crate) struct About {
+pub(crate) struct Metadata {
     pub name: Symbol,
     doc: &'static str,
     member_docs: &'static [(&'static str, &'static str)],
     check: Option<Check>,
-    form: Option<Form>,
+    written_type: Option<WrittenType>,
 }
 
-impl About {
+impl Metadata {
     fn new(name: &str) -> Result<Self, Error> {
         let mut letters = name.chars();
         let starts_well = letters.next().is_some_and(|first| first.is_alphabetic() || first == '_');
         if !starts_well || !letters.all(|letter| letter.is_alphanumeric() || letter == '_') {
             return Err(refusal(name, "a name is made of letters, digits and underscores"));
         }
-        Ok(Self { name: Symbol::new(name), doc: "", member_docs: &[], check: None, form: None })
+        Ok(Self { name: Symbol::new(name), doc: "", member_docs: &[], check: None, written_type: None })
     }
 
     pub fn check(&self, value: &dyn Any) -> Result<(), String> {
@@ -151,12 +151,12 @@ impl About {
     }
 
     fn registered<T>(&mut self) -> Registered<'_, T> {
-        Registered { about: self, value: PhantomData }
+        Registered { meta: self, value: PhantomData }
     }
 
     /// For something that files write as a `T`.
     fn written_as<T: Args>(&mut self) -> Registered<'_, T> {
-        self.form = Form::of::<T>();
+        self.written_type = WrittenType::of::<T>();
         self.registered()
     }
 
@@ -168,21 +168,21 @@ impl About {
             doc: self.doc,
             members,
             member_docs: self.member_docs,
-            form: self.form,
+            written_type: self.written_type,
         }
     }
 }
 
 /// Something just registered, to add details to. `T` is what files write for it.
 pub struct Registered<'r, T> {
-    about: &'r mut About,
+    meta: &'r mut Metadata,
     value: PhantomData<fn(T)>,
 }
 
 impl<T: 'static> Registered<'_, T> {
     /// Gives it one line of documentation.
     pub fn doc(self, doc: &'static str) -> Self {
-        self.about.doc = doc;
+        self.meta.doc = doc;
         self
     }
 
@@ -191,13 +191,13 @@ impl<T: 'static> Registered<'_, T> {
     where
         T: MemberDocs,
     {
-        self.about.member_docs = T::MEMBER_DOCS;
+        self.meta.member_docs = T::MEMBER_DOCS;
         self
     }
 
     /// Has every value that a file gives checked at load. The message becomes an error with its position.
     pub fn check(self, check: fn(&T) -> Result<(), String>) -> Self {
-        self.about.check = Some(Arc::new(move |value| value.downcast_ref().map_or(Ok(()), check)));
+        self.meta.check = Some(Arc::new(move |value| value.downcast_ref().map_or(Ok(()), check)));
         self
     }
 }
@@ -244,20 +244,20 @@ impl Registry {
     /// Everything that is registered, by role and then by name.
     pub fn entries(&self) -> Vec<Entry> {
         let fields_of = |type_id: TypeId| {
-            self.fields.iter().filter(move |field| field.place.owner() == type_id).map(|field| field.path)
+            self.fields.iter().filter(move |field| field.layout.owner() == type_id).map(|field| field.path)
         };
         let intrinsics = Intrinsic::EACH.into_iter().map(Intrinsic::entry);
         let functions =
-            self.functions.iter().map(|function| function.about.entry(function.role, function.arguments));
+            self.functions.iter().map(|function| function.meta.entry(function.role, function.arguments));
         let components = (self.components.iter()).filter_map(|component| {
-            Some(component.about.as_ref()?.entry(Role::Component, fields_of(component.type_id)))
+            Some(component.meta.as_ref()?.entry(Role::Component, fields_of(component.type_id)))
         });
         let resources = (self.resources.iter()).filter_map(|resource| {
-            Some(resource.about.as_ref()?.entry(Role::Resource, fields_of(resource.type_id)))
+            Some(resource.meta.as_ref()?.entry(Role::Resource, fields_of(resource.type_id)))
         });
         let events = (self.events.iter())
-            .map(|event| event.about.entry(Role::Event, event.fields.iter().map(|(path, _)| path)));
-        let systems = self.systems.iter().map(|system| system.about.entry(Role::System, [""; 0]));
+            .map(|event| event.meta.entry(Role::Event, event.fields.iter().map(|(path, _)| path)));
+        let systems = self.systems.iter().map(|system| system.meta.entry(Role::System, [""; 0]));
         let mut entries: Vec<_> = intrinsics
             .chain(functions)
             .chain(components)

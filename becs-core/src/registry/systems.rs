@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{About, Registered, Registry, refusal};
+use super::{Metadata, Registered, Registry, refusal};
 use crate::behavior::Phase;
 use crate::error::Error;
 
@@ -12,7 +12,7 @@ type Run = dyn Fn(&mut dyn Any) -> Result<(), Error> + Send + Sync;
 
 #[derive(Clone)]
 pub(crate) struct System {
-    pub about: About,
+    pub meta: Metadata,
     pub before: Phase,
     pub run: Arc<Run>,
 }
@@ -24,10 +24,10 @@ impl Registry {
         before: Phase,
         run: Arc<Run>,
     ) -> Result<Registered<'_, ()>, Error> {
-        let about = About::new(name)?;
-        if self.systems.iter().any(|system| system.about.name == about.name) {
+        let meta = Metadata::new(name)?;
+        if self.systems.iter().any(|system| system.meta.name == meta.name) {
             return Err(refusal(name, "another system has that name"));
         }
-        Ok(self.systems.push_mut(System { about, before, run }).about.registered())
+        Ok(self.systems.push_mut(System { meta, before, run }).meta.registered())
     }
 }

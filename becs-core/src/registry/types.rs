@@ -8,23 +8,23 @@ use serde::de::DeserializeOwned;
 
 #[cfg(feature = "formats")]
 use super::storage::{ComponentStorage, EventStorage, ResourceStorage};
-use super::{About, ColumnCopy, Erased, Registered, Registry, Role, refusal};
+use super::{ColumnCopy, Erased, Metadata, Registered, Registry, Role, refusal};
 use crate::behavior::{Args, Resources};
 use crate::data::{Data, Name};
 use crate::digest::Digest;
 use crate::error::Error;
 use crate::ids::{ComponentId, ResourceId};
-use crate::raw::{self, Fields, Payload, Place, Pointer, Table, Tables};
+use crate::raw::{self, ArchetypeView, FieldLayout, Fields, Payload, Pointer, Tables};
 use crate::symbol::Symbol;
 
-type Written = Option<Result<Data, Error>>;
+type MaybeData = Option<Result<Data, Error>>;
 
-/// A component type. One that a function mentions, and nobody registered, has no `about`.
+/// A component type. One that a function mentions, and nobody registered, has no `meta`.
 #[derive(Clone)]
 pub(crate) struct ComponentType {
     pub type_id: TypeId,
     type_name: &'static str,
-    pub about: Option<About>,
+    pub meta: Option<Metadata>,
     pub size: usize,
     pub column: fn(&Archetype) -> Option<Pointer>,
     pub find: fn(&mut World, Entity) -> Option<Pointer>,
@@ -38,21 +38,21 @@ pub(crate) struct ComponentType {
 pub(crate) struct ComponentCodec {
     #[cfg(feature = "formats")]
     pub storage: ComponentStorage,
-    pub add: fn(&About, &Data, &mut EntityBuilderClone) -> Result<(), Error>,
-    pub write: fn(EntityRef<'_>) -> Written,
-    pub write_row: fn(Table<'_>, ComponentId, u32) -> Written,
+    pub add: fn(&Metadata, &Data, &mut EntityBuilderClone) -> Result<(), Error>,
+    pub write: fn(EntityRef<'_>) -> MaybeData,
+    pub write_row: fn(ArchetypeView<'_>, ComponentId, u32) -> MaybeData,
     /// Appends the hash of each row's value.
     pub digest_column: fn(&Archetype, &mut Vec<u64>),
     /// Appends the hashes at some offsets from a row, if the component is there.
-    pub digest_rows: fn(Table<'_>, ComponentId, u32, &[u16], &mut Vec<u64>),
+    pub digest_rows: fn(ArchetypeView<'_>, ComponentId, u32, &[u16], &mut Vec<u64>),
 }
 
-/// A resource type. One that a function mentions, and nobody registered, has no `about`.
+/// A resource type. One that a function mentions, and nobody registered, has no `meta`.
 #[derive(Clone)]
 pub(crate) struct ResourceType {
     pub type_id: TypeId,
     type_name: &'static str,
-    pub about: Option<About>,
+    pub meta: Option<Metadata>,
     pub find: fn(&mut Resources) -> Option<Pointer>,
     pub codec: Option<ResourceCodec>,
 }
@@ -64,17 +64,17 @@ pub(crate) struct ResourceCodec {
     pub fresh: fn() -> Erased,
     /// Makes the second a copy of the first, in the memory that it has.
     pub copy: fn(&dyn Any, &mut dyn Any),
-    pub parse: fn(&About, &Data) -> Result<Erased, Error>,
+    pub parse: fn(&Metadata, &Data) -> Result<Erased, Error>,
     pub digest: fn(&dyn Any) -> u64,
 }
 
 #[derive(Clone)]
 pub(crate) struct EventType {
     type_id: TypeId,
-    pub about: About,
-    pub fields: Vec<(String, Place)>,
-    parse: fn(&About, &Data) -> Result<Payload, Error>,
-    pub write: fn(&Payload) -> Written,
+    pub meta: Metadata,
+    pub fields: Vec<(String, FieldLayout)>,
+    parse: fn(&Metadata, &Data) -> Result<Payload, Error>,
+    pub write: fn(&Payload) -> MaybeData,
     pub digest: fn(&Payload) -> u64,
     #[cfg(feature = "formats")]
     pub storage: EventStorage,
@@ -90,30 +90,30 @@ pub(crate) enum Owner {
 pub(crate) struct FieldInfo {
     pub path: Symbol,
     pub owner: Owner,
-    pub place: Place,
+    pub layout: FieldLayout,
 }
 
 impl ComponentType {
     pub fn name(&self) -> &'static str {
-        self.about.as_ref().map_or(self.type_name, |about| about.name.as_str())
+        self.meta.as_ref().map_or(self.type_name, |meta| meta.name.as_str())
     }
 }
 
 impl ResourceType {
     pub fn name(&self) -> &'static str {
-        self.about.as_ref().map_or(self.type_name, |about| about.name.as_str())
+        self.meta.as_ref().map_or(self.type_name, |meta| meta.name.as_str())
     }
 }
 
 impl EventType {
     pub fn parse(&self, payload: &Data) -> Result<Payload, Error> {
-        (self.parse)(&self.about, payload)
+        (self.parse)(&self.meta, payload)
     }
 }
 
-fn parse_checked<T: Args>(about: &About, data: &Data) -> Result<T, Error> {
+fn parse_checked<T: Args>(meta: &Metadata, data: &Data) -> Result<T, Error> {
     let value: T = data.parse()?;
-    about.check(&value).map_err(|cause| Error::new(cause).context(about.name).at(&data.span))?;
+    meta.check(&value).map_err(|cause| Error::new(cause).context(meta.name).at(&data.span))?;
     Ok(value)
 }
 
@@ -130,7 +130,7 @@ impl Registry {
         component.codec = Some(ComponentCodec {
             #[cfg(feature = "formats")]
             storage: ComponentStorage::of::<T>(),
-            add: |about, data, bundle| parse_checked::<T>(about, data).map(|value| _ = bundle.add(value)),
+            add: |meta, data, bundle| parse_checked::<T>(meta, data).map(|value| _ = bundle.add(value)),
             write: |entity| entity.get::<&T>().map(|value| Data::of(&*value)),
             write_row: |table, id, row| table.column::<T>(id).map(|column| Data::of(column.get(row))),
             digest_column: |archetype, out| {
@@ -146,7 +146,7 @@ impl Registry {
                 }
             },
         });
-        Ok(component.about.as_mut().expect("it was named above").written_as())
+        Ok(component.meta.as_mut().expect("it was named above").written_as())
     }
 
     /// Names a component that has no serde or `Clone`, for `has` and for messages.
@@ -155,9 +155,9 @@ impl Registry {
     /// other entities: that takes a copy, so the component must be registered in full.
     pub fn opaque_component<T: Component>(&mut self, name: &str) -> Result<Registered<'_, T>, Error> {
         let id = self.mention_component::<T>();
-        let about = self.claim(name, self.components[id.index()].about.as_ref())?;
-        self.owners.insert(about.name, Owner::Component(id));
-        Ok(self.components[id.index()].about.insert(about).registered())
+        let meta = self.claim(name, self.components[id.index()].meta.as_ref())?;
+        self.owners.insert(meta.name, Owner::Component(id));
+        Ok(self.components[id.index()].meta.insert(meta).registered())
     }
 
     /// Registers a resource. Every simulation starts with its default, which a scene can replace.
@@ -169,8 +169,8 @@ impl Registry {
         T: Component + Clone + Default + Serialize + DeserializeOwned + Fields,
     {
         let id = self.mention_resource::<T>();
-        let about = self.claim(name, self.resources[id.index()].about.as_ref())?;
-        self.owners.insert(about.name, Owner::Resource(id));
+        let meta = self.claim(name, self.resources[id.index()].meta.as_ref())?;
+        self.owners.insert(meta.name, Owner::Resource(id));
         self.add_fields::<T>(name, Owner::Resource(id));
         let resource = &mut self.resources[id.index()];
         resource.codec = Some(ResourceCodec {
@@ -182,10 +182,10 @@ impl Registry {
                     to.clone_from(from);
                 }
             },
-            parse: |about, data| Ok(Box::new(parse_checked::<T>(about, data)?)),
+            parse: |meta, data| Ok(Box::new(parse_checked::<T>(meta, data)?)),
             digest: |value| Digest::of(&value.downcast_ref::<T>()),
         });
-        Ok(resource.about.insert(about).written_as())
+        Ok(resource.meta.insert(meta).written_as())
     }
 
     /// Registers an event with a payload of at most 48 bytes. Data reads its fields as `event.amount`.
@@ -193,41 +193,41 @@ impl Registry {
     where
         T: Component + Copy + Serialize + DeserializeOwned + Fields,
     {
-        let about = About::new(name)?;
+        let meta = Metadata::new(name)?;
         if let Some(taken) =
-            self.events.iter().find(|e| e.about.name == about.name || e.type_id == TypeId::of::<T>())
+            self.events.iter().find(|e| e.meta.name == meta.name || e.type_id == TypeId::of::<T>())
         {
-            return Err(refusal(name, format!("the event `{}` has that name or type", taken.about.name)));
+            return Err(refusal(name, format!("the event `{}` has that name or type", taken.meta.name)));
         }
         let event = self.events.push_mut(EventType {
             type_id: TypeId::of::<T>(),
-            about,
-            fields: Place::all::<T>("event"),
-            parse: |about, data| parse_checked::<T>(about, &data.keyed_args::<T>()).map(Payload::new),
+            meta,
+            fields: FieldLayout::all::<T>("event"),
+            parse: |meta, data| parse_checked::<T>(meta, &data.keyed_args::<T>()).map(Payload::new),
             write: |payload| payload.get::<T>().map(|event| Data::of(&event)),
             digest: |payload| Digest::of(&payload.get::<T>()),
             #[cfg(feature = "formats")]
             storage: EventStorage::of::<T>(),
         });
-        Ok(event.about.written_as())
+        Ok(event.meta.written_as())
     }
 
-    fn claim(&self, name: &str, earlier: Option<&About>) -> Result<About, Error> {
-        let about = About::new(name)?;
+    fn claim(&self, name: &str, earlier: Option<&Metadata>) -> Result<Metadata, Error> {
+        let meta = Metadata::new(name)?;
         if let Some(earlier) = earlier {
             Err(refusal(name, format!("its type is already registered as `{}`", earlier.name)))
-        } else if self.owners.get(about.name).is_some() || ["target", "event"].contains(&name) {
+        } else if self.owners.get(meta.name).is_some() || ["target", "event"].contains(&name) {
             Err(refusal(name, "that name is taken"))
         } else {
-            Ok(about)
+            Ok(meta)
         }
     }
 
     fn add_fields<T: Fields>(&mut self, name: &str, owner: Owner) {
-        for (path, place) in Place::all::<T>(name) {
+        for (path, layout) in FieldLayout::all::<T>(name) {
             let path = Symbol::new(&path);
             self.field_ids.insert(path, self.fields.len() as u32);
-            self.fields.push(FieldInfo { path, owner, place });
+            self.fields.push(FieldInfo { path, owner, layout });
         }
     }
 
@@ -236,7 +236,7 @@ impl Registry {
             self.components.push(ComponentType {
                 type_id: TypeId::of::<T>(),
                 type_name: type_name::<T>(),
-                about: None,
+                meta: None,
                 size: size_of::<T>(),
                 column: raw::column_of::<T>,
                 find: raw::component_of::<T>,
@@ -264,7 +264,7 @@ impl Registry {
                 self.resources.push(ResourceType {
                     type_id,
                     type_name: type_name::<T>(),
-                    about: None,
+                    meta: None,
                     find,
                     codec: None,
                 });
@@ -298,11 +298,11 @@ impl Registry {
     }
 
     pub(crate) fn event_name(&self, type_id: TypeId) -> Option<Symbol> {
-        self.events.iter().find(|event| event.type_id == type_id).map(|event| event.about.name)
+        self.events.iter().find(|event| event.type_id == type_id).map(|event| event.meta.name)
     }
 
     pub(crate) fn event_named(&self, name: &str) -> Option<&EventType> {
-        self.events.iter().find(|event| event.about.name.as_str() == name)
+        self.events.iter().find(|event| event.meta.name.as_str() == name)
     }
 
     pub(crate) fn owner(&self, name: Symbol) -> Option<Owner> {
@@ -317,7 +317,7 @@ impl Registry {
     }
 
     pub(crate) fn component_names(&self) -> impl Iterator<Item = &'static str> {
-        self.components.iter().filter(|component| component.about.is_some()).map(ComponentType::name)
+        self.components.iter().filter(|component| component.meta.is_some()).map(ComponentType::name)
     }
 
     /// Adds the component that a file gives to `bundle`.
@@ -328,17 +328,17 @@ impl Registry {
         bundle: &mut EntityBuilderClone,
     ) -> Result<ComponentId, Error> {
         let id = self.component_named(name).map_err(|error| error.at(&name.span))?;
-        let ComponentType { about: Some(about), codec: Some(codec), .. } = self.component_type(id) else {
+        let ComponentType { meta: Some(meta), codec: Some(codec), .. } = self.component_type(id) else {
             return Err(Error::new(format!("`{name}` is opaque, so a file cannot give it")).at(&name.span));
         };
-        (codec.add)(about, data, bundle).map(|()| id)
+        (codec.add)(meta, data, bundle).map(|()| id)
     }
 
     pub(crate) fn resource_named(&self, name: &str) -> Result<&ResourceType, Error> {
         if let Some(Owner::Resource(id)) = self.owner(Symbol::new(name)) {
             return Ok(self.resource_type(id));
         }
-        let named = self.resources.iter().filter(|resource| resource.about.is_some());
+        let named = self.resources.iter().filter(|resource| resource.meta.is_some());
         Err(Error::unknown("resource", name, named.map(ResourceType::name)))
     }
 
@@ -361,9 +361,9 @@ impl Registry {
         self.field_at(Symbol::new(path)).ok_or_else(unknown)
     }
 
-    pub(crate) fn component_field(&self, path: &str) -> Result<(ComponentId, &Place), Error> {
+    pub(crate) fn component_field(&self, path: &str) -> Result<(ComponentId, &FieldLayout), Error> {
         match self.field(path)? {
-            FieldInfo { owner: Owner::Component(id), place, .. } => Ok((*id, place)),
+            FieldInfo { owner: Owner::Component(id), layout, .. } => Ok((*id, layout)),
             _ => Err(Error::new(format!(
                 "`{path}` is a field of a resource, and one of a component is needed"
             ))),

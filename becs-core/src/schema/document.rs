@@ -4,9 +4,9 @@ use serde_json::{Map, Value as Json, json};
 
 use super::Traced;
 use super::spelling::{
-    Extent, Speller, any_of, closed_object, described, empty, handle_key, list, reference, tagged,
+    Extent, SchemaWriter, any_of, closed_object, described, empty, handle_key, list, reference, tagged,
 };
-use super::trace::{Member, Shape, Tracer};
+use super::trace::{Shape, TracedMember, Tracer};
 use crate::data::{Handle, Prober};
 use crate::input::ActionSpec;
 use crate::map::{Consideration, CurveShape, Handler, Intrinsic, Node};
@@ -50,17 +50,17 @@ fn handle(handle: Handle) -> Json {
 
 pub(super) fn write(registry: &Registry, traced: &[Traced], tracer: &mut Tracer) -> Json {
     let model = model().map(|(prober, docs)| (tracer.trace(prober), docs));
-    let mut document = Document { speller: Speller::new(tracer), traced, definitions: Map::new() };
+    let mut document = Document { writer: SchemaWriter::new(tracer), traced, definitions: Map::new() };
     document.functions();
     document.values("components", Role::Component);
     document.values("resources", Role::Resource);
     document.handles(registry);
 
     let mut root = document.model_struct(&model[0].0, model[0].1);
-    while let Some((index, key)) = document.speller.next_unwritten() {
+    while let Some((index, key)) = document.writer.next_unwritten() {
         let schema = match model.iter().find(|(shape, _)| matches!(shape, Shape::Named(i) if *i == index)) {
             Some((shape, docs)) => document.model_struct(shape, docs),
-            None => document.speller.definition(&Shape::Named(index), Extent::Whole, &|_| {}),
+            None => document.writer.definition(&Shape::Named(index), Extent::Whole, &|_| {}),
         };
         document.definitions.insert(key, schema);
     }
@@ -75,7 +75,7 @@ pub(super) fn write(registry: &Registry, traced: &[Traced], tracer: &mut Tracer)
 }
 
 struct Document<'a> {
-    speller: Speller<'a>,
+    writer: SchemaWriter<'a>,
     traced: &'a [Traced],
     definitions: Map<String, Json>,
 }
@@ -87,8 +87,8 @@ impl<'a> Document<'a> {
 
     /// Only in its plain spelling, the one that is written: that keeps editors' messages to the point.
     fn model_struct(&mut self, shape: &Shape, docs: &[(&str, &str)]) -> Json {
-        let shape = self.speller.tracer.plain(shape);
-        let mut record = self.speller.schema(shape);
+        let shape = self.writer.tracer.plain(shape);
+        let mut record = self.writer.schema(shape);
         let Shape::Struct(members) = shape else { return record };
         for member in members {
             let doc = docs.iter().find(|(key, _)| *key == member.key).map_or("", |(_, doc)| doc);
@@ -99,7 +99,7 @@ impl<'a> Document<'a> {
     }
 
     fn with_defaults(&mut self, traced: &Traced, extent: Extent) -> Json {
-        self.speller.definition(&traced.shape, extent, &|record| {
+        self.writer.definition(&traced.shape, extent, &|record| {
             for (key, doc) in traced.entry.member_docs {
                 if let Some(property) = record["properties"].get_mut(key) {
                     *property = described(property.take(), doc);
@@ -139,7 +139,7 @@ impl<'a> Document<'a> {
             let (name, doc) = (traced.entry.name, traced.entry.doc);
             cases.push((name, described(self.arguments(traced, extent), doc)));
             if name != Intrinsic::Not.name()
-                && (extent == Extent::Part || self.speller.may_be_empty(&traced.shape))
+                && (extent == Extent::Part || self.writer.may_be_empty(&traced.shape))
             {
                 bare.push(described(json!({"const": name}), doc));
             }
@@ -160,9 +160,9 @@ impl<'a> Document<'a> {
             _ => {}
         }
         let keyed = self.with_defaults(traced, extent);
-        let Shape::Struct(members) = self.speller.tracer.plain(&traced.shape) else { return keyed };
+        let Shape::Struct(members) = self.writer.tracer.plain(&traced.shape) else { return keyed };
         let Some((first, rest)) = members.split_first() else { return keyed };
-        let key_of = |member: &Member| member.required.as_ref().map(|(key, _)| *key);
+        let key_of = |member: &TracedMember| member.required.as_ref().map(|(key, _)| *key);
         if extent == Extent::Whole
             && rest.iter().any(|other| key_of(other).is_some_and(|key| Some(key) != key_of(first)))
         {
@@ -172,7 +172,7 @@ impl<'a> Document<'a> {
         let keys: Vec<_> = members.iter().map(|member| member.key).collect();
         let not_keyed =
             json!({"minProperties": 1, "maxProperties": 1, "propertyNames": {"not": {"enum": keys}}});
-        any_of(vec![keyed, json!({"allOf": [self.speller.schema(&first.shape), not_keyed]})])
+        any_of(vec![keyed, json!({"allOf": [self.writer.schema(&first.shape), not_keyed]})])
     }
 
     fn handles(&mut self, registry: &Registry) {

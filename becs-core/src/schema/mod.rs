@@ -16,8 +16,8 @@ use hecs::Entity;
 use self::trace::{SAMPLE_NAME, Shape, Tracer};
 use crate::data::{Data, Kind, Table};
 use crate::input::{ActionSpec, Actions};
-use crate::link::{self, Vocabulary};
-use crate::registry::{Entry, Form, Registry, Role};
+use crate::link::{self, SceneNames};
+use crate::registry::{Entry, Registry, Role, WrittenType};
 
 /// A registered thing, with what files write for it.
 struct Traced {
@@ -48,15 +48,15 @@ impl Registry {
 
     /// `None` for an opaque component, which no file can give.
     fn trace(&self, entry: Entry, tracer: &mut Tracer) -> Option<Traced> {
-        let form = entry.form?;
-        let shape = tracer.trace(form.prober);
-        Some(Traced { defaults: defaults(form, &shape, tracer).unwrap_or_default(), entry, shape })
+        let written_type = entry.written_type?;
+        let shape = tracer.trace(written_type.prober);
+        Some(Traced { defaults: defaults(written_type, &shape, tracer).unwrap_or_default(), entry, shape })
     }
 
     /// Runs `work` where handles resolve, as if a scene had one of everything.
     fn tracing<T>(&self, work: impl FnOnce(&mut Tracer) -> T) -> T {
         let names = || BTreeSet::from([SAMPLE_NAME.to_owned()]);
-        let vocabulary = Vocabulary {
+        let scene_names = SceneNames {
             tick_rate: link::DEFAULT_TICK_RATE,
             prefabs: names(),
             maps: names(),
@@ -70,7 +70,7 @@ impl Registry {
         let field = self.field_paths(Role::Component).next().unwrap_or_default();
         let mut result = None;
         // Its error can only be a default that names something of a real scene.
-        let _ = link::linked(&Arc::new(self.clone()), &Arc::new(vocabulary), || {
+        let _ = link::linked(&Arc::new(self.clone()), &Arc::new(scene_names), || {
             result = Some(work(&mut Tracer::new(field)));
             Ok(())
         });
@@ -79,9 +79,11 @@ impl Registry {
 }
 
 /// Parses a record of only the required members, and sees what is written back.
-fn defaults(form: Form, shape: &Shape, tracer: &Tracer) -> Option<Table<Data>> {
+fn defaults(written_type: WrittenType, shape: &Shape, tracer: &Tracer) -> Option<Table<Data>> {
     let Shape::Struct(members) = tracer.plain(shape) else { return None };
-    let Kind::Record(mut written) = (form.rewrite)(&tracer.sample(shape)?).ok()?.kind else { return None };
+    let Kind::Record(mut written) = (written_type.rewrite)(&tracer.sample(shape)?).ok()?.kind else {
+        return None;
+    };
     written.retain(|(key, _)| {
         members.iter().any(|member| member.key == key.as_str() && member.required.is_none())
     });

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::trace::{Member, Shape, Tracer};
+use super::trace::{Shape, TracedMember, Tracer};
 use crate::data::Handle;
 
 /// The schema that is kept under `$defs`.
@@ -57,14 +57,14 @@ pub(super) enum Extent {
 }
 
 /// Writes the schemas of traced shapes.
-pub(super) struct Speller<'a> {
+pub(super) struct SchemaWriter<'a> {
     pub tracer: &'a Tracer,
     /// Each named type's key under `$defs`, once something refers to it.
     keys: BTreeMap<usize, String>,
     unwritten: Vec<usize>,
 }
 
-impl<'a> Speller<'a> {
+impl<'a> SchemaWriter<'a> {
     pub fn new(tracer: &'a Tracer) -> Self {
         Self { tracer, keys: BTreeMap::new(), unwritten: Vec::new() }
     }
@@ -175,7 +175,7 @@ impl<'a> Speller<'a> {
         if items.len() == 1 { any_of(vec![tuple, items.remove(0)]) } else { tuple }
     }
 
-    fn record(&mut self, members: &[Member], extent: Extent) -> Json {
+    fn record(&mut self, members: &[TracedMember], extent: Extent) -> Json {
         let mut record = closed_object(
             members.iter().map(|member| (member.key.to_owned(), self.schema(&member.shape))).collect(),
         );

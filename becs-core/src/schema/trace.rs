@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::data::{Answer, Data, Handle, Kind, Prober, Request, Step};
+use crate::data::{Answer, Data, Handle, Kind, ProbeStep, Prober, Request};
 
 /// What a scene may call anything that a probe has to name.
 pub(super) const SAMPLE_NAME: &str = "sample";
@@ -30,7 +30,7 @@ pub(super) enum Shape {
         key: Box<Self>,
         value: Box<Self>,
     },
-    Struct(Vec<Member>),
+    Struct(Vec<TracedMember>),
     OpenStruct,
     Enum(Vec<(&'static str, Self)>),
     Either(Vec<Self>),
@@ -39,7 +39,7 @@ pub(super) enum Shape {
 }
 
 #[derive(Clone)]
-pub(super) struct Member {
+pub(super) struct TracedMember {
     pub key: &'static str,
     pub shape: Shape,
     /// If it has no default: its key, which an alias shares, and a value that it accepts.
@@ -62,13 +62,13 @@ pub(super) struct Tracer {
 
 /// A place within a type.
 #[derive(Clone)]
-struct Spot {
+struct TypePath {
     prober: Prober,
-    path: Vec<Step>,
+    path: Vec<ProbeStep>,
 }
 
-impl Spot {
-    fn then(&self, step: Step) -> Self {
+impl TypePath {
+    fn then(&self, step: ProbeStep) -> Self {
         Self { path: self.path.iter().cloned().chain([step]).collect(), ..*self }
     }
 
@@ -87,7 +87,7 @@ impl Tracer {
     }
 
     pub fn trace(&mut self, prober: Prober) -> Shape {
-        self.shape(&Spot { prober, path: Vec::new() })
+        self.shape(&TypePath { prober, path: Vec::new() })
     }
 
     /// Looks through type names.
@@ -99,10 +99,10 @@ impl Tracer {
         shape
     }
 
-    fn shape(&mut self, spot: &Spot) -> Shape {
-        let Answer::Asked { request, visitor } = spot.ask() else { return Shape::Any };
+    fn shape(&mut self, type_path: &TypePath) -> Shape {
+        let Answer::Asked { request, visitor } = type_path.ask() else { return Shape::Any };
         let name = match request {
-            _ if spot.path.len() > MAX_DEPTH => return Shape::Any,
+            _ if type_path.path.len() > MAX_DEPTH => return Shape::Any,
             Request::Any => "",
             Request::Unit(name)
             | Request::Newtype(name)
@@ -113,7 +113,7 @@ impl Tracer {
             {
                 name
             }
-            _ => return self.contents(request, spot),
+            _ => return self.contents(request, type_path),
         };
         if let Some(&index) = self.by_visitor.get(&(visitor, name)) {
             return Shape::Named(index);
@@ -123,20 +123,20 @@ impl Tracer {
         self.types.push(NamedType { name, shape: Shape::Any, sample: None });
         // Twice: what follows a type within itself can be reached only once there is a sample of it.
         for _ in 0..2 {
-            let shape = self.contents(request, spot);
+            let shape = self.contents(request, type_path);
             self.types[index] = NamedType { name, sample: self.sample(&shape), shape };
         }
         Shape::Named(index)
     }
 
-    fn contents(&mut self, request: Request, spot: &Spot) -> Shape {
+    fn contents(&mut self, request: Request, type_path: &TypePath) -> Shape {
         match request {
-            Request::Any => self.self_describing(spot),
+            Request::Any => self.self_describing(type_path),
             Request::Bool => Shape::Bool,
             // An `Entity` asks for its bits, of which the upper half is never zero.
             Request::Integer { max, .. }
                 if max == u64::MAX.into()
-                    && matches!(spot.then(Step::TryInteger).ask(), Answer::WrongValue) =>
+                    && matches!(type_path.then(ProbeStep::TryInteger).ask(), Answer::WrongValue) =>
             {
                 Shape::Handle(Handle::Entity)
             }
@@ -144,76 +144,84 @@ impl Tracer {
             Request::Number => Shape::Number,
             Request::Text => Shape::Text,
             Request::Handle(handle) => Shape::Handle(handle),
-            Request::Option => Shape::Either(vec![self.shape(&spot.then(Step::IntoOption)), Shape::Null]),
+            Request::Option => {
+                Shape::Either(vec![self.shape(&type_path.then(ProbeStep::IntoOption)), Shape::Null])
+            }
             Request::Unit(_) => Shape::Struct(Vec::new()),
-            Request::Newtype(_) => self.shape(&spot.then(Step::IntoNewtype)),
-            Request::List => Shape::List(Box::new(self.shape(&spot.then(Step::IntoItem(Vec::new()))))),
-            Request::Tuple(_, length) => self.tuple(length, spot),
+            Request::Newtype(_) => self.shape(&type_path.then(ProbeStep::IntoNewtype)),
+            Request::List => {
+                Shape::List(Box::new(self.shape(&type_path.then(ProbeStep::IntoItem(Vec::new())))))
+            }
+            Request::Tuple(_, length) => self.tuple(length, type_path),
             Request::Table => {
-                let key = self.shape(&spot.then(Step::IntoKey));
+                let key = self.shape(&type_path.then(ProbeStep::IntoKey));
                 let sample = self.sample(&key).unwrap_or_else(|| text(SAMPLE_NAME));
                 Shape::Table {
                     key: Box::new(key),
-                    value: Box::new(self.shape(&spot.then(Step::IntoValue(sample)))),
+                    value: Box::new(self.shape(&type_path.then(ProbeStep::IntoValue(sample)))),
                 }
             }
             Request::OpenStruct => Shape::OpenStruct,
-            Request::Struct(_, keys) => Shape::Struct(self.members(keys, spot)),
+            Request::Struct(_, keys) => Shape::Struct(self.members(keys, type_path)),
             Request::Enum(_, variants) => Shape::Enum(
                 variants
                     .iter()
-                    .map(|&name| (name, self.shape(&spot.then(Step::IntoVariant(name)))))
+                    .map(|&name| (name, self.shape(&type_path.then(ProbeStep::IntoVariant(name)))))
                     .collect(),
             ),
         }
     }
 
     /// A type that looks at what it is given: offers it each kind of value.
-    fn self_describing(&mut self, spot: &Spot) -> Shape {
-        let accepts = |step| !matches!(spot.then(step).ask(), Answer::WrongType);
+    fn self_describing(&mut self, type_path: &TypePath) -> Shape {
+        let accepts = |step| !matches!(type_path.then(step).ask(), Answer::WrongType);
         let whole = Shape::Integer { min: i64::MIN.into(), max: u64::MAX.into() };
         let scalars = [
-            (Step::TryNull, Shape::Null),
-            (Step::TryBool, Shape::Bool),
-            (Step::TryInteger, whole),
-            (Step::TryNumber, Shape::Number),
-            (Step::TryText, Shape::Text),
+            (ProbeStep::TryNull, Shape::Null),
+            (ProbeStep::TryBool, Shape::Bool),
+            (ProbeStep::TryInteger, whole),
+            (ProbeStep::TryNumber, Shape::Number),
+            (ProbeStep::TryText, Shape::Text),
         ];
         if scalars.iter().all(|(step, _)| accepts(step.clone())) {
             return Shape::Any;
         }
         let mut shapes: Vec<_> =
             scalars.into_iter().filter_map(|(step, shape)| accepts(step).then_some(shape)).collect();
-        for (step, request) in [(Step::IntoItem(Vec::new()), Request::List), (Step::IntoKey, Request::Table)]
+        for (step, request) in
+            [(ProbeStep::IntoItem(Vec::new()), Request::List), (ProbeStep::IntoKey, Request::Table)]
         {
             if accepts(step) {
-                shapes.push(self.contents(request, spot));
+                shapes.push(self.contents(request, type_path));
             }
         }
         Shape::Either(shapes)
     }
 
-    fn tuple(&mut self, length: usize, spot: &Spot) -> Shape {
+    fn tuple(&mut self, length: usize, type_path: &TypePath) -> Shape {
         let (mut shapes, mut before) = (Vec::new(), Vec::new());
         for _ in 0..length {
-            let shape = self.shape(&spot.then(Step::IntoItem(before.clone())));
+            let shape = self.shape(&type_path.then(ProbeStep::IntoItem(before.clone())));
             before.push(self.sample(&shape).unwrap_or_default());
             shapes.push(shape);
         }
         Shape::Tuple(shapes)
     }
 
-    fn members(&mut self, keys: &[&'static str], spot: &Spot) -> Vec<Member> {
-        let member =
-            |&key| Member { key, shape: self.shape(&spot.then(Step::IntoValue(text(key)))), required: None };
+    fn members(&mut self, keys: &[&'static str], type_path: &TypePath) -> Vec<TracedMember> {
+        let member = |&key| TracedMember {
+            key,
+            shape: self.shape(&type_path.then(ProbeStep::IntoValue(text(key)))),
+            required: None,
+        };
         let mut members: Vec<_> = keys.iter().map(member).collect();
 
         // Serde names the first missing key, so each must be supplied before the next shows.
         let mut given = Vec::new();
         let ask_with = |given: &[(Data, Data)], key: &str, value: &Data| {
-            spot.then(Step::TryMembers([given, &[(text(key), value.clone())]].concat())).ask()
+            type_path.then(ProbeStep::TryMembers([given, &[(text(key), value.clone())]].concat())).ask()
         };
-        while let Answer::Missing(missing) = spot.then(Step::TryMembers(given.clone())).ask() {
+        while let Answer::Missing(missing) = type_path.then(ProbeStep::TryMembers(given.clone())).ask() {
             let Some(index) = members.iter().position(|m| m.key == missing && m.required.is_none()) else {
                 break;
             };

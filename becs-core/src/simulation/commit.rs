@@ -5,7 +5,7 @@ use std::ops::Range;
 use hecs::Entity;
 
 use super::{Simulation, TickError};
-use crate::behavior::{Command, Order};
+use crate::behavior::{Command, CommandKind};
 use crate::ids::{MapId, NodeId};
 use crate::limits::Limit;
 use crate::radix;
@@ -14,7 +14,7 @@ use crate::symbol::Symbol;
 
 /// Buffers that `commit` reuses.
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(super) struct CommitBuffers {
     /// Positions of commands, by source and then as they were given.
     order: Vec<(u64, usize)>,
     /// The commands that are in `order`.
@@ -27,7 +27,7 @@ pub(super) struct Scratch {
     released: Vec<NodeId>,
 }
 
-impl Scratch {
+impl CommitBuffers {
     fn sort(&mut self, commands: &[Command], range: Range<usize>) {
         if std::mem::replace(&mut self.sorted, range.clone()) == range {
             return;
@@ -51,7 +51,7 @@ impl Simulation {
         if std::mem::take(&mut self.may_have_orphans) {
             let commands = &mut self.output.outbox.commands;
             self.ownership.release_orphans(&self.world, |owned| {
-                commands.push(Command { source: None, order: Order::Despawn(owned) })
+                commands.push(Command { source: None, order: CommandKind::Despawn(owned) })
             });
         }
         self.apply_commands()?;
@@ -59,58 +59,59 @@ impl Simulation {
             self.tables.invalidate();
         }
         self.tick += 1;
-        self.tally.totals.undrained_events +=
-            self.mail.hand_to_host(&mut self.output.outbox.events, self.tick) as u64;
+        self.counters.totals.undrained_events +=
+            self.event_queue.hand_to_host(&mut self.output.outbox.events, self.tick) as u64;
         Ok(())
     }
 
     pub(super) fn apply_commands(&mut self) -> Result<(), TickError> {
         if !self.output.outbox.commands.is_empty() {
-            let mut scratch = std::mem::take(&mut self.scratch);
-            self.run_exits(&mut scratch)?;
+            let mut buffers = std::mem::take(&mut self.buffers);
+            self.run_exits(&mut buffers)?;
             self.tables.invalidate();
             let commands = std::mem::take(&mut self.output.outbox.commands);
-            scratch.sort(&commands, 0..commands.len());
-            if self.apply_changes(&commands, &mut scratch)? {
-                self.apply_despawns(&commands, &scratch);
-                self.apply_spawns(&commands, &mut scratch)?;
+            buffers.sort(&commands, 0..commands.len());
+            if self.apply_changes(&commands, &mut buffers)? {
+                self.apply_despawns(&commands, &buffers);
+                self.apply_spawns(&commands, &mut buffers)?;
             }
-            scratch.clear();
+            buffers.clear();
             self.output.outbox.commands = commands;
             self.output.outbox.clear_commands();
-            self.output.outbox.commands.append(&mut scratch.postponed);
-            self.scratch = scratch;
+            self.output.outbox.commands.append(&mut buffers.postponed);
+            self.buffers = buffers;
         }
         Ok(())
     }
 
     /// Exits may despawn more entities, whose exits make the next wave.
-    fn run_exits(&mut self, scratch: &mut Scratch) -> Result<(), TickError> {
+    fn run_exits(&mut self, buffers: &mut CommitBuffers) -> Result<(), TickError> {
         let mut seen = 0;
         for wave in 0.. {
             self.despawn_released(seen);
             let commands = &mut self.output.outbox.commands;
             let new = std::mem::replace(&mut seen, commands.len())..commands.len();
-            let is_exit =
-                |command: &Command| matches!(command.order, Order::Despawn(_) | Order::RemoveMap(..));
+            let is_exit = |command: &Command| {
+                matches!(command.order, CommandKind::Despawn(_) | CommandKind::RemoveMap(..))
+            };
             if !commands[new.clone()].iter().any(is_exit) {
                 break;
             }
             if wave == self.options.limits.steps_per_stimulus.max(1) {
-                scratch.postponed.extend(commands.extract_if(new, |command| is_exit(command)));
-                self.tally.totals.postponed_commits += 1;
+                buffers.postponed.extend(commands.extract_if(new, |command| is_exit(command)));
+                self.counters.totals.postponed_commits += 1;
                 break;
             }
-            scratch.sort(commands, new);
-            self.list_leaving(scratch);
+            buffers.sort(commands, new);
+            self.list_leaving(buffers);
             let (engine, context) = self.context();
-            engine.leave(context, &scratch.leaving_maps, &scratch.leaving);
+            engine.leave(context, &buffers.leaving_maps, &buffers.leaving);
             self.check_outbox()?;
             // Whatever a leaving entity still owns goes in the next wave.
-            for &owner in &scratch.leaving {
+            for &owner in &buffers.leaving {
                 let commands = &mut self.output.outbox.commands;
                 self.ownership.release(owner, None, |owned| {
-                    commands.push(Command { source: Some(owner), order: Order::Despawn(owned) })
+                    commands.push(Command { source: Some(owner), order: CommandKind::Despawn(owned) })
                 });
             }
         }
@@ -136,22 +137,24 @@ impl Simulation {
     fn despawn_released(&mut self, from: usize) {
         let commands = &mut self.output.outbox.commands;
         for index in from..commands.len() {
-            if let Command { source: source @ Some(owner), order: Order::Release(node) } = commands[index] {
+            if let Command { source: source @ Some(owner), order: CommandKind::Release(node) } =
+                commands[index]
+            {
                 self.ownership.release(owner, Some(node), |owned| {
-                    commands.push(Command { source, order: Order::Despawn(owned) })
+                    commands.push(Command { source, order: CommandKind::Despawn(owned) })
                 });
             }
         }
     }
 
-    fn list_leaving(&mut self, scratch: &mut Scratch) {
-        let Scratch { order, leaving_maps, leaving, maps, .. } = scratch;
+    fn list_leaving(&mut self, buffers: &mut CommitBuffers) {
+        let CommitBuffers { order, leaving_maps, leaving, maps, .. } = buffers;
         leaving_maps.clear();
         leaving.clear();
         for &(_, index) in order.iter() {
             match self.output.outbox.commands[index].order {
-                Order::Despawn(entity) => leaving.push(entity),
-                Order::RemoveMap(entity, name) => {
+                CommandKind::Despawn(entity) => leaving.push(entity),
+                CommandKind::RemoveMap(entity, name) => {
                     leaving_maps.extend(self.map_on(entity, name, maps).map(|map| (entity, map)))
                 }
                 _ => {}
@@ -171,32 +174,37 @@ impl Simulation {
     }
 
     /// Returns whether there are despawns or spawns too.
-    fn apply_changes(&mut self, commands: &[Command], scratch: &mut Scratch) -> Result<bool, TickError> {
+    fn apply_changes(
+        &mut self,
+        commands: &[Command],
+        buffers: &mut CommitBuffers,
+    ) -> Result<bool, TickError> {
         let mut has_more = false;
-        for &(_, index) in &scratch.order {
+        for &(_, index) in &buffers.order {
             let order = &commands[index].order;
-            if let Order::Insert(entity, _) | Order::Remove(entity, _) | Order::RemoveNamed(entity, _) =
-                *order
+            if let CommandKind::Insert(entity, _)
+            | CommandKind::Remove(entity, _)
+            | CommandKind::RemoveNamed(entity, _) = *order
             {
                 self.engine.moving(&mut self.world, entity, false);
             }
             match *order {
-                Order::Despawn(_) | Order::Spawn(_) => has_more = true,
-                Order::Insert(entity, parcel) => {
-                    self.output.outbox.parcels.deliver(parcel, &mut self.world, entity)
+                CommandKind::Despawn(_) | CommandKind::Spawn(_) => has_more = true,
+                CommandKind::Insert(entity, insert_id) => {
+                    self.output.outbox.inserts.deliver(insert_id, &mut self.world, entity)
                 }
-                Order::Remove(entity, remove) => remove(&mut self.world, entity),
-                Order::RemoveNamed(entity, name) => {
+                CommandKind::Remove(entity, remove) => remove(&mut self.world, entity),
+                CommandKind::RemoveNamed(entity, name) => {
                     if let Some(Owner::Component(component)) = self.registry.owner(name) {
                         (self.registry.component_type(component).remove)(&mut self.world, entity);
                     }
                 }
-                Order::Edit(entity, edit, value) => {
+                CommandKind::Edit(entity, edit, value) => {
                     _ = self.world.entity(entity).map(|entity| edit(entity, value))
                 }
-                Order::AddMap(entity, name) => self.add_map_now(entity, name, &mut scratch.maps)?,
-                Order::Control(entity, control, node) => self.controls.push((entity, control, node)),
-                Order::PauseGroup(group, pause) => self.count_group_pause(group, pause),
+                CommandKind::AddMap(entity, name) => self.add_map_now(entity, name, &mut buffers.maps)?,
+                CommandKind::Control(entity, control, node) => self.controls.push((entity, control, node)),
+                CommandKind::PauseGroup(group, pause) => self.count_group_pause(group, pause),
                 _ => {}
             }
         }
@@ -228,41 +236,43 @@ impl Simulation {
         }
     }
 
-    fn apply_despawns(&mut self, commands: &[Command], scratch: &Scratch) {
-        for &(_, index) in &scratch.order {
-            if let Order::Despawn(entity) = commands[index].order {
+    fn apply_despawns(&mut self, commands: &[Command], buffers: &CommitBuffers) {
+        for &(_, index) in &buffers.order {
+            if let CommandKind::Despawn(entity) = commands[index].order {
                 self.engine.moving(&mut self.world, entity, true);
                 self.ownership.forget(entity);
-                self.tally.totals.despawned += u64::from(self.world.despawn(entity).is_ok());
+                self.counters.totals.despawned += u64::from(self.world.despawn(entity).is_ok());
             }
         }
     }
 
-    fn apply_spawns(&mut self, commands: &[Command], scratch: &mut Scratch) -> Result<(), TickError> {
-        self.cancel_released_spawns(commands, scratch);
-        let spawns = scratch
+    fn apply_spawns(&mut self, commands: &[Command], buffers: &mut CommitBuffers) -> Result<(), TickError> {
+        self.cancel_released_spawns(commands, buffers);
+        let spawns = buffers
             .order
             .iter()
-            .filter(|&&(_, index)| matches!(commands[index].order, Order::Spawn(_)))
+            .filter(|&&(_, index)| matches!(commands[index].order, CommandKind::Spawn(_)))
             .count();
         within(Limit::SpawnsPerTick, spawns, self.options.limits.spawns_per_tick)?;
         within(Limit::Entities, self.world.len() as usize + spawns, self.options.limits.entities as usize)?;
 
         let (program, mut last) = (self.program.clone(), None);
-        for &(_, index) in &scratch.order {
+        for &(_, index) in &buffers.order {
             match (&commands[index].order, last) {
-                (&Order::Spawn(name), _) => {
+                (&CommandKind::Spawn(name), _) => {
                     last = program
                         .prefab_ids
                         .get(name)
                         .map(|prefab| self.instantiate(&program.prefabs[prefab.index()]));
-                    self.tally.totals.spawned += u64::from(last.is_some());
+                    self.counters.totals.spawned += u64::from(last.is_some());
                 }
-                (&Order::SetOnSpawn(field, value), Some(entity)) => self.set_field(entity, field, value),
-                (&Order::AddToSpawn(parcel), Some(entity)) => {
-                    self.output.outbox.parcels.deliver(parcel, &mut self.world, entity)
+                (&CommandKind::SetOnSpawn(field, value), Some(entity)) => {
+                    self.set_field(entity, field, value)
                 }
-                (&Order::OwnSpawn(node), Some(entity)) => commands[index]
+                (&CommandKind::AddToSpawn(insert_id), Some(entity)) => {
+                    self.output.outbox.inserts.deliver(insert_id, &mut self.world, entity)
+                }
+                (&CommandKind::OwnSpawn(node), Some(entity)) => commands[index]
                     .source
                     .into_iter()
                     .for_each(|owner| self.ownership.add(owner, node, entity)),
@@ -273,7 +283,11 @@ impl Simulation {
     }
 
     /// Drops the spawns whose owning node has exited since it asked for them.
-    fn cancel_released_spawns(&self, commands: &[Command], Scratch { order, released, .. }: &mut Scratch) {
+    fn cancel_released_spawns(
+        &self,
+        commands: &[Command],
+        CommitBuffers { order, released, .. }: &mut CommitBuffers,
+    ) {
         const DROPPED: usize = usize::MAX;
         for given in order.chunk_by_mut(|one, other| one.0 == other.0) {
             released.clear();
@@ -281,12 +295,12 @@ impl Simulation {
             for position in (0..given.len()).rev() {
                 let index = given[position].1;
                 match commands[index].order {
-                    Order::Release(node) if !released.contains(&node) => released.push(node),
-                    Order::OwnSpawn(node) => {
+                    CommandKind::Release(node) if !released.contains(&node) => released.push(node),
+                    CommandKind::OwnSpawn(node) => {
                         is_cancelled |= released.contains(&node)
                             || commands[index].source.is_some_and(|owner| !self.world.contains(owner));
                     }
-                    Order::Spawn(_) => {
+                    CommandKind::Spawn(_) => {
                         if std::mem::take(&mut is_cancelled) {
                             given[position..end].iter_mut().for_each(|entry| entry.1 = DROPPED);
                         }

@@ -3,8 +3,8 @@
 use hecs::Entity;
 
 use super::Simulation;
-use super::mail::Mail;
-use crate::behavior::Order;
+use super::event_queue::EventQueue;
+use crate::behavior::CommandKind;
 use crate::digest::Digest;
 use crate::entity_ids::freed_ids;
 
@@ -23,14 +23,14 @@ impl Simulation {
         for (owned, owner, node) in self.ownership.iter() {
             digest.value(&(owned, owner, self.program.node(node).path));
         }
-        for event in Mail::sorted(&mut Vec::new(), &self.output.outbox.events, |_| true) {
+        for event in EventQueue::sorted(&mut Vec::new(), &self.output.outbox.events, |_| true) {
             let payload =
                 self.registry.event_named(event.name.as_str()).map(|known| (known.digest)(&event.payload));
             digest.value(&(event.name, payload, event.sender, event.to, event.due));
         }
         let queued = self.output.outbox.commands.iter().map(|command| match command.order {
-            Order::Despawn(entity) => Digest::of(&entity),
-            Order::RemoveMap(entity, map) => Digest::of(&(entity, map)),
+            CommandKind::Despawn(entity) => Digest::of(&entity),
+            CommandKind::RemoveMap(entity, map) => Digest::of(&(entity, map)),
             _ => 0,
         });
         digest.word(queued.fold(0, u64::wrapping_add)).finish()
@@ -43,7 +43,7 @@ impl Simulation {
         for entity in world.iter().map(|entity| entity.entity()) {
             by_id.resize(by_id.len().max(entity.id() as usize + 1), Entity::DANGLING);
             by_id[entity.id() as usize] = entity;
-            let state = self.mind(entity);
+            let state = self.state_of(entity);
             sum = sum.wrapping_add(Digest::of(&(entity, state.digest(&self.program, &self.registry))));
         }
         for archetype in world.archetypes() {

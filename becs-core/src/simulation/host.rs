@@ -7,7 +7,7 @@ use hecs::{Component, Entity};
 
 use super::commit::within;
 use super::{HostEvent, Simulation};
-use crate::behavior::{Command, Control, Envelope, NamedEvent, Order, Phase, Recipient};
+use crate::behavior::{Command, CommandKind, Control, Envelope, NamedEvent, Phase, Recipient};
 use crate::data::{Data, Kind};
 use crate::error::Error;
 use crate::ids::MapId;
@@ -22,7 +22,7 @@ impl Simulation {
     pub fn spawn(&mut self, prefab: &str) -> Result<Entity, Error> {
         let program = self.program.clone();
         let id = program.prefab_ids.get(Symbol::new(prefab));
-        let id = id.ok_or_else(|| Error::unknown("prefab", prefab, &program.vocabulary.prefabs))?;
+        let id = id.ok_or_else(|| Error::unknown("prefab", prefab, &program.scene_names.prefabs))?;
         within(Limit::Entities, self.world.len() as usize + 1, self.options.limits.entities as usize)?;
         self.tables.invalidate();
         Ok(self.instantiate(&program.prefabs[id.index()]))
@@ -46,31 +46,34 @@ impl Simulation {
     /// Has the next `commit` run a map's exits and remove it.
     pub fn remove_map(&mut self, entity: Entity, map: &str) -> Result<(), Error> {
         let name = self.program.map(self.map_id(map)?).name;
-        self.output.outbox.commands.push(Command { source: None, order: Order::RemoveMap(entity, name) });
+        self.output
+            .outbox
+            .commands
+            .push(Command { source: None, order: CommandKind::RemoveMap(entity, name) });
         Ok(())
     }
 
     /// Has the next `commit` run an entity's exits and despawn it.
     pub fn despawn(&mut self, entity: Entity) {
-        self.output.outbox.commands.push(Command { source: None, order: Order::Despawn(entity) });
+        self.output.outbox.commands.push(Command { source: None, order: CommandKind::Despawn(entity) });
     }
 
     /// Pauses, resumes, restarts or switches an entity's nodes of this name, in the next `decide`. It fails if no
     /// map has such a node.
     pub fn control(&mut self, entity: Entity, control: Control, node: &str) -> Result<(), Error> {
-        self.controls.push((entity, control, known("node", node, &self.program.vocabulary.nodes)?));
+        self.controls.push((entity, control, known("node", node, &self.program.scene_names.nodes)?));
         Ok(())
     }
 
     /// Pauses every map of a group from the next `decide` on. Pauses are counted.
     pub fn pause_group(&mut self, group: &str) -> Result<(), Error> {
-        known("group", group, &self.program.vocabulary.groups)
+        known("group", group, &self.program.scene_names.groups)
             .map(|group| self.count_group_pause(group, true))
     }
 
     /// Takes back one [`pause_group`](Self::pause_group).
     pub fn resume_group(&mut self, group: &str) -> Result<(), Error> {
-        known("group", group, &self.program.vocabulary.groups)
+        known("group", group, &self.program.scene_names.groups)
             .map(|group| self.count_group_pause(group, false))
     }
 
@@ -118,7 +121,7 @@ impl Simulation {
                 Error::new(format!("the event `{}` has no payload", shortened(name))).at(&payload.span)
             }),
         };
-        let (parsed, _) = link::linked(&self.registry, &self.program.vocabulary, parse)?;
+        let (parsed, _) = link::linked(&self.registry, &self.program.scene_names, parse)?;
         Ok(NamedEvent::parsed(name, parsed, Kind::Tagged(name.into(), Box::new(payload.clone())).into()))
     }
 
@@ -132,7 +135,7 @@ impl Simulation {
     ///
     /// What the host itself sends to everyone before `decide` is input to that tick, and does not come back.
     pub fn drain_events(&mut self) -> impl Iterator<Item = HostEvent> {
-        self.mail.for_host.drain(..)
+        self.event_queue.for_host.drain(..)
     }
 }
 

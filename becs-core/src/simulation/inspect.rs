@@ -5,7 +5,7 @@ use hecs::Entity;
 use super::{Simulation, TickError};
 use crate::behavior::Status;
 use crate::data::{Data, Name, Table};
-use crate::engine::{MindState, TraceFilter, TraceRecord};
+use crate::engine::{EntityState, TraceFilter, TraceRecord};
 use crate::error::Error;
 use crate::map::Node;
 use crate::symbol::Symbol;
@@ -36,18 +36,18 @@ pub struct NodeState {
 impl Simulation {
     /// The entity that a scene gave this name, if it is still alive.
     pub fn entity(&self, name: &str) -> Option<Entity> {
-        self.program.vocabulary.entities.get(name).copied().filter(|&entity| self.world.contains(entity))
+        self.program.scene_names.entities.get(name).copied().filter(|&entity| self.world.contains(entity))
     }
 
     /// The living entities that scenes gave names, by name.
     pub fn named_entities(&self) -> impl Iterator<Item = (&str, Entity)> {
-        let named = self.program.vocabulary.entities.iter().map(|(name, &entity)| (name.as_str(), entity));
+        let named = self.program.scene_names.entities.iter().map(|(name, &entity)| (name.as_str(), entity));
         named.filter(|&(_, entity)| self.world.contains(entity))
     }
 
     /// The names of the events that scenes declare or the registry knows.
     pub fn event_names(&self) -> impl Iterator<Item = &str> {
-        self.program.vocabulary.event_names(&self.registry)
+        self.program.scene_names.event_names(&self.registry)
     }
 
     /// The tags that the loaded scenes use in this way, in alphabetical order.
@@ -71,9 +71,9 @@ impl Simulation {
 
     /// A panic can strike halfway through a transition, when a record holds one node's words and is laid out
     /// for another's. So none is read after one.
-    pub(super) fn mind(&self, entity: Entity) -> MindState {
+    pub(super) fn state_of(&self, entity: Entity) -> EntityState {
         match self.stopped {
-            Some(TickError::Panic { .. }) => MindState::default(),
+            Some(TickError::Panic { .. }) => EntityState::default(),
             _ => self
                 .engine
                 .state(self.world(), &self.program, &self.registry, entity, self.tick)
@@ -84,25 +84,25 @@ impl Simulation {
     /// Every node of an entity's maps, active or not, in written order. After a panic there are none.
     pub fn nodes(&self, entity: Entity) -> Vec<NodeState> {
         let (program, mut nodes) = (&self.program, Vec::new());
-        let mind = self.mind(entity);
-        for added in &mind.maps {
+        let state = self.state_of(entity);
+        for added in &state.maps {
             for id in
                 program.subtree(program.map(added.map).root).filter(|&id| !program.node(id).is_history_node)
             {
-                let (node, stay) = (program.node(id), mind.active.get(&id));
+                let (node, activation) = (program.node(id), state.active.get(&id));
                 nodes.push(NodeState {
                     path: node.path,
                     name: node.name,
                     depth: program.lineage(id).count() - 1,
-                    status: stay.map(|stay| stay.status),
-                    is_active_leaf: stay.is_some()
-                        && !node.children.iter().any(|child| mind.active.contains_key(child)),
+                    status: activation.map(|activation| activation.status),
+                    is_active_leaf: activation.is_some()
+                        && !node.children.iter().any(|child| state.active.contains_key(child)),
                     is_paused: added.held
                         || program
                             .lineage(id)
-                            .any(|id| mind.active.get(&id).is_some_and(|stay| stay.pauses > 0)),
-                    is_off: mind.off.contains_key(&id),
-                    target: stay.and_then(|stay| stay.target),
+                            .any(|id| state.active.get(&id).is_some_and(|activation| activation.pauses > 0)),
+                    is_off: state.off.contains_key(&id),
+                    target: activation.and_then(|activation| activation.target),
                 });
             }
         }
@@ -126,8 +126,8 @@ impl Simulation {
 
     /// Like [`map`](Self::map), for each of an entity's maps and with its overrides.
     pub fn maps_of(&self, entity: Entity) -> Vec<Node> {
-        let mind = self.mind(entity);
-        mind.maps.iter().map(|added| self.program.resolved(added.map)).collect()
+        let state = self.state_of(entity);
+        state.maps.iter().map(|added| self.program.resolved(added.map)).collect()
     }
 
     /// Starts tracing, or with `None` stops it. While it is off it costs nothing.

@@ -1,10 +1,10 @@
 //! A world, the maps that run on it, and the tick.
 
 mod commit;
+mod event_queue;
 mod hash;
 mod host;
 mod inspect;
-mod mail;
 mod options;
 mod ownership;
 mod paths;
@@ -24,12 +24,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use hecs::{Entity, World};
 
+use self::event_queue::EventQueue;
+pub use self::event_queue::HostEvent;
 pub use self::inspect::NodeState;
-pub use self::mail::HostEvent;
-use self::mail::Mail;
 pub use self::options::Options;
 use self::ownership::Ownership;
-use self::report::Tally;
+use self::report::Counters;
 pub use self::report::{FunctionReport, LoopReport, Report, SkipReport, TickError};
 #[cfg(feature = "formats")]
 pub use self::save::is_save;
@@ -37,7 +37,7 @@ pub use self::self_test::{Difference, Divergence, SelfTest, SelfTestError};
 pub use self::snapshot::Snapshot;
 pub use self::systems::SystemOutput;
 use crate::behavior::{Control, Delta, Phase, Resources};
-use crate::engine::{Engine, FastPaths, Output, TraceFilter};
+use crate::engine::{Engine, FastPaths, PhaseOutput, TraceFilter};
 use crate::error::{Error, Warning};
 use crate::executor::{Executor, Settings};
 use crate::input::Input;
@@ -63,7 +63,7 @@ pub struct Simulation {
     seed: u64,
     tick: u64,
     /// Its outbox holds the events and commands that are waiting.
-    output: Output,
+    output: PhaseOutput,
     controls: Vec<(Entity, Control, Symbol)>,
     /// By name, each with its count.
     paused_groups: Vec<(Symbol, u32)>,
@@ -82,15 +82,15 @@ pub struct Simulation {
     has_slow_system: bool,
     stopped: Option<TickError>,
     trace: Option<TraceFilter>,
-    tally: Tally,
+    counters: Counters,
 
     // Caches and buffers.
     tables: Tables,
     /// The host has borrowed the world since the tables' addresses were taken.
     is_world_lent: AtomicBool,
     may_have_orphans: bool,
-    mail: Mail,
-    scratch: commit::Scratch,
+    event_queue: EventQueue,
+    buffers: commit::CommitBuffers,
 }
 
 impl Simulation {
@@ -120,7 +120,7 @@ impl Simulation {
             resources,
             seed: options.seed.unwrap_or(0),
             tick: 0,
-            output: Output::default(),
+            output: PhaseOutput::default(),
             controls: Vec::new(),
             paused_groups: Vec::new(),
             ownership: Ownership::default(),
@@ -134,12 +134,12 @@ impl Simulation {
             has_slow_system: false,
             stopped: None,
             trace: None,
-            tally: Tally::default(),
+            counters: Counters::default(),
             tables: Tables::default(),
             is_world_lent: AtomicBool::new(false),
             may_have_orphans: false,
-            mail: Mail::default(),
-            scratch: commit::Scratch::default(),
+            event_queue: EventQueue::default(),
+            buffers: commit::CommitBuffers::default(),
             options,
         }
     }
@@ -162,7 +162,7 @@ impl Simulation {
         self.engine.loaded(&self.program, &self.registry);
         self.seed = self.options.seed.or(scene.seed).unwrap_or(self.seed);
         if !scene.actions.is_empty() || scene.bindings != Default::default() {
-            self.input.redefine(&self.program.vocabulary.actions, &self.program.written.bindings);
+            self.input.redefine(&self.program.scene_names.actions, &self.program.written.bindings);
         }
         resources.into_iter().for_each(|resource| self.resources.insert_any(resource));
         self.tables.invalidate();
@@ -175,7 +175,7 @@ impl Simulation {
             registry: &self.registry,
             limits: &self.options.limits,
             world,
-            furnish: self.engine.furnisher(),
+            add_state_component: self.engine.add_state_component(),
         }
     }
 
@@ -239,7 +239,7 @@ impl Simulation {
 
     /// Ticks a second.
     pub fn tick_rate(&self) -> u32 {
-        Some(self.program.vocabulary.tick_rate).filter(|&rate| rate > 0).unwrap_or(DEFAULT_TICK_RATE)
+        Some(self.program.scene_names.tick_rate).filter(|&rate| rate > 0).unwrap_or(DEFAULT_TICK_RATE)
     }
 
     /// What behaviors get as their [`Delta`] just now.

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::behavior::Status;
-use crate::engine::{Active, AddedMap, Cell, Configuration};
+use crate::engine::{Active, AddedMap, Configuration, StateCell};
 use crate::ids::{MapId, NodeId, SiteId};
 use crate::map::Rule;
 use crate::program::{On, Origin, Program};
@@ -19,18 +19,18 @@ use crate::symbol::Symbol;
 pub(super) struct CallKey(pub Symbol, pub Symbol, pub u32);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) enum CellKey {
+pub(super) enum StateCellKey {
     Target(Symbol),
     Age(Symbol),
     Rest(Symbol),
     /// The node, what is watched, and how many of the node's handlers watch that earlier.
-    Shadow(Symbol, Symbol, u32),
+    LastSeen(Symbol, Symbol, u32),
     Memory(CallKey),
 }
 
 /// A configuration without its maps.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Outline {
+pub(super) struct NamedConfiguration {
     /// Each with its status, its pauses, and whether it has yet to choose.
     pub active: Vec<(Symbol, Status, u32, bool)>,
     finished: Vec<(CallKey, Status)>,
@@ -39,14 +39,14 @@ pub(super) struct Outline {
 }
 
 /// Translates between one program's ids and names.
-pub(super) struct Directory<'a> {
+pub(super) struct NameIndex<'a> {
     pub program: &'a Program,
     pub registry: &'a Registry,
     maps: HashMap<(Origin, Symbol), MapId>,
     nodes: HashMap<(MapId, Symbol), NodeId>,
 }
 
-impl<'a> Directory<'a> {
+impl<'a> NameIndex<'a> {
     pub fn new(program: &'a Program, registry: &'a Registry) -> Self {
         let maps = program.origins().into_iter().map(|(origin, map)| ((origin, program.map(map).name), map));
         let nodes = (0..).zip(&program.nodes).filter(|(_, node)| !node.is_history_node);
@@ -73,30 +73,30 @@ impl<'a> Directory<'a> {
         let earlier =
             node.update.iter().chain(&node.late_update).chain(in_handlers).take_while(|&&other| other != id);
         let alike = earlier.filter(|&&other| self.program.site(other).function == site.function);
-        CallKey(node.path, self.registry.function_info(site.function).about.name, alike.count() as u32)
+        CallKey(node.path, self.registry.function_info(site.function).meta.name, alike.count() as u32)
     }
 
-    pub fn cell_key(&self, cell: Cell) -> CellKey {
+    pub fn cell_key(&self, cell: StateCell) -> StateCellKey {
         match cell {
-            Cell::Target(id) => CellKey::Target(self.path(id)),
-            Cell::Age(id) => CellKey::Age(self.path(id)),
-            Cell::Rest(id) => CellKey::Rest(self.path(id)),
-            Cell::Shadow(id, index) => {
+            StateCell::Target(id) => StateCellKey::Target(self.path(id)),
+            StateCell::Age(id) => StateCellKey::Age(self.path(id)),
+            StateCell::Rest(id) => StateCellKey::Rest(self.path(id)),
+            StateCell::LastSeen(id, index) => {
                 let watched = |index: usize| match &self.program.node(id).handlers[index].on {
                     On::Changed(watched) => watched.name,
                     _ => Symbol::default(),
                 };
                 let earlier = (0..index).filter(|&other| watched(other) == watched(index));
-                CellKey::Shadow(self.path(id), watched(index), earlier.count() as u32)
+                StateCellKey::LastSeen(self.path(id), watched(index), earlier.count() as u32)
             }
-            Cell::Memory(site) => CellKey::Memory(self.call_key(site)),
+            StateCell::Memory(site) => StateCellKey::Memory(self.call_key(site)),
         }
     }
 
-    pub fn outline(&self, configuration: &Configuration) -> Outline {
+    pub fn named_configuration(&self, configuration: &Configuration) -> NamedConfiguration {
         let Configuration { active, finished, history, off, .. } = configuration;
         let paths = |places: &[NodeId]| places.iter().map(|&place| self.path(place)).collect();
-        Outline {
+        NamedConfiguration {
             active: active.iter().map(|(&id, a)| (self.path(id), a.status, a.pauses, a.fresh)).collect(),
             finished: finished.iter().map(|(&site, &status)| (self.call_key(site), status)).collect(),
             history: history.iter().map(|(&id, places)| (self.path(id), paths(places))).collect(),
@@ -104,15 +104,19 @@ impl<'a> Directory<'a> {
         }
     }
 
-    /// As much of an outline as these maps have room for. Whatever it holds, the engines can run the result.
-    pub fn configuration(&self, outline: &Outline, mut maps: Vec<AddedMap>) -> Configuration {
+    /// As much of a named configuration as these maps have room for. Whatever it holds, the engines can run the result.
+    pub fn configuration(
+        &self,
+        named_configuration: &NamedConfiguration,
+        mut maps: Vec<AddedMap>,
+    ) -> Configuration {
         let program = self.program;
         maps.iter_mut().for_each(|added| added.held &= program.map(added.map).group.is_some());
         let find = |path: Symbol| maps.iter().find_map(|added| self.node(added.map, path));
         let mut made = Configuration::default();
 
         // Parents come before their children, as they did when it was written.
-        for &(path, status, pauses, fresh) in &outline.active {
+        for &(path, status, pauses, fresh) in &named_configuration.active {
             let has_room = |parent: NodeId| {
                 let mut below = made.active.range(parent..program.node(parent).end).skip(1);
                 made.active.contains_key(&parent)
@@ -122,19 +126,21 @@ impl<'a> Directory<'a> {
                 made.active.insert(id, Active { status, pauses, fresh });
             }
         }
-        for &(key, status) in outline.finished.iter().filter(|(_, status)| *status != Status::Running) {
+        for &(key, status) in
+            named_configuration.finished.iter().filter(|(_, status)| *status != Status::Running)
+        {
             let waits =
                 find(key.0).filter(|id| made.active.contains_key(id)).map(|id| &program.node(id).waits);
             let site = waits.into_iter().flatten().find(|&&site| self.call_key(site) == key);
             made.finished.extend(site.map(|&site| (site, status)));
         }
-        for (path, places) in &outline.history {
+        for (path, places) in &named_configuration.history {
             let Some(id) = find(*path).filter(|&id| program.node(id).remembers.is_some()) else { continue };
             let is_below = |&place: &NodeId| place != id && program.contains(id, place);
             let places: Vec<_> = places.iter().copied().filter_map(find).filter(is_below).collect();
             made.history.extend((!places.is_empty()).then_some((id, places)));
         }
-        let off = outline.off.iter().filter(|&&(_, count)| count > 0);
+        let off = named_configuration.off.iter().filter(|&&(_, count)| count > 0);
         made.off.extend(off.filter_map(|&(path, count)| Some((find(path)?, count))));
         Configuration { maps, ..made }
     }

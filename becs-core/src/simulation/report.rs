@@ -149,13 +149,13 @@ pub struct LoopReport {
 }
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Counters {
     pub totals: Report,
     skips: BTreeMap<(SiteId, Skip), u64>,
     loops: BTreeMap<NodeId, u64>,
 }
 
-impl Tally {
+impl Counters {
     /// Drops the counts that go by the ids of a program, which is being replaced.
     pub fn forget_places(&mut self) {
         self.skips.clear();
@@ -164,18 +164,18 @@ impl Tally {
 }
 
 impl Simulation {
-    pub(super) fn tally_phase(&mut self) {
+    pub(super) fn count_phase(&mut self) {
         for (site, skip, count) in self.output.outbox.skips.drain(..) {
-            *self.tally.skips.entry((site, skip)).or_default() += count;
+            *self.counters.skips.entry((site, skip)).or_default() += count;
         }
         for (node, count) in self.output.loops.drain(..) {
-            *self.tally.loops.entry(node).or_default() += count;
+            *self.counters.loops.entry(node).or_default() += count;
         }
     }
 
     /// What has run, and what was skipped or cut short.
     pub fn report(&self) -> Report {
-        let name = |function: FunctionId| self.registry.function_info(function).about.name;
+        let name = |function: FunctionId| self.registry.function_info(function).meta.name;
         let mut usage = self.output.usage.clone();
         self.engine.add_usage(&mut usage);
         let used = usage.iter().enumerate().filter(|(_, usage)| usage.batches > 0);
@@ -188,7 +188,7 @@ impl Simulation {
             })
             .collect();
         functions.sort_by_key(|function| function.name);
-        let skips = self.tally.skips.iter().map(|(&(site, reason), &count)| {
+        let skips = self.counters.skips.iter().map(|(&(site, reason), &count)| {
             let site = self.program.site(site);
             let (node, location) = (self.program.node(site.node).path, site.written.function.span.location());
             SkipReport { node, function: name(site.function), location, reason, count }
@@ -197,14 +197,14 @@ impl Simulation {
             functions,
             skips: skips.collect(),
             loops: self
-                .tally
+                .counters
                 .loops
                 .iter()
                 .map(|(&node, &count)| LoopReport { node: self.program.node(node).path, count })
                 .collect(),
             parallel_time: self.output.forked,
             despawned_directly: self.output.vanished,
-            ..self.tally.totals.clone()
+            ..self.counters.totals.clone()
         }
     }
 }

@@ -53,14 +53,15 @@ impl Simulation {
     }
 
     fn can_store(&self, type_id: TypeId) -> bool {
-        let is_kept = |id| id == self.engine.mind() || self.registry.component_type(id).codec.is_some();
+        let is_kept =
+            |id| id == self.engine.state_component() || self.registry.component_type(id).codec.is_some();
         self.registry.component_id(type_id).is_some_and(is_kept) || self.registry.is_transient(type_id)
     }
 
     /// hecs does not keep the names of types, so one that nothing has mentioned goes by its company.
     fn describe(&self, type_id: TypeId, archetype: &Archetype) -> String {
         let name = |type_id| {
-            let id = self.registry.component_id(type_id).filter(|&id| id != self.engine.mind())?;
+            let id = self.registry.component_id(type_id).filter(|&id| id != self.engine.state_component())?;
             Some(format!("`{}`", self.registry.component_type(id).name()))
         };
         if let Some(name) = name(type_id) {
@@ -84,10 +85,10 @@ impl Simulation {
         let (old, new) = (&self.program.written, &program.written);
         // Otherwise the player's own bindings stay.
         if (&old.actions, &old.bindings) != (&new.actions, &new.bindings) {
-            self.input.redefine(&program.vocabulary.actions, &new.bindings);
+            self.input.redefine(&program.scene_names.actions, &new.bindings);
         }
         if !Arc::ptr_eq(&program, &self.program) {
-            self.tally.forget_places();
+            self.counters.forget_places();
         }
         self.engine.add_usage(&mut self.output.usage);
         (self.program, self.engine) = (program, engine);
@@ -102,7 +103,7 @@ impl Simulation {
         }
         self.output.outbox.events.clear();
         self.output.outbox.clear_commands();
-        self.mail.for_host.clear();
+        self.event_queue.for_host.clear();
         self.next_phase = Phase::Input;
         self.tables.invalidate();
     }

@@ -64,7 +64,7 @@ pub enum SelfTestError {
 }
 
 /// The hash of each part of a game. Entities' parts sort first, since the rest tends to follow from them.
-type Parts = BTreeMap<(bool, Option<Entity>, Difference), u64>;
+type PartHashes = BTreeMap<(bool, Option<Entity>, Difference), u64>;
 
 impl SelfTest {
     /// Advances the simulation by one tick, as [`Simulation::tick`] does.
@@ -75,7 +75,8 @@ impl SelfTest {
         simulation.snapshot(&mut self.after)?;
         let hash = simulation.hash();
 
-        let (messages, trace) = (std::mem::take(&mut simulation.mail.for_host), simulation.trace.take());
+        let (messages, trace) =
+            (std::mem::take(&mut simulation.event_queue.for_host), simulation.trace.take());
         simulation.restore(&self.before)?;
         simulation.input = input;
         let outcome = match simulation.tick() {
@@ -85,7 +86,7 @@ impl SelfTest {
             }
             Err(error) => Err(error.into()),
         };
-        (simulation.mail.for_host, simulation.trace) = (messages, trace);
+        (simulation.event_queue.for_host, simulation.trace) = (messages, trace);
         outcome
     }
 
@@ -103,7 +104,7 @@ impl SelfTest {
             simulation.components(entity?).ok()?.remove(name)
         };
         let (second, first) = (value_in(&self.before), value_in(&self.after));
-        let name = simulation.program.vocabulary.entities.iter().find(|&(_, &named)| Some(named) == entity);
+        let name = simulation.program.scene_names.entities.iter().find(|&(_, &named)| Some(named) == entity);
         let values = first.zip(second).filter(|(first, second)| first != second).map(Into::into);
         Ok(Box::new(Divergence {
             tick,
@@ -116,14 +117,14 @@ impl SelfTest {
 }
 
 impl Simulation {
-    fn parts(&self) -> Parts {
+    fn parts(&self) -> PartHashes {
         let (world, registry) = (self.world(), &self.registry);
-        let mut parts = Parts::new();
+        let mut parts = PartHashes::new();
         for row in world {
             let entity = row.entity();
             let mut add = |part, hash| parts.insert((false, Some(entity), part), hash);
             add(Difference::Existence, 0);
-            add(Difference::Nodes, self.mind(entity).digest(&self.program, registry));
+            add(Difference::Nodes, self.state_of(entity).digest(&self.program, registry));
         }
         // As the world hash sees them: a component's written form may leave out some of its state.
         let mut rows = world.iter().map(|row| row.entity());

@@ -3,7 +3,7 @@
 use hecs::{ColumnBatchType, Entity, World};
 
 use super::Simulation;
-use crate::behavior::{Datum, Random, Source};
+use crate::behavior::{Datum, Random, ValueSource};
 use crate::digest::Digest;
 use crate::engine::{AddedMap, Cohort, Configuration};
 use crate::program::PrefabDef;
@@ -72,8 +72,9 @@ impl Simulation {
         for setting in &prefab.settings {
             let key =
                 || Digest::default().word(self.seed).word(setting.key).word(entity.to_bits().get()).finish();
-            let value =
-                setting.high.map_or(setting.low, |high| Source::draw(setting.low, high, Random::new(key())));
+            let value = setting
+                .high
+                .map_or(setting.low, |high| ValueSource::draw(setting.low, high, Random::new(key())));
             self.set_field(entity, setting.field, value);
         }
     }
@@ -82,7 +83,7 @@ impl Simulation {
         if let Some(field) = self.registry.field_at(path)
             && let Owner::Component(component) = field.owner
         {
-            field.place.write_to(
+            field.layout.write_to(
                 &mut self.world,
                 entity,
                 self.registry.component_type(component).find,

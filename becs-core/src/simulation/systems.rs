@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::{Simulation, TickError};
 use crate::behavior::Phase;
-use crate::engine::Fault;
+use crate::engine::FunctionPanic;
 use crate::error::Error;
 use crate::registry::{Registered, Registry};
 
@@ -63,9 +63,9 @@ impl Simulation {
         for index in 0..self.registry.systems.len() {
             let system = &self.registry.systems[index];
             if system.before == phase {
-                let (name, run) = (system.about.name, system.run.clone());
+                let (name, run) = (system.meta.name, system.run.clone());
                 let start = (!self.options.threads.is_one()).then(Instant::now);
-                Fault::blame(name, || run(self))
+                FunctionPanic::blame(name, || run(self))
                     .map_err(|error| TickError::System { system: name, message: error.to_string() })?;
                 self.has_slow_system |=
                     start.is_some_and(|start| start.elapsed() >= self.options.tuning.parallel_from);

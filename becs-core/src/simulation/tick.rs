@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::commit::within;
 use super::{Options, Simulation, TickError};
 use crate::behavior::{Envelope, Phase, Recipient};
-use crate::engine::{Context, Engine, Fault, Setup, Stimuli};
+use crate::engine::{Context, Engine, FunctionPanic, Setup, Stimuli};
 use crate::input::Controller;
 use crate::limits::Limit;
 use crate::symbol::Symbol;
@@ -72,9 +72,11 @@ impl Simulation {
         }
         let outcome = catch_unwind(AssertUnwindSafe(|| self.on_threads(first, work)));
         let outcome = outcome.unwrap_or_else(|panic| {
-            let Fault { function, message } = match panic.downcast::<Fault>() {
+            let FunctionPanic { function, message } = match panic.downcast::<FunctionPanic>() {
                 Ok(fault) => *fault,
-                Err(other) => Fault { function: Symbol::new("becs"), message: Fault::message(&*other) },
+                Err(other) => {
+                    FunctionPanic { function: Symbol::new("becs"), message: FunctionPanic::message(&*other) }
+                }
             };
             Err(TickError::Panic { function, message })
         });
@@ -108,7 +110,7 @@ impl Simulation {
             }
         }
         self.output.trace[traced..].sort_by_key(|record| record.entity);
-        self.tally_phase();
+        self.count_phase();
         self.check_outbox()?;
         if phase != Phase::Draw {
             self.next_phase = TICK[(phase as usize + 1) % TICK.len()];
@@ -127,16 +129,17 @@ impl Simulation {
     }
 
     fn decide(&mut self) -> Result<(), TickError> {
-        self.mail.collect(&mut self.output.outbox.events, self.tick);
+        self.event_queue.collect(&mut self.output.outbox.events, self.tick);
         let reach =
             |event: &Envelope| if event.to == Recipient::Everyone { self.world.len() as usize } else { 1 };
         within(
             Limit::DeliveriesPerTick,
-            self.mail.due.iter().map(reach).sum(),
+            self.event_queue.due.iter().map(reach).sum(),
             self.options.limits.deliveries_per_tick,
         )?;
 
-        let (events, mut controls) = (std::mem::take(&mut self.mail.due), std::mem::take(&mut self.controls));
+        let (events, mut controls) =
+            (std::mem::take(&mut self.event_queue.due), std::mem::take(&mut self.controls));
         let paused_groups = std::mem::take(&mut self.paused_groups);
         let (engine, context) = self.context();
         engine.decide(
@@ -144,7 +147,7 @@ impl Simulation {
             &Stimuli { paused_groups: &paused_groups, controls: &controls, events: &events },
         );
         controls.clear();
-        (self.mail.due, self.controls, self.paused_groups) = (events, controls, paused_groups);
+        (self.event_queue.due, self.controls, self.paused_groups) = (events, controls, paused_groups);
         Ok(())
     }
 

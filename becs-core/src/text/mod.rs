@@ -8,7 +8,7 @@ mod unseen;
 pub(crate) use self::nearest::nearest;
 pub(crate) use self::quote::{printable, shortened, truncated};
 pub use self::span::Location;
-pub(crate) use self::span::{Notation, Source, Span};
+pub(crate) use self::span::{Notation, SourceFile, Span};
 pub(crate) use self::unseen::{name_of_unseen, unseen_in};
 
 /// Names longer than this are neither quoted whole nor compared, which takes quadratic time.

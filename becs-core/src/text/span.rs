@@ -28,14 +28,14 @@ impl fmt::Display for Location {
 }
 
 /// A file's name and text, kept alive by the spans that point into it.
-pub(crate) struct Source {
+pub(crate) struct SourceFile {
     file: String,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
     characters_before_blocks: OnceLock<Vec<usize>>,
 }
 
-impl Source {
+impl SourceFile {
     /// Drops a byte-order mark, which editors do not count as a column.
     pub fn new(file: &str, text: &str) -> Arc<Self> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
@@ -95,7 +95,7 @@ impl Source {
 /// Where and how a value was written. The default is nowhere.
 #[derive(Clone, Default)]
 pub(crate) struct Span {
-    source: Option<Arc<Source>>,
+    source: Option<Arc<SourceFile>>,
     offset: usize,
     pub notation: Notation,
 }

@@ -46,7 +46,7 @@ impl Attachment {
 struct Sets {
     all: Vec<IndexedSet>,
     /// A bit for each that has rows, and a bit for each that has had any lately.
-    marks: Vec<[u64; 2]>,
+    answers: Vec<[u64; 2]>,
 }
 
 #[derive(Default)]
@@ -171,7 +171,7 @@ impl Index {
         for (_, mut sets) in
             self.attachments.extract_if(.., |(_, sets)| sets.next(Which::Occupied, 0).is_none())
         {
-            self.totals[1] -= sets.marks.drain(..).map(|[_, recent]| recent.count_ones()).sum::<u32>();
+            self.totals[1] -= sets.answers.drain(..).map(|[_, recent]| recent.count_ones()).sum::<u32>();
             self.spare.push(sets);
             (self.reshaped, self.changed) = (Pass::all(), Pass::all());
         }
@@ -179,8 +179,8 @@ impl Index {
 
     #[cold]
     fn forget_recent(&mut self) {
-        let marks = self.attachments.iter_mut().flat_map(|(_, sets)| &mut sets.marks);
-        marks.for_each(|[occupied, recent]| *recent = *occupied);
+        let answers = self.attachments.iter_mut().flat_map(|(_, sets)| &mut sets.answers);
+        answers.for_each(|[occupied, recent]| *recent = *occupied);
         (self.totals[1], self.reshaped, self.changed) = (self.totals[0], Pass::all(), Pass::all());
     }
 
@@ -206,7 +206,7 @@ impl Index {
             && let Some([(_, near), _, (_, middle), _, (_, far)]) = self.attachments.get(at + 2..at + 7)
         {
             prefetch_all(std::slice::from_ref::<Sets>(far));
-            prefetch_all(&middle.marks);
+            prefetch_all(&middle.answers);
             prefetch_all(&middle.all);
             near.all.iter().take(16).for_each(|set| set.rows.prefetch());
         }
@@ -218,7 +218,7 @@ impl Index {
             (self.spare.pop().unwrap_or_default(), plan.map(attachment.map()).sets.all.len());
         sets.all.reserve_exact(count.saturating_sub(sets.all.len()));
         sets.all.resize_with(count, IndexedSet::default);
-        sets.marks.resize(count.div_ceil(64), [0; 2]);
+        sets.answers.resize(count.div_ceil(64), [0; 2]);
         self.attachments.insert(place, (attachment, sets));
         place
     }
@@ -282,7 +282,7 @@ impl Index {
             self.changed |= definition.passes;
         }
         if set.is_empty() != (before == 0) {
-            let ([occupied, recent], bit) = (&mut sets.marks[id as usize / 64], 1 << (id % 64));
+            let ([occupied, recent], bit) = (&mut sets.answers[id as usize / 64], 1 << (id % 64));
             *occupied ^= bit;
             self.totals[0] = if before == 0 { self.totals[0] + 1 } else { self.totals[0] - 1 };
             if std::mem::replace(recent, *recent | bit) & bit == 0 {
@@ -350,10 +350,10 @@ impl Sets {
     #[inline]
     fn next(&self, which: Which, from: SetId) -> Option<SetId> {
         let mut word = from as usize / 64;
-        let mut bits = self.marks.get(word)?[which as usize] & u64::MAX << (from % 64);
+        let mut bits = self.answers.get(word)?[which as usize] & u64::MAX << (from % 64);
         while bits == 0 {
             word += 1;
-            bits = self.marks.get(word)?[which as usize];
+            bits = self.answers.get(word)?[which as usize];
         }
         Some(word as u32 * 64 + bits.trailing_zeros())
     }

@@ -6,7 +6,7 @@
 //! | slots | one for each region: which node is active there, and how it stands |
 //! | statuses | one for each call that is waited on |
 //! | histories | for each node that remembers, a bit for each node below it |
-//! | cells | targets, clocks, shadows and memory |
+//! | cells | targets, clocks, what `changed` last saw, and memory |
 //!
 //! Nodes that are never active together share their slot, statuses and cells. All is zero before the first entry.
 
@@ -54,7 +54,7 @@ pub struct NodeLayout {
     /// A clock: when it last exited. It outlives the activation, so it is never shared.
     pub rest: u32,
     /// A word for each `changed` handler.
-    pub shadows: u32,
+    pub last_seen: u32,
 }
 
 impl Plan {
@@ -99,7 +99,7 @@ impl Plan {
         let watchers = node.handlers.iter().filter(|handler| matches!(handler.on, On::Changed(_)));
         layout.target = take_words(node.holds_target().into());
         layout.entered = take_words(node.is_timed().into());
-        layout.shadows = take_words(watchers.count() as u32);
+        layout.last_seen = take_words(watchers.count() as u32);
         for &site in &node.memories {
             let memory = &registry.function_info(program.site(site).function).signature.memory;
             self.sites[site.index()].memory =

@@ -84,7 +84,7 @@ pub struct SitePlan {
 
 /// A program and its plan.
 #[derive(Clone, Copy)]
-pub struct Blueprint<'a> {
+pub struct PlannedProgram<'a> {
     pub program: &'a Program,
     pub plan: &'a Plan,
 }
@@ -173,7 +173,7 @@ impl Plan {
     }
 }
 
-impl<'a> Blueprint<'a> {
+impl<'a> PlannedProgram<'a> {
     #[inline]
     pub fn node(self, id: NodeId) -> (&'a NodeDef, &'a NodePlan) {
         (self.program.node(id), self.plan.node(id))

@@ -3,8 +3,8 @@
 use hecs::Entity;
 
 use super::{Runner, Scratch};
-use crate::behavior::{Cause, Job, Mark, Needs, Phase, Sides, Status, Step};
-use crate::engine::Why;
+use crate::behavior::{CallInputs, CallResult, Cause, DecideStep, Job, Needs, Phase, Status};
+use crate::engine::CallReason;
 use crate::executor::plan::SetId;
 use crate::ids::{NodeId, SiteId};
 
@@ -41,45 +41,45 @@ impl Runner<'_> {
         }
     }
 
-    /// Appends what a site's calls ask for besides their columns. A side that is left out reads as its default.
+    /// Appends what a site's calls ask for besides their columns. An input that is left out reads as its default.
     #[inline]
-    fn gather(&self, site: SiteId, rows: &[u16], targets: Targets<'_>, sides: &mut Sides) {
-        let (needs, each_row) = (self.blueprint.program.site(site).needs, rows.iter().copied());
+    fn gather(&self, site: SiteId, rows: &[u16], targets: Targets<'_>, inputs: &mut CallInputs) {
+        let (needs, each_row) = (self.planned.program.site(site).needs, rows.iter().copied());
         let (inboxes, is_event) = (&self.scratch.inboxes, matches!(self.cause, Cause::Event(_)));
         if needs.intersects(Needs::TARGET | Needs::RANDOM) && !matches!(targets, Targets::None) {
-            self.list_targets(targets, rows, &mut sides.targets);
+            self.list_targets(targets, rows, &mut inputs.targets);
         }
         if needs.contains(Needs::RANDOM)
             && matches!(self.shared.env.frame.phase, Phase::Decide | Phase::Commit)
         {
             let steps = &self.scratch.steps[..];
-            sides.steps.extend(each_row.clone().map(|row| Step {
+            inputs.steps.extend(each_row.clone().map(|row| DecideStep {
                 count: steps[usize::from(row)],
                 event: if is_event { inboxes.event_position(row) } else { 0 },
             }));
         }
         if needs.contains(Needs::EVENT) && is_event {
-            sides.events.extend(each_row.map(|row| *inboxes.event(self.shared.stimuli, row)));
+            inputs.events.extend(each_row.map(|row| *inboxes.event(self.shared.stimuli, row)));
         }
         if needs.contains(Needs::MEMORY)
-            && let Some((offset, _)) = self.blueprint.plan.site(site).memory
+            && let Some((offset, _)) = self.planned.plan.site(site).memory
         {
-            self.states.read_all(rows, &mut sides.memory, move |state| state.at + offset as usize);
+            self.states.read_all(rows, &mut inputs.memory, move |state| state.at + offset as usize);
         }
     }
 
     #[inline]
     pub(super) fn gather_for_caller(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>) {
         let asked = Needs::TARGET | Needs::RANDOM | Needs::EVENT | Needs::MEMORY;
-        if self.blueprint.program.site(site).needs.intersects(asked) {
-            let mut sides = std::mem::take(&mut self.scratch.caller.sides);
-            self.gather(site, rows, targets, &mut sides);
-            self.scratch.caller.sides = sides;
+        if self.planned.program.site(site).needs.intersects(asked) {
+            let mut inputs = std::mem::take(&mut self.scratch.caller.inputs);
+            self.gather(site, rows, targets, &mut inputs);
+            self.scratch.caller.inputs = inputs;
         }
     }
 
     /// Calls a function now. The results are left in the thread's caller.
-    pub(super) fn invoke(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>, why: Why) {
+    pub(super) fn invoke(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>, reason: CallReason) {
         self.gather_for_caller(site, rows, targets);
         let Scratch { caller, jobs, .. } = &mut *self.scratch;
         jobs.clear();
@@ -88,22 +88,23 @@ impl Runner<'_> {
             job @ Job { len: 0, .. } => jobs.push(job),
             job => job.split(rows, jobs),
         }
-        caller.call(self.shared.env, jobs, rows, self.shared.records, why);
+        caller.call(self.shared.env, jobs, rows, self.shared.records, reason);
     }
 
-    fn defer(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>, why: Why) {
+    fn defer(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>, reason: CallReason) {
         let mut deferred = std::mem::take(&mut self.scratch.deferred);
-        let gather = |sides: &mut Sides| self.gather(site, rows, targets, sides);
-        deferred.push(self.shared, site, self.first, rows, why, gather);
+        let gather = |inputs: &mut CallInputs| self.gather(site, rows, targets, inputs);
+        deferred.push(self.shared, site, self.first, rows, reason, gather);
         self.scratch.deferred = deferred;
     }
 
     /// Calls a behavior now or queues it. Returns whether the caller's results are its.
     fn call(&mut self, id: SiteId, rows: &[u16], status: Status) -> bool {
-        let (site, why) = (self.blueprint.program.site(id), Why { status, ..Why::new(self.cause) });
+        let (site, reason) =
+            (self.planned.program.site(id), CallReason { status, ..CallReason::new(self.cause) });
         let call = |runner: &mut Self, rows: &[u16], targets: Targets<'_>| match site.serial {
-            true => runner.defer(id, rows, targets, why),
-            false => runner.invoke(id, rows, targets, why),
+            true => runner.defer(id, rows, targets, reason),
+            false => runner.invoke(id, rows, targets, reason),
         };
         let scope = self.node(site.node).0.scope;
         let each = scope.filter(|&scope| self.node(scope).0.each && site.needs.contains(Needs::TARGET));
@@ -128,15 +129,15 @@ impl Runner<'_> {
     /// Runs a per-tick call on one of its node's sets.
     pub fn update(&mut self, position: u32, set: SetId, site: SiteId) {
         self.go_to(position);
-        let (id, plan) = (self.blueprint.program.site(site).node, self.blueprint.plan.site(site));
+        let (id, plan) = (self.planned.program.site(site).node, self.planned.plan.site(site));
         let rows = self.members(id, set);
         if self.call(site, &rows, Status::Running)
             && let Some(at) = plan.status
-            && any_marked(&self.scratch.caller.results.marks)
+            && any_finished(&self.scratch.caller.results.answers)
         {
-            let (marks, mut finished) = (&self.scratch.caller.results.marks, self.pools.rows.take());
-            for (&row, mark) in rows.iter().zip(marks).filter(|(_, mark)| **mark != Mark::No) {
-                self.states.get(row).set_call_status(at, mark.status());
+            let (answers, mut finished) = (&self.scratch.caller.results.answers, self.pools.rows.take());
+            for (&row, answer) in rows.iter().zip(answers).filter(|(_, answer)| **answer != CallResult::No) {
+                self.states.get(row).set_call_status(at, answer.status());
                 finished.push(row);
             }
             self.leave(id, plan.waiting, &finished);
@@ -147,6 +148,6 @@ impl Runner<'_> {
 
 /// Without an early exit, so that it vectorises.
 #[inline]
-fn any_marked(marks: &[Mark]) -> bool {
-    marks.iter().fold(0, |any, &mark| any | mark as u8) != 0
+fn any_finished(answers: &[CallResult]) -> bool {
+    answers.iter().fold(0, |any, &answer| any | answer as u8) != 0
 }

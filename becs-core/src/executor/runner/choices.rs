@@ -1,7 +1,7 @@
 //! The last part of `decide`: who belongs in a `parallel`, what repeats, and what `reflexes` and `utility` pick.
 
 use super::Runner;
-use super::entries::Found;
+use super::entries::EntryTargets;
 use super::rows::{Groups, Rows};
 use crate::behavior::{Cause, Status};
 use crate::engine::{Bar, TraceEvent};
@@ -95,7 +95,7 @@ impl<'a> Runner<'a> {
         for (child, _, rows) in self.by_child(id, rows, 0).iter() {
             match child {
                 Some(_) => self.leave(id, self.node(id).1.sets.choosing, rows),
-                None => self.enter_children(id, rows, &[], Found::default()),
+                None => self.enter_children(id, rows, &[], EntryTargets::default()),
             }
         }
     }
@@ -178,7 +178,7 @@ impl<'a> Runner<'a> {
         current: Option<Current>,
         child: Option<NodeId>,
         rows: &[u16],
-        found: Found,
+        found: EntryTargets,
     ) {
         current.inspect(|current| self.exit(current.node, rows, current.node));
         child.inspect(|&child| self.enter(child, rows, &[], found));

@@ -7,7 +7,7 @@ use super::selection::Stimulus;
 use crate::behavior::{Cause, Status};
 use crate::engine::TraceEvent;
 use crate::executor::map_state::MapState;
-use crate::executor::plan::{Blueprint, Pass, is_done_on_entry};
+use crate::executor::plan::{Pass, PlannedProgram, is_done_on_entry};
 use crate::ids::NodeId;
 use crate::map::Rule;
 
@@ -41,27 +41,27 @@ impl Completion {
 
 /// What a node is waiting to have done, if it is running and has not reported.
 #[inline]
-pub fn completion(blueprint: Blueprint<'_>, state: MapState<'_>, id: NodeId) -> Option<Completion> {
-    let (node, plan) = blueprint.node(id);
+pub fn completion(planned: PlannedProgram<'_>, state: MapState<'_>, id: NodeId) -> Option<Completion> {
+    let (node, plan) = planned.node(id);
     if !state.is_running(plan) || state.slot(plan.layout.slot).status() != Status::Running {
         return None;
     }
-    let calls = node.waits.iter().filter_map(|&site| blueprint.plan.site(site).status);
+    let calls = node.waits.iter().filter_map(|&site| planned.plan.site(site).status);
     let calls = combine(calls.map(|at| state.call_status(at)));
     // To its parent, a child that repeats is never done.
     let standing = |child: NodeId| match (
-        blueprint.node(child),
-        state.slot(blueprint.plan.node(child).layout.slot).status(),
+        planned.node(child),
+        state.slot(planned.plan.node(child).layout.slot).status(),
     ) {
         ((child, _), Status::Done) if child.repeat => Status::Running,
         (_, status) => status,
     };
-    let children = || state.active_children(blueprint, id);
+    let children = || state.active_children(planned, id);
     let rule = match node.rule {
         _ if calls == Status::Failed => Status::Failed,
         None => Status::done_if(!node.waits.is_empty() || is_done_on_entry(node)),
         Some(Rule::Reflexes | Rule::Utility) => Status::Running,
-        Some(Rule::States) => Status::done_if(children().any(|child| blueprint.program.node(child).is_final)),
+        Some(Rule::States) => Status::done_if(children().any(|child| planned.program.node(child).is_final)),
         Some(Rule::Parallel) => match combine(children().map(standing)) {
             Status::Running if !node.any => Status::Running,
             Status::Failed => Status::Failed,
@@ -122,7 +122,7 @@ impl Runner<'_> {
                 return;
             }
             while let Some((position, rank)) = self.scratch.finishes.pop(row) {
-                let id = self.blueprint.plan.inside_out[rank as usize];
+                let id = self.planned.plan.inside_out[rank as usize];
                 self.go_to(position);
                 self.join(id, self.node(id).1.sets.finishing, &[row]);
             }
@@ -131,11 +131,11 @@ impl Runner<'_> {
 
     /// On each row, moves one `sequence` or `fallback` on or has one node report: the innermost, and then the first.
     pub(super) fn complete(&mut self, rows: &[u16]) {
-        let (blueprint, states, agenda) = (self.blueprint, self.states, &mut self.scratch.finishes);
+        let (planned, states, agenda) = (self.planned, self.states, &mut self.scratch.finishes);
         let rows = self.pools.filter(rows, |row| {
             while let Some((position, rank)) = agenda.pop(row) {
-                let (state, id) = (states.at(position).get(row), blueprint.plan.inside_out[rank as usize]);
-                if let Some(completion) = completion(blueprint, state, id) {
+                let (state, id) = (states.at(position).get(row), planned.plan.inside_out[rank as usize]);
+                if let Some(completion) = completion(planned, state, id) {
                     agenda.current[usize::from(row)] = (position, completion.key());
                     return true;
                 }
@@ -164,7 +164,7 @@ impl Runner<'_> {
     pub(super) fn enter_after(&mut self, child: NodeId, rows: &[u16]) {
         let parent = self.node(child).0.parent;
         if let Some((parent, index)) =
-            parent.and_then(|parent| Some((parent, self.blueprint.child_towards(parent, child)?)))
+            parent.and_then(|parent| Some((parent, self.planned.child_towards(parent, child)?)))
         {
             self.enter_step(parent, index + 1, rows);
         }

@@ -6,7 +6,7 @@
 use super::Runner;
 use crate::behavior::{Cause, Control};
 use crate::executor::map_state::{Extra, ExtraKind, Header, MapState, SlotValue};
-use crate::executor::plan::{Blueprint, Pass, SetKind};
+use crate::executor::plan::{Pass, PlannedProgram, SetKind};
 use crate::ids::{MapId, NodeId};
 use crate::map::Rule;
 use crate::symbol::Symbol;
@@ -18,13 +18,13 @@ impl Runner<'_> {
         let passes =
             if stimuli.paused_groups.is_empty() { Pass::RELEASE } else { Pass::RELEASE | Pass::HOLD };
         self.sweep(passes, |this, set, definition| {
-            let (root, blueprint) = (definition.node, this.blueprint);
-            let is_held = stimuli.pauses(blueprint.program, this.node(root).0.map);
+            let (root, planned) = (definition.node, this.planned);
+            let is_held = stimuli.pauses(planned.program, this.node(root).0.map);
             if is_held != (definition.kind == SetKind::Held) {
                 for &row in this.members(root, set).iter() {
                     let state = this.states.get(row);
                     state.set_flag(Header::HELD, is_held);
-                    freeze(blueprint, state, root, this.shared.now(), Some(is_held));
+                    freeze(planned, state, root, this.shared.now(), Some(is_held));
                     this.index.stale.insert(row);
                 }
             }
@@ -33,7 +33,7 @@ impl Runner<'_> {
 
     pub(super) fn control(&mut self, control: Control, name: Symbol, rows: &[u16]) {
         self.for_each_map(rows, |this, map, _, rows| {
-            let named = this.blueprint.named(map, name);
+            let named = this.planned.named(map, name);
             if !named.is_empty() {
                 this.while_thawed(map, rows, |this| {
                     named.iter().for_each(|&(_, id)| this.control_node(control, id, rows))
@@ -73,15 +73,15 @@ impl Runner<'_> {
 
     /// Does something to the present map with all its clocks running.
     pub(super) fn while_thawed(&mut self, map: MapId, rows: &[u16], work: impl FnOnce(&mut Self)) {
-        let (blueprint, states, now) = (self.blueprint, self.states, self.shared.now());
-        let root = blueprint.program.map(map).root;
+        let (planned, states, now) = (self.planned, self.states, self.shared.now());
+        let root = planned.program.map(map).root;
         let special =
             self.pools.filter(rows, |row| states.get(row).header().has(Header::HELD | Header::HAS_EXTRAS));
-        special.iter().for_each(|&row| freeze(blueprint, states.get(row), root, now, None));
+        special.iter().for_each(|&row| freeze(planned, states.get(row), root, now, None));
         work(self);
         for &row in special.iter() {
             let state = states.get(row);
-            freeze(blueprint, state, root, now, Some(state.header().has(Header::HELD)));
+            freeze(planned, state, root, now, Some(state.header().has(Header::HELD)));
             self.index.stale.insert(row);
         }
     }
@@ -92,32 +92,31 @@ impl Runner<'_> {
         if !self.shared.has_extras {
             return;
         }
-        let (blueprint, states) = (self.blueprint, self.states);
+        let (planned, states) = (self.planned, self.states);
         for state in
             rows.iter().map(|&row| states.get(row)).filter(|state| state.header().has(Header::HAS_EXTRAS))
         {
-            freeze(blueprint, state, id, self.shared.now(), None);
+            freeze(planned, state, id, self.shared.now(), None);
             state.change_extras(states.layouts, |Extra { node, kind, value }| {
-                if kind == ExtraKind::Pauses && blueprint.program.contains(id, node) { 0 } else { value }
+                if kind == ExtraKind::Pauses && planned.program.contains(id, node) { 0 } else { value }
             });
         }
     }
 }
 
 /// Stops and starts a subtree's clocks to match its pauses, given whether it is paused from above. With `None`, all run.
-fn freeze(blueprint: Blueprint<'_>, state: MapState<'_>, id: NodeId, now: u64, above: Option<bool>) {
-    let (node, plan) = blueprint.node(id);
+fn freeze(planned: PlannedProgram<'_>, state: MapState<'_>, id: NodeId, now: u64, above: Option<bool>) {
+    let (node, plan) = planned.node(id);
     let Some(value) = state.active(plan) else { return };
-    let is_frozen =
-        above.map(|above| above || state.count(&blueprint.plan.layouts, id, ExtraKind::Pauses) > 0);
+    let is_frozen = above.map(|above| above || state.count(&planned.plan.layouts, id, ExtraKind::Pauses) > 0);
     if value.has(SlotValue::FROZEN) != (is_frozen == Some(true)) {
         state.set_slot(plan.layout.slot, value.with(SlotValue::FROZEN, is_frozen == Some(true)));
         // A child's rest stops with its parent.
-        let children = node.children.iter().map(|&child| blueprint.plan.node(child));
+        let children = node.children.iter().map(|&child| planned.plan.node(child));
         let rests = children.filter(|child| child.rests).map(|child| child.layout.rest);
         for clock in rests.chain(plan.is_timed.then_some(plan.layout.entered)) {
             state.write(clock, now - state.read::<u64>(clock));
         }
     }
-    state.active_children(blueprint, id).for_each(|child| freeze(blueprint, state, child, now, is_frozen));
+    state.active_children(planned, id).for_each(|child| freeze(planned, state, child, now, is_frozen));
 }

@@ -42,7 +42,7 @@ pub fn decide_tile(shared: &Shared<'_>, worker: &mut Worker, tile: &mut Tile) ->
 impl<'a> Runner<'a> {
     #[inline(never)]
     fn decide(&mut self) {
-        if self.blueprint.plan.counts_steps {
+        if self.planned.plan.counts_steps {
             self.scratch.steps[..self.len as usize].fill(0);
         }
         self.cause = Cause::Added;

@@ -42,7 +42,7 @@ impl Departures {
         let (Self { rows, chunk }, size) = (self, shared.tile_rows as u32);
         rows.clear();
         rows.extend(exits.filter_map(|(turn, leaving, entity)| {
-            let (row, table) = shared.env.frame.view.atlas(true).find(entity)?;
+            let (row, table) = shared.env.frame.view.column_index(true).find(entity)?;
             let own = table.column::<NodeStateRef>(shared.state_component)?.get(row.index);
             own.has_maps().then_some((turn, leaving, row))
         }));
@@ -57,7 +57,7 @@ impl Departures {
             let offsets =
                 runner.pools.rows.filled(alike.iter().map(|(.., row)| (row.index - first.index) as u16));
             runner.run_exits(leaving, &offsets);
-            runner.index.clear(shared.blueprint.plan);
+            runner.index.clear(shared.planned.plan);
         }
     }
 }
@@ -73,7 +73,7 @@ impl Runner<'_> {
         rows.iter().for_each(|&row| self.scratch.steps[usize::from(row)] = 0);
         let (cause, top) = match leaving {
             Leaving::Entity => (Cause::Despawned, None),
-            Leaving::Map(map) => (Cause::Removed, Some(self.blueprint.program.map(map).root)),
+            Leaving::Map(map) => (Cause::Removed, Some(self.planned.program.map(map).root)),
             Leaving::Node(id) => (Cause::Reloaded, Some(id)),
         };
         self.cause = cause;
@@ -97,7 +97,7 @@ impl Runner<'_> {
         }
         self.go_to(position);
         for (map, rows) in self.pools.split(rows, |row| states.get(row).header().map().0).iter() {
-            self.exit_if_active(self.blueprint.program.map(MapId(map)).root, rows);
+            self.exit_if_active(self.planned.program.map(MapId(map)).root, rows);
         }
     }
 }

@@ -27,7 +27,7 @@ pub struct FoundTargets {
 
 /// Those that belong to one entry.
 #[derive(Clone, Copy, Default)]
-pub struct Found {
+pub struct EntryTargets {
     start: usize,
     end: usize,
 }
@@ -35,13 +35,13 @@ pub struct Found {
 impl FoundTargets {
     /// None yet, for an entry that is about to look.
     #[inline]
-    pub fn open(&self) -> Found {
-        Found { start: self.nodes.len(), end: self.nodes.len() }
+    pub fn open(&self) -> EntryTargets {
+        EntryTargets { start: self.nodes.len(), end: self.nodes.len() }
     }
 
     pub fn add(
         &mut self,
-        found: &mut Found,
+        found: &mut EntryTargets,
         id: NodeId,
         rows: &[u16],
         targets: impl IntoIterator<Item = Option<Entity>>,
@@ -55,7 +55,7 @@ impl FoundTargets {
 
     /// Forgets an entry's, and those of any later one.
     #[inline]
-    pub fn close(&mut self, found: Found) {
+    pub fn close(&mut self, found: EntryTargets) {
         if let Some((_, first)) = self.nodes.get(found.start) {
             self.targets.truncate(first.start);
             self.nodes.truncate(found.start);
@@ -65,7 +65,7 @@ impl FoundTargets {
 
 impl<'a> Runner<'a> {
     /// The targets that were found for a node, if any were. They are good until the next are asked for.
-    fn stage(&mut self, id: NodeId, found: Found) -> Option<Targets<'static>> {
+    fn stage(&mut self, id: NodeId, found: EntryTargets) -> Option<Targets<'static>> {
         let FoundTargets { nodes, targets } = &self.scratch.found;
         let (_, place) = nodes[found.start..found.end].iter().find(|(node, _)| *node == id)?;
         targets[place.clone()]
@@ -75,7 +75,7 @@ impl<'a> Runner<'a> {
     }
 
     /// The target that a node would inherit.
-    fn inherited(&mut self, id: NodeId, found: Found) -> Targets<'static> {
+    fn inherited(&mut self, id: NodeId, found: EntryTargets) -> Targets<'static> {
         let parent = self.node(id).0.parent;
         let scope = parent.and_then(|parent| self.node(parent).0.scope);
         scope.and_then(|scope| self.stage(scope, found)).unwrap_or_else(|| self.target_of(parent))
@@ -91,7 +91,7 @@ impl<'a> Runner<'a> {
 
     /// Keeps the rows on which a node can be entered. Its targets are added to `found`.
     #[inline]
-    pub(super) fn admit(&mut self, id: NodeId, rows: &mut Rows<'a>, found: &mut Found) {
+    pub(super) fn admit(&mut self, id: NodeId, rows: &mut Rows<'a>, found: &mut EntryTargets) {
         if let Some(off) = self.switched_off(id, rows) {
             self.note(id, &off, || TraceEvent::Barred(Bar::SwitchedOff));
             *rows = self.pools.without(rows, &off);
@@ -136,7 +136,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Enters a node, and below it the way to those `goals` that lie there.
-    pub(super) fn enter(&mut self, id: NodeId, rows: &[u16], goals: &[Goal], found: Found) {
+    pub(super) fn enter(&mut self, id: NodeId, rows: &[u16], goals: &[Goal], found: EntryTargets) {
         if rows.is_empty() {
             return;
         }
@@ -152,7 +152,7 @@ impl<'a> Runner<'a> {
             rows.iter().for_each(|&row| states.get(row).write(plan.layout.entered, now));
         }
         for (offset, fresh) in
-            node.memories.iter().filter_map(|&site| self.blueprint.plan.site(site).memory.as_ref())
+            node.memories.iter().filter_map(|&site| self.planned.plan.site(site).memory.as_ref())
         {
             for state in rows.iter().map(|&row| states.get(row)) {
                 state.bytes.copy_from(
@@ -179,7 +179,7 @@ impl<'a> Runner<'a> {
     }
 
     /// A node that was not admitted first is entered whether or not it finds a target.
-    fn set_targets(&mut self, id: NodeId, rows: &[u16], found: Found) {
+    fn set_targets(&mut self, id: NodeId, rows: &[u16], found: EntryTargets) {
         let mut targets = self.pools.targets.take();
         match (self.stage(id, found), self.search(id)) {
             (None, Some(search)) => targets = self.first_passing(search, rows),
@@ -189,7 +189,7 @@ impl<'a> Runner<'a> {
         rows.iter().zip(targets.iter()).for_each(|(&row, &target)| states.get(row).write(at, target));
     }
 
-    /// A node's `changed` handlers, each with its position and the offset of its shadow.
+    /// A node's `changed` handlers, each with its position and the offset of what it last saw.
     pub(super) fn watched(&self, id: NodeId) -> impl Iterator<Item = (usize, &'a Watched, u32)> + use<'a> {
         let (node, plan) = self.node(id);
         let watchers = node.handlers.iter().enumerate().filter_map(|(index, handler)| match &handler.on {
@@ -197,11 +197,11 @@ impl<'a> Runner<'a> {
             _ => None,
         });
         watchers
-            .zip((plan.layout.shadows..).step_by(size_of::<u64>()))
+            .zip((plan.layout.last_seen..).step_by(size_of::<u64>()))
             .map(|((index, watched), at)| (index, watched, at))
     }
 
-    /// Brings a shadow up to date, and returns the rows on which it was not.
+    /// Brings what a handler last saw up to date, and returns the rows on which it was not.
     pub(super) fn look_for_change(&mut self, watched: &Watched, at: u32, rows: &[u16]) -> Rows<'a> {
         let (mut hashes, states) = (self.pools.hashes.take(), self.states);
         self.shared.env.fingerprints(watched, self.first, rows, &mut hashes);
@@ -216,8 +216,8 @@ impl<'a> Runner<'a> {
 
     /// Goes on to the goals below an active node; without any, to its history, or else its `initial`.
     #[inline]
-    pub(super) fn enter_children(&mut self, id: NodeId, rows: &[u16], goals: &[Goal], found: Found) {
-        let ((node, plan), program) = (self.node(id), self.blueprint.program);
+    pub(super) fn enter_children(&mut self, id: NodeId, rows: &[u16], goals: &[Goal], found: EntryTargets) {
+        let ((node, plan), program) = (self.node(id), self.planned.program);
         if node.rule.is_none() {
             return;
         }
@@ -237,10 +237,10 @@ impl<'a> Runner<'a> {
     }
 
     /// Enters below a node, towards `goals` and towards what `history`, which is it or its history node, stands for.
-    fn resume(&mut self, id: NodeId, history: NodeId, rows: &[u16], goals: &[Goal], found: Found) {
-        let (blueprint, states, (node, plan)) = (self.blueprint, self.states, self.node(history));
+    fn resume(&mut self, id: NodeId, history: NodeId, rows: &[u16], goals: &[Goal], found: EntryTargets) {
+        let (planned, states, (node, plan)) = (self.planned, self.states, self.node(history));
         let end = self.node(id).0.end;
-        let has_places = |row| states.get(row).first_place(blueprint, id, NodeId(id.0 + 1), end).is_some();
+        let has_places = |row| states.get(row).first_place(planned, id, NodeId(id.0 + 1), end).is_some();
         let (resumed, fresh) = self.pools.partition(rows, |row| node.history.is_some() && has_places(row));
         let remembered = node.history.map(|depth| Goal::Remembered(id, depth));
         for (rows, more) in [(resumed, remembered.as_slice()), (fresh, &plan.initial)] {
@@ -248,7 +248,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn enter_towards(&mut self, id: NodeId, rows: &[u16], goals: &[Goal], found: Found) {
+    fn enter_towards(&mut self, id: NodeId, rows: &[u16], goals: &[Goal], found: EntryTargets) {
         if rows.is_empty() {
             return;
         }
@@ -282,10 +282,10 @@ impl<'a> Runner<'a> {
             Goal::Node(goal) => below.contains(&goal).then_some(goal),
             Goal::Remembered(owner, History::Shallow) if owner != id => None,
             Goal::Remembered(owner, _) => {
-                self.states.get(row).first_place(self.blueprint, owner, below.start, below.end)
+                self.states.get(row).first_place(self.planned, owner, below.start, below.end)
             }
         });
-        self.blueprint.child_towards(id, places.min()?)
+        self.planned.child_towards(id, places.min()?)
     }
 
     /// Enters, of the children that make one region, the first that leads to a goal; or else what the rule says.
@@ -296,7 +296,7 @@ impl<'a> Runner<'a> {
         region: Range<usize>,
         rows: &[u16],
         goals: &[Goal],
-        found: Found,
+        found: EntryTargets,
     ) {
         let choice = |this: &Self, row| {
             this.first_on_the_way(id, region.start, row, goals).filter(|at| region.contains(at))
@@ -318,7 +318,7 @@ impl<'a> Runner<'a> {
         first: usize,
         rows: &[u16],
         goals: &[Goal],
-        found: Found,
+        found: EntryTargets,
     ) {
         let (node, _) = self.node(id);
         let child = node.children[on_the_way.unwrap_or(first)];

@@ -1,10 +1,10 @@
 //! Exiting nodes.
 
 use super::Runner;
-use crate::behavior::{Command, Order, Status};
+use crate::behavior::{Command, CommandKind, Status};
 use crate::engine::TraceEvent;
 use crate::executor::map_state::{MapState, SlotValue};
-use crate::executor::plan::Blueprint;
+use crate::executor::plan::PlannedProgram;
 use crate::ids::NodeId;
 use crate::map::{History, Rule};
 
@@ -16,7 +16,7 @@ impl Runner<'_> {
         }
         self.forget_pauses(id, rows);
         if self.node(id).1.has_history {
-            rows.iter().for_each(|&row| remember(self.blueprint, self.states.get(row), id));
+            rows.iter().for_each(|&row| remember(self.planned, self.states.get(row), id));
         }
         self.exit_subtree(id, rows, known);
     }
@@ -34,7 +34,7 @@ impl Runner<'_> {
         visit: impl Fn(&mut Self, NodeId, &[u16], NodeId),
     ) {
         let ((node, _), states) = (self.node(id), self.states);
-        match (node.rule, self.blueprint.child_towards(id, known)) {
+        match (node.rule, self.planned.child_towards(id, known)) {
             (None, _) => {}
             (Some(Rule::Parallel), towards) => {
                 for (index, &child) in node.children.iter().enumerate().rev() {
@@ -65,7 +65,7 @@ impl Runner<'_> {
         }
         if node.may_own {
             for &row in rows {
-                let command = Command { source: Some(self.entity(row)), order: Order::Release(id) };
+                let command = Command { source: Some(self.entity(row)), order: CommandKind::Release(id) };
                 self.scratch.caller.outbox().commands.push(command);
             }
         }
@@ -73,7 +73,7 @@ impl Runner<'_> {
             let now = self.shared.now();
             rows.iter().for_each(|&row| states.get(row).write(plan.layout.rest, now));
         }
-        for at in node.waits.iter().filter_map(|&site| self.blueprint.plan.site(site).status) {
+        for at in node.waits.iter().filter_map(|&site| self.planned.plan.site(site).status) {
             rows.iter().for_each(|&row| states.get(row).set_call_status(at, Status::Running));
         }
         rows.iter().for_each(|&row| states.get(row).set_slot(plan.layout.slot, SlotValue::EMPTY));
@@ -82,23 +82,23 @@ impl Runner<'_> {
 }
 
 /// Notes where the nodes of an active subtree that remember are being left, before any of them exits.
-fn remember(blueprint: Blueprint<'_>, state: MapState<'_>, id: NodeId) {
-    if let Some(depth) = blueprint.program.node(id).remembers {
-        state.clear_places(blueprint, id);
-        add_places(blueprint, state, id, id, depth);
+fn remember(planned: PlannedProgram<'_>, state: MapState<'_>, id: NodeId) {
+    if let Some(depth) = planned.program.node(id).remembers {
+        state.clear_places(planned, id);
+        add_places(planned, state, id, id, depth);
     }
-    let below = state.active_children(blueprint, id).filter(|&child| blueprint.plan.node(child).has_history);
-    below.for_each(|child| remember(blueprint, state, child));
+    let below = state.active_children(planned, id).filter(|&child| planned.plan.node(child).has_history);
+    below.for_each(|child| remember(planned, state, child));
 }
 
 /// Other rules than `states` and `parallel` always start afresh.
-fn add_places(blueprint: Blueprint<'_>, state: MapState<'_>, owner: NodeId, id: NodeId, depth: History) {
-    for child in state.active_children(blueprint, id) {
-        let resumes = matches!(blueprint.program.node(child).rule, Some(Rule::States | Rule::Parallel));
-        if depth == History::Deep && resumes && state.active_children(blueprint, child).next().is_some() {
-            add_places(blueprint, state, owner, child, depth);
+fn add_places(planned: PlannedProgram<'_>, state: MapState<'_>, owner: NodeId, id: NodeId, depth: History) {
+    for child in state.active_children(planned, id) {
+        let resumes = matches!(planned.program.node(child).rule, Some(Rule::States | Rule::Parallel));
+        if depth == History::Deep && resumes && state.active_children(planned, child).next().is_some() {
+            add_places(planned, state, owner, child, depth);
         } else {
-            state.add_place(blueprint, owner, child);
+            state.add_place(planned, owner, child);
         }
     }
 }

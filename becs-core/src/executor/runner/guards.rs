@@ -5,7 +5,7 @@ use super::calls::Targets;
 use super::rows::for_each_yes;
 use super::selection::Stimulus;
 use crate::behavior::{Cause, Job};
-use crate::engine::{FastPaths, Why};
+use crate::engine::{CallReason, FastPaths};
 use crate::executor::index::{Cursor, Index, RowMask};
 use crate::executor::plan::{LoneGuard, Pass, Topics};
 use crate::ids::NodeId;
@@ -54,7 +54,7 @@ impl Runner<'_> {
             self.scratch.fast_paths |= FastPaths::GUARDS_BY_RECORD;
             self.for_each_listener(Topics::GUARD, rows, &|this, id, rows| {
                 let (node, plan) = this.node(id);
-                let sets = &this.blueprint.plan.map(node.map).sets.all;
+                let sets = &this.planned.plan.map(node.map).sets.all;
                 let guard = plan.sets.running.and_then(|set| sets[set as usize].lone_guard);
                 this.ask_guards(id, guard, |_, _, out| out.extend_from_slice(rows));
             });
@@ -63,7 +63,7 @@ impl Runner<'_> {
             self.scratch.fast_paths.set_if(rows.is_some(), FastPaths::GUARDS_BY_INDEX);
             let mut cursor = Cursor::default();
             while let Some((attachment, set, definition)) =
-                self.index.next(self.blueprint.plan, Pass::GUARDS, &mut cursor)
+                self.index.next(self.planned.plan, Pass::GUARDS, &mut cursor)
             {
                 self.go_to(attachment.position());
                 self.ask_guards(definition.node, definition.lone_guard, |index, subset, out| match rows {
@@ -120,9 +120,15 @@ impl Runner<'_> {
         let Some(first) = nodes.first() else { return };
         self.scratch.fast_paths.set_if(nodes.len() > 1, FastPaths::SHARED_GUARDS);
         self.gather_for_caller(first.guard.site, rows, Targets::None);
-        self.scratch.caller.call(self.shared.env, jobs, rows, self.shared.records, Why::new(self.cause));
+        self.scratch.caller.call(
+            self.shared.env,
+            jobs,
+            rows,
+            self.shared.records,
+            CallReason::new(self.cause),
+        );
         let mut yeses = self.pools.indices.take();
-        for_each_yes(&self.scratch.caller.results.marks, |position| yeses.push(position as u32));
+        for_each_yes(&self.scratch.caller.results.answers, |position| yeses.push(position as u32));
 
         let (mut rest, mut later) = (&yeses[..], &nodes[..]);
         while let Some(&next) = rest.first() {

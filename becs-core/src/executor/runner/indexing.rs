@@ -42,7 +42,7 @@ impl<'a> Runner<'a> {
         plan.sets.joined.iter().for_each(|&set| self.join(id, Some(set), rows));
         plan.sets.timers.clone().for_each(|timer| self.start_timer(timer, rows));
         match node.parent {
-            None => self.leave(id, Some(self.blueprint.plan.map(node.map).sets.unentered), rows),
+            None => self.leave(id, Some(self.planned.plan.map(node.map).sets.unentered), rows),
             Some(_) => self.leave(id, plan.sets.member.filter(|_| !node.is_gated()), rows),
         }
     }
@@ -52,14 +52,14 @@ impl<'a> Runner<'a> {
         let (node, plan) = self.node(id);
         plan.sets.left.iter().for_each(|&set| self.leave(id, Some(set), rows));
         if node.parent.is_none() {
-            self.join(id, Some(self.blueprint.plan.map(node.map).sets.unentered), rows);
+            self.join(id, Some(self.planned.plan.map(node.map).sets.unentered), rows);
         }
     }
 
     /// Indexes the stale rows afresh.
     pub fn refresh_index(&mut self) {
         let (mut stale, states) = (self.pools.rows.take(), self.states);
-        self.index.drop_stale(self.blueprint.plan, &mut stale);
+        self.index.drop_stale(self.planned.plan, &mut stale);
         if stale.len() == self.len as usize {
             states.offsets.reset();
         }
@@ -71,7 +71,7 @@ impl<'a> Runner<'a> {
 
     fn index_map(&mut self, map: MapId, rows: &[u16]) {
         let (root, plan, states) =
-            (self.blueprint.program.map(map).root, self.blueprint.plan.map(map), self.states);
+            (self.planned.program.map(map).root, self.planned.plan.map(map), self.states);
         self.index.topics |= self.node(root).1.topics.all();
         self.index.actions.iter_mut().zip(plan.actions).for_each(|(all, own)| *all |= own);
         let mut keys = self.pools.indices.take();
@@ -133,22 +133,21 @@ impl<'a> Runner<'a> {
     }
 
     fn index_running(&mut self, id: NodeId, status: Status, rows: &[u16]) {
-        let ((node, plan), states, blueprint) = (self.node(id), self.states, self.blueprint);
+        let ((node, plan), states, planned) = (self.node(id), self.states, self.planned);
         self.join(id, plan.sets.running, rows);
         self.join(id, plan.sets.choosing.filter(|_| is_chooser(node)), rows);
         self.join(id, plan.sets.repeating.filter(|_| status == Status::Done), rows);
-        for site in node.waits.iter().map(|&site| blueprint.plan.site(site)) {
+        for site in node.waits.iter().map(|&site| planned.plan.site(site)) {
             let is_waiting =
                 |row| site.status.is_some_and(|at| states.get(row).call_status(at) == Status::Running);
             self.join(id, site.waiting, &self.pools.filter(rows, is_waiting));
         }
         // The next look at these sorts them out.
-        for timer in plan.sets.timers.clone().map(|timer| &blueprint.plan.timers[timer as usize]) {
-            self.index.insert_timed(blueprint.plan, self.attachment(id), timer.sets[0], rows, 0);
+        for timer in plan.sets.timers.clone().map(|timer| &planned.plan.timers[timer as usize]) {
+            self.index.insert_timed(planned.plan, self.attachment(id), timer.sets[0], rows, 0);
         }
         if plan.can_finish && status == Status::Running {
-            let finished =
-                self.pools.filter(rows, |row| completion(blueprint, states.get(row), id).is_some());
+            let finished = self.pools.filter(rows, |row| completion(planned, states.get(row), id).is_some());
             self.join(id, plan.sets.finishing, &finished);
         }
     }

@@ -43,14 +43,14 @@ pub use self::stimuli::Routes;
 use super::Shared;
 use super::deferred::DeferredCalls;
 use super::index::{Attachment, Cursor, Index};
-use super::plan::{Blueprint, NodePlan, Pass, SetDef, SetId};
+use super::plan::{NodePlan, Pass, PlannedProgram, SetDef, SetId};
 use super::schedule::JobBuilder;
 use super::tile::Chunk;
 use crate::behavior::{Cause, Job};
 use crate::engine::{Caller, FastPaths, TraceEvent};
 use crate::ids::{ComponentId, NodeId};
 use crate::program::NodeDef;
-use crate::raw::{Row, Table};
+use crate::raw::{ArchetypeView, Row};
 
 /// One thread's memory. All of it is reused, so a steady tick allocates nothing.
 #[derive(Default)]
@@ -108,13 +108,13 @@ impl Scratch {
 /// One thread's visit to one chunk. A row is known by its offset in the chunk.
 pub struct Runner<'a> {
     shared: &'a Shared<'a>,
-    blueprint: Blueprint<'a>,
+    planned: PlannedProgram<'a>,
     scratch: &'a mut Scratch,
     pools: &'a Pools,
     index: &'a mut Index,
     first: Row,
     len: u32,
-    table: Table<'a>,
+    table: ArchetypeView<'a>,
     /// It also says which of the rows' maps is being worked on.
     states: States<'a>,
     /// What is being reacted to.
@@ -131,12 +131,12 @@ impl<'a> Runner<'a> {
         if scratch.steps.len() < len as usize {
             scratch.fit((len as usize).next_power_of_two());
         }
-        let (table, blueprint) = (shared.env.frame.view.live(first.archetype), shared.blueprint);
+        let (table, planned) = (shared.env.frame.view.live(first.archetype), shared.planned);
         let offsets = PartOffsets(Cell::from_mut(offsets).as_array_of_cells());
         let states = States::new(shared, table, offsets, first.index, len, cursors);
         Self {
             shared,
-            blueprint,
+            planned,
             scratch,
             pools,
             index,
@@ -155,7 +155,7 @@ impl<'a> Runner<'a> {
 
     #[inline]
     fn node(&self, id: NodeId) -> (&'a NodeDef, &'a NodePlan) {
-        self.blueprint.node(id)
+        self.planned.node(id)
     }
 
     #[inline]
@@ -201,7 +201,7 @@ impl<'a> Runner<'a> {
 
     #[inline]
     fn count_step(&mut self, rows: &[u16]) {
-        if self.blueprint.plan.counts_steps {
+        if self.planned.plan.counts_steps {
             let steps = &mut self.scratch.steps[..];
             rows.iter().for_each(|&row| steps[usize::from(row)] += 1);
         }
@@ -228,21 +228,21 @@ impl<'a> Runner<'a> {
 
     #[inline]
     fn attachment(&self, id: NodeId) -> Attachment {
-        Attachment::new(self.states.position, self.blueprint.program.node(id).map)
+        Attachment::new(self.states.position, self.planned.program.node(id).map)
     }
 
     /// Adds rows to one of a node's sets, if it has that one.
     #[inline]
     fn join(&mut self, id: NodeId, set: Option<SetId>, rows: &[u16]) {
         if let Some(set) = set {
-            self.index.insert(self.blueprint.plan, self.attachment(id), set, rows);
+            self.index.insert(self.planned.plan, self.attachment(id), set, rows);
         }
     }
 
     #[inline]
     fn leave(&mut self, id: NodeId, set: Option<SetId>, rows: &[u16]) {
         if let Some(set) = set {
-            self.index.remove(self.blueprint.plan, self.attachment(id), set, rows);
+            self.index.remove(self.planned.plan, self.attachment(id), set, rows);
         }
     }
 
@@ -258,8 +258,7 @@ impl<'a> Runner<'a> {
     #[inline]
     fn sweep(&mut self, pass: Pass, mut visit: impl FnMut(&mut Self, SetId, &SetDef)) {
         let mut cursor = Cursor::default();
-        while let Some((attachment, set, definition)) =
-            self.index.next(self.blueprint.plan, pass, &mut cursor)
+        while let Some((attachment, set, definition)) = self.index.next(self.planned.plan, pass, &mut cursor)
         {
             self.go_to(attachment.position());
             visit(self, set, definition);

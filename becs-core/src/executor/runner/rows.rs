@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use hecs::Entity;
 
-use super::utility::Standing;
-use crate::behavior::Mark;
+use super::utility::BestOption;
+use crate::behavior::CallResult;
 use crate::executor::index::keep;
 use crate::executor::plan::Goal;
 use crate::executor::pool::{Pool, Pooled};
@@ -18,10 +18,10 @@ pub struct Pools {
     pub rows: Pool<u16>,
     pub indices: Pool<u32>,
     pub targets: Pool<Option<Entity>>,
-    pub marks: Pool<Mark>,
+    pub answers: Pool<CallResult>,
     pub found: Pool<(u32, Entity)>,
     pub scores: Pool<f32>,
-    pub standings: Pool<Standing>,
+    pub standings: Pool<BestOption>,
     pub hashes: Pool<u64>,
     pub goals: Pool<Goal>,
     pub calls: Pool<(SiteId, u32)>,
@@ -85,9 +85,9 @@ impl Pools {
     }
 
     /// The rows that answered yes.
-    pub fn marked(&self, rows: &[u16], marks: &[Mark]) -> Rows<'_> {
+    pub fn marked(&self, rows: &[u16], answers: &[CallResult]) -> Rows<'_> {
         let mut kept = self.rows.take();
-        for_each_yes(marks, |position| kept.push(rows[position]));
+        for_each_yes(answers, |position| kept.push(rows[position]));
         kept
     }
 
@@ -137,26 +137,27 @@ impl Pools {
 
 /// Visits the positions of the answers that are yes, in a time that mostly goes with their number.
 #[inline(always)]
-pub fn for_each_yes(marks: &[Mark], mut visit: impl FnMut(usize)) {
+pub fn for_each_yes(answers: &[CallResult], mut visit: impl FnMut(usize)) {
     // The multiplication gathers the low bit of each of eight bytes into the top one.
-    let pack = |marks: &[Mark; 8]| {
-        u64::from_le_bytes(marks.map(|mark| mark as u8)).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    let pack = |answers: &[CallResult; 8]| {
+        u64::from_le_bytes(answers.map(|answer| answer as u8)).wrapping_mul(0x0102_0408_1020_4080) >> 56
     };
-    let pack_all =
-        |marks: &[[Mark; 8]], above| marks.iter().rev().fold(above, |bits, marks| bits << 8 | pack(marks));
+    let pack_all = |answers: &[[CallResult; 8]], above| {
+        answers.iter().rev().fold(above, |bits, answers| bits << 8 | pack(answers))
+    };
     let mut visit_bits = |first: usize, mut bits: u64| {
         while bits != 0 {
             visit(first + bits.trailing_zeros() as usize);
             bits &= bits - 1;
         }
     };
-    let (blocks, rest) = marks.as_chunks::<64>();
+    let (blocks, rest) = answers.as_chunks::<64>();
     for (index, block) in blocks.iter().enumerate() {
         visit_bits(index * 64, pack_all(block.as_chunks().0, 0));
     }
     let (eights, last) = rest.as_chunks();
     visit_bits(
         blocks.len() * 64,
-        pack_all(eights, last.iter().rev().fold(0, |bits, &mark| bits << 1 | mark as u64)),
+        pack_all(eights, last.iter().rev().fold(0, |bits, &answer| bits << 1 | answer as u64)),
     );
 }

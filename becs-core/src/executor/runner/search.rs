@@ -7,11 +7,11 @@ use hecs::Entity;
 use super::Runner;
 use super::calls::Targets;
 use super::rows::{Pools, Rows};
-use crate::behavior::{Mark, Want};
-use crate::engine::Why;
+use crate::behavior::{CallResult, Want};
+use crate::engine::CallReason;
 use crate::executor::map_state::MapState;
 use crate::executor::node_states::NodeStateRef;
-use crate::executor::plan::{Alias, Blueprint};
+use crate::executor::plan::{Alias, PlannedProgram};
 use crate::executor::pool::Pooled;
 use crate::ids::{MapId, NodeId, SiteId, StateTestId};
 use crate::program::Test;
@@ -73,7 +73,7 @@ impl<'a> Pairs<'a> {
 /// Whether any of these maps has a node of this name active. `recent` remembers each position's last map, with
 /// its nodes of that name, so that a batch of like rows looks them up once.
 fn is_in<'a>(
-    blueprint: Blueprint<'a>,
+    planned: PlannedProgram<'a>,
     maps: impl Iterator<Item = MapState<'a>>,
     name: Symbol,
     recent: &mut [Option<(MapId, &'a [Alias])>; 16],
@@ -82,9 +82,9 @@ fn is_in<'a>(
         let (map, recent) = (state.header().map(), &mut recent[position]);
         let named = match *recent {
             Some((known, named)) if known == map => named,
-            _ => recent.insert((map, blueprint.named(map, name))).1,
+            _ => recent.insert((map, planned.named(map, name))).1,
         };
-        named.iter().any(|&(_, node)| state.is_active(blueprint.plan.node(node)))
+        named.iter().any(|&(_, node)| state.is_active(planned.plan.node(node)))
     })
 }
 
@@ -108,21 +108,21 @@ impl<'a> Runner<'a> {
     /// The rows of which a condition holds.
     #[inline]
     pub(super) fn passing(&mut self, test: &Test, rows: &[u16], targets: Targets<'_>) -> Rows<'a> {
-        let marks = self.holds(test, rows, targets);
-        self.pools.marked(rows, &marks)
+        let answers = self.holds(test, rows, targets);
+        self.pools.marked(rows, &answers)
     }
 
-    fn holds(&mut self, test: &Test, rows: &[u16], targets: Targets<'_>) -> Pooled<'a, Mark> {
+    fn holds(&mut self, test: &Test, rows: &[u16], targets: Targets<'_>) -> Pooled<'a, CallResult> {
         match *test {
-            _ if rows.is_empty() => self.pools.marks.take(),
+            _ if rows.is_empty() => self.pools.answers.take(),
             Test::Call(site) => {
-                self.invoke(site, rows, targets, Why::new(self.cause));
-                self.pools.marks.drained(&mut self.scratch.caller.results.marks)
+                self.invoke(site, rows, targets, CallReason::new(self.cause));
+                self.pools.answers.drained(&mut self.scratch.caller.results.answers)
             }
             Test::Not(ref test) => {
-                let mut marks = self.holds(test, rows, targets);
-                marks.iter_mut().for_each(|mark| *mark = Mark::from(*mark == Mark::No));
-                marks
+                let mut answers = self.holds(test, rows, targets);
+                answers.iter_mut().for_each(|answer| *answer = CallResult::from(*answer == CallResult::No));
+                answers
             }
             Test::All(ref tests) => self.ask_until(false, tests, rows, targets),
             Test::Any(ref tests) => self.ask_until(true, tests, rows, targets),
@@ -139,12 +139,12 @@ impl<'a> Runner<'a> {
         tests: &[Test],
         rows: &[u16],
         targets: Targets<'_>,
-    ) -> Pooled<'a, Mark> {
-        let mut marks = self.pools.marks.filled(rows.iter().map(|_| decisive.into()));
+    ) -> Pooled<'a, CallResult> {
+        let mut answers = self.pools.answers.filled(rows.iter().map(|_| decisive.into()));
         let mut open = self.pairs(rows, targets);
         tests.iter().for_each(|test| self.keep_where(&mut open, test, !decisive));
-        open.positions.iter().for_each(|&position| marks[position as usize] = (!decisive).into());
-        marks
+        open.positions.iter().for_each(|&position| answers[position as usize] = (!decisive).into());
+        answers
     }
 
     /// Whether each row has a node of this name active, or its target had when the phase began.
@@ -154,36 +154,36 @@ impl<'a> Runner<'a> {
         id: StateTestId,
         rows: &[u16],
         of: Option<Targets<'_>>,
-    ) -> Pooled<'a, Mark> {
+    ) -> Pooled<'a, CallResult> {
         let (shared, layouts, mut recent) = (self.shared, self.states.layouts, [None; 16]);
-        let (mut marks, mut targets) = (self.pools.marks.take(), self.pools.targets.take());
+        let (mut answers, mut targets) = (self.pools.answers.take(), self.pools.targets.take());
         self.list_targets(of.unwrap_or(Targets::None), rows, &mut targets);
         for (&row, &target) in rows.iter().zip(targets.iter()) {
             let first = match of {
                 None => Some(self.states.at(0).get(row)),
                 Some(_) => target.and_then(|target| {
-                    let (row, table) = shared.env.frame.view.atlas(false).find(target)?;
+                    let (row, table) = shared.env.frame.view.column_index(false).find(target)?;
                     let theirs = table.column::<NodeStateRef>(shared.state_component)?.get(row.index);
                     theirs.maps(shared.records_before.bytes(), layouts).next()
                 }),
             };
             let answer =
-                first.is_some_and(|first| is_in(self.blueprint, first.onwards(layouts), name, &mut recent));
+                first.is_some_and(|first| is_in(self.planned, first.onwards(layouts), name, &mut recent));
             let row = self.row(row);
             self.scratch.caller.note_in_state(shared.env, row, id, target, answer);
-            marks.push(answer.into());
+            answers.push(answer.into());
         }
-        marks
+        answers
     }
 
     pub(super) fn keep_where(&mut self, pairs: &mut Pairs<'_>, test: &Test, answer: bool) {
-        let marks = self.holds(test, &pairs.rows, Targets::Listed(&pairs.targets));
-        pairs.retain(|index, _| marks[index] == answer.into());
+        let answers = self.holds(test, &pairs.rows, Targets::Listed(&pairs.targets));
+        pairs.retain(|index, _| answers[index] == answer.into());
     }
 
     /// Each row's candidates, in order, with the row's position.
     fn candidates(&mut self, search: Search<'_>, rows: &[u16], want: Want) -> Pooled<'a, (u32, Entity)> {
-        self.invoke(search.finder, rows, search.outer, Why { want, ..Why::new(self.cause) });
+        self.invoke(search.finder, rows, search.outer, CallReason { want, ..CallReason::new(self.cause) });
         self.pools.found.drained(&mut self.scratch.caller.outbox().found)
     }
 
@@ -201,9 +201,9 @@ impl<'a> Runner<'a> {
 
     /// The rows whose target is still a candidate that passes.
     pub(super) fn keeping_target(&mut self, search: Search<'_>, rows: &[u16], held: Targets<'_>) -> Rows<'a> {
-        let mut sought = std::mem::take(&mut self.scratch.caller.sides.sought);
+        let mut sought = std::mem::take(&mut self.scratch.caller.inputs.sought);
         self.list_targets(held, rows, &mut sought);
-        self.scratch.caller.sides.sought = sought;
+        self.scratch.caller.inputs.sought = sought;
         if search.test.is_some() {
             return self.passing_candidates(search, rows, Want::Sought).rows;
         }
@@ -274,15 +274,15 @@ impl<'a> Runner<'a> {
             start += list.len();
         }
         while trying.len() > 0 {
-            let marks = self.holds(test, &trying.rows, Targets::Listed(&trying.targets));
-            for (&mark, tried) in marks.iter().zip(trying.positions.iter()) {
+            let answers = self.holds(test, &trying.rows, Targets::Listed(&trying.targets));
+            for (&answer, tried) in answers.iter().zip(trying.positions.iter()) {
                 let (row, entity) = found[*tried as usize];
-                if mark == Mark::Yes {
+                if answer == CallResult::Yes {
                     first[open.positions[row as usize] as usize] = Some(entity);
                 }
             }
             let is_last = |tried: usize| found.get(tried + 1).is_none_or(|next| next.0 != found[tried].0);
-            trying.retain(|index, tried| marks[index] == Mark::No && !is_last(tried));
+            trying.retain(|index, tried| answers[index] == CallResult::No && !is_last(tried));
             for (tried, target) in trying.positions.iter_mut().zip(trying.targets.iter_mut()) {
                 *tried += 1;
                 *target = Some(found[*tried as usize].1);

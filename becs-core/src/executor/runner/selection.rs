@@ -8,11 +8,11 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::Runner;
-use super::entries::Found;
+use super::entries::EntryTargets;
 use super::rows::Rows;
 use crate::behavior::{Cause, Status};
 use crate::executor::map_state::SlotValue;
-use crate::executor::plan::{Blueprint, Topics};
+use crate::executor::plan::{PlannedProgram, Topics};
 use crate::ids::{MapId, NodeId};
 use crate::input::{Action, Edge};
 use crate::map::Rule;
@@ -34,34 +34,34 @@ pub enum Stimulus {
 
 impl Stimulus {
     #[inline]
-    pub fn topics(self, blueprint: Blueprint<'_>) -> Topics {
+    pub fn topics(self, planned: PlannedProgram<'_>) -> Topics {
         match self {
             Self::Guards => Topics::GUARD,
             Self::Event(name) => Topics::event(name),
             Self::Input(action, edge) => Topics::input(action, edge),
-            Self::Finished(id, _) => blueprint.plan.node(id).topics.finish,
+            Self::Finished(id, _) => planned.plan.node(id).topics.finish,
         }
     }
 
     #[inline]
-    fn cause(self, blueprint: Blueprint<'_>) -> Cause {
+    fn cause(self, planned: PlannedProgram<'_>) -> Cause {
         match self {
             Self::Guards => Cause::Condition,
             Self::Event(name) => Cause::Event(name),
             Self::Input(action, edge) => Cause::Input(action, edge),
-            Self::Finished(id, status) => Cause::Finished(blueprint.program.node(id).path, status),
+            Self::Finished(id, status) => Cause::Finished(planned.program.node(id).path, status),
         }
     }
 
     #[inline]
-    fn is_heard(self, blueprint: Blueprint<'_>, handler: &HandlerDef) -> bool {
+    fn is_heard(self, planned: PlannedProgram<'_>, handler: &HandlerDef) -> bool {
         match (self, &handler.on) {
             (Self::Guards, _) => handler.is_guard(),
             (Self::Event(name), on) => on.hears(name),
             (Self::Input(action, edge), &On::Input(own, wanted)) => (action, edge) == (own, wanted),
             (Self::Finished(id, status), &On::Finished(watched, wanted)) => (id, status) == (watched, wanted),
             (Self::Finished(id, status), On::FinishedElsewhere(name, wanted)) => {
-                status == *wanted && blueprint.program.node(id).aliases.contains(name)
+                status == *wanted && planned.program.node(id).aliases.contains(name)
             }
             _ => false,
         }
@@ -77,7 +77,7 @@ pub struct Firing {
     pub handler: usize,
     /// Its place in [`Selection::rows`].
     pub rows: Range<usize>,
-    pub found: Found,
+    pub found: EntryTargets,
 }
 
 /// The handlers that are enabled so far.
@@ -108,7 +108,14 @@ impl Selection {
         })
     }
 
-    pub fn add(&mut self, order: (u32, NodeId), source: NodeId, handler: usize, rows: &[u16], found: Found) {
+    pub fn add(
+        &mut self,
+        order: (u32, NodeId),
+        source: NodeId,
+        handler: usize,
+        rows: &[u16],
+        found: EntryTargets,
+    ) {
         let (firing, start, last) = (self.firings.len() as u32, self.rows.len(), &mut self.last[..]);
         self.rows.extend_from_slice(rows);
         let link =
@@ -127,9 +134,9 @@ impl Selection {
 impl<'a> Runner<'a> {
     /// Offers a stimulus to rows that have maps, and fires the handlers that take it.
     pub(super) fn offer(&mut self, stimulus: Stimulus, rows: &[u16]) {
-        let topics = stimulus.topics(self.blueprint);
+        let topics = stimulus.topics(self.planned);
         if self.index.topics.meet(topics) && !rows.is_empty() {
-            self.cause = stimulus.cause(self.blueprint);
+            self.cause = stimulus.cause(self.planned);
             self.for_each_listener(topics, rows, &|this, id, rows| this.ask(id, stimulus, rows));
             self.fire_selection();
         }
@@ -137,8 +144,8 @@ impl<'a> Runner<'a> {
 
     /// The same, for a stimulus that only the present map listens for. Its root is running.
     pub(super) fn offer_to_map(&mut self, map: MapId, stimulus: Stimulus, rows: &[u16]) {
-        self.cause = stimulus.cause(self.blueprint);
-        let (root, topics) = (self.blueprint.program.map(map).root, stimulus.topics(self.blueprint));
+        self.cause = stimulus.cause(self.planned);
+        let (root, topics) = (self.planned.program.map(map).root, stimulus.topics(self.planned));
         self.visit_listeners(root, topics, rows, &|this, id, rows| this.ask(id, stimulus, rows));
         self.fire_selection();
     }
@@ -147,7 +154,7 @@ impl<'a> Runner<'a> {
     pub(super) fn for_each_listener(&mut self, topics: Topics, rows: &[u16], visit: &Visit<'_, 'a>) {
         self.for_each_map(rows, |this, map, is_running, rows| {
             if is_running {
-                this.visit_listeners(this.blueprint.program.map(map).root, topics, rows, visit);
+                this.visit_listeners(this.planned.program.map(map).root, topics, rows, visit);
             }
         });
     }
@@ -176,14 +183,14 @@ impl<'a> Runner<'a> {
 
     /// Selects, on each row that the stimulus gets this far on, the node's first handler that is enabled.
     pub(super) fn ask(&mut self, id: NodeId, stimulus: Stimulus, rows: &[u16]) {
-        let ((node, plan), blueprint, traced) =
-            (self.node(id), self.blueprint, self.scratch.caller.trace_mut().len());
+        let ((node, plan), planned, traced) =
+            (self.node(id), self.planned, self.scratch.caller.trace_mut().len());
         let is_below_taken = !plan.topics.below.is_empty() && !self.scratch.selection.rows.is_empty();
         let mut open: Option<Rows<'a>> =
             is_below_taken.then(|| self.pools.filter(rows, |row| self.is_reached(id, row)));
         let mut taken: Option<Rows<'a>> = None;
         for (index, _) in
-            node.handlers.iter().enumerate().filter(|(_, handler)| stimulus.is_heard(blueprint, handler))
+            node.handlers.iter().enumerate().filter(|(_, handler)| stimulus.is_heard(planned, handler))
         {
             if let Some(taken) = taken.take() {
                 open = Some(self.pools.without(open.as_deref().map_or(rows, Vec::as_slice), &taken));
@@ -203,7 +210,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    pub(super) fn select(&mut self, id: NodeId, handler: usize, rows: &[u16], found: Found) {
+    pub(super) fn select(&mut self, id: NodeId, handler: usize, rows: &[u16], found: EntryTargets) {
         let position = self.states.position;
         if !self.node(id).1.has_regions {
             return self.scratch.selection.add((position, id), id, handler, rows, found);
@@ -220,12 +227,12 @@ impl<'a> Runner<'a> {
     fn is_reached(&self, id: NodeId, row: u16) -> bool {
         // Those were the last to be asked.
         let latest = self.scratch.selection.of(row).next();
-        latest.is_none_or(|(_, firing)| !self.blueprint.program.contains(id, firing.source))
+        latest.is_none_or(|(_, firing)| !self.planned.program.contains(id, firing.source))
             || (self.node(id).1.has_regions && self.first_leaf_to_reach(id, row).is_some())
     }
 
     fn first_leaf_to_reach(&self, id: NodeId, row: u16) -> Option<NodeId> {
-        let mut children = self.states.get(row).active_children(self.blueprint, id).peekable();
+        let mut children = self.states.get(row).active_children(self.planned, id).peekable();
         if children.peek().is_none() {
             return Some(id);
         }

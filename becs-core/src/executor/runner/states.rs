@@ -10,7 +10,7 @@ use crate::executor::map_state::{Header, MapState};
 use crate::executor::node_states::NodeStateRef;
 use crate::executor::plan::{MapLayout, Slot, Width};
 use crate::ids::MapId;
-use crate::raw::{Bytes, Column, Table, prefetch};
+use crate::raw::{ArchetypeView, Bytes, Column, prefetch};
 
 /// More than an entity can have maps.
 const POSITIONS: u64 = 1 << 24;
@@ -80,7 +80,7 @@ impl<'a> States<'a> {
     #[inline]
     pub fn new(
         shared: &'a Shared<'a>,
-        table: Table<'a>,
+        table: ArchetypeView<'a>,
         offsets: PartOffsets<'a>,
         first: u32,
         len: u32,
@@ -100,7 +100,7 @@ impl<'a> States<'a> {
             references: table.column(shared.state_component).expect("chunks cover rows with node states"),
             first: first as usize,
             bytes: shared.records.bytes(),
-            layouts: &shared.blueprint.plan.layouts,
+            layouts: &shared.planned.plan.layouts,
             cursors: &cursors.rows,
             visit: cursors.visit,
         }

@@ -198,8 +198,7 @@ impl<'a> Runner<'a> {
                 (0..).zip(EDGES).filter_map(next_of).min().map(|next| *cursor = next + 1).is_some()
             });
             for (edge, rows) in self.pools.split(&rows, |row| next_edges[usize::from(row)] - 1).iter() {
-                let action =
-                    self.blueprint.program.vocabulary.actions.iter().nth(edge as usize / EDGES.len());
+                let action = self.planned.program.scene_names.actions.iter().nth(edge as usize / EDGES.len());
                 let action = action.expect("only declared actions are listened for");
                 self.offer(Stimulus::Input(action, EDGES[edge as usize % EDGES.len()]), rows);
             }

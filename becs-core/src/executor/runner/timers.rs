@@ -17,7 +17,7 @@ impl Runner<'_> {
 
     /// The timer's node has just been entered.
     pub(super) fn start_timer(&mut self, timer: u32, rows: &[u16]) {
-        let (plan, timer) = (self.blueprint.plan, &self.blueprint.plan.timers[timer as usize]);
+        let (plan, timer) = (self.planned.plan, &self.planned.plan.timers[timer as usize]);
         let set = timer.sets[usize::from(u64::from(timer.ticks) > self.horizon())];
         self.index.insert_timed(
             plan,
@@ -51,7 +51,7 @@ impl Runner<'_> {
 
     /// Puts a timer on the agenda of the rows of one of its sets where it is due, and sorts them out for next time.
     fn collect_due(&mut self, id: u32, set: SetId) {
-        let (plan, tick, horizon) = (self.blueprint.plan, self.tick(), self.horizon());
+        let (plan, tick, horizon) = (self.planned.plan, self.tick(), self.horizon());
         let (timer, states, now) = (&plan.timers[id as usize], self.states, self.shared.now());
         let (attachment, is_distant) = (self.attachment(timer.node), set == timer.sets[1]);
         let Some(indexed) = self.index.set(attachment, set) else { return };
@@ -96,7 +96,7 @@ impl Runner<'_> {
 
     /// An earlier timer may have exited the node, or entered it anew.
     fn fire_timer(&mut self, id: u32, rows: &[u16]) {
-        let timer @ &Timer { node, handler, .. } = &self.blueprint.plan.timers[id as usize];
+        let timer @ &Timer { node, handler, .. } = &self.planned.plan.timers[id as usize];
         let ((_, plan), states, now) = (self.node(node), self.states, self.shared.now());
         let due = self.pools.filter(rows, |row| {
             let state = states.get(row);

@@ -3,35 +3,34 @@
 use std::cmp::Reverse;
 
 use super::Runner;
-use super::entries::Found;
+use super::entries::EntryTargets;
 use super::rows::Rows;
 use super::selection::{Firing, Selection};
 use crate::behavior::{Cause, Status};
 use crate::engine::{FastPaths, TraceEvent};
-use crate::executor::plan::{Blueprint, Transition};
+use crate::executor::plan::{PlannedProgram, Transition};
 use crate::ids::NodeId;
 use crate::input::Controller;
 use crate::program::HandlerDef;
 
 impl Firing {
     #[inline]
-    fn handler<'a>(&self, blueprint: Blueprint<'a>) -> (&'a HandlerDef, &'a Transition) {
-        let (node, plan) = blueprint.node(self.source);
+    fn handler<'a>(&self, planned: PlannedProgram<'a>) -> (&'a HandlerDef, &'a Transition) {
+        let (node, plan) = planned.node(self.source);
         (&node.handlers[self.handler], &plan.transitions[self.handler])
     }
 
-    fn root(&self, blueprint: Blueprint<'_>) -> NodeId {
-        blueprint.program.map(blueprint.program.node(self.source).map).root
+    fn root(&self, planned: PlannedProgram<'_>) -> NodeId {
+        planned.program.map(planned.program.node(self.source).map).root
     }
 
     /// Whether the two would exit the same nodes.
-    fn clashes(&self, other: &Self, blueprint: Blueprint<'_>) -> bool {
+    fn clashes(&self, other: &Self, planned: PlannedProgram<'_>) -> bool {
         let top = |firing: &Self| {
-            let (_, transition) = firing.handler(blueprint);
-            (!transition.goals.is_empty())
-                .then(|| transition.domain.unwrap_or_else(|| firing.root(blueprint)))
+            let (_, transition) = firing.handler(planned);
+            (!transition.goals.is_empty()).then(|| transition.domain.unwrap_or_else(|| firing.root(planned)))
         };
-        let contains = |outer, inner| blueprint.program.contains(outer, inner);
+        let contains = |outer, inner| planned.program.contains(outer, inner);
         top(self).zip(top(other)).is_some_and(|(one, other)| contains(one, other) || contains(other, one))
     }
 }
@@ -39,11 +38,11 @@ impl Firing {
 impl<'a> Runner<'a> {
     /// The rows on which a handler's condition holds and its destinations can be entered, and their targets.
     #[inline]
-    pub(super) fn enable(&mut self, source: NodeId, index: usize, rows: &[u16]) -> (Rows<'a>, Found) {
-        let ((node, plan), states, blueprint) = (self.node(source), self.states, self.blueprint);
+    pub(super) fn enable(&mut self, source: NodeId, index: usize, rows: &[u16]) -> (Rows<'a>, EntryTargets) {
+        let ((node, plan), states, planned) = (self.node(source), self.states, self.planned);
         let (handler, transition) = (&node.handlers[index], &plan.transitions[index]);
         let is_elsewhere =
-            |row| !handler.to.iter().all(|&goal| states.get(row).is_active(blueprint.plan.node(goal)));
+            |row| !handler.to.iter().all(|&goal| states.get(row).is_active(planned.plan.node(goal)));
         let elsewhere = transition.may_be_there.then(|| self.pools.filter(rows, is_elsewhere));
         let rows = elsewhere.as_deref().map_or(rows, Vec::as_slice);
         let mut enabled = match &handler.when {
@@ -56,7 +55,7 @@ impl<'a> Runner<'a> {
 
     /// Keeps the rows on which a transition's destinations can be entered, and returns their targets.
     #[inline]
-    pub(super) fn clear_way(&mut self, transition: &Transition, rows: &mut Rows<'a>) -> Found {
+    pub(super) fn clear_way(&mut self, transition: &Transition, rows: &mut Rows<'a>) -> EntryTargets {
         let mut found = self.scratch.found.open();
         if !rows.is_empty() {
             self.states.prefetch_references(rows);
@@ -77,11 +76,11 @@ impl<'a> Runner<'a> {
 
     /// Takes each row out of the selected firings that lose to others of its own.
     pub(super) fn resolve_conflicts(&mut self) {
-        let (selection, blueprint) = (&mut self.scratch.selection, self.blueprint);
+        let (selection, planned) = (&mut self.scratch.selection, self.planned);
         let (mut losers, mut places, mut winners) =
             (self.pools.indices.take(), self.pools.indices.take(), self.pools.indices.take());
         for firing in 0..selection.firings.len() {
-            if !selection.firings[firing].handler(blueprint).1.may_conflict {
+            if !selection.firings[firing].handler(planned).1.may_conflict {
                 self.scratch.fast_paths |= FastPaths::CONFLICTS_SKIPPED;
                 continue;
             }
@@ -91,7 +90,7 @@ impl<'a> Runner<'a> {
                 places.extend(selection.of(row).map(|(place, _)| place as u32));
                 if places.len() > 1 {
                     self.scratch.fast_paths |= FastPaths::CONFLICTS_CHECKED;
-                    selection.pick_winners(blueprint, &mut places, &mut winners);
+                    selection.pick_winners(planned, &mut places, &mut winners);
                     losers.extend(places.iter().filter(|place| !winners.contains(place)));
                     // Once is enough for a row.
                     selection.last[usize::from(row)] = u32::MAX;
@@ -116,14 +115,13 @@ impl<'a> Runner<'a> {
             rows.clear();
             (self.scratch.selection.firings, self.scratch.selection.rows) = (firings, rows);
         }
-        self.scratch.found.close(Found::default());
+        self.scratch.found.close(EntryTargets::default());
     }
 
     /// One microstep: all the exits, then all the handlers' calls, then all the entries.
     fn take(&mut self, firings: &[Firing], rows: &[u16]) {
-        let blueprint = self.blueprint;
-        let each =
-            firings.iter().map(|firing| (firing, firing.handler(blueprint), &rows[firing.rows.clone()]));
+        let planned = self.planned;
+        let each = firings.iter().map(|firing| (firing, firing.handler(planned), &rows[firing.rows.clone()]));
         self.states.prefetch_records(rows);
         self.is_firing = true;
         for (firing, (_, transition), rows) in each.clone().rev() {
@@ -132,7 +130,7 @@ impl<'a> Runner<'a> {
             match transition.domain {
                 _ if transition.goals.is_empty() => {}
                 Some(domain) => self.exit_children(domain, rows, firing.source),
-                None => self.exit(firing.root(blueprint), rows, firing.source),
+                None => self.exit(firing.root(planned), rows, firing.source),
             }
         }
         for (firing, (handler, _), rows) in each.clone() {
@@ -150,7 +148,7 @@ impl<'a> Runner<'a> {
             match transition.domain {
                 _ if transition.goals.is_empty() => {}
                 Some(domain) => self.enter_children(domain, rows, &transition.goals, firing.found),
-                None => self.enter(firing.root(blueprint), rows, &transition.goals, firing.found),
+                None => self.enter(firing.root(planned), rows, &transition.goals, firing.found),
             }
         }
         self.is_firing = false;
@@ -160,20 +158,20 @@ impl<'a> Runner<'a> {
 impl Selection {
     /// Of one row's `places`. The deepest handler that consumes takes its input alone. Otherwise, of two that clash
     /// the earlier wins, unless the later lies below it.
-    fn pick_winners(&self, blueprint: Blueprint<'_>, places: &mut [u32], winners: &mut Vec<u32>) {
+    fn pick_winners(&self, planned: PlannedProgram<'_>, places: &mut [u32], winners: &mut Vec<u32>) {
         let firing = |place: &u32| &self.firings[self.links[*place as usize].0 as usize];
         places.sort_unstable_by_key(|place| firing(place).order);
         winners.clear();
-        let consumers = places.iter().filter(|place| firing(place).handler(blueprint).0.consume);
+        let consumers = places.iter().filter(|place| firing(place).handler(planned).0.consume);
         if let Some(deepest) =
-            consumers.min_by_key(|place| Reverse(blueprint.program.lineage(firing(place).source).count()))
+            consumers.min_by_key(|place| Reverse(planned.program.lineage(firing(place).source).count()))
         {
             return winners.push(*deepest);
         }
         for later in places.iter() {
-            let clashes = |earlier: &u32| firing(earlier).clashes(firing(later), blueprint);
+            let clashes = |earlier: &u32| firing(earlier).clashes(firing(later), planned);
             let is_above =
-                |earlier: &u32| blueprint.program.contains(firing(earlier).source, firing(later).source);
+                |earlier: &u32| planned.program.contains(firing(earlier).source, firing(later).source);
             if winners.iter().filter(|earlier| clashes(earlier)).all(is_above) {
                 winners.retain(|earlier| !clashes(earlier));
                 winners.push(*later);

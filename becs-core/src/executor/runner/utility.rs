@@ -7,7 +7,7 @@ use super::calls::Targets;
 use super::choices::Current;
 use super::search::{Pairs, SEARCHERS};
 use crate::behavior::{Needs, Want};
-use crate::engine::{Bar, NEVER, TraceEvent, Why};
+use crate::engine::{Bar, CallReason, NEVER, TraceEvent};
 use crate::executor::pool::Pooled;
 use crate::ids::NodeId;
 use crate::program::Factor;
@@ -19,13 +19,13 @@ const FIRST_CHILD: u32 = 2;
 
 /// A row's best option so far.
 #[derive(Clone, Copy)]
-pub struct Standing {
+pub struct BestOption {
     score: f32,
     answer: u32,
     target: Option<Entity>,
 }
 
-impl Standing {
+impl BestOption {
     const NOTHING: Self = Self { score: 0.0, answer: NOBODY, target: None };
 
     /// Ties go to the incumbent, then to written order, then to the lowest entity; and answers sort that way.
@@ -37,13 +37,13 @@ impl Standing {
 
 /// No factor exceeds 1, so a product that has fallen behind cannot win.
 #[inline]
-fn can_win(score: f32, best: &Standing) -> bool {
+fn can_win(score: f32, best: &BestOption) -> bool {
     (score > 0.0) & (score >= best.score)
 }
 
 /// A child that may be chosen.
 #[derive(Clone, Copy)]
-struct Entrant {
+struct ScoredChild {
     node: NodeId,
     answer: u32,
     /// For the present child: what its present target's score is multiplied by.
@@ -66,7 +66,7 @@ impl<'a> Runner<'a> {
                 }
             }
         }
-        let entrants = (FIRST_CHILD..).zip(&node.children).map(|(answer, &node)| Entrant {
+        let entrants = (FIRST_CHILD..).zip(&node.children).map(|(answer, &node)| ScoredChild {
             node,
             answer,
             inertia: None,
@@ -76,9 +76,9 @@ impl<'a> Runner<'a> {
             entrants
                 .clone()
                 .find(|entrant| is_current(entrant.node))
-                .map(|entrant| Entrant { inertia, ..entrant })
+                .map(|entrant| ScoredChild { inertia, ..entrant })
         });
-        let mut best = self.pools.standings.filled(rows.iter().map(|_| Standing::NOTHING));
+        let mut best = self.pools.standings.filled(rows.iter().map(|_| BestOption::NOTHING));
         // The incumbent is the likeliest winner, so scoring it first lets the others stop soonest.
         for entrant in incumbent.into_iter().chain(entrants.filter(|entrant| !is_current(entrant.node))) {
             let chunk = if self.node(entrant.node).0.holds_target() { SEARCHERS } else { rows.len() };
@@ -104,7 +104,7 @@ impl<'a> Runner<'a> {
     }
 
     /// The rows that may choose the entrant, each with the targets to score it for.
-    fn contenders(&mut self, entrant: Entrant, rows: &[u16], best: &[Standing]) -> Pairs<'a> {
+    fn contenders(&mut self, entrant: ScoredChild, rows: &[u16], best: &[BestOption]) -> Pairs<'a> {
         let (id, (node, _), is_traced) = (entrant.node, self.node(entrant.node), self.is_traced());
         let ceiling = node.weight * entrant.inertia.map_or(1.0, |inertia| inertia.max(1.0));
         let mut open =
@@ -162,7 +162,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Each pair's present target, if the entrant is the present child and has one of its own.
-    fn held_targets(&self, entrant: Entrant, pairs: &Pairs<'_>) -> Pooled<'a, Option<Entity>> {
+    fn held_targets(&self, entrant: ScoredChild, pairs: &Pairs<'_>) -> Pooled<'a, Option<Entity>> {
         let mut held = self.pools.targets.take();
         if entrant.inertia.is_some() && self.node(entrant.node).0.holds_target() {
             self.list_targets(self.target_of(Some(entrant.node)), &pairs.rows, &mut held);
@@ -177,14 +177,19 @@ impl<'a> Runner<'a> {
         factors: &[Factor],
         pairs: &mut Pairs<'_>,
         scores: &mut [f32],
-        best: &[Standing],
+        best: &[BestOption],
     ) {
         for factor in factors {
             if pairs.len() == 0 {
                 break;
             }
             let inputs = if let Some(scorer) = factor.scorer {
-                self.invoke(scorer, &pairs.rows, Targets::Listed(&pairs.targets), Why::new(self.cause));
+                self.invoke(
+                    scorer,
+                    &pairs.rows,
+                    Targets::Listed(&pairs.targets),
+                    CallReason::new(self.cause),
+                );
                 self.pools.scores.drained(&mut self.scratch.caller.results.scores)
             } else {
                 let seconds = self.shared.env.frame.delta.seconds();
@@ -195,9 +200,9 @@ impl<'a> Runner<'a> {
                 let mut kept = 0;
                 pairs.retain(|index, position| {
                     scores[kept] = scores[index];
-                    let stays = can_win(scores[kept], &best[position]);
-                    kept += usize::from(stays);
-                    stays
+                    let activations = can_win(scores[kept], &best[position]);
+                    kept += usize::from(activations);
+                    activations
                 });
             }
         }
@@ -205,15 +210,15 @@ impl<'a> Runner<'a> {
 
     /// Drops the rows that cannot win whatever they find: a search costs more than the leading factors that
     /// do not depend on the target.
-    fn spare_searches(&mut self, id: NodeId, ceiling: f32, open: &mut Pairs<'_>, best: &[Standing]) {
-        let (program, factors) = (self.blueprint.program, &self.node(id).0.factors);
+    fn spare_searches(&mut self, id: NodeId, ceiling: f32, open: &mut Pairs<'_>, best: &[BestOption]) {
+        let (program, factors) = (self.planned.program, &self.node(id).0.factors);
         let sees_target = |site| program.site(site).needs.intersects(Needs::TARGET | Needs::RANDOM);
         let blind = factors.iter().take_while(|factor| !factor.scorer.is_some_and(sees_target)).count();
         let mut scores = self.pools.scores.filled(open.rows.iter().map(|_| ceiling));
         self.multiply(id, &factors[..blind], open, &mut scores, best);
     }
 
-    fn score(&mut self, entrant: Entrant, mut pairs: Pairs<'_>, best: &mut [Standing]) {
+    fn score(&mut self, entrant: ScoredChild, mut pairs: Pairs<'_>, best: &mut [BestOption]) {
         let (id, (node, _)) = (entrant.node, self.node(entrant.node));
         let is_incumbent = |held: &[Option<Entity>], pairs: &Pairs<'_>, index: usize| {
             entrant.inertia.is_some() && held.get(index).is_none_or(|&held| held == pairs.targets[index])
@@ -229,7 +234,7 @@ impl<'a> Runner<'a> {
             self.note(id, &pairs.rows[index..=index], || TraceEvent::Scored { target, score });
             let answer = if is_incumbent(&held, &pairs, index) { INCUMBENT } else { entrant.answer };
             let (standing, best) =
-                (Standing { score, answer, target }, &mut best[pairs.positions[index] as usize]);
+                (BestOption { score, answer, target }, &mut best[pairs.positions[index] as usize]);
             if standing.beats(*best) {
                 *best = standing;
             }

@@ -21,7 +21,7 @@ pub(super) struct Accessors<'a, 'f> {
     model: &'a Model<'a>,
     written: &'a [Data],
     buffers: &'a [Data],
-    views: Vec<View<'a>>,
+    views: Vec<BufferView<'a>>,
     fetch: Fetch<'f>,
     fetched: HashMap<usize, Cow<'a, [u8]>>,
     /// By accessor and number of lanes.
@@ -30,7 +30,7 @@ pub(super) struct Accessors<'a, 'f> {
 }
 
 #[derive(Clone, Copy)]
-struct View<'a> {
+struct BufferView<'a> {
     written: &'a Data,
     buffer: usize,
     offset: usize,
@@ -76,7 +76,7 @@ impl<'a, 'f> Accessors<'a, 'f> {
     pub fn new(model: &'a Model<'a>, file_bytes: usize, fetch: Fetch<'f>) -> Result<Self, Error> {
         let buffers = model.json.objects("buffers")?;
         let views = model.json.objects("bufferViews")?.iter().map(|written| {
-            Ok(View {
+            Ok(BufferView {
                 written,
                 buffer: index(written.object("buffer")?, "buffer", buffers.len())?,
                 offset: written.optional("byteOffset")?.unwrap_or(0),

@@ -14,12 +14,12 @@ const VERSION: u32 = 2;
 const JSON: [u8; 4] = *b"JSON";
 const BINARY: [u8; 4] = *b"BIN\0";
 
-type Chunk<'a> = ([u8; 4], &'a [u8]);
+type GlbChunk<'a> = ([u8; 4], &'a [u8]);
 
 pub(super) struct Model<'a> {
     pub json: Data,
     /// What follows the JSON in a GLB.
-    chunks: Vec<Chunk<'a>>,
+    chunks: Vec<GlbChunk<'a>>,
 }
 
 impl<'a> Model<'a> {
@@ -95,7 +95,7 @@ fn words<const N: usize>(bytes: &mut &[u8]) -> Option<[[u8; 4]; N]> {
 }
 
 /// A GLB's JSON and its other chunks.
-fn split(file: &[u8]) -> Result<(&[u8], Vec<Chunk<'_>>), String> {
+fn split(file: &[u8]) -> Result<(&[u8], Vec<GlbChunk<'_>>), String> {
     if !file.starts_with(&MAGIC) {
         return Err("this is not a GLB file, which starts with `glTF`".into());
     }

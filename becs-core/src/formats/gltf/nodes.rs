@@ -15,7 +15,7 @@ use crate::text::shortened;
 const MAX_NAME_BYTES: usize = 1024;
 
 /// A node, and the entity that it stands for.
-pub(super) struct Node {
+pub(super) struct ModelNode {
     /// Its place in the model's list.
     pub index: usize,
     /// A place in [`Tree::nodes`].
@@ -30,7 +30,7 @@ pub(super) struct Tree {
     /// Which of the model's scenes this is, unless it has none.
     pub scene: Option<usize>,
     /// Parents come before their children.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<ModelNode>,
 }
 
 impl Tree {
@@ -47,19 +47,19 @@ impl Tree {
 
         let file = json.span.location().map(|location| location.file).unwrap_or_default();
         let nodes = descend(&roots, &children).into_iter();
-        let nodes = nodes.map(|(index, parent)| Node::read(&written[index], index, parent, &file));
+        let nodes = nodes.map(|(index, parent)| ModelNode::read(&written[index], index, parent, &file));
         let mut tree = Self { scene, nodes: nodes.collect::<Result<_, _>>()? };
         tree.name_entities();
         Ok(tree)
     }
 
     /// The name of a node's parent. A node that stands for many entities has none.
-    pub fn parent_name(&self, node: &Node) -> Option<&Name> {
+    pub fn parent_name(&self, node: &ModelNode) -> Option<&Name> {
         self.nodes[node.parent?].entity.name.as_ref()
     }
 
     /// What an artist has decided about a node's place. That is all of it, unless we made the node.
-    pub fn changes(&self, node: &Node) -> Changes {
+    pub fn changes(&self, node: &ModelNode) -> Changes {
         match &node.export {
             Some(Export { pose: Some(pose), parent, .. })
                 if parent.as_ref() == self.parent_name(node).map(|name| &name.value)
@@ -88,7 +88,7 @@ impl Tree {
     }
 }
 
-impl Node {
+impl ModelNode {
     fn read(node: &Data, index: usize, parent: Option<usize>, file: &str) -> Result<Self, Error> {
         let name = node.optional::<Name>("name")?.filter(|name| !name.is_empty());
         let place =
@@ -131,9 +131,9 @@ pub(super) fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>, reser
 }
 
 /// Each node's parent, and each node's children.
-type Links = (Vec<Option<usize>>, Vec<Vec<usize>>);
+type ParentsAndChildren = (Vec<Option<usize>>, Vec<Vec<usize>>);
 
-fn links(nodes: &[Data]) -> Result<Links, Error> {
+fn links(nodes: &[Data]) -> Result<ParentsAndChildren, Error> {
     let (mut parents, mut children) = (vec![None; nodes.len()], vec![Vec::new(); nodes.len()]);
     for (parent, node) in nodes.iter().enumerate() {
         for written in node.items("children")? {

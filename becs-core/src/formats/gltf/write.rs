@@ -43,19 +43,21 @@ pub(super) fn embed(
     let kept = tree.nodes.iter().filter(|node| !free.contains(&node.index));
     let mut named: HashMap<_, _> =
         kept.filter_map(|node| Some((node.entity.name.as_ref()?.as_str(), node.index))).collect();
-    let mut seats = Vec::new();
+    let mut entity_nodes = Vec::new();
     for entity in &scene.entities {
         let name = entity.name.as_ref().map(|name| name.as_str());
         let taken = name.and_then(|name| named.get(name)).copied();
         let index = taken.or_else(|| free.pop_first()).unwrap_or(nodes.len());
         nodes.resize_with(nodes.len().max(index + 1), Data::default);
-        seats.push((index, taken.is_none()));
+        entity_nodes.push((index, taken.is_none()));
     }
-    let seated = || scene.entities.iter().zip(seats.iter().copied());
-    named.extend(seated().filter_map(|(entity, (index, _))| Some((entity.name.as_ref()?.as_str(), index))));
+    let with_nodes = || scene.entities.iter().zip(entity_nodes.iter().copied());
+    named.extend(
+        with_nodes().filter_map(|(entity, (index, _))| Some((entity.name.as_ref()?.as_str(), index))),
+    );
 
     let (placer, mut forest) = (Placer::new(names, scene, limits), Forest((0..nodes.len()).collect()));
-    for (order, (entity, (index, is_new))) in seated().enumerate() {
+    for (order, (entity, (index, is_new))) in with_nodes().enumerate() {
         let mut export = Export { order, pose: None, parent: None };
         if is_new {
             let parent = placer.parent(entity).and_then(|name| Some((*named.get(name.as_str())?, name)));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::data::{Located, Name, Names};
 use crate::error::Error;
-use crate::text::{Source, Span, shortened};
+use crate::text::{SourceFile, Span, shortened};
 
 const NAMESPACE: &str = "http://www.w3.org/2005/07/scxml";
 /// The XML parser copies all the namespaces in scope for each element that declares another.
@@ -13,10 +13,10 @@ const MAX_NAMESPACES: usize = 10_000;
 #[derive(Clone, Copy)]
 pub(super) struct Element<'a> {
     node: roxmltree::Node<'a, 'a>,
-    source: &'a Arc<Source>,
+    source: &'a Arc<SourceFile>,
 }
 
-pub(super) fn parse(source: &Arc<Source>) -> Result<roxmltree::Document<'_>, Error> {
+pub(super) fn parse(source: &Arc<SourceFile>) -> Result<roxmltree::Document<'_>, Error> {
     if let Some((at, _)) = source.text().match_indices("xmlns").nth(MAX_NAMESPACES) {
         let cause = format!("a chart can declare {MAX_NAMESPACES} namespaces");
         return Err(Error::new(cause).at(&source.span(at)));
@@ -29,7 +29,7 @@ pub(super) fn parse(source: &Arc<Source>) -> Result<roxmltree::Document<'_>, Err
 }
 
 impl<'a> Element<'a> {
-    pub fn root(document: &'a roxmltree::Document<'a>, source: &'a Arc<Source>) -> Self {
+    pub fn root(document: &'a roxmltree::Document<'a>, source: &'a Arc<SourceFile>) -> Self {
         Self { node: document.root_element(), source }
     }
 

@@ -16,14 +16,14 @@ use crate::error::Error;
 use crate::limits::{Limit, Limits};
 use crate::map::{Handler, History, Node};
 use crate::scene::{Scene, Template};
-use crate::text::{Source, shortened};
+use crate::text::{SourceFile, shortened};
 
 /// The name of the map and of its entity.
 const CHART: &str = "chart";
 const DONE_PREFIX: &str = "done.state.";
 
 pub(super) fn import(file: &str, text: &str, limits: &Limits) -> Result<Scene, Error> {
-    let source = Source::new(file, text);
+    let source = SourceFile::new(file, text);
     let document = element::parse(&source)?;
     let root = Element::root(&document, &source);
     if root.tag() != "scxml" || root.is_foreign() {

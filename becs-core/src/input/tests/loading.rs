@@ -78,14 +78,14 @@ fn bindings_round_trip() {
 fn an_action_made_by_name_is_resolved_during_a_load() {
     use std::sync::Arc;
 
-    use crate::link::{Vocabulary, linked};
+    use crate::link::{SceneNames, linked};
 
     let actions = Actions::new(&parse(r#"{"jump": (), "move": (kind: vector)}"#).unwrap()).unwrap();
-    let (registry, vocabulary) = (Arc::default(), Arc::new(Vocabulary { actions, ..Vocabulary::default() }));
-    let resolve = |name| linked(&registry, &vocabulary, || Ok(Action::new(name))).map(|(action, _)| action);
-    assert_eq!(resolve("move").ok(), vocabulary.actions.get("move"));
+    let (registry, scene_names) = (Arc::default(), Arc::new(SceneNames { actions, ..SceneNames::default() }));
+    let resolve = |name| linked(&registry, &scene_names, || Ok(Action::new(name))).map(|(action, _)| action);
+    assert_eq!(resolve("move").ok(), scene_names.actions.get("move"));
     assert!(resolve("dash").unwrap_err().to_string().contains("`dash`"));
-    let checked = linked(&registry, &vocabulary, || {
+    let checked = linked(&registry, &scene_names, || {
         Err::<(), _>(Error::new(format!("{:?}", Action::new("dash").kind())))
     });
     assert!(checked.is_err_and(|error| error.to_string().contains("`dash`")), "the cause beats its effect");

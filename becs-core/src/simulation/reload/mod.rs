@@ -1,17 +1,17 @@
 //! Hot reload: new definitions under a running game.
 
-mod succession;
+mod matching;
 
 use std::sync::Arc;
 
 use hecs::World;
 
-use self::succession::Succession;
+use self::matching::MapMatching;
 use super::Simulation;
 use super::ownership::Ownership;
-use crate::behavior::{Command, Order, Phase};
+use crate::behavior::{Command, CommandKind, Phase};
 use crate::data::Table;
-use crate::engine::{Cell, Cohort};
+use crate::engine::{Cohort, StateCell};
 use crate::error::{Error, Warning};
 use crate::input::ActionSpec;
 use crate::program::{Loaded, Loader, On, Program};
@@ -52,21 +52,21 @@ impl Simulation {
 
     fn redefine(&self, scene: &Scene) -> Result<Loaded, Error> {
         let blank =
-            Program::blank(self.program.vocabulary.tick_rate, self.program.vocabulary.entities.clone());
+            Program::blank(self.program.scene_names.tick_rate, self.program.scene_names.entities.clone());
         Loader::redefine(scene, &blank, self.load_context(&self.world))
     }
 
-    fn cohorts(&self, succession: &Succession<'_>) -> Vec<Cohort> {
+    fn cohorts(&self, matching: &MapMatching<'_>) -> Vec<Cohort> {
         let cohorts = self.engine.cohorts(&self.world, &self.program, &self.registry, self.tick);
-        succession.split(cohorts.into_iter().map(|cohort| cohort.known_by(|row| row.entity(&self.world))))
+        matching.split(cohorts.into_iter().map(|cohort| cohort.known_by(|row| row.entity(&self.world))))
     }
 
     /// Runs the exits, and commits what they ask for. Returns whether there were any.
     fn exit_lost_nodes(&mut self, new: &Program) -> Result<bool, Error> {
-        let succession = Succession::new(&self.program, new, &self.registry);
-        let (cohorts, mut exits) = (self.cohorts(&succession), Vec::new());
+        let matching = MapMatching::new(&self.program, new, &self.registry);
+        let (cohorts, mut exits) = (self.cohorts(&matching), Vec::new());
         for cohort in &cohorts {
-            exits.extend(succession.lost(cohort).into_iter().map(|node| (node, &cohort.entities[..])));
+            exits.extend(matching.lost(cohort).into_iter().map(|node| (node, &cohort.entities[..])));
         }
         if exits.is_empty() {
             return Ok(false);
@@ -76,7 +76,7 @@ impl Simulation {
             engine.retire(context, &exits);
             this.check_outbox()?;
             this.apply_commands()?;
-            this.tally_phase();
+            this.count_phase();
             Ok(())
         });
         exited.map(|()| true).map_err(|error| Error::from(error).context("while reloading"))
@@ -84,12 +84,12 @@ impl Simulation {
 
     fn carry_over(&mut self, new: Arc<Program>) -> Vec<Warning> {
         let (old, registry) = (self.program.clone(), self.registry.clone());
-        let succession = Succession::new(&old, &new, &registry);
-        let cohorts = self.cohorts(&succession);
+        let matching = MapMatching::new(&old, &new, &registry);
+        let cohorts = self.cohorts(&matching);
         self.replace_program(new.clone(), self.engine_for(&new));
-        // An entity that the host has brought from another simulation is in no cohort, and must not keep its mind.
+        // An entity that the host has brought from another simulation is in no cohort, and must not keep its nodes.
         self.engine.disturbed();
-        let carried: Vec<_> = cohorts.into_iter().map(|cohort| succession.carry(cohort)).collect();
+        let carried: Vec<_> = cohorts.into_iter().map(|cohort| matching.carry(cohort)).collect();
         self.look_afresh(&carried);
         for (cohort, _) in carried {
             let cohort = cohort.known_by(|entity| Row::of(&self.world, entity).expect("it is alive"));
@@ -97,24 +97,26 @@ impl Simulation {
         }
 
         for (owned, owner, node) in std::mem::take::<Ownership>(&mut self.ownership).iter() {
-            match succession.counterpart(owner, node).filter(|&heir| new.node(heir).may_own) {
-                Some(heir) => self.ownership.add(owner, heir, owned),
-                None => {
-                    self.output.outbox.commands.push(Command { source: None, order: Order::Despawn(owned) })
-                }
+            match matching.counterpart(owner, node).filter(|&successor| new.node(successor).may_own) {
+                Some(successor) => self.ownership.add(owner, successor, owned),
+                None => self
+                    .output
+                    .outbox
+                    .commands
+                    .push(Command { source: None, order: CommandKind::Despawn(owned) }),
             }
         }
-        succession.warnings
+        matching.warnings
     }
 
     /// Shows each new `changed` handler the present value, so that it does not fire for nothing.
-    fn look_afresh(&mut self, carried: &[(Cohort, Vec<Cell>)]) {
+    fn look_afresh(&mut self, carried: &[(Cohort, Vec<StateCell>)]) {
         let (_, mut context) = self.context();
         let (env, _) = context.open(Phase::Draw, None);
         let mut hashes = Vec::new();
         for (cohort, gained) in carried {
             for (cell, column) in cohort.columns.iter().filter(|(cell, _)| gained.contains(cell)) {
-                let Cell::Shadow(node, index) = *cell else { continue };
+                let StateCell::LastSeen(node, index) = *cell else { continue };
                 let On::Changed(watched) = &env.setup.program.node(node).handlers[index].on else { continue };
                 for (at, &entity) in (0..).zip(&cohort.entities) {
                     let row = env.frame.view.locate(entity).expect("a cohort's entities are alive");

@@ -25,7 +25,7 @@ use self::queued::Queued;
 use self::rows::TableNumbers;
 use super::Simulation;
 use super::ownership::Ownership;
-use super::paths::Directory;
+use super::paths::NameIndex;
 use crate::disk::{not_a_file, write_file};
 use crate::engine::{Engine, NEVER};
 use crate::error::Error;
@@ -65,7 +65,7 @@ impl Simulation {
     pub fn save(&mut self) -> Result<Vec<u8>, Error> {
         let saved = self.prepare_to_store().and_then(|()| {
             let mut out = header::begin();
-            link::restoring(&self.registry, &self.program.vocabulary, || self.write(&mut out))?;
+            link::restoring(&self.registry, &self.program.scene_names, || self.write(&mut out))?;
             header::seal(out)
         });
         saved.map_err(|error| error.context("cannot save"))
@@ -95,19 +95,19 @@ impl Simulation {
 
     fn write(&self, out: &mut Writer) -> Result<(), Error> {
         let (program, registry) = (&*self.program, &*self.registry);
-        out.put(&(self.tick, self.seed, program.vocabulary.tick_rate))?;
-        out.put_list(&program.vocabulary.entities)?;
+        out.put(&(self.tick, self.seed, program.scene_names.tick_rate))?;
+        out.put_list(&program.scene_names.entities)?;
         let parts = Scene { maps: program.parts.clone(), ..Scene::default() };
         let put_scene =
             |out: &mut Writer, scene: &Scene| registry.pack_as_text::<Scene>([scene].into_iter(), out);
         put_scene(out, &parts)?;
         out.list(program.sources.iter().map(|scene| &**scene), put_scene)?;
 
-        world::write(&self.world, registry, self.engine.mind(), out)?;
-        let (directory, tables) = (Directory::new(program, registry), TableNumbers::of(&self.world));
+        world::write(&self.world, registry, self.engine.state_component(), out)?;
+        let (name_index, tables) = (NameIndex::new(program, registry), TableNumbers::of(&self.world));
         MapList::write(program, out)?;
         out.list(self.engine.cohorts(&self.world, program, registry, self.tick), |out, cohort| {
-            nodes::write_cohort(&cohort, &tables, &directory, out)
+            nodes::write_cohort(&cohort, &tables, &name_index, out)
         })?;
         nodes::write_ownership(&self.ownership, program, out)?;
 
@@ -134,7 +134,7 @@ impl Simulation {
             return Err(Error::new(format!("no game reaches tick {tick}")));
         }
         let program = Arc::new(self.read_program(tick_rate, &mut input)?);
-        let game = link::restoring(&self.registry, &program.vocabulary, || {
+        let game = link::restoring(&self.registry, &program.scene_names, || {
             input.whole(|input| self.read_game(&program, tick, input))
         })?;
 
@@ -162,16 +162,16 @@ impl Simulation {
     fn read_game(&self, program: &Program, tick: u64, input: &mut Reader<'_>) -> Result<Game, Error> {
         let (registry, limits) = (&*self.registry, &self.options.limits);
         let mut engine = self.engine_for(program);
-        let (mut world, mut census) = world::read(registry, limits, &*engine, input)?;
-        let directory = Directory::new(program, registry);
-        let maps = MapList::read(&directory, input)?;
+        let (mut world, mut unclaimed) = world::read(registry, limits, &*engine, input)?;
+        let name_index = NameIndex::new(program, registry);
+        let maps = MapList::read(&name_index, input)?;
         input.list(|input| {
-            let cohort = nodes::read_cohort(&directory, &maps, limits, &mut census, input)?;
+            let cohort = nodes::read_cohort(&name_index, &maps, limits, &mut unclaimed, input)?;
             nodes::check_clocks(&cohort, tick)?;
             engine.import(&mut world, program, &cohort, tick);
             Ok(())
         })?;
-        let ownership = nodes::read_ownership(&directory, &maps, input)?;
+        let ownership = nodes::read_ownership(&name_index, &maps, input)?;
         let (resources, queued) = (self.read_resources(input)?, Queued::read(registry, input)?);
         Ok(Game { world, engine, ownership, resources, queued })
     }

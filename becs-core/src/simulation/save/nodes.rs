@@ -1,18 +1,18 @@
-//! Entities' nodes in a save: one outline for each cohort, and a column for each of its cells.
+//! Entities' nodes in a save: one configuration for each cohort, and a column for each of its cells.
 
 use std::collections::HashMap;
 
 use hecs::Entity;
 
-use super::rows::{Census, TableNumbers};
-use crate::engine::{AddedMap, Cell, Cohort, NEVER};
+use super::rows::{TableNumbers, UnclaimedRows};
+use crate::engine::{AddedMap, Cohort, NEVER, StateCell};
 use crate::error::Error;
 use crate::ids::MapId;
 use crate::limits::{Limit, Limits};
 use crate::program::{Origin, Program};
 use crate::raw::Row;
 use crate::simulation::ownership::Ownership;
-use crate::simulation::paths::{CallKey, CellKey, Directory, Outline};
+use crate::simulation::paths::{CallKey, NameIndex, NamedConfiguration, StateCellKey};
 use crate::symbol::Symbol;
 use crate::wire::{Reader, Writer};
 
@@ -26,10 +26,10 @@ impl MapList {
         out.put_list(origins.iter().zip(program.maps.iter().map(|map| map.name)))
     }
 
-    pub fn read(directory: &Directory<'_>, input: &mut Reader<'_>) -> Result<Self, Error> {
+    pub fn read(name_index: &NameIndex<'_>, input: &mut Reader<'_>) -> Result<Self, Error> {
         let read = |input: &mut Reader<'_>| {
             let (origin, name) = input.get()?;
-            directory.map(origin, name).ok_or_else(|| Error::new(format!("it lacks its map `{name}`")))
+            name_index.map(origin, name).ok_or_else(|| Error::new(format!("it lacks its map `{name}`")))
         };
         input.list(read).map(Self)
     }
@@ -42,9 +42,9 @@ impl MapList {
     }
 }
 
-fn in_cell(key: CellKey) -> impl FnOnce(Error) -> Error {
+fn in_cell(key: StateCellKey) -> impl FnOnce(Error) -> Error {
     move |error| match key {
-        CellKey::Memory(CallKey(node, function, ..)) => {
+        StateCellKey::Memory(CallKey(node, function, ..)) => {
             error.context(format!("the memory of `{function}` in `{node}`"))
         }
         _ => error,
@@ -54,15 +54,15 @@ fn in_cell(key: CellKey) -> impl FnOnce(Error) -> Error {
 pub(super) fn write_cohort(
     cohort: &Cohort<Row>,
     tables: &TableNumbers,
-    directory: &Directory<'_>,
+    name_index: &NameIndex<'_>,
     out: &mut Writer,
 ) -> Result<(), Error> {
-    let Directory { program, registry, .. } = *directory;
+    let NameIndex { program, registry, .. } = *name_index;
     out.put_list(cohort.configuration.maps.iter().map(|added| (added.map.0, added.held)))?;
-    out.put(&directory.outline(&cohort.configuration))?;
+    out.put(&name_index.named_configuration(&cohort.configuration))?;
     tables.write(&cohort.entities, out)?;
     out.list(&cohort.columns, |out, (cell, column)| {
-        let (key, storage) = (directory.cell_key(*cell), cell.storage(program, registry));
+        let (key, storage) = (name_index.cell_key(*cell), cell.storage(program, registry));
         out.put(&key)?;
         out.section(|out| (storage.pack)(registry, column, cohort.len(), out)).map_err(in_cell(key))
     })
@@ -70,33 +70,33 @@ pub(super) fn write_cohort(
 
 /// A cell that the functions no longer need is passed over, and one that they have gained starts afresh.
 pub(super) fn read_cohort(
-    directory: &Directory<'_>,
+    name_index: &NameIndex<'_>,
     list: &MapList,
     limits: &Limits,
-    census: &mut Census,
+    unclaimed: &mut UnclaimedRows,
     input: &mut Reader<'_>,
 ) -> Result<Cohort<Row>, Error> {
-    let Directory { program, registry, .. } = *directory;
+    let NameIndex { program, registry, .. } = *name_index;
     let maps = input.list(|input| Ok(AddedMap { map: list.get(input.get()?)?, held: input.get()? }))?;
     check_maps(&maps, program, limits)?;
-    let outline: Outline = input.get()?;
-    let configuration = directory.configuration(&outline, maps);
-    let entities = census.claim(input)?;
-    if entities.is_empty() || configuration.active.len() != outline.active.len() {
+    let named_configuration: NamedConfiguration = input.get()?;
+    let configuration = name_index.configuration(&named_configuration, maps);
+    let entities = unclaimed.claim(input)?;
+    if entities.is_empty() || configuration.active.len() != named_configuration.active.len() {
         return Err(Error::new("its active nodes do not fit its maps"));
     }
 
-    let mut saved: HashMap<CellKey, _> =
+    let mut saved: HashMap<StateCellKey, _> =
         HashMap::from_iter(input.list(|input| Ok((input.get()?, input.section()?)))?);
     let (mut columns, count) = (Vec::new(), entities.len() as u32);
     for cell in configuration.cells(program) {
-        let (key, storage) = (directory.cell_key(cell), cell.storage(program, registry));
+        let (key, storage) = (name_index.cell_key(cell), cell.storage(program, registry));
         let column = match saved.remove(&key) {
             Some(section) => {
                 section.whole(|input| (storage.unpack)(registry, input, count)).map_err(in_cell(key))?
             }
             // Only a memory can be new. Making up the others would let a small file claim much room.
-            None if matches!(key, CellKey::Memory(_)) => cell.fresh(program, registry, count),
+            None if matches!(key, StateCellKey::Memory(_)) => cell.fresh(program, registry, count),
             None => return Err(Error::new("it lacks some of its nodes' state")),
         };
         columns.push((cell, column));
@@ -108,9 +108,9 @@ pub(super) fn check_clocks(cohort: &Cohort<Row>, tick: u64) -> Result<(), Error>
     for (cell, column) in &cohort.columns {
         let mut readings = (0..cohort.len()).map(|row| column.read::<u64>(row));
         let is_sound = match cell {
-            Cell::Age(_) => readings.all(|age| age <= tick),
-            Cell::Rest(_) => readings.all(|rest| rest <= tick || rest == NEVER),
-            Cell::Target(_) | Cell::Shadow(..) | Cell::Memory(_) => true,
+            StateCell::Age(_) => readings.all(|age| age <= tick),
+            StateCell::Rest(_) => readings.all(|rest| rest <= tick || rest == NEVER),
+            StateCell::Target(_) | StateCell::LastSeen(..) | StateCell::Memory(_) => true,
         };
         if !is_sound {
             return Err(Error::new("a node is older than the game"));
@@ -145,13 +145,13 @@ pub(super) fn write_ownership(
 }
 
 pub(super) fn read_ownership(
-    directory: &Directory<'_>,
+    name_index: &NameIndex<'_>,
     list: &MapList,
     input: &mut Reader<'_>,
 ) -> Result<Ownership, Error> {
     let mut ownership = Ownership::default();
     for (owned, owner, map, path) in input.get_list::<(Entity, Entity, u32, Symbol)>()? {
-        let node = directory.node(list.get(map)?, path);
+        let node = name_index.node(list.get(map)?, path);
         ownership.add(owner, node.ok_or_else(|| Error::new(format!("it lacks its node `{path}`")))?, owned);
     }
     Ok(ownership)

@@ -2,7 +2,7 @@
 
 use hecs::Entity;
 
-use crate::behavior::{Command, Control, Envelope, Order, Recipient};
+use crate::behavior::{Command, CommandKind, Control, Envelope, Recipient};
 use crate::error::Error;
 use crate::raw::Payload;
 use crate::registry::Registry;
@@ -29,8 +29,8 @@ impl Simulation {
                 .map_err(in_event(name))
         })?;
         out.list(&outbox.commands, |out, &Command { source, order }| match order {
-            Order::Despawn(entity) => out.put(&(source, entity, None::<Symbol>)),
-            Order::RemoveMap(entity, map) => out.put(&(source, entity, Some(map))),
+            CommandKind::Despawn(entity) => out.put(&(source, entity, None::<Symbol>)),
+            CommandKind::RemoveMap(entity, map) => out.put(&(source, entity, Some(map))),
             _ => Err(Error::new("only exits can wait for the next commit")),
         })?;
         out.put_list(&self.controls)?;
@@ -50,7 +50,7 @@ impl Queued {
             let (source, entity, map) = input.get::<(_, _, Option<Symbol>)>()?;
             Ok(Command {
                 source,
-                order: map.map_or(Order::Despawn(entity), |map| Order::RemoveMap(entity, map)),
+                order: map.map_or(CommandKind::Despawn(entity), |map| CommandKind::RemoveMap(entity, map)),
             })
         })?;
         let (controls, paused_groups) = (input.get_list()?, input.get_list::<(Symbol, u32)>()?);

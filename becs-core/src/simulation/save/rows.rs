@@ -24,11 +24,11 @@ impl TableNumbers {
 
 /// By table: its first row in the new world, and which of its rows have room for nodes and have none yet.
 #[derive(Default)]
-pub(super) struct Census(Vec<(Row, Vec<bool>)>);
+pub(super) struct UnclaimedRows(Vec<(Row, Vec<bool>)>);
 
-impl Census {
-    pub fn add_table(&mut self, first: Row, rows_with_minds: usize) {
-        self.0.push((first, vec![true; rows_with_minds]));
+impl UnclaimedRows {
+    pub fn add_table(&mut self, first: Row, rows_with_state: usize) {
+        self.0.push((first, vec![true; rows_with_state]));
     }
 
     /// Reads the rows of one cohort.

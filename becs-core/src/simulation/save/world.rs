@@ -2,7 +2,7 @@
 
 use hecs::{Archetype, ColumnBatchType, Entity, World};
 
-use super::rows::Census;
+use super::rows::UnclaimedRows;
 use crate::engine::Engine;
 use crate::entity_ids::freed_ids;
 use crate::error::Error;
@@ -12,16 +12,16 @@ use crate::raw::Row;
 use crate::registry::{ComponentStorage, Registry};
 use crate::wire::{Reader, Writer};
 
-type Columns<'r> = Vec<(&'static str, &'r ComponentStorage)>;
+type SavedColumns<'r> = Vec<(&'static str, &'r ComponentStorage)>;
 
-struct Table<'r> {
+struct SavedTable<'r> {
     entities: Vec<Entity>,
-    has_minds: bool,
-    columns: Columns<'r>,
+    has_state: bool,
+    columns: SavedColumns<'r>,
 }
 
 /// hecs trusts a freelist and sizes its tables by the highest id, so the ids must be 0 to n, once each.
-fn check_ids(freed: &[Entity], tables: &[Table<'_>], limits: &Limits) -> Result<(), Error> {
+fn check_ids(freed: &[Entity], tables: &[SavedTable<'_>], limits: &Limits) -> Result<(), Error> {
     let living: usize = tables.iter().map(|table| table.entities.len()).sum();
     if living > limits.entities as usize {
         return Err(
@@ -42,7 +42,7 @@ fn check_ids(freed: &[Entity], tables: &[Table<'_>], limits: &Limits) -> Result<
     Ok(())
 }
 
-fn columns<'r>(archetype: &Archetype, registry: &'r Registry) -> Columns<'r> {
+fn columns<'r>(archetype: &Archetype, registry: &'r Registry) -> SavedColumns<'r> {
     let types = archetype
         .component_types()
         .filter_map(|id| Some(registry.component_type(registry.component_id(id)?)));
@@ -59,7 +59,7 @@ fn in_component(name: &str) -> impl FnOnce(Error) -> Error {
 pub(super) fn write(
     world: &World,
     registry: &Registry,
-    mind: ComponentId,
+    state_component: ComponentId,
     out: &mut Writer,
 ) -> Result<(), Error> {
     let archetypes = || world.archetypes().filter(|archetype| !archetype.is_empty());
@@ -68,7 +68,7 @@ pub(super) fn write(
     let mut entities = query.iter();
     out.list(archetypes(), |out, archetype| {
         out.put_entities(entities.by_ref().take(archetype.len() as usize))?;
-        out.put(&archetype.has_dynamic(registry.component_type(mind).type_id))?;
+        out.put(&archetype.has_dynamic(registry.component_type(state_component).type_id))?;
         out.put_list(columns(archetype, registry).into_iter().map(|(name, _)| name))
     })?;
     for archetype in archetypes() {
@@ -84,16 +84,16 @@ pub(super) fn read(
     limits: &Limits,
     engine: &dyn Engine,
     input: &mut Reader<'_>,
-) -> Result<(World, Census), Error> {
+) -> Result<(World, UnclaimedRows), Error> {
     let freed = input.entities()?;
     let tables = input.list(|input| read_table(registry, input))?;
     check_ids(&freed, &tables, limits)?;
 
-    let (mut world, mut census) = (World::new(), Census::default());
-    for Table { entities, has_minds, columns } in tables {
+    let (mut world, mut unclaimed) = (World::new(), UnclaimedRows::default());
+    for SavedTable { entities, has_state, columns } in tables {
         let (mut types, len) = (ColumnBatchType::new(), entities.len() as u32);
         columns.iter().for_each(|(_, storage)| (storage.declare)(&mut types));
-        let batch = if has_minds { engine.blank_batch(types, len) } else { types.into_batch(len) };
+        let batch = if has_state { engine.blank_batch(types, len) } else { types.into_batch(len) };
         for (name, storage) in columns {
             input
                 .section()?
@@ -104,14 +104,14 @@ pub(super) fn read(
         world.set_freelist(&entities);
         world.spawn_column_batch(batch.build().expect("every column was filled"));
         let first = Row::of(&world, entities[0]).expect("it was just spawned");
-        census.add_table(first, if has_minds { entities.len() } else { 0 });
+        unclaimed.add_table(first, if has_state { entities.len() } else { 0 });
     }
     world.set_freelist(&freed);
-    Ok((world, census))
+    Ok((world, unclaimed))
 }
 
-fn read_table<'r>(registry: &'r Registry, input: &mut Reader<'_>) -> Result<Table<'r>, Error> {
-    let (entities, has_minds) = (input.entities()?, input.get()?);
+fn read_table<'r>(registry: &'r Registry, input: &mut Reader<'_>) -> Result<SavedTable<'r>, Error> {
+    let (entities, has_state) = (input.entities()?, input.get()?);
     let columns = input.list(|input| {
         let component = registry.component_type(registry.component_named(input.text()?)?);
         let opaque = || in_component(component.name())(Error::new("it is opaque in this registry"));
@@ -120,5 +120,5 @@ fn read_table<'r>(registry: &'r Registry, input: &mut Reader<'_>) -> Result<Tabl
     if entities.is_empty() || !columns.is_sorted_by(|one, other| one.0 < other.0) {
         return Err(Error::new("a table is empty, or its components are out of order"));
     }
-    Ok(Table { entities, has_minds, columns })
+    Ok(SavedTable { entities, has_state, columns })
 }

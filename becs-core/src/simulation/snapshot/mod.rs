@@ -61,7 +61,7 @@ impl Simulation {
             *snapshot = Snapshot::default();
         }
         snapshot.world.take(&self.world, &self.registry);
-        self.engine.remember(&mut snapshot.engine);
+        self.engine.snapshot(&mut snapshot.engine);
         snapshot.resources.copy_registered(&self.resources, &self.registry);
         (snapshot.seed, snapshot.tick) = (self.seed, self.tick);
         snapshot.events.clone_from(&self.output.outbox.events);
@@ -82,7 +82,7 @@ impl Simulation {
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         self.check_idle().map_err(|error| error.context("cannot restore a snapshot"))?;
         let source = snapshot.source.as_ref().filter(|(registry, _)| Arc::ptr_eq(registry, &self.registry));
-        let ((_, program), memo) = source
+        let ((_, program), copy) = source
             .zip(snapshot.engine.as_ref())
             .ok_or_else(|| Error::new("cannot restore a snapshot that this simulation did not take"))?;
         if self.stopped.is_some() || self.next_phase != Phase::Input || !Arc::ptr_eq(program, &self.program) {
@@ -90,7 +90,7 @@ impl Simulation {
         }
         self.abandon_present();
         snapshot.world.put_back(&mut self.world);
-        self.engine.recall(&mut self.world, memo);
+        self.engine.restore(&mut self.world, copy);
         self.resources.copy_registered(&snapshot.resources, &self.registry);
         (self.seed, self.tick) = (snapshot.seed, snapshot.tick);
         self.output.outbox.events.clone_from(&snapshot.events);

@@ -4,75 +4,80 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use hecs::Entity;
 
-use crate::engine::{AddedMap, Cell, Cohort, Configuration};
+use crate::engine::{AddedMap, Cohort, Configuration, StateCell};
 use crate::error::Warning;
 use crate::ids::{MapId, NodeId, SiteId};
 use crate::map::Rule;
 use crate::program::{NodeDef, On, Origin, Program};
 use crate::raw::Words;
 use crate::registry::Registry;
-use crate::simulation::paths::Directory;
+use crate::simulation::paths::NameIndex;
 
-pub(super) struct Succession<'a> {
-    old: Directory<'a>,
-    new: Directory<'a>,
+pub(super) struct MapMatching<'a> {
+    old: NameIndex<'a>,
+    new: NameIndex<'a>,
     /// By old map.
-    heirs: Vec<Option<MapId>>,
+    successors: Vec<Option<MapId>>,
     /// For named entities, whose own overrides are known.
-    personal_heirs: HashMap<(Entity, MapId), MapId>,
+    named_successors: HashMap<(Entity, MapId), MapId>,
     pub warnings: Vec<Warning>,
 }
 
-impl<'a> Succession<'a> {
+impl<'a> MapMatching<'a> {
     pub fn new(old: &'a Program, new: &'a Program, registry: &'a Registry) -> Self {
-        let directory = Directory::new(new, registry);
-        let (mut claims, mut personal_heirs) = (vec![Vec::new(); old.maps.len()], HashMap::new());
+        let name_index = NameIndex::new(new, registry);
+        let (mut claims, mut named_successors) = (vec![Vec::new(); old.maps.len()], HashMap::new());
         for (origin, map) in old.origins() {
-            let Some(heir) = directory.map(origin, old.map(map).name) else { continue };
+            let Some(successor) = name_index.map(origin, old.map(map).name) else { continue };
             match origin {
                 Origin::Plain => {}
-                Origin::Prefab(_) | Origin::Crowd(_) => claims[map.index()].push(heir),
-                Origin::Entity(name) => personal_heirs
-                    .extend(old.vocabulary.entities.get(name.as_str()).map(|&entity| ((entity, map), heir))),
+                Origin::Prefab(_) | Origin::Crowd(_) => claims[map.index()].push(successor),
+                Origin::Entity(name) => named_successors.extend(
+                    old.scene_names.entities.get(name.as_str()).map(|&entity| ((entity, map), successor)),
+                ),
             }
         }
         let mut warnings = Vec::new();
-        let heirs = old.maps.iter().zip(claims).map(|(map, claims)| {
-            let unchanged = claims.iter().find(|&&heir| new.map(heir).key == map.key);
-            let heir = unchanged.or(claims.first()).copied().or(directory.map(Origin::Plain, map.name))?;
-            if claims.iter().any(|&other| other != heir) {
+        let successors = old.maps.iter().zip(claims).map(|(map, claims)| {
+            let unchanged = claims.iter().find(|&&successor| new.map(successor).key == map.key);
+            let successor =
+                unchanged.or(claims.first()).copied().or(name_index.map(Origin::Plain, map.name))?;
+            if claims.iter().any(|&other| other != successor) {
                 let message = format!(
                     "entities that shared their overrides of `{}` go on sharing them; new spawns will differ",
                     map.name
                 );
-                warnings.push(Warning::new(message, &new.node(new.map(heir).root).span));
+                warnings.push(Warning::new(message, &new.node(new.map(successor).root).span));
             }
-            Some(heir)
+            Some(successor)
         });
-        let heirs = heirs.collect();
-        Self { old: Directory::new(old, registry), new: directory, heirs, personal_heirs, warnings }
+        let successors = successors.collect();
+        Self { old: NameIndex::new(old, registry), new: name_index, successors, named_successors, warnings }
     }
 
-    fn heir(&self, entity: Entity, map: MapId) -> Option<MapId> {
-        self.personal_heirs.get(&(entity, map)).copied().or(self.heirs[map.index()])
+    fn successor(&self, entity: Entity, map: MapId) -> Option<MapId> {
+        self.named_successors.get(&(entity, map)).copied().or(self.successors[map.index()])
     }
 
     /// The node at the same path in the entity's new map.
     pub fn counterpart(&self, entity: Entity, id: NodeId) -> Option<NodeId> {
         let node = self.old.program.node(id);
-        self.new.node(self.heir(entity, node.map)?, node.path)
+        self.new.node(self.successor(entity, node.map)?, node.path)
     }
 
-    /// Splits cohorts until each one's entities have the same heirs, so that the first can speak for all.
+    /// Splits cohorts until each one's entities have the same successors, so that the first can speak for all.
     pub fn split(&self, cohorts: impl Iterator<Item = Cohort>) -> Vec<Cohort> {
-        let named: BTreeSet<_> = self.personal_heirs.keys().map(|&(entity, _)| entity).collect();
+        let named: BTreeSet<_> = self.named_successors.keys().map(|&(entity, _)| entity).collect();
         let mut parts = Vec::new();
         for cohort in cohorts {
             let mut rows = BTreeMap::<_, Vec<u32>>::new();
             for (row, &entity) in (0..).zip(&cohort.entities) {
-                let heirs =
-                    || Vec::from_iter(cohort.configuration.maps.iter().map(|old| self.heir(entity, old.map)));
-                rows.entry(named.contains(&entity).then(heirs)).or_default().push(row);
+                let successors = || {
+                    Vec::from_iter(
+                        cohort.configuration.maps.iter().map(|old| self.successor(entity, old.map)),
+                    )
+                };
+                rows.entry(named.contains(&entity).then(successors)).or_default().push(row);
             }
             parts.extend(rows.values().map(|rows| cohort.select(rows)));
         }
@@ -90,8 +95,10 @@ impl<'a> Succession<'a> {
                 // A sequence that has lost its step would fail, so it starts again instead.
                 let has_lost_its_step = matches!(node.rule, Some(Rule::Sequence | Rule::Fallback))
                     && lost[first..].last().is_some_and(|&last| program.node(last).parent == Some(id));
-                let heir = self.counterpart(cohort.entities[0], id).map(|heir| self.new.program.node(heir));
-                if has_lost_its_step || !heir.is_some_and(|heir| self.is_same(node, heir)) {
+                let successor = self
+                    .counterpart(cohort.entities[0], id)
+                    .map(|successor| self.new.program.node(successor));
+                if has_lost_its_step || !successor.is_some_and(|successor| self.is_same(node, successor)) {
                     lost.retain(|&inner| !program.contains(id, inner));
                     lost.push(id);
                 }
@@ -111,13 +118,14 @@ impl<'a> Succession<'a> {
     }
 
     /// The cohort under the new program, once what is lost has exited; and the cells that start afresh.
-    pub fn carry(&self, cohort: Cohort) -> (Cohort, Vec<Cell>) {
+    pub fn carry(&self, cohort: Cohort) -> (Cohort, Vec<StateCell>) {
         let (count, first) = (cohort.len(), cohort.entities[0]);
-        let Directory { program, registry, .. } = self.new;
+        let NameIndex { program, registry, .. } = self.new;
         let maps = cohort.configuration.maps.iter();
         let maps =
-            maps.filter_map(|&old| Some(AddedMap { map: self.heir(first, old.map)?, ..old })).collect();
-        let configuration = self.new.configuration(&self.old.outline(&cohort.configuration), maps);
+            maps.filter_map(|&old| Some(AddedMap { map: self.successor(first, old.map)?, ..old })).collect();
+        let configuration =
+            self.new.configuration(&self.old.named_configuration(&cohort.configuration), maps);
 
         let mut kept: HashMap<_, _> =
             cohort.columns.into_iter().map(|old| (self.old.cell_key(old.0), old)).collect();
@@ -125,7 +133,7 @@ impl<'a> Succession<'a> {
         for cell in configuration.cells(program) {
             let old = kept.remove(&self.new.cell_key(cell));
             match (&old, cell) {
-                (Some((Cell::Age(old), ages)), Cell::Age(new)) => {
+                (Some((StateCell::Age(old), ages)), StateCell::Age(new)) => {
                     catch_up(self.old.program.node(*old), program.node(new), ages)
                 }
                 (Some(_), _) => {}

@@ -41,14 +41,14 @@ impl std::fmt::Debug for HostEvent {
 }
 
 #[derive(Default)]
-pub(super) struct Mail {
+pub(super) struct EventQueue {
     /// The events of the present `decide`, in the order of delivery.
     pub due: Vec<Envelope>,
     pub for_host: VecDeque<HostEvent>,
     order: Vec<(Option<Entity>, u32)>,
 }
 
-impl Mail {
+impl EventQueue {
     /// Some of `waiting`, by sender with the host first, and then in the order sent.
     pub fn sorted<'a>(
         order: &'a mut Vec<(Option<Entity>, u32)>,
