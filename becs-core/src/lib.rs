@@ -18,42 +18,16 @@
 // The derives name this crate.
 extern crate self as becs_core;
 
+mod base;
 mod behavior;
 mod data;
-mod digest;
-#[cfg(feature = "formats")]
-mod disk;
-mod engine;
-mod entity_ids;
-mod error;
-mod executor;
 #[cfg(feature = "formats")]
 mod formats;
-mod ids;
-pub mod input;
-mod limits;
-mod link;
-mod map;
-mod member_docs;
-mod namespace;
-mod program;
-mod radix;
-mod raw;
-mod reference;
-mod registry;
-mod scene;
-#[cfg(feature = "formats")]
-mod schema;
+mod load;
+mod model;
+mod run;
 mod simulation;
-mod symbol;
-mod tag_use;
-mod text;
-#[cfg(feature = "formats")]
-mod wire;
-
-#[doc(hidden)]
-#[path = "derive_support.rs"]
-pub mod __derive;
+mod storage;
 
 pub use becs_derive::{Fields, MemberDocs};
 pub use hecs::Entity;
@@ -61,33 +35,36 @@ pub use hecs::Entity;
 pub use rayon;
 pub use {glam, hecs};
 
+pub use crate::base::error::{Error, ErrorKind, Warning};
+pub use crate::base::limits::{Limit, Limits};
+pub use crate::base::member_docs::MemberDocs;
+pub use crate::base::symbol::Symbol;
+pub use crate::base::text::Location;
+pub use crate::behavior::namespace::Namespace;
+pub use crate::behavior::registry::{Entry, GltfComponents, GltfPose, Registered, Registry, Role};
+pub use crate::behavior::tag_use::TagUse;
 pub use crate::behavior::{
-    Args, BehaviorOutput, Candidates, Cause, Commands, ComponentName, Components, Control, Datum, Delta,
-    Emit, EntityIn, Event, Field, FieldKind, FieldMut, FinderOutput, Function, GroupName, Lookup, MapName,
-    Memory, NamedEvent, NodeName, Out, Param, Phase, PrefabName, Query, Random, ReadOnlyQuery, Recipient,
-    Res, ResMut, Resources, Seconds, Shaped, Skip, Spawn, SpawnField, Status, Trigger, Value, Values, Wanted,
-    Who,
+    Args, BehaviorOutput, Candidates, Cause, Commands, ComponentName, Components, Control, Delta, Emit,
+    EntityIn, Event, Field, FieldMut, FinderOutput, Function, GroupName, Lookup, MapName, Memory, NamedEvent,
+    NodeName, Out, Param, Phase, PrefabName, Query, Random, ReadOnlyQuery, Recipient, Res, ResMut, Resources,
+    Seconds, Shaped, Skip, Spawn, SpawnField, Status, Trigger, Value, Values, Wanted, Who,
 };
 pub use crate::data::{Data, Located, Name, Names, Table};
-pub use crate::engine::{Bar, Outcome, Threads, TraceEvent, TraceFilter, TraceRecord};
-pub use crate::error::{Error, ErrorKind, Warning};
-pub use crate::limits::{Limit, Limits};
-pub use crate::map::{
+pub use crate::model::input;
+pub use crate::model::map::{
     Call, Children, Consideration, Curve, CurveShape, Diagram, Handler, History, Node, Overrides, Rule,
 };
-pub use crate::member_docs::MemberDocs;
-pub use crate::namespace::Namespace;
-pub use crate::raw::Fields;
-pub use crate::registry::{Entry, GltfComponents, GltfPose, Registered, Registry, Role};
-pub use crate::scene::{Scene, Template};
+pub use crate::model::scene::{Scene, Template};
+pub use crate::run::engine::{Bar, Outcome, Threads, TraceEvent, TraceFilter, TraceRecord};
 pub use crate::simulation::{
     Difference, Divergence, FunctionReport, HostEvent, LoopReport, NodeState, Options, Report, SelfTest,
     SelfTestError, Simulation, SkipReport, Snapshot, SystemOutput, TickError,
 };
-pub use crate::symbol::Symbol;
-pub use crate::tag_use::TagUse;
-pub use crate::text::Location;
+#[doc(hidden)]
+pub use crate::storage::derive_support as __derive;
+pub use crate::storage::{Datum, FieldKind, Fields};
 #[cfg(feature = "formats")]
 pub use crate::{
-    data::decode_text, disk::write_atomically, formats::Format, registry::Versioned, simulation::is_save,
+    base::disk::write_atomically, behavior::registry::Versioned, data::decode_text, formats::Format,
+    simulation::is_save,
 };

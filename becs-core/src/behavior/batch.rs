@@ -5,9 +5,9 @@ use std::cell::RefCell;
 use hecs::Entity;
 
 use super::{Cause, Delta, Envelope, Job, Outbox, Phase, Site, Skip, Status, Want};
-use crate::digest::Digest;
-use crate::limits::Limits;
-use crate::raw::{ArchetypeView, Avx2, ColumnIndex, Lookahead, Row, View, Words};
+use crate::base::digest::Digest;
+use crate::base::limits::Limits;
+use crate::storage::{ArchetypeView, Avx2, ColumnIndex, Lookahead, Row, View, Words};
 
 /// What is the same for every call of a phase.
 #[derive(Clone, Copy)]

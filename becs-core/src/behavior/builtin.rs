@@ -8,11 +8,11 @@ use super::{
     ComponentName, Emit, Field, FieldKind, NamedEvent, Needs, NodeName, Recipient, Seconds, Trigger, Values,
     Who,
 };
+use crate::base::error::Error;
+use crate::behavior::link;
+use crate::behavior::registry::Registry;
 use crate::data::{Data, Handle, Kind};
-use crate::error::Error;
-use crate::input::{Action, Controller};
-use crate::link;
-use crate::registry::Registry;
+use crate::model::input::{Action, Controller};
 
 pub fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.component::<Controller>("Controller")?.doc("An entity's input source and its actions");

@@ -5,7 +5,7 @@ use hecs::Entity;
 use super::batch::CallContext;
 use super::param::context_param;
 use super::{Batch, Needs};
-use crate::raw::View;
+use crate::storage::View;
 
 /// Which of a finder's candidates will be looked at. A finder may use it to do less work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,8 +9,8 @@ use super::batch::{CallContext, JobContext};
 use super::inserts::InsertId;
 use super::param::context_param;
 use super::{ComponentName, Components, Datum, GroupName, MapName, Needs, NodeName, PrefabName, SpawnField};
-use crate::ids::NodeId;
-use crate::symbol::Symbol;
+use crate::base::ids::NodeId;
+use crate::base::symbol::Symbol;
 
 /// What can be done to a node or a map from outside. It takes effect at the start of the next `decide`.
 // Saves hold it, so new variants go last.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use hecs::{BuiltEntityClone, EntityBuilderClone};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::behavior::link;
 use crate::data::{Data, Handle, Table};
-use crate::link;
 
 /// Components by name, written as a prefab's are: `{"Wings": (), "Health": (max: 5)}`. They are parsed once, at
 /// load, and [`Commands::insert_all`](crate::Commands::insert_all) gives an entity copies of them.

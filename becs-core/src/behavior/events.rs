@@ -10,11 +10,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::batch::{CallContext, JobContext};
 use super::param::context_param;
 use super::{Needs, Param, Phase, Seconds, Signature, Skip};
+use crate::base::symbol::Symbol;
+use crate::behavior::link;
+use crate::behavior::registry::Registry;
 use crate::data::{Data, Handle};
-use crate::link;
-use crate::raw::Payload;
-use crate::registry::Registry;
-use crate::symbol::Symbol;
+use crate::storage::Payload;
 
 /// Where an event goes. An [`Entity`] converts into one.
 // Saves hold it, so new variants go last.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::batch::{CallContext, JobContext};
 use super::candidates::offer_picks;
 use super::{Args, Batch, CallResult, EntityIn, Needs, Param, Results, Signature, Skip};
-use crate::registry::Registry;
+use crate::behavior::registry::Registry;
 
 /// How a call or a node stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

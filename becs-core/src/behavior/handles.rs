@@ -3,9 +3,9 @@
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::FieldKind;
+use crate::base::symbol::Symbol;
+use crate::behavior::link::{self, NameKind};
 use crate::data::Handle;
-use crate::link::{self, NameKind};
-use crate::symbol::Symbol;
 
 macro_rules! handles {
     ($($(#[$doc:meta])* $name:ident => $kind:ident, $handle:ident;)*) => {$(

@@ -1,7 +1,7 @@
 //! One site's calls on some rows of one archetype.
 
-use crate::ids::SiteId;
-use crate::raw::Row;
+use crate::base::ids::SiteId;
+use crate::storage::Row;
 
 /// From this length, consecutive rows within a list are worth a job of their own.
 const RUN: usize = 32;

@@ -5,11 +5,11 @@ use std::ops::{Deref, DerefMut};
 
 use super::batch::{CallContext, JobContext};
 use super::{Args, Needs, Param, Signature, Skip};
-use crate::digest::Digest;
-use crate::raw::Words;
-use crate::registry::Registry;
+use crate::base::digest::Digest;
+use crate::behavior::registry::Registry;
 #[cfg(feature = "formats")]
-use crate::registry::WordStorage;
+use crate::behavior::registry::WordStorage;
+use crate::storage::Words;
 
 /// A value for this entity and this call, made by `Default` when the node is entered.
 ///

@@ -7,8 +7,8 @@ use hecs::Entity;
 
 use super::batch::{CallContext, JobContext, TargetResolver};
 use super::{Needs, Param, Query, ReadOnlyQuery, Signature, Skip};
-use crate::raw::ColumnIndex;
-use crate::registry::Registry;
+use crate::behavior::registry::Registry;
+use crate::storage::ColumnIndex;
 
 /// `entity_out`: a [`Query`] on the node's target.
 ///

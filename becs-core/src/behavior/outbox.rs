@@ -4,8 +4,8 @@ use hecs::Entity;
 
 use super::inserts::InsertQueue;
 use super::{Command, CommandKind, Envelope, Skip};
-use crate::ids::SiteId;
-use crate::limits::Limits;
+use crate::base::ids::SiteId;
+use crate::base::limits::Limits;
 
 /// One thread's output. Each entity's entries are in the order it made them.
 #[derive(Default)]

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::batch::{CallContext, JobContext};
 use super::{Query, Signature, Skip, Values};
-use crate::registry::Registry;
+use crate::behavior::registry::Registry;
 
 /// A function's arguments: any type that serde can read and write.
 ///
@@ -72,7 +72,7 @@ macro_rules! context_param {
             type State = ();
             type Fetch<'a> = ();
 
-            fn declare(_: &mut $crate::registry::Registry, signature: &mut $crate::behavior::Signature) {
+            fn declare(_: &mut $crate::behavior::registry::Registry, signature: &mut $crate::behavior::Signature) {
                 signature.need($needs);
             }
 

@@ -3,9 +3,9 @@
 use hecs::{Component, Entity};
 
 use super::Access;
-use crate::ids::ComponentId;
-use crate::raw::{ArchetypeView, Column};
-use crate::registry::Registry;
+use crate::base::ids::ComponentId;
+use crate::behavior::registry::Registry;
+use crate::storage::{ArchetypeView, Column};
 
 /// Components of one entity: `&T`, `&mut T`, `Entity`, an `Option` of a query or a tuple of them.
 ///

@@ -2,7 +2,7 @@
 
 use super::Needs;
 use super::param::context_param;
-use crate::digest::{GOLDEN, mix};
+use crate::base::digest::{GOLDEN, mix};
 
 /// A random stream of this call's own, keyed by seed, entity, target, tick, phase, call path and step.
 #[derive(Clone, Debug)]

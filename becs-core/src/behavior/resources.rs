@@ -7,9 +7,9 @@ use hecs::{Component, TypeIdMap};
 
 use super::batch::{CallContext, JobContext};
 use super::{Access, Param, Signature, Skip};
-use crate::ids::ResourceId;
-use crate::raw::Column;
-use crate::registry::{Erased, Registry};
+use crate::base::ids::ResourceId;
+use crate::behavior::registry::{Erased, Registry};
+use crate::storage::Column;
 
 /// A simulation's resources: at most one value of each type.
 #[derive(Default)]

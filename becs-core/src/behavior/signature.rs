@@ -1,7 +1,7 @@
 //! What a function's parameters add up to.
 
 use super::MemoryType;
-use crate::ids::{ComponentId, ResourceId};
+use crate::base::ids::{ComponentId, ResourceId};
 
 bitflags::bitflags! {
     /// What an executor must supply to a call, or expect from it.

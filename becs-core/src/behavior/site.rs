@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Needs;
-use crate::ids::{ComponentId, FunctionId, NodeId, ResourceId, SiteId};
-use crate::map::Call;
-use crate::raw::{FieldLayout, SharedAny};
+use crate::base::ids::{ComponentId, FunctionId, NodeId, ResourceId, SiteId};
+use crate::model::map::Call;
+use crate::storage::{FieldLayout, SharedAny};
 
 /// A function with parsed arguments, and everything that an executor must know to schedule it.
 #[derive(Clone)]

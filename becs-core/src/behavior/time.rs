@@ -6,9 +6,9 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::batch::{CallContext, JobContext};
 use super::{Param, Signature, Skip};
+use crate::behavior::link;
+use crate::behavior::registry::Registry;
 use crate::data::Handle;
-use crate::link;
-use crate::registry::Registry;
 
 /// The fixed step, and where in time a call is.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,8 +6,8 @@ use hecs::Entity;
 
 use super::param::context_param;
 use super::{Needs, Status};
-use crate::input::{Action, Edge};
-use crate::symbol::Symbol;
+use crate::base::symbol::Symbol;
+use crate::model::input::{Action, Edge};
 
 /// What set off a call, an entry or an exit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

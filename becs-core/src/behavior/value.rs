@@ -5,10 +5,10 @@ use std::ops::Deref;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Datum, FieldKind, Needs, Random};
+use crate::base::error::Error;
+use crate::base::symbol::Symbol;
+use crate::behavior::link::{self, Bound};
 use crate::data::{Data, Handle, Kind, is_whole};
-use crate::error::Error;
-use crate::link::{self, Bound};
-use crate::symbol::Symbol;
 
 /// A field to read through [`Values`](crate::Values): `"Health.current"` on the entity or of a resource,
 /// `"target.Health.current"`, or `"event.amount"`. The call is skipped where it is missing.

@@ -9,9 +9,9 @@ use super::{
     ComponentName, Datum, Field, FieldBinding, FieldMut, Needs, Param, Random, Signature, Skip, Value,
     ValueSource, Who,
 };
-use crate::digest::mix;
-use crate::raw::ArchetypeView;
-use crate::registry::Registry;
+use crate::base::digest::mix;
+use crate::behavior::registry::Registry;
+use crate::storage::ArchetypeView;
 
 /// Works out a call's [`Field`], [`FieldMut`], [`Value`] and [`Who`] arguments.
 ///
@@ -141,7 +141,7 @@ fn read_any(job_context: &JobContext<'_>, row: usize, position: usize, binding: 
 }
 
 #[inline]
-fn event_field(call: CallContext<'_>, layouts: &[crate::raw::FieldLayout]) -> Option<Datum> {
+fn event_field(call: CallContext<'_>, layouts: &[crate::storage::FieldLayout]) -> Option<Datum> {
     let event = call.event()?;
     layouts.iter().find_map(|layout| event.payload.read(layout))
 }

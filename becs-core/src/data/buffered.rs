@@ -16,8 +16,8 @@ use serde::de::{DeserializeOwned, Expected, Unexpected};
 
 use super::de::Parser;
 use super::{Data, Kind, Name};
-use crate::error::Error;
-use crate::text::Span;
+use crate::base::error::Error;
+use crate::base::text::Span;
 
 /// Bytes that are neither UTF-8 nor a C string.
 pub(super) const BAIT: &[u8] = b"\xff\0bait";
@@ -153,7 +153,7 @@ pub(super) fn parse_strictly<T: DeserializeOwned>(data: &Data) -> Result<T, Erro
     let suspects = run.suspects.get_mut();
     suspects.retain(|suspect| parsed.is_ok() || suspect.not_a_number.is_some());
     if !suspects.is_empty() {
-        crate::link::on_trial(|| probe_suspects(&run, &|bait| bait.run::<T>(data).is_ok()))?;
+        crate::behavior::link::on_trial(|| probe_suspects(&run, &|bait| bait.run::<T>(data).is_ok()))?;
     }
     parsed
 }

@@ -5,8 +5,8 @@ use std::fmt::Display;
 use serde::de::{Expected, Unexpected};
 
 use super::buffered::note_rejection;
-use crate::error::Error;
-use crate::text::shortened;
+use crate::base::error::Error;
+use crate::base::text::shortened;
 
 impl serde::ser::Error for Error {
     fn custom<T: Display>(message: T) -> Self {

@@ -11,8 +11,8 @@ use serde::{Deserializer, forward_to_deserialize_any};
 use super::buffered::{BAIT, NO_ENTITY, ParseRun, too_large, unknown_key};
 use super::key::KeyParser;
 use super::{Data, Kind, Name, transfer};
-use crate::error::Error;
-use crate::text::{Notation, shortened};
+use crate::base::error::Error;
+use crate::base::text::{Notation, shortened};
 
 type Result<T> = std::result::Result<T, Error>;
 type Fields = &'static [&'static str];
@@ -181,7 +181,7 @@ impl<'de> Deserializer<'de> for Parser<'_> {
             // An `Entity` asks for its bits, and files give its name.
             Kind::Text(name) => {
                 self.run.note_entity_name(|| self.mismatch(&visitor));
-                visitor.visit_u64(crate::link::entity_bits(name)?)
+                visitor.visit_u64(crate::behavior::link::entity_bits(name)?)
             }
             _ => self.integer(visitor),
         }

@@ -1,7 +1,7 @@
 //! Text files as editors save them.
 
-use crate::error::Error;
-use crate::text::SourceFile;
+use crate::base::error::Error;
+use crate::base::text::SourceFile;
 
 /// The text of a file saved as UTF-8 or UTF-16, with or without a byte-order mark.
 ///

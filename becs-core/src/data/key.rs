@@ -7,7 +7,7 @@ use serde::{Deserializer, forward_to_deserialize_any};
 use super::buffered::ParseRun;
 use super::de::Parser;
 use super::{Data, Kind, Located, Name};
-use crate::error::Error;
+use crate::base::error::Error;
 
 pub(super) fn to_name(key: Data) -> Name {
     match key.kind {

@@ -7,9 +7,9 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::error::Error;
-use crate::link;
-use crate::text::Span;
+use crate::base::error::Error;
+use crate::base::text::Span;
+use crate::behavior::link;
 
 /// A value and its place in a file, for errors that are found after parsing.
 ///

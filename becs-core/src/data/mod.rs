@@ -38,9 +38,9 @@ pub use self::encoding::decode_text;
 pub use self::located::{Located, Name, Names};
 pub(crate) use self::probe::{Answer, Handle, ProbeStep, Prober, Request};
 pub use self::table::Table;
-use crate::digest::Digest;
-use crate::error::Error;
-use crate::text::{Notation, Span};
+use crate::base::digest::Digest;
+use crate::base::error::Error;
+use crate::base::text::{Notation, Span};
 
 /// A value that has been read but not yet given a type. Equality ignores positions.
 ///
@@ -174,7 +174,7 @@ impl Data {
             (_, Some((tag, _))) if tag.value == name => Cow::Borrowed(self),
             // JSON spells `f(random(0, 1))` as if `random` were a key of `f`, and so does RON made from it.
             (Kind::Record(_), Some((tag, _))) if !fields.contains(&tag.as_str()) => Some(keyed())
-                .filter(|keyed| crate::link::on_trial(|| keyed.parse::<T>().is_ok()))
+                .filter(|keyed| crate::behavior::link::on_trial(|| keyed.parse::<T>().is_ok()))
                 .map_or(Cow::Borrowed(self), Cow::Owned),
             (Kind::Record(_), _) => Cow::Borrowed(self),
             _ => Cow::Owned(keyed()),

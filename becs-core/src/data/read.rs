@@ -13,8 +13,8 @@ use serde::{Deserialize, Deserializer};
 
 use super::table::check_unique;
 use super::{Data, Kind, Located, Name, Syntax, slips};
-use crate::error::Error;
-use crate::text::{Notation, SourceFile, Span};
+use crate::base::error::Error;
+use crate::base::text::{Notation, SourceFile, Span};
 
 /// Bounds every recursion over a tree that was read. A node takes two levels, and a call one or two.
 const MAX_DEPTH: usize = 160;

@@ -4,8 +4,8 @@ use serde::{Serialize, Serializer, ser};
 
 use super::table::check_unique;
 use super::{Data, Kind, Name, key, transfer};
-use crate::error::Error;
-use crate::text::{Notation, Span};
+use crate::base::error::Error;
+use crate::base::text::{Notation, Span};
 
 type Built = Result<Data, Error>;
 

@@ -1,7 +1,7 @@
 //! Causes that a parser reports only as "expected a value": habits of other languages, editors and web pages.
 
 use super::Syntax;
-use crate::text::name_of_unseen;
+use crate::base::text::name_of_unseen;
 
 /// The cause of a syntax error that lies between `before` and `after`, if it is a well-known one.
 pub(super) fn explain(before: &str, after: &str, syntax: Syntax) -> Option<String> {

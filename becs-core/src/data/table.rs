@@ -8,8 +8,8 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Name;
-use crate::error::Error;
-use crate::text::shortened;
+use crate::base::error::Error;
+use crate::base::text::shortened;
 
 /// A map from names to values that keeps its written order.
 #[derive(Clone, Debug, PartialEq)]

@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::ser::Builder;
 use super::{Data, Kind, Table};
-use crate::text::Span;
+use crate::base::text::Span;
 
 thread_local! {
     static IN_TRANSIT: Cell<Option<Data>> = const { Cell::new(None) };

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::{Data, Kind, Name, Syntax};
-use crate::text::Notation;
+use crate::base::text::Notation;
 
 const WIDTH: usize = 110;
 const INDENT: usize = 4;

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::folder::{Disk, Embedded, Noting};
 use super::{gltf, includes, scxml};
+use crate::base::disk::write_file;
+use crate::base::error::Error;
+use crate::base::limits::{Limit, Limits};
+use crate::behavior::registry::Registry;
 use crate::data::{Data, Kind, UNNAMED_FILE};
-use crate::disk::write_file;
-use crate::error::Error;
-use crate::limits::{Limit, Limits};
-use crate::registry::Registry;
-use crate::scene::Scene;
+use crate::model::scene::Scene;
 
 /// A file format for scenes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -162,8 +162,8 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::disk::write_atomically;
-    use crate::error::ErrorKind;
+    use crate::base::disk::write_atomically;
+    use crate::base::error::ErrorKind;
 
     const DOG: &str = r#"(
     version: 1,

@@ -6,9 +6,9 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use super::files::too_many_bytes;
-use crate::disk::not_a_file;
-use crate::error::Error;
-use crate::limits::{Limit, Limits};
+use crate::base::disk::not_a_file;
+use crate::base::error::Error;
+use crate::base::limits::{Limit, Limits};
 
 /// Where files come from.
 pub(super) trait Storage {

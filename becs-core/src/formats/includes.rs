@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use super::files::Format;
 use super::folder::{Folder, Storage, folder_of};
 use super::gltf;
+use crate::base::error::Error;
+use crate::base::limits::{Limit, Limits};
+use crate::behavior::registry::GltfComponents;
 use crate::data::{Name, Table, decode_text};
-use crate::error::Error;
-use crate::limits::{Limit, Limits};
-use crate::registry::GltfComponents;
-use crate::scene::Scene;
+use crate::model::scene::Scene;
 
 pub(super) fn gather(
     path: &Path,
@@ -176,7 +176,7 @@ mod tests {
     use std::{fs, io};
 
     use super::*;
-    use crate::registry::Registry;
+    use crate::behavior::registry::Registry;
 
     /// Opens the first of `files`.
     fn open(files: &[(&str, &str)], limits: &Limits) -> Result<Scene, Error> {

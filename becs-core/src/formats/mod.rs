@@ -5,6 +5,7 @@ mod folder;
 mod gltf;
 mod includes;
 mod parts;
+mod schema;
 mod scxml;
 
 pub use files::Format;

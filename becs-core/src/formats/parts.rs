@@ -1,10 +1,10 @@
 //! Maps that come with a crate's functions.
 
 use super::Format;
-use crate::error::Error;
-use crate::limits::Limits;
-use crate::registry::{Registry, refusal};
-use crate::scene::Scene;
+use crate::base::error::Error;
+use crate::base::limits::Limits;
+use crate::behavior::registry::{Registry, refusal};
+use crate::model::scene::Scene;
 
 impl Registry {
     /// Adds the maps of a RON scene as parts, which any node of any scene can `include`.

@@ -5,12 +5,12 @@ use std::ops::Range;
 use hecs::Entity;
 
 use super::{Simulation, TickError};
+use crate::base::ids::{MapId, NodeId};
+use crate::base::limits::Limit;
+use crate::base::radix;
+use crate::base::symbol::Symbol;
+use crate::behavior::registry::Owner;
 use crate::behavior::{Command, CommandKind};
-use crate::ids::{MapId, NodeId};
-use crate::limits::Limit;
-use crate::radix;
-use crate::registry::Owner;
-use crate::symbol::Symbol;
 
 /// Buffers that `commit` reuses.
 #[derive(Default)]

@@ -4,9 +4,9 @@ use hecs::Entity;
 
 use super::Simulation;
 use super::event_queue::EventQueue;
+use crate::base::digest::Digest;
+use crate::base::entity_ids::freed_ids;
 use crate::behavior::CommandKind;
-use crate::digest::Digest;
-use crate::entity_ids::freed_ids;
 
 impl Simulation {
     /// A hash of the game's state: the tick and the seed, the entities and their registered components, their

@@ -7,15 +7,15 @@ use hecs::{Component, Entity};
 
 use super::commit::within;
 use super::{HostEvent, Simulation};
+use crate::base::error::Error;
+use crate::base::ids::MapId;
+use crate::base::limits::Limit;
+use crate::base::symbol::Symbol;
+use crate::base::text::shortened;
+use crate::behavior::link;
 use crate::behavior::{Command, CommandKind, Control, Envelope, NamedEvent, Phase, Recipient};
 use crate::data::{Data, Kind};
-use crate::error::Error;
-use crate::ids::MapId;
-use crate::limits::Limit;
-use crate::link;
-use crate::raw::Payload;
-use crate::symbol::Symbol;
-use crate::text::shortened;
+use crate::storage::Payload;
 
 impl Simulation {
     /// Spawns a prefab now. Its maps are entered in the next `decide`.

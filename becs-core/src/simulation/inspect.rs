@@ -3,13 +3,13 @@
 use hecs::Entity;
 
 use super::{Simulation, TickError};
+use crate::base::error::Error;
+use crate::base::symbol::Symbol;
 use crate::behavior::Status;
+use crate::behavior::tag_use::TagUse;
 use crate::data::{Data, Name, Table};
-use crate::engine::{EntityState, TraceFilter, TraceRecord};
-use crate::error::Error;
-use crate::map::Node;
-use crate::symbol::Symbol;
-use crate::tag_use::TagUse;
+use crate::model::map::Node;
+use crate::run::engine::{EntityState, TraceFilter, TraceRecord};
 
 /// One node of one entity's maps, and how it stands.
 #[derive(Clone, Debug, PartialEq)]

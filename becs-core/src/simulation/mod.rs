@@ -36,18 +36,18 @@ pub use self::save::is_save;
 pub use self::self_test::{Difference, Divergence, SelfTest, SelfTestError};
 pub use self::snapshot::Snapshot;
 pub use self::systems::SystemOutput;
+use crate::base::error::{Error, Warning};
+use crate::base::symbol::Symbol;
+use crate::behavior::link::DEFAULT_TICK_RATE;
+use crate::behavior::registry::Registry;
 use crate::behavior::{Control, Delta, Phase, Resources};
-use crate::engine::{Engine, FastPaths, PhaseOutput, TraceFilter};
-use crate::error::{Error, Warning};
-use crate::executor::{Executor, Settings};
-use crate::input::Input;
-use crate::link::DEFAULT_TICK_RATE;
-use crate::program::{LoadContext, Loaded, Loader, Program};
-use crate::raw::{Avx2, Tables};
-use crate::reference::Reference;
-use crate::registry::Registry;
-use crate::scene::Scene;
-use crate::symbol::Symbol;
+use crate::load::{LoadContext, Loaded, Loader, Program};
+use crate::model::input::Input;
+use crate::model::scene::Scene;
+use crate::run::engine::{Engine, FastPaths, PhaseOutput, TraceFilter};
+use crate::run::executor::{Executor, Settings};
+use crate::run::reference::Reference;
+use crate::storage::{Avx2, Tables};
 
 /// A `hecs::World` and the behavior maps that run on it.
 pub struct Simulation {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::engine::Threads;
-use crate::limits::Limits;
+use crate::base::limits::Limits;
+use crate::run::engine::Threads;
 
 /// Settings for [`Simulation::new`](crate::Simulation::new). Start from the default, and assign to its fields.
 #[derive(Clone, Debug)]

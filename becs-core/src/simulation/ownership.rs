@@ -8,7 +8,7 @@ use std::hash::{BuildHasherDefault, DefaultHasher};
 
 use hecs::{Entity, World};
 
-use crate::ids::NodeId;
+use crate::base::ids::NodeId;
 
 /// Without a random seed, so that it grows alike in every run.
 type Map<K, V> = HashMap<K, V, BuildHasherDefault<DefaultHasher>>;

@@ -6,13 +6,13 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::ids::{MapId, NodeId, SiteId};
+use crate::base::symbol::Symbol;
 use crate::behavior::Status;
-use crate::engine::{Active, AddedMap, Configuration, StateCell};
-use crate::ids::{MapId, NodeId, SiteId};
-use crate::map::Rule;
-use crate::program::{On, Origin, Program};
-use crate::registry::Registry;
-use crate::symbol::Symbol;
+use crate::behavior::registry::Registry;
+use crate::load::{On, Origin, Program};
+use crate::model::map::Rule;
+use crate::run::engine::{Active, AddedMap, Configuration, StateCell};
 
 /// A node's path, a function's name, and how many of the node's lasting calls of it come earlier.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -5,12 +5,12 @@ use std::fmt;
 use std::time::Duration;
 
 use super::Simulation;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::ids::{FunctionId, NodeId, SiteId};
+use crate::base::limits::Limit;
+use crate::base::symbol::Symbol;
+use crate::base::text::{Location, printable};
 use crate::behavior::{Phase, Skip};
-use crate::error::{Error, ErrorKind};
-use crate::ids::{FunctionId, NodeId, SiteId};
-use crate::limits::Limit;
-use crate::symbol::Symbol;
-use crate::text::{Location, printable};
 
 /// A tick could not be run.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use hecs::Archetype;
 
 use super::Simulation;
+use crate::base::error::{Error, ErrorKind};
 use crate::behavior::{Outbox, Phase};
-use crate::engine::Engine;
-use crate::error::{Error, ErrorKind};
-use crate::program::Program;
+use crate::load::Program;
+use crate::run::engine::Engine;
 
 impl Simulation {
     /// Fails if a system is the caller.

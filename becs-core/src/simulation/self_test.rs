@@ -6,8 +6,8 @@ use std::fmt;
 use hecs::Entity;
 
 use super::{Simulation, Snapshot, TickError};
+use crate::base::error::Error;
 use crate::data::Data;
-use crate::error::Error;
 
 /// Runs each tick, rewinds, runs it again and compares.
 ///

@@ -3,13 +3,13 @@
 use hecs::{ColumnBatchType, Entity, World};
 
 use super::Simulation;
+use crate::base::digest::Digest;
+use crate::base::symbol::Symbol;
+use crate::behavior::registry::Owner;
 use crate::behavior::{Datum, Random, ValueSource};
-use crate::digest::Digest;
-use crate::engine::{AddedMap, Cohort, Configuration};
-use crate::program::PrefabDef;
-use crate::raw::Row;
-use crate::registry::Owner;
-use crate::symbol::Symbol;
+use crate::load::PrefabDef;
+use crate::run::engine::{AddedMap, Cohort, Configuration};
+use crate::storage::Row;
 
 /// From this many, entities are made a column at a time.
 const CROWD: u32 = 64;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::{Simulation, TickError};
+use crate::base::error::Error;
 use crate::behavior::Phase;
-use crate::engine::FunctionPanic;
-use crate::error::Error;
-use crate::registry::{Registered, Registry};
+use crate::behavior::registry::{Registered, Registry};
+use crate::run::engine::FunctionPanic;
 
 /// What a system returns: `()` or `Result<(), Error>`. This trait is sealed.
 #[diagnostic::on_unimplemented(
@@ -18,7 +18,7 @@ impl SystemOutput for () {}
 impl SystemOutput for Result<(), Error> {}
 
 mod sealed {
-    use crate::error::Error;
+    use crate::base::error::Error;
 
     pub trait IntoResult {
         fn into_result(self) -> Result<(), Error>;

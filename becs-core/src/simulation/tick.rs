@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use super::commit::within;
 use super::{Options, Simulation, TickError};
+use crate::base::limits::Limit;
+use crate::base::symbol::Symbol;
 use crate::behavior::{Envelope, Phase, Recipient};
-use crate::engine::{Context, Engine, FunctionPanic, Setup, Stimuli};
-use crate::input::Controller;
-use crate::limits::Limit;
-use crate::symbol::Symbol;
+use crate::model::input::Controller;
+use crate::run::engine::{Context, Engine, FunctionPanic, Setup, Stimuli};
 
 const TICK: [Phase; 5] = [Phase::Input, Phase::Decide, Phase::Update, Phase::LateUpdate, Phase::Commit];
 

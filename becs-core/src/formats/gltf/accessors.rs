@@ -6,8 +6,8 @@ use std::collections::hash_map::Entry;
 
 use super::container::Model;
 use super::json::{Json, index};
+use crate::base::error::Error;
 use crate::data::Data;
-use crate::error::Error;
 
 /// Turns a URI into bytes.
 pub(super) type Fetch<'a> = &'a mut dyn FnMut(&Data) -> Result<Vec<u8>, Error>;

@@ -8,8 +8,8 @@ use super::accessors::{Accessors, Fetch};
 use super::container::Model;
 use super::json::{Json, index};
 use super::nodes::make_unique;
+use crate::base::error::Error;
 use crate::data::{Data, Table};
-use crate::error::Error;
 
 /// What one animation does to one node.
 #[derive(Default, Serialize)]

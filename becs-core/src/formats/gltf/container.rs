@@ -3,11 +3,11 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::json::{Json, text};
+use crate::base::error::Error;
+use crate::base::limits::{Limit, Limits};
+use crate::base::text::shortened;
 use crate::data::{Data, decode_text};
-use crate::error::Error;
 use crate::formats::Format;
-use crate::limits::{Limit, Limits};
-use crate::text::shortened;
 
 const MAGIC: [u8; 4] = *b"glTF";
 const VERSION: u32 = 2;

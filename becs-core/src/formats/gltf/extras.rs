@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::json::{Json, text};
 use super::pose::WrittenPose;
+use crate::base::error::Error;
 use crate::data::{Data, Kind};
-use crate::error::Error;
 
 /// A node's entity, or the rest of the scene.
 pub(super) const DATA: &str = "becs";

@@ -2,8 +2,8 @@
 
 use serde::de::DeserializeOwned;
 
+use crate::base::error::Error;
 use crate::data::{Data, Kind};
-use crate::error::Error;
 
 pub(super) trait Json {
     fn member(&self, key: &str) -> Option<&Data>;

@@ -21,11 +21,11 @@ use self::container::Model;
 pub(super) use self::read::read;
 use super::files::Format;
 use super::folder::{Disk, Folder};
-use crate::disk::write_file;
-use crate::error::Error;
-use crate::limits::Limits;
-use crate::registry::Registry;
-use crate::scene::Scene;
+use crate::base::disk::write_file;
+use crate::base::error::Error;
+use crate::base::limits::Limits;
+use crate::behavior::registry::Registry;
+use crate::model::scene::Scene;
 
 /// A model of nothing but the scene.
 pub(super) fn to_bytes(scene: &Scene, format: Format, registry: &Registry) -> Result<Vec<u8>, Error> {

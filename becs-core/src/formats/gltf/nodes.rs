@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use super::extras::{self, Export};
 use super::json::{Json, index};
 use super::pose::{Changes, Pose};
+use crate::base::error::Error;
+use crate::base::text::shortened;
+use crate::behavior::link::RESERVED_ENTITY_NAMES;
 use crate::data::{Data, Located, Name};
-use crate::error::Error;
-use crate::link::RESERVED_ENTITY_NAMES;
-use crate::scene::Template;
-use crate::text::shortened;
+use crate::model::scene::Template;
 
 /// Each child holds a copy of its parent's name.
 const MAX_NAME_BYTES: usize = 1024;

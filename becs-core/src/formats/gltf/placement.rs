@@ -8,11 +8,11 @@ use serde::de::DeserializeOwned;
 
 use super::json::Json;
 use super::pose::{Changes, Pose, unit};
+use crate::base::error::Error;
+use crate::base::limits::Limits;
+use crate::behavior::registry::{GltfComponents, GltfPose};
 use crate::data::{Data, Kind, Located, Name};
-use crate::error::Error;
-use crate::limits::Limits;
-use crate::registry::{GltfComponents, GltfPose};
-use crate::scene::{Scene, Template};
+use crate::model::scene::{Scene, Template};
 
 /// A component's name, or `Component.member`.
 type Path = Option<&'static str>;

@@ -4,8 +4,8 @@ use glam::{DMat3, DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::json::Json;
+use crate::base::error::Error;
 use crate::data::Data;
-use crate::error::Error;
 
 /// An editor works out transforms again in `f32`. A change within this is its rounding, not an artist's.
 const NOISE: f64 = 1e-4;

@@ -8,12 +8,12 @@ use super::nodes::Tree;
 use super::placement::{Placer, set};
 use super::pose::Pose;
 use super::{clips, extras, uris};
+use crate::base::error::Error;
+use crate::behavior::registry::GltfComponents;
 use crate::data::Data;
-use crate::error::Error;
 use crate::formats::Format;
 use crate::formats::folder::Folder;
-use crate::registry::GltfComponents;
-use crate::scene::Scene;
+use crate::model::scene::Scene;
 
 /// Reads the model at `path`, whose `bytes` these are. Only its animations need other files.
 pub(in crate::formats) fn read(

@@ -8,11 +8,11 @@ use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use percent_encoding::percent_decode_str;
 
 use super::json::Json;
+use crate::base::disk::write_file;
+use crate::base::error::Error;
+use crate::base::text::shortened;
 use crate::data::Data;
-use crate::disk::write_file;
-use crate::error::Error;
 use crate::formats::folder::{Folder, folder_of};
-use crate::text::shortened;
 
 enum Uri<'a> {
     /// What follows `data:`.

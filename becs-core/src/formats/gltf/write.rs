@@ -7,11 +7,11 @@ use super::json::{Json, integer, text};
 use super::nodes::Tree;
 use super::placement::Placer;
 use super::pose::{Changes, WrittenPose};
+use crate::base::error::Error;
+use crate::base::limits::Limits;
+use crate::behavior::registry::GltfComponents;
 use crate::data::{Data, Kind};
-use crate::error::Error;
-use crate::limits::Limits;
-use crate::registry::GltfComponents;
-use crate::scene::{Scene, Template};
+use crate::model::scene::{Scene, Template};
 
 /// Blender cuts longer names.
 const LONGEST_NAME: usize = 63;

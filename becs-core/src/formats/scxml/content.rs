@@ -1,10 +1,10 @@
 //! Executable content and conditions, as calls.
 
 use super::element::Element;
+use crate::base::error::Error;
+use crate::base::text::shortened;
 use crate::data::{Data, Kind, Located, Name};
-use crate::error::Error;
-use crate::map::{Call, Intrinsic};
-use crate::text::shortened;
+use crate::model::map::{Call, Intrinsic};
 
 /// Any positive delay lasts at least a tick, which keeps a sent event behind all raised ones.
 const NEXT_TICK: f64 = 1e-6;

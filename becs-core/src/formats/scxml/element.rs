@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::base::error::Error;
+use crate::base::text::{SourceFile, Span, shortened};
 use crate::data::{Located, Name, Names};
-use crate::error::Error;
-use crate::text::{SourceFile, Span, shortened};
 
 const NAMESPACE: &str = "http://www.w3.org/2005/07/scxml";
 /// The XML parser copies all the namespaces in scope for each element that declares another.

@@ -11,12 +11,12 @@ mod tests;
 use std::collections::{BTreeMap, HashSet};
 
 use self::element::Element;
+use crate::base::error::Error;
+use crate::base::limits::{Limit, Limits};
+use crate::base::text::{SourceFile, shortened};
 use crate::data::{Located, Name, Names, Table, bytes_of_names, size_of_bytes};
-use crate::error::Error;
-use crate::limits::{Limit, Limits};
-use crate::map::{Handler, History, Node};
-use crate::scene::{Scene, Template};
-use crate::text::{SourceFile, shortened};
+use crate::model::map::{Handler, History, Node};
+use crate::model::scene::{Scene, Template};
 
 /// The name of the map and of its entity.
 const CHART: &str = "chart";

@@ -1,6 +1,6 @@
 use super::*;
+use crate::base::error::ErrorKind;
 use crate::data::Data;
-use crate::error::ErrorKind;
 
 fn chart(body: &str) -> Result<Scene, Error> {
     let namespaces = r#"xmlns="http://www.w3.org/2005/07/scxml" xmlns:ed="urn:editor""#;

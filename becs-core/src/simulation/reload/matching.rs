@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use hecs::Entity;
 
-use crate::engine::{AddedMap, Cohort, Configuration, StateCell};
-use crate::error::Warning;
-use crate::ids::{MapId, NodeId, SiteId};
-use crate::map::Rule;
-use crate::program::{NodeDef, On, Origin, Program};
-use crate::raw::Words;
-use crate::registry::Registry;
+use crate::base::error::Warning;
+use crate::base::ids::{MapId, NodeId, SiteId};
+use crate::behavior::registry::Registry;
+use crate::load::{NodeDef, On, Origin, Program};
+use crate::model::map::Rule;
+use crate::run::engine::{AddedMap, Cohort, Configuration, StateCell};
 use crate::simulation::paths::NameIndex;
+use crate::storage::Words;
 
 pub(super) struct MapMatching<'a> {
     old: NameIndex<'a>,
@@ -109,7 +109,7 @@ impl<'a> MapMatching<'a> {
 
     /// A node without a name is known only by its position, so it must also call the same functions.
     fn is_same(&self, old: &NodeDef, new: &NodeDef) -> bool {
-        fn functions(program: &Program, node: &NodeDef) -> [Vec<crate::ids::FunctionId>; 4] {
+        fn functions(program: &Program, node: &NodeDef) -> [Vec<crate::base::ids::FunctionId>; 4] {
             let of = |list: &Vec<SiteId>| list.iter().map(|&site| program.site(site).function).collect();
             [&node.enter, &node.update, &node.late_update, &node.exit].map(of)
         }

@@ -9,14 +9,14 @@ use hecs::World;
 use self::matching::MapMatching;
 use super::Simulation;
 use super::ownership::Ownership;
+use crate::base::error::{Error, Warning};
 use crate::behavior::{Command, CommandKind, Phase};
 use crate::data::Table;
-use crate::engine::{Cohort, StateCell};
-use crate::error::{Error, Warning};
-use crate::input::ActionSpec;
-use crate::program::{Loaded, Loader, On, Program};
-use crate::raw::Row;
-use crate::scene::Scene;
+use crate::load::{Loaded, Loader, On, Program};
+use crate::model::input::ActionSpec;
+use crate::model::scene::Scene;
+use crate::run::engine::{Cohort, StateCell};
+use crate::storage::Row;
 
 impl Simulation {
     /// Replaces all maps, prefabs, events, actions and bindings with those of `scene`, between ticks.

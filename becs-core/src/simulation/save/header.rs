@@ -1,7 +1,7 @@
 //! What comes first in a save: its mark, format, length and checksum.
 
-use crate::error::{Error, ErrorKind};
-use crate::wire::{Reader, Writer};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::wire::{Reader, Writer};
 
 /// Not text, and spoilt by anything that converts line endings, like PNG's.
 pub(super) const MARK: [u8; 8] = *b"\x89BECS\r\n\x1a";

@@ -26,15 +26,15 @@ use self::rows::TableNumbers;
 use super::Simulation;
 use super::ownership::Ownership;
 use super::paths::NameIndex;
-use crate::disk::{not_a_file, write_file};
-use crate::engine::{Engine, NEVER};
-use crate::error::Error;
-use crate::link;
-use crate::program::{Loader, Program};
-use crate::registry::Erased;
-use crate::scene::Scene;
-use crate::symbol::Symbol;
-use crate::wire::{Reader, Writer};
+use crate::base::disk::{not_a_file, write_file};
+use crate::base::error::Error;
+use crate::base::symbol::Symbol;
+use crate::base::wire::{Reader, Writer};
+use crate::behavior::link;
+use crate::behavior::registry::Erased;
+use crate::load::{Loader, Program};
+use crate::model::scene::Scene;
+use crate::run::engine::{Engine, NEVER};
 
 /// Centuries of play, and well short of the reading that clocks take for "never".
 const LAST_TICK: u64 = NEVER / 2;

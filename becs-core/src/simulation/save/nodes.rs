@@ -5,16 +5,16 @@ use std::collections::HashMap;
 use hecs::Entity;
 
 use super::rows::{TableNumbers, UnclaimedRows};
-use crate::engine::{AddedMap, Cohort, NEVER, StateCell};
-use crate::error::Error;
-use crate::ids::MapId;
-use crate::limits::{Limit, Limits};
-use crate::program::{Origin, Program};
-use crate::raw::Row;
+use crate::base::error::Error;
+use crate::base::ids::MapId;
+use crate::base::limits::{Limit, Limits};
+use crate::base::symbol::Symbol;
+use crate::base::wire::{Reader, Writer};
+use crate::load::{Origin, Program};
+use crate::run::engine::{AddedMap, Cohort, NEVER, StateCell};
 use crate::simulation::ownership::Ownership;
 use crate::simulation::paths::{CallKey, NameIndex, NamedConfiguration, StateCellKey};
-use crate::symbol::Symbol;
-use crate::wire::{Reader, Writer};
+use crate::storage::Row;
 
 /// By the number that the save gives it: each map or variant.
 pub(super) struct MapList(Vec<MapId>);

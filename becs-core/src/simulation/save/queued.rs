@@ -2,13 +2,13 @@
 
 use hecs::Entity;
 
+use crate::base::error::Error;
+use crate::base::symbol::Symbol;
+use crate::base::wire::{Reader, Writer};
+use crate::behavior::registry::Registry;
 use crate::behavior::{Command, CommandKind, Control, Envelope, Recipient};
-use crate::error::Error;
-use crate::raw::Payload;
-use crate::registry::Registry;
 use crate::simulation::Simulation;
-use crate::symbol::Symbol;
-use crate::wire::{Reader, Writer};
+use crate::storage::Payload;
 
 pub(super) struct Queued {
     events: Vec<Envelope>,

@@ -2,9 +2,9 @@
 
 use hecs::World;
 
-use crate::error::Error;
-use crate::raw::Row;
-use crate::wire::{Reader, Writer};
+use crate::base::error::Error;
+use crate::base::wire::{Reader, Writer};
+use crate::storage::Row;
 
 /// By archetype: its place among the tables, which are the archetypes that have rows.
 pub(super) struct TableNumbers(Vec<u32>);

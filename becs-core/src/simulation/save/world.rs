@@ -3,14 +3,14 @@
 use hecs::{Archetype, ColumnBatchType, Entity, World};
 
 use super::rows::UnclaimedRows;
-use crate::engine::Engine;
-use crate::entity_ids::freed_ids;
-use crate::error::Error;
-use crate::ids::ComponentId;
-use crate::limits::{Limit, Limits};
-use crate::raw::Row;
-use crate::registry::{ComponentStorage, Registry};
-use crate::wire::{Reader, Writer};
+use crate::base::entity_ids::freed_ids;
+use crate::base::error::Error;
+use crate::base::ids::ComponentId;
+use crate::base::limits::{Limit, Limits};
+use crate::base::wire::{Reader, Writer};
+use crate::behavior::registry::{ComponentStorage, Registry};
+use crate::run::engine::Engine;
+use crate::storage::Row;
 
 type SavedColumns<'r> = Vec<(&'static str, &'r ComponentStorage)>;
 

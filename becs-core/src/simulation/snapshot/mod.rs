@@ -10,11 +10,11 @@ use hecs::Entity;
 use self::world::WorldCopy;
 use super::Simulation;
 use super::ownership::Ownership;
+use crate::base::error::Error;
+use crate::base::symbol::Symbol;
+use crate::behavior::registry::{Erased, Registry};
 use crate::behavior::{Command, Control, Envelope, Phase, Resources};
-use crate::error::Error;
-use crate::program::Program;
-use crate::registry::{Erased, Registry};
-use crate::symbol::Symbol;
+use crate::load::Program;
 
 /// A game at the end of one tick. It holds all that a save does, but only for the simulation that took it.
 ///

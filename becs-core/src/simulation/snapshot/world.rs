@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use hecs::{Archetype, ColumnBatchType, Entity, World};
 
-use crate::entity_ids::{first_generation, freed_ids, id_count};
-use crate::registry::{ColumnCopy, Registry};
+use crate::base::entity_ids::{first_generation, freed_ids, id_count};
+use crate::behavior::registry::{ColumnCopy, Registry};
 
 #[derive(Default)]
 pub(super) struct WorldCopy {

@@ -1,0 +1,15 @@
+//! What everything else is built from: text, errors, names, ids, hashes and limits.
+
+pub mod digest;
+#[cfg(feature = "formats")]
+pub mod disk;
+pub mod entity_ids;
+pub mod error;
+pub mod ids;
+pub mod limits;
+pub mod member_docs;
+pub mod radix;
+pub mod symbol;
+pub mod text;
+#[cfg(feature = "formats")]
+pub mod wire;

@@ -1,0 +1,198 @@
+//! Registering functions.
+
+use std::any::{Any, TypeId, type_name};
+use std::sync::Arc;
+
+use super::{Metadata, Registered, Registry, Role, refusal};
+use crate::base::error::Error;
+use crate::base::ids::FunctionId;
+use crate::base::symbol::Symbol;
+use crate::behavior::{
+    Access, BehaviorOutput, FinderOutput, Function, Kernel, Needs, Output, Shaped, Signature, conflict,
+    kernel,
+};
+use crate::data::{Data, Name, field_names};
+use crate::model::map::{Call, Intrinsic};
+
+type ErasedArgs = Arc<dyn Any + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct FunctionInfo {
+    pub meta: Metadata,
+    pub role: Role,
+    pub signature: Signature,
+    pub kernel: Kernel,
+    pub arguments: &'static [&'static str],
+    pub parse: fn(&Data) -> Result<ErasedArgs, Error>,
+    type_id: TypeId,
+    args_type: TypeId,
+}
+
+type Registration<'r, A> = Result<Registered<'r, A>, Error>;
+
+impl Registry {
+    /// Registers a function that acts, for `enter`, `update` and the other lists.
+    pub fn behavior<F, M: 'static>(&mut self, name: &str, function: F) -> Registration<'_, F::Args>
+    where
+        F: Shaped<M> + Function<M, Output: BehaviorOutput>,
+    {
+        self.function(name, Role::Behavior, function)
+    }
+
+    /// Registers a read-only function that returns `bool`, for `when`.
+    pub fn condition<F: Shaped<M> + Function<M, Output = bool>, M: 'static>(
+        &mut self,
+        name: &str,
+        function: F,
+    ) -> Registration<'_, F::Args> {
+        self.function(name, Role::Condition, function)
+    }
+
+    /// Registers a read-only function that returns `f32`, for considerations.
+    pub fn scorer<F: Shaped<M> + Function<M, Output = f32>, M: 'static>(
+        &mut self,
+        name: &str,
+        function: F,
+    ) -> Registration<'_, F::Args> {
+        self.function(name, Role::Scorer, function)
+    }
+
+    /// Registers a read-only function for `target`. It returns `Option<Entity>`, or takes
+    /// [`Candidates`](crate::Candidates).
+    pub fn finder<F, M: 'static>(&mut self, name: &str, function: F) -> Registration<'_, F::Args>
+    where
+        F: Shaped<M> + Function<M, Output: FinderOutput>,
+    {
+        self.function(name, Role::Finder, function)
+    }
+
+    /// A call of a registered function, for building a map in Rust.
+    pub fn call<F: Function<M>, M>(&self, _function: F, args: F::Args) -> Result<Call, Error> {
+        let info = self.functions.iter().find(|info| info.type_id == TypeId::of::<F>());
+        let info = info.ok_or_else(|| Error::new(format!("`{}` is not registered", type_name::<F>())))?;
+        Ok(Call { function: info.meta.name.as_str().into(), args: Data::of(&args)? })
+    }
+
+    fn function<F: Function<M>, M: 'static>(
+        &mut self,
+        name: &str,
+        role: Role,
+        function: F,
+    ) -> Registration<'_, F::Args> {
+        const { require_no_state(size_of::<F>()) }
+        let meta = Metadata::new(name)?;
+        if self.function_ids.get(meta.name).is_some() || Intrinsic::named(name).is_some() {
+            return Err(refusal(name, "another function has that name"));
+        }
+        let mut signature = Signature::default();
+        signature.need(F::Output::NEEDS);
+        let state = F::declare(self, &mut signature);
+        let takes_args = TypeId::of::<F::Args>() != TypeId::of::<()>();
+        self.validate(&signature, role, takes_args).map_err(|cause| refusal(name, cause))?;
+
+        self.function_ids.insert(meta.name, FunctionId::new(self.functions.len()));
+        let info = self.functions.push_mut(FunctionInfo {
+            meta,
+            role,
+            signature,
+            kernel: kernel(function, state),
+            arguments: field_names::<F::Args>(),
+            parse: |data| Ok(Arc::new(data.parse_args::<F::Args>()?)),
+            type_id: TypeId::of::<F>(),
+            args_type: TypeId::of::<F::Args>(),
+        });
+        Ok(info.meta.written_as())
+    }
+
+    fn validate(&self, signature: &Signature, role: Role, takes_args: bool) -> Result<(), String> {
+        if let Some(problem) = &signature.problem {
+            return Err(problem.clone());
+        }
+        if signature.args > usize::from(takes_args) {
+            return Err(
+                "only the second parameter can be `&Args`; components go in the first, as a tuple".into()
+            );
+        }
+        let component = self_conflict(&signature.own).or(self_conflict(&signature.target));
+        let twice = (component.map(|id| self.component_type(id).name()))
+            .or(self_conflict(&signature.resources).map(|id| self.resource_type(id).name()));
+        if let Some(name) = twice {
+            return Err(format!("it borrows `{name}` twice, once mutably; borrow it once"));
+        }
+        let writes = signature.own.iter().chain(&signature.target).any(|access| access.write)
+            || signature.resources.iter().any(|access| access.write)
+            || signature.needs.intersects(Needs::MEMORY | Needs::COMMANDS | Needs::EMIT);
+        if role != Role::Behavior && writes {
+            return Err(format!(
+                "a {role} only reads: it cannot take `&mut`, `ResMut`, `Memory`, `Commands` or `Emit`"
+            ));
+        }
+        match (role == Role::Finder, signature.offers) {
+            (true, 0) => Err("a finder returns `Option<Entity>` or takes `Candidates`".into()),
+            (true, 2..) => {
+                Err("a finder offers its candidates in one way: its result, or one `Candidates`".into())
+            }
+            (false, 1..) => Err("only a finder can take `Candidates`".into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// How to borrow what a function has as its `&Args`, if that is a component or a resource.
+    pub(crate) fn borrow_instead_of_args(&self, function: &FunctionInfo) -> Option<String> {
+        let component = self.component_id(function.args_type).map(|id| {
+            let name = self.component_type(id).name();
+            format!("`{name}` is its second parameter, and so its arguments; components go in the first, as a tuple")
+        });
+        component.or_else(|| {
+            let name = self.resource_types().find(|resource| resource.type_id == function.args_type)?.name();
+            Some(format!(
+                "`{name}` is its second parameter, and so its arguments; a resource is `Res<{name}>`"
+            ))
+        })
+    }
+
+    #[inline]
+    pub(crate) fn function_info(&self, id: FunctionId) -> &FunctionInfo {
+        &self.functions[id.index()]
+    }
+
+    pub(crate) fn function_count(&self) -> usize {
+        self.functions.len()
+    }
+
+    /// The names of a function's arguments, the first of which can be written without its name.
+    pub(crate) fn arguments_of(&self, name: &str) -> &'static [&'static str] {
+        let intrinsic = || Intrinsic::named(name).map_or(&[][..], Intrinsic::arguments);
+        self.function_ids.get(Symbol::new(name)).map_or_else(intrinsic, |id| self.function_info(id).arguments)
+    }
+
+    pub(crate) fn function_named(&self, name: &Name, role: Role) -> Result<FunctionId, Error> {
+        let intrinsics = Intrinsic::EACH.map(|intrinsic| (intrinsic.name(), intrinsic.role()));
+        let all = self.functions.iter().map(|info| (info.meta.name.as_str(), info.role)).chain(intrinsics);
+        let found =
+            self.function_ids.get(Symbol::new(name)).filter(|&id| self.function_info(id).role == role);
+        found.ok_or_else(|| {
+            let error = match all.clone().find(|(other, _)| *other == name.as_str()) {
+                Some((_, other)) => Error::new(format!("`{name}` is a {other}, and a {role} is needed here")),
+                None => {
+                    let valid = all.filter(|(_, other)| *other == role).map(|(name, _)| name);
+                    Error::unknown(&role.to_string(), name, valid)
+                }
+            };
+            error.at(&name.span)
+        })
+    }
+}
+
+/// Tracking the caller keeps the standard library's source out of the compiler's message.
+#[track_caller]
+const fn require_no_state(size: usize) {
+    assert!(
+        size == 0,
+        "register a plain function, not a capturing closure or a function pointer: put its settings in `&Args`"
+    );
+}
+
+fn self_conflict<Id: Copy + Eq>(accesses: &[Access<Id>]) -> Option<Id> {
+    (1..accesses.len()).find_map(|split| conflict(&accesses[..split], &accesses[split..]))
+}

@@ -1,0 +1,241 @@
+//! Loading prefabs and entities.
+
+use hecs::EntityBuilderClone;
+
+use super::{Loader, PrefabDef, Setting};
+use crate::base::digest::Digest;
+use crate::base::error::Error;
+use crate::base::ids::{ComponentId, MapId};
+use crate::base::limits::Limit;
+use crate::base::symbol::Symbol;
+use crate::behavior::ValueSource;
+use crate::behavior::link::Bound;
+use crate::data::{Data, Located, Name, bytes_of_names, size_of_bytes};
+use crate::model::map::{Call, Node};
+use crate::model::scene::Template;
+
+/// A template together with the prefabs that it is based on.
+#[derive(Default)]
+struct Flattened<'t> {
+    components: Vec<(&'t Name, Data)>,
+    settings: Vec<(&'t Name, &'t Data)>,
+    maps: Vec<&'t Name>,
+    overrides: Vec<(&'t Name, &'t Call)>,
+}
+
+impl<'t> Flattened<'t> {
+    fn add_map(&mut self, map: &'t Name, limit: usize) -> Result<(), Error> {
+        if self.maps.len() == limit {
+            let cause = format!("more than {limit} maps on one entity");
+            return Err(Error::new(cause).past(Limit::MapsPerEntity).at(&map.span));
+        }
+        if self.maps.contains(&map) {
+            return Err(Error::new(format!("the map `{map}` is added twice")).at(&map.span));
+        }
+        self.maps.push(map);
+        Ok(())
+    }
+}
+
+impl Template {
+    pub(crate) fn how_many(&self) -> u64 {
+        self.count.as_deref().copied().unwrap_or(1)
+    }
+
+    /// What is copied for each template that starts from this one.
+    fn bytes(&self) -> usize {
+        let values = self.components.iter().chain(self.set.iter());
+        let values = values.map(|(name, value)| bytes_of_names([name]) + value.bytes());
+        let overrides = self.with.iter().flat_map(|(path, calls)| calls.iter().map(move |call| (path, call)));
+        let overrides = overrides.map(|(path, call)| bytes_of_names([path]) + call.bytes());
+        bytes_of_names(&self.maps) + values.chain(overrides).sum::<usize>()
+    }
+}
+
+impl<'a> Loader<'a> {
+    pub(super) fn prefab(&mut self, name: &Name, template: &Template) -> Result<PrefabDef, Error> {
+        let for_entities = template
+            .name
+            .as_ref()
+            .map(|name| &name.span)
+            .or(template.count.as_ref().map(|count| &count.span));
+        if let Some(span) = for_entities {
+            return Err(Error::new("`name` and `count` belong to `entities`, not to a prefab").at(span));
+        }
+        self.template(template, Some(&format!("the prefab `{name}`")))
+    }
+
+    pub(super) fn entities(&mut self, template: &Located<Template>) -> Result<PrefabDef, Error> {
+        let what = template.name.as_ref().map_or_else(|| "an entity".to_owned(), |name| format!("`{name}`"));
+        // What only the prefab lacks has been said of the prefab.
+        self.template(template, (template.prefab.is_none() || !template.maps.is_empty()).then_some(&what))
+    }
+
+    fn template(&mut self, template: &Template, lint_as: Option<&str>) -> Result<PrefabDef, Error> {
+        let (mut flat, earlier_tags) = (self.flatten(template)?, self.mentioned_tags.len());
+        let mut bundle = EntityBuilderClone::new();
+        let mut present = Vec::new();
+        for (name, data) in &flat.components {
+            present.push(
+                self.linked_data(&data.span, || self.registry.parse_component(name, data, &mut bundle))?,
+            );
+        }
+        for name in self.bound_maps(earlier_tags) {
+            if !flat.maps.contains(&name) {
+                flat.add_map(name, self.limits.maps_per_entity)?;
+            }
+        }
+        let settings = flat
+            .settings
+            .iter()
+            .map(|(path, data)| self.setting(path, data, &present))
+            .collect::<Result<_, _>>()?;
+        let maps = self.variants(&flat)?;
+        if !maps.is_empty() {
+            (self.add_state_component)(&mut bundle);
+        }
+        let prefab = PrefabDef { bundle: bundle.build(), settings, maps };
+        if let Some(what) = lint_as {
+            self.lint_prefab(what, &prefab, |id| present.contains(&id));
+        }
+        Ok(prefab)
+    }
+
+    fn flatten<'t>(&mut self, template: &'t Template) -> Result<Flattened<'t>, Error>
+    where
+        'a: 't,
+    {
+        let (mut chain, mut names) = (vec![template], Vec::<&str>::new());
+        while let Some(name) = chain.last().and_then(|last| last.prefab.as_ref()) {
+            let refuse = |cause: String| Err(Error::new(cause).at(&name.span));
+            if let Some(start) = names.iter().position(|earlier| earlier == &name.as_str()) {
+                return refuse(format!(
+                    "prefabs are based on each other: {} -> {name}",
+                    names[start..].join(" -> ")
+                ));
+            }
+            if names.len() == self.limits.nesting {
+                let cause = format!("prefabs are nested more than {} deep", self.limits.nesting);
+                return Err(Error::new(cause).past(Limit::Nesting).at(&name.span));
+            }
+            let unknown = || Error::unknown("prefab", name, &self.program.scene_names.prefabs).at(&name.span);
+            chain.push(self.prefabs.get(name.as_str()).ok_or_else(unknown)?);
+            names.push(name);
+        }
+
+        if let Some(base) = &template.prefab {
+            let inherited = chain[1..].iter().map(|layer| layer.bytes()).sum();
+            self.expander.grow(size_of_bytes(inherited), &base.span)?;
+        }
+
+        let mut flat = Flattened::default();
+        for layer in chain.into_iter().rev() {
+            // The lists below are searched in turn, and stay short if they hold only what the registry has.
+            for (path, _) in layer.set.iter() {
+                self.registry.component_field(path).map_err(|error| error.at(&path.span))?;
+            }
+            for (name, data) in layer.components.iter() {
+                self.registry.component_named(name).map_err(|error| error.at(&name.span))?;
+                // A component that is written out is not then overwritten by the prefab's random values.
+                flat.settings.retain(|(path, _)| !is_given(path, name, data));
+                match flat.components.iter_mut().find(|(earlier, _)| *earlier == name) {
+                    Some((_, base)) => base.merge(data),
+                    None => flat.components.push((name, data.clone())),
+                }
+            }
+            flat.settings.extend(layer.set.iter());
+            for name in layer.maps.iter() {
+                flat.add_map(name, self.limits.maps_per_entity)?;
+            }
+            flat.overrides.extend(
+                layer.with.iter().flat_map(|(path, calls)| calls.iter().map(move |call| (path, call))),
+            );
+        }
+        Ok(flat)
+    }
+
+    fn setting(&mut self, path: &Name, data: &Data, present: &[ComponentId]) -> Result<Setting, Error> {
+        let (component, layout) =
+            self.registry.component_field(path).map_err(|error| error.at(&path.span))?;
+        if !present.contains(&component) {
+            let name = self.registry.component_type(component).name();
+            return Err(Error::new(format!(
+                "`{name}` is not among the components, so `{path}` cannot be set"
+            ))
+            .at(&path.span));
+        }
+        let (field, bound) = (Symbol::new(path), Bound { kind: layout.kind(), ..Bound::default() });
+        let (source, _) = self.linked(&data.span, || {
+            let source = ValueSource::parse(data)?;
+            source.fits(field, bound).map(|()| source).map_err(Error::new)
+        })?;
+        let (low, high) = match source {
+            ValueSource::Literal(value) => (value, None),
+            ValueSource::Random { low, high, .. } => (low, Some(high)),
+            _ => {
+                return Err(
+                    Error::new("`set` takes a literal, `random(..)` or a named entity").at(&data.span)
+                );
+            }
+        };
+        Ok(Setting { field, key: Digest::of(&field), low, high })
+    }
+
+    /// The template's maps, as variants where its overrides change them. Equal overrides share one variant.
+    fn variants(&mut self, flat: &Flattened<'_>) -> Result<Vec<MapId>, Error> {
+        let maps = flat.maps.iter().map(|name| self.map_named(name)).collect::<Result<Vec<_>, _>>()?;
+        if flat.overrides.is_empty() {
+            return Ok(maps);
+        }
+        let written = flat.overrides.iter().map(|(path, call)| (path.to_string(), call.to_string()));
+        let request = (maps, written.collect());
+        if let Some(known) = self.overridden.get(&request) {
+            return Ok(known.clone());
+        }
+        let variants = self.make_variants(flat, request.0.clone())?;
+        self.overridden.insert(request, variants.clone());
+        Ok(variants)
+    }
+
+    fn make_variants(&mut self, flat: &Flattened<'_>, mut maps: Vec<MapId>) -> Result<Vec<MapId>, Error> {
+        let mut applied = vec![false; flat.overrides.len()];
+        for (map, name) in maps.iter_mut().zip(&flat.maps) {
+            let mut variant = Node::clone(&self.program.map(*map).expanded);
+            let mut changes = Vec::new();
+            for ((path, call), applied) in flat.overrides.iter().zip(&mut applied) {
+                if self.expander.apply_override(&mut variant, path, call)? {
+                    *applied = true;
+                    changes.push((*path, *call));
+                }
+            }
+            if changes.is_empty() {
+                continue;
+            }
+            let key = Self::variant_key(name, &changes);
+            *map = match self.variants.get(&key) {
+                // An argument's type may tell `1.0` from `1`, though the key does not.
+                Some(&known) if *self.program.map(known).expanded == variant => known,
+                _ => self.add_map(name, variant, key)?,
+            };
+        }
+        match applied.iter().position(|applied| !applied).map(|index| flat.overrides[index]) {
+            None => Ok(maps),
+            Some((path, call)) => {
+                let roots = maps.iter().map(|&map| Node::clone(&self.program.map(map).expanded));
+                Err(Node::new().rule(crate::model::map::Rule::Parallel, roots).unmatched(path, call))
+            }
+        }
+    }
+}
+
+/// Whether `data`, written for the component `name`, covers the field at `path`.
+fn is_given(path: &str, name: &str, data: &Data) -> bool {
+    let mut steps = path.split('.');
+    steps.next() == Some(name)
+        && match (&data.kind, steps.next()) {
+            (crate::data::Kind::Record(members), Some(member)) => {
+                members.iter().any(|(key, _)| key.as_str() == member)
+            }
+            _ => true,
+        }
+}

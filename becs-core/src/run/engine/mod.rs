@@ -1,0 +1,178 @@
+//! What the batch executor and the reference interpreter have in common: their inputs, their outputs and
+//! the way a function is called. None of it schedules anything or knows what a node does.
+
+mod caller;
+mod changes;
+mod cohort;
+mod fast_paths;
+mod state;
+mod threads;
+mod trace;
+mod watch;
+
+use std::time::Duration;
+
+use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, World};
+
+pub(crate) use self::caller::{CallReason, Caller, Dispatch, FunctionPanic, Usage};
+pub(crate) use self::cohort::{Active, Cohort, Configuration, StateCell, for_each_row};
+pub(crate) use self::fast_paths::FastPaths;
+pub(crate) use self::state::{Activation, AddedMap, EntityState, NEVER, new_stamp};
+pub use self::threads::Threads;
+pub(crate) use self::threads::{join, thread_index};
+pub use self::trace::{Bar, Outcome, TraceEvent, TraceFilter, TraceRecord};
+use crate::base::ids::{ComponentId, MapId, NodeId};
+use crate::base::limits::Limits;
+use crate::base::symbol::Symbol;
+use crate::behavior::registry::{Erased, Registry};
+use crate::behavior::{Control, Delta, Envelope, Frame, Outbox, Phase, Resources};
+use crate::load::Program;
+use crate::storage::{Avx2, Row, Tables};
+
+/// Runs a program's maps over a world.
+pub(crate) trait Engine: Send + Sync {
+    /// Adds the component that holds an entity's nodes to a prefab, so that adding maps does not move a new entity.
+    fn add_state_component(&self) -> fn(&mut EntityBuilderClone);
+    /// The program has grown.
+    fn loaded(&mut self, program: &Program, registry: &Registry);
+
+    /// Adds maps, none of which the entity has, after those that it has.
+    fn add_maps(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]);
+    /// The entity's maps, in order.
+    fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>);
+    fn state(
+        &self,
+        world: &World,
+        program: &Program,
+        registry: &Registry,
+        entity: Entity,
+        tick: u64,
+    ) -> Option<EntityState>;
+
+    /// The entity is about to change archetype, or to be despawned.
+    fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool);
+    /// The host may have done anything to the world.
+    fn disturbed(&mut self);
+
+    fn decide(&mut self, context: Context<'_>, stimuli: &Stimuli<'_>);
+    /// Runs the `update`, `late_update` or `draw` lists.
+    fn run(&mut self, context: Context<'_>, phase: Phase);
+    /// One wave of exits: first of single maps, which are then removed, and then of whole entities.
+    fn leave(&mut self, context: Context<'_>, maps: &[(Entity, MapId)], entities: &[Entity]);
+    /// Ends a tick. Returns whether it wrote to the world.
+    fn end_tick(&mut self, world: &mut World, program: &Program, tick: u64, output: &mut PhaseOutput)
+    -> bool;
+    /// Adds what it has run, and has not put in an [`PhaseOutput`], to a count by function.
+    fn add_usage(&self, total: &mut Vec<Usage>);
+    /// Exits each node on its entities, in this order, because a reload is taking it away.
+    fn retire(&mut self, context: Context<'_>, exits: &[(NodeId, &[Entity])]);
+
+    /// The component that holds an entity's nodes.
+    fn state_component(&self) -> ComponentId;
+    /// An engine like this one that has loaded nothing.
+    fn fresh(&self) -> Box<dyn Engine>;
+    /// A batch of `len` entities that have that component too, with no maps in it.
+    fn blank_batch(&self, types: ColumnBatchType, len: u32) -> ColumnBatchBuilder;
+    /// The nodes of every entity that has maps.
+    fn cohorts(&self, world: &World, program: &Program, registry: &Registry, tick: u64) -> Vec<Cohort<Row>>;
+    /// Overwrites the nodes of entities that have the component, and that this engine has not met.
+    fn import(&mut self, world: &mut World, program: &Program, cohort: &Cohort<Row>, tick: u64);
+    /// Copies what it keeps outside the world, into the memory of an earlier copy if there is one.
+    fn snapshot(&self, copy: &mut Option<Erased>);
+    /// Goes back to such a copy, made under the program that is loaded. The world has gone back already.
+    fn restore(&mut self, world: &mut World, copy: &Erased);
+}
+
+/// What `decide` has to react to, besides the world.
+pub(crate) struct Stimuli<'a> {
+    pub paused_groups: &'a [(Symbol, u32)],
+    pub controls: &'a [(Entity, Control, Symbol)],
+    /// In the order of delivery.
+    pub events: &'a [Envelope],
+}
+
+impl Stimuli<'_> {
+    pub fn pauses(&self, program: &Program, map: MapId) -> bool {
+        program
+            .map(map)
+            .group
+            .is_some_and(|group| self.paused_groups.iter().any(|&(paused, _)| paused == group))
+    }
+}
+
+/// What a phase leaves for the simulation.
+#[derive(Default)]
+pub(crate) struct PhaseOutput {
+    pub outbox: Outbox,
+    /// By function.
+    pub usage: Vec<Usage>,
+    /// The nodes at which loops were cut, and on how many entities.
+    pub loops: Vec<(NodeId, u64)>,
+    pub trace: Vec<TraceRecord>,
+    /// Entities with maps that were despawned without the engine being told.
+    pub vanished: u64,
+    /// The time between forks and their joins.
+    pub forked: Duration,
+    pub fast_paths: FastPaths,
+}
+
+/// The settings of one phase.
+#[derive(Clone, Copy)]
+pub(crate) struct Setup<'a> {
+    pub registry: &'a Registry,
+    pub program: &'a Program,
+    pub limits: &'a Limits,
+    pub delta: Delta,
+    pub seed: u64,
+    pub avx2: Option<Avx2>,
+    pub threads: &'a Threads,
+    pub parallel_from: Duration,
+    pub profile: bool,
+    pub trace: Option<&'a TraceFilter>,
+}
+
+/// Everything that a phase works on.
+pub(crate) struct Context<'a> {
+    pub setup: Setup<'a>,
+    pub world: &'a mut World,
+    pub resources: &'a mut Resources,
+    pub tables: &'a mut Tables,
+    pub output: &'a mut PhaseOutput,
+}
+
+/// What calls can see while a phase runs.
+pub(crate) struct Env<'a> {
+    pub setup: Setup<'a>,
+    pub frame: Frame<'a>,
+}
+
+impl Context<'_> {
+    pub fn reborrow(&mut self) -> Context<'_> {
+        Context {
+            setup: self.setup,
+            world: self.world,
+            resources: self.resources,
+            tables: self.tables,
+            output: self.output,
+        }
+    }
+
+    /// Starts a phase, or a wave of `commit`. `state_component` is copied if an `in_state` asks about a target.
+    pub fn open(
+        &mut self,
+        phase: Phase,
+        state_component: Option<ComponentId>,
+    ) -> (Env<'_>, &mut PhaseOutput) {
+        let setup @ Setup { program, registry, limits, delta, seed, avx2, .. } = self.setup;
+        let copies = program
+            .copies(phase)
+            .iter()
+            .copied()
+            .chain(state_component.filter(|_| program.reads_states_across));
+        let view = self.tables.view(self.world, self.resources, registry, copies);
+        (
+            Env { setup, frame: Frame { view, sites: &program.sites, limits, phase, delta, seed, avx2 } },
+            self.output,
+        )
+    }
+}

@@ -1,0 +1,138 @@
+//! Records of what ran, and of why the rest did not.
+
+use std::fmt;
+
+use hecs::Entity;
+
+use crate::base::ids::NodeId;
+use crate::base::symbol::Symbol;
+use crate::behavior::{Cause, NodeName, Phase, Skip, Status};
+use crate::data::{Data, Table};
+use crate::load::Program;
+use crate::model::map::Call;
+
+/// What to trace. The default is everything.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct TraceFilter {
+    /// Only this entity.
+    pub entity: Option<Entity>,
+    /// Only nodes of this name, and those below them.
+    pub node: Option<NodeName>,
+}
+
+impl TraceFilter {
+    /// Everything about one entity.
+    pub fn entity(entity: Entity) -> Self {
+        Self { entity: Some(entity), node: None }
+    }
+
+    /// Everything about one node, on every entity.
+    pub fn node(node: NodeName) -> Self {
+        Self { entity: None, node: Some(node) }
+    }
+
+    pub(crate) fn covers(&self, program: &Program, node: NodeId) -> bool {
+        self.node.is_none_or(|name| {
+            program.lineage(node).any(|node| program.node(node).aliases.contains(&name.symbol()))
+        })
+    }
+}
+
+/// One thing that happened to one node of one entity.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TraceRecord {
+    /// The tick.
+    pub tick: u64,
+    /// The phase.
+    pub phase: Phase,
+    /// The entity.
+    pub entity: Entity,
+    /// The node's path, starting with its map.
+    pub node: Symbol,
+    /// What happened.
+    pub event: TraceEvent,
+}
+
+/// What a [`TraceRecord`] tells of.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum TraceEvent {
+    /// The node was entered.
+    Entered(Cause),
+    /// The node was exited.
+    Exited(Cause),
+    /// The node reported that it is done or has failed.
+    Finished(Status),
+    /// One of the node's handlers fired.
+    Fired(Cause),
+    /// A function was called, or skipped.
+    #[non_exhaustive]
+    Call {
+        /// The call, as it is written.
+        call: Call,
+        /// Its target, or the candidate that it was asked about.
+        target: Option<Entity>,
+        /// What came of it.
+        outcome: Outcome,
+        /// The components and the event that it could see, before it ran.
+        saw: Table<Data>,
+    },
+    /// The node's utility, with inertia, for itself or for one candidate.
+    #[non_exhaustive]
+    Scored {
+        /// The candidate.
+        target: Option<Entity>,
+        /// The total.
+        score: f32,
+    },
+    /// Something other than a condition kept a choice from being made.
+    Barred(Bar),
+}
+
+/// What came of a call.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// A behavior that returns nothing ran.
+    Ran,
+    /// A behavior's status.
+    Status(Status),
+    /// A condition's answer.
+    Answer(bool),
+    /// A scorer's result, before its curve.
+    Score(f32),
+    /// A finder's candidates, as far as they were wanted.
+    Found(Vec<Entity>),
+    /// It did not run.
+    Skipped(Skip),
+}
+
+/// Why a node was not chosen, or not replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Bar {
+    /// It is switched off.
+    SwitchedOff,
+    /// Its `cooldown` has not passed.
+    CoolingDown,
+    /// It has just failed, and sits out this choice.
+    SittingOut,
+    /// It is running and not `interruptible`, or within its `hold_for`.
+    Holding,
+    /// It chooses only `every` so often, and not on this tick.
+    NotItsTurn,
+}
+
+impl fmt::Display for Bar {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::SwitchedOff => "it is switched off",
+            Self::CoolingDown => "it is cooling down",
+            Self::SittingOut => "it has just failed, and sits out this choice",
+            Self::Holding => "it cannot be interrupted yet",
+            Self::NotItsTurn => "it does not choose on this tick",
+        })
+    }
+}

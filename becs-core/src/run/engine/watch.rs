@@ -1,0 +1,148 @@
+//! Calls that somebody is watching: timed, traced, or both.
+
+use std::time::{Duration, Instant};
+
+use hecs::Entity;
+
+use super::{Env, Outcome, TraceEvent, TraceRecord};
+use crate::base::ids::{ComponentId, NodeId};
+use crate::behavior::registry::{FunctionInfo, Role};
+use crate::behavior::{Batch, CallResult, FieldBinding, Job, Needs, Results, Site};
+use crate::data::Data;
+use crate::model::map::Call;
+use crate::storage::{ArchetypeView, Row};
+
+/// Runs a batch. Returns the time that it took, if that is wanted.
+#[cold]
+pub(super) fn call_watched(
+    env: &Env<'_>,
+    info: &FunctionInfo,
+    batch: &Batch<'_>,
+    results: &mut Results,
+    trace: &mut Vec<TraceRecord>,
+) -> Duration {
+    let started = env.setup.profile.then(Instant::now);
+    match env.setup.trace {
+        None => (info.kernel)(batch, results),
+        Some(_) => call_traced(env, info, batch, results, trace),
+    }
+    started.map_or(Duration::ZERO, |started| started.elapsed())
+}
+
+#[inline]
+pub(super) fn traced(env: &Env<'_>, row: Row, node: NodeId) -> Option<Entity> {
+    let filter = env.setup.trace?;
+    let entity = env.frame.view.live(row.archetype).entity(row.index);
+    (filter.entity.is_none_or(|only| only == entity) && filter.covers(env.setup.program, node))
+        .then_some(entity)
+}
+
+pub(super) fn record(env: &Env<'_>, entity: Entity, node: NodeId, event: TraceEvent) -> TraceRecord {
+    let node = env.setup.program.node(node).path;
+    TraceRecord { tick: env.frame.delta.tick(), phase: env.frame.phase, entity, node, event }
+}
+
+/// Runs the jobs that have a traced row one call at a time, through the same kernel.
+fn call_traced(
+    env: &Env<'_>,
+    info: &FunctionInfo,
+    batch: &Batch<'_>,
+    results: &mut Results,
+    trace: &mut Vec<TraceRecord>,
+) {
+    let only = env.setup.trace.and_then(|filter| filter.entity).map(|entity| env.frame.view.locate(entity));
+    let mut first = 0;
+    for job in batch.jobs {
+        let site = env.setup.program.site(job.site);
+        let rows = (0..job.len).map(|index| job.row(batch.offsets, index));
+        if only.is_some_and(|only| rows.clone().all(|row| Some(row) != only)) {
+            (info.kernel)(&Batch { jobs: &[*job], first, ..*batch }, results);
+            first += job.len as usize;
+            continue;
+        }
+        for row in rows {
+            let single = Batch { jobs: &[Job::single(job.site, row)], first, ..*batch };
+            match traced(env, row, site.node) {
+                Some(entity) => {
+                    trace.push(record(env, entity, site.node, observe(env, info, &single, row, results)))
+                }
+                None => (info.kernel)(&single, results),
+            }
+            first += 1;
+        }
+    }
+}
+
+/// Makes a batch's only call, and describes it.
+fn observe(
+    env: &Env<'_>,
+    info: &FunctionInfo,
+    batch: &Batch<'_>,
+    row: Row,
+    results: &mut Results,
+) -> TraceEvent {
+    let (site, position) = (env.setup.program.site(batch.jobs[0].site), batch.first);
+    let target =
+        batch.inputs.targets.get(position).copied().flatten().filter(|_| site.needs.contains(Needs::TARGET));
+    let saw = visible_values(env, info, site, batch, row, target);
+
+    let earlier_skips = std::mem::take(&mut batch.outbox.borrow_mut().skips);
+    let earlier_found = batch.outbox.borrow().found.len();
+    (info.kernel)(batch, results);
+    let mut outbox = batch.outbox.borrow_mut();
+    let skip = std::mem::replace(&mut outbox.skips, earlier_skips).pop();
+    outbox.skips.extend(skip);
+
+    let outcome = match (skip, info.role) {
+        (Some((_, skip, _)), _) => Outcome::Skipped(skip),
+        (_, Role::Condition) => Outcome::Answer(results.answers[position] == CallResult::Yes),
+        (_, Role::Scorer) => Outcome::Score(results.scores[position]),
+        (_, Role::Finder) => {
+            Outcome::Found(outbox.found[earlier_found..].iter().map(|&(_, entity)| entity).collect())
+        }
+        _ if site.needs.contains(Needs::STATUS) => Outcome::Status(results.answers[position].status()),
+        _ => Outcome::Ran,
+    };
+    TraceEvent::Call { call: Call::clone(&site.written), target, outcome, saw: saw.into_iter().collect() }
+}
+
+fn visible_values(
+    env: &Env<'_>,
+    info: &FunctionInfo,
+    site: &Site,
+    batch: &Batch<'_>,
+    row: Row,
+    target: Option<Entity>,
+) -> Vec<(String, Data)> {
+    let (view, registry) = (env.frame.view, env.setup.registry);
+    let own = Some((view.live(row.archetype), row.index));
+    let target = target.and_then(|target| view.locate(target)).map(|row| {
+        (if site.writes_target { view.live(row.archetype) } else { view.before(row.archetype) }, row.index)
+    });
+    let component = |prefix: &str, of: Option<(ArchetypeView<'_>, u32)>, id: ComponentId| {
+        let (component, (table, row)) = (registry.component_type(id), of?);
+        Some((
+            format!("{prefix}{}", component.name()),
+            (component.codec.as_ref()?.write_row)(table, id, row)?.ok()?,
+        ))
+    };
+
+    let mut saw = Vec::new();
+    saw.extend(info.signature.own.iter().filter_map(|access| component("", own, access.id)));
+    saw.extend(info.signature.target.iter().filter_map(|access| component("target.", target, access.id)));
+    saw.extend(site.bindings.iter().filter_map(|binding| match binding {
+        FieldBinding::Own { component: id, .. } => component("", own, *id),
+        FieldBinding::Target { component: id, .. } => component("target.", target, *id),
+        FieldBinding::Resource { resource, layout, .. } => Some((
+            registry.resource_type(*resource).name().to_owned(),
+            view.read_resource(*resource, layout)?.to_data(),
+        )),
+        FieldBinding::Event(_) | FieldBinding::Component(_) => None,
+    }));
+    if let Some(event) = batch.inputs.events.get(batch.first).filter(|_| site.needs.contains(Needs::EVENT)) {
+        let payload =
+            registry.event_named(event.name.as_str()).and_then(|known| (known.write)(&event.payload)?.ok());
+        saw.extend(payload.map(|payload| ("event".to_owned(), payload)));
+    }
+    saw
+}

@@ -1,0 +1,229 @@
+//! The last part of `decide`: who belongs in a `parallel`, what repeats, and what `reflexes` and `utility` pick.
+
+use super::Runner;
+use super::entries::EntryTargets;
+use super::rows::{Groups, Rows};
+use crate::base::ids::NodeId;
+use crate::behavior::{Cause, Status};
+use crate::model::map::Rule;
+use crate::run::engine::{Bar, TraceEvent};
+use crate::run::executor::map_state::SlotValue;
+use crate::run::executor::plan::{Pass, SetKind};
+
+/// The active child of a node that is about to choose.
+#[derive(Clone, Copy)]
+pub struct Current {
+    pub node: NodeId,
+    value: SlotValue,
+    /// It is done and repeats, so it must be entered again to go on.
+    pub is_spent: bool,
+    /// Why it cannot be chosen again.
+    pub bar: Option<Bar>,
+}
+
+impl<'a> Runner<'a> {
+    /// Visits nodes from the outside in, settling after each.
+    pub(super) fn make_choices(&mut self) {
+        self.sweep(Pass::CHOICES, |this, set, definition| {
+            let (id, rows) = (definition.node, this.members(definition.node, set));
+            this.cause = Cause::Choice;
+            match (definition.kind, this.node(id).0.rule) {
+                (SetKind::Member, _) => this.review_membership(id, &rows),
+                (SetKind::Repeating, _) => this.repeat(id, &this.older_than(id, 0, false, &rows)),
+                (_, Some(Rule::States)) => this.fill_vacancy(id, &rows),
+                _ => this.choose_child(id, &rows),
+            }
+            this.settle_changes();
+        });
+    }
+
+    /// Entities take their turns on different ticks, so that a crowd does not all think at once.
+    #[inline]
+    fn is_turn(&self, every: u32, row: u16) -> bool {
+        (self.tick() + u64::from(self.entity(row).id())).is_multiple_of(every.into())
+    }
+
+    /// The rows on which a node has been active for more than so many ticks.
+    fn older_than(&self, id: NodeId, ticks: u32, is_paused: bool, rows: &[u16]) -> Rows<'a> {
+        let (states, entered, now) = (self.states, self.node(id).1.layout.entered, self.shared.now());
+        self.pools.filter(rows, |row| states.get(row).clock(entered, now, is_paused) > ticks.into())
+    }
+
+    /// Keeps a root or a child of `parallel` active for as long as it qualifies.
+    fn review_membership(&mut self, id: NodeId, rows: &[u16]) {
+        let (node, plan) = self.node(id);
+        let every = node.parent.map_or(1, |parent| self.node(parent).0.every);
+        let in_turn = (every > 1).then(|| self.pools.filter(rows, |row| self.is_turn(every, row)));
+        let rows = in_turn.as_deref().map_or(rows, Vec::as_slice);
+        let groups = match node.parent {
+            Some(_) => self.split_by_slot(rows, plan.layout.slot, SlotValue::FROZEN | !SlotValue::FLAGS),
+            None => Groups::One(SlotValue::running(plan).0, rows),
+        };
+        for (value, rows) in groups.iter() {
+            if SlotValue(value) == SlotValue::EMPTY {
+                self.try_enter(id, rows);
+            } else if !SlotValue(value).has(SlotValue::FROZEN) {
+                let qualified = self.qualified(id, rows);
+                let lost = self.pools.without(rows, &qualified);
+                self.exit(id, &lost, id);
+                node.parent.into_iter().for_each(|parent| self.may_finish(parent, &lost));
+                if node.holds_target() {
+                    self.try_enter(id, &lost);
+                }
+            }
+        }
+    }
+
+    /// The rows on which an active node could be entered with the target that it has.
+    fn qualified(&mut self, id: NodeId, rows: &[u16]) -> Rows<'a> {
+        if let Some(search) = self.search(id).filter(|_| self.node(id).0.holds_target()) {
+            return self.keeping_target(search, rows, self.target_of(Some(id)));
+        }
+        let mut qualified = self.pools.rows.copied(rows);
+        self.admit(id, &mut qualified, &mut self.scratch.found.open());
+        qualified
+    }
+
+    fn repeat(&mut self, id: NodeId, rows: &[u16]) {
+        let cause = std::mem::replace(&mut self.cause, Cause::Repeat);
+        self.restart(id, rows);
+        self.cause = cause;
+    }
+
+    /// A `states` whose state was switched off goes back to its `initial`.
+    fn fill_vacancy(&mut self, id: NodeId, rows: &[u16]) {
+        for (child, _, rows) in self.by_child(id, rows, 0).iter() {
+            match child {
+                Some(_) => self.leave(id, self.node(id).1.sets.choosing, rows),
+                None => self.enter_children(id, rows, &[], EntryTargets::default()),
+            }
+        }
+    }
+
+    fn choose_child(&mut self, id: NodeId, rows: &[u16]) {
+        for (child, value, rows) in self.by_child(id, rows, SlotValue::STATUS | SlotValue::FROZEN).iter() {
+            let Some(child) = child else {
+                self.choose_if_due(id, None, rows);
+                continue;
+            };
+            let ((node, _), status) = (self.node(child), value.status());
+            let bar = (status == Status::Failed).then_some(Bar::SittingOut);
+            let current = Current { node: child, value, is_spent: false, bar };
+            if node.repeat && status == Status::Done && !value.has(SlotValue::FROZEN) {
+                let (spent, bar) =
+                    (self.older_than(child, 0, false, rows), (node.cooldown > 0).then_some(Bar::CoolingDown));
+                self.choose_if_due(id, Some(Current { is_spent: true, bar, ..current }), &spent);
+                self.choose_if_due(id, Some(current), &self.pools.without(rows, &spent));
+            } else {
+                self.choose_if_due(id, Some(current), rows);
+            }
+        }
+    }
+
+    fn choose_if_due(&mut self, id: NodeId, current: Option<Current>, rows: &[u16]) {
+        let ((node, plan), states) = (self.node(id), self.states);
+        let is_urgent =
+            node.every == 1 || current.is_some_and(|current| current.is_spent || current.bar.is_some());
+        let is_due = |row| {
+            let state = states.get(row);
+            let value = state.slot(plan.layout.slot);
+            if value.has(SlotValue::FRESH) {
+                state.set_slot(plan.layout.slot, value.with(SlotValue::FRESH, false));
+            }
+            is_urgent || value.has(SlotValue::FRESH) || self.is_turn(node.every, row)
+        };
+        let is_always_due = node.every == 1 && !self.index.has_fresh;
+        let mut due =
+            if is_always_due { self.pools.rows.copied(rows) } else { self.pools.filter(rows, is_due) };
+        if self.is_traced() {
+            self.note(id, &self.pools.without(rows, &due), || TraceEvent::Barred(Bar::NotItsTurn));
+        }
+        if let Some(current) = current
+            && let Some(free) = self.past_holding(current, &due)
+        {
+            if self.is_traced() {
+                self.note(current.node, &self.pools.without(&due, &free), || {
+                    TraceEvent::Barred(Bar::Holding)
+                });
+            }
+            due = free;
+        }
+        match node.rule {
+            _ if due.is_empty() => {}
+            Some(Rule::Reflexes) => self.first_reflex(id, current, due),
+            _ => self.best_option(id, current, &due),
+        }
+    }
+
+    /// The rows on which the present child may be replaced, unless that is all.
+    fn past_holding(&self, Current { node: id, value, .. }: Current, rows: &[u16]) -> Option<Rows<'a>> {
+        let (node, _) = self.node(id);
+        match value.status() {
+            Status::Failed => None,
+            Status::Running if !node.interruptible => Some(self.pools.rows.take()),
+            _ => Some(self.older_than(id, node.hold_for.checked_sub(1)?, value.has(SlotValue::FROZEN), rows)),
+        }
+    }
+
+    /// The present child has been chosen again.
+    pub(super) fn keep(&mut self, current: Current, rows: &[u16]) {
+        if current.is_spent {
+            self.repeat(current.node, rows);
+        }
+    }
+
+    /// Puts a child, or none, in the place of the present one.
+    pub(super) fn replace(
+        &mut self,
+        current: Option<Current>,
+        child: Option<NodeId>,
+        rows: &[u16],
+        found: EntryTargets,
+    ) {
+        current.inspect(|current| self.exit(current.node, rows, current.node));
+        child.inspect(|&child| self.enter(child, rows, &[], found));
+        self.scratch.found.close(found);
+    }
+
+    /// The rows on which a child's `cooldown` has passed, unless it has none.
+    fn cooled_down(&mut self, id: NodeId, rows: &[u16]) -> Option<Rows<'a>> {
+        let ((node, plan), states, now) = (self.node(id), self.states, self.shared.now());
+        let is_cool = |row| states.get(row).clock(plan.layout.rest, now, false) >= node.cooldown.into();
+        let cool = (node.cooldown > 0).then(|| self.pools.filter(rows, is_cool))?;
+        if self.is_traced() {
+            self.note(id, &self.pools.without(rows, &cool), || TraceEvent::Barred(Bar::CoolingDown));
+        }
+        Some(cool)
+    }
+
+    fn first_reflex(&mut self, id: NodeId, current: Option<Current>, mut open: Rows<'a>) {
+        for &child in &self.node(id).0.children {
+            let (node, _) = self.node(child);
+            let mut admitted = match current.filter(|current| current.node == child) {
+                Some(Current { bar: Some(bar), .. }) => {
+                    self.note(child, &open, || TraceEvent::Barred(bar));
+                    continue;
+                }
+                Some(current) => {
+                    let qualified = self.qualified(child, &open);
+                    self.keep(current, &qualified);
+                    open = self.pools.without(&open, &qualified);
+                    // Changing target is an exit, which would start the cooldown.
+                    let may_retarget = node.holds_target() && node.cooldown == 0;
+                    self.pools.rows.copied(if may_retarget { &open } else { &[] })
+                }
+                None => self.cooled_down(child, &open).unwrap_or_else(|| self.pools.rows.copied(&open)),
+            };
+            let mut found = self.scratch.found.open();
+            self.admit(child, &mut admitted, &mut found);
+            self.replace(current, Some(child), &admitted, found);
+            if !admitted.is_empty() {
+                open = self.pools.without(&open, &admitted);
+            }
+            if open.is_empty() {
+                return;
+            }
+        }
+        self.replace(current, None, &open, self.scratch.found.open());
+    }
+}

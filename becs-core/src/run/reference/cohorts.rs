@@ -1,0 +1,53 @@
+//! Gathering entities' nodes into cohorts.
+
+use std::collections::HashMap;
+
+use hecs::World;
+
+use crate::behavior::registry::Registry;
+use crate::load::Program;
+use crate::run::engine::{Active, Cohort, Configuration, EntityState, NEVER, StateCell, for_each_row};
+use crate::storage::{Row, Words};
+
+pub fn cohorts(world: &World, program: &Program, registry: &Registry, stamp: u32) -> Vec<Cohort<Row>> {
+    let (mut cohorts, mut positions) = (Vec::new(), HashMap::new());
+    for_each_row(world, |row, state: &EntityState| {
+        if state.maps.is_empty() || state.stamp != stamp {
+            return;
+        }
+        let position = *positions.entry(configuration(state)).or_insert_with_key(|configuration| {
+            let columns =
+                configuration.cells(program).into_iter().map(|cell| (cell, Words::default())).collect();
+            cohorts.push(Cohort { configuration: configuration.clone(), entities: Vec::new(), columns });
+            cohorts.len() - 1
+        });
+        cohorts[position].entities.push(row);
+        for (cell, column) in &mut cohorts[position].columns {
+            let width = cell.width(program, registry);
+            let at = column.grow(width);
+            match *cell {
+                StateCell::Target(id) => column.write(at, state.active[&id].target),
+                StateCell::Age(id) => column.write(at, state.active[&id].age),
+                StateCell::Rest(id) => column.write(at, state.rests.get(&id).copied().unwrap_or(NEVER)),
+                StateCell::LastSeen(id, index) => column.write(at, state.active[&id].last_seen[&index]),
+                StateCell::Memory(site) => {
+                    column.copy_from(at, &state.active[&program.site(site).node].memory[&site], 0, width)
+                }
+            }
+        }
+    });
+    cohorts
+}
+
+fn configuration(state: &EntityState) -> Configuration {
+    let active = state.active.iter().map(|(&id, activation)| {
+        (id, Active { status: activation.status, pauses: activation.pauses, fresh: activation.fresh })
+    });
+    Configuration {
+        maps: state.maps.clone(),
+        active: active.collect(),
+        finished: state.active.values().flat_map(|activation| activation.finished.clone()).collect(),
+        history: state.history.clone(),
+        off: state.off.clone(),
+    }
+}
