@@ -40,15 +40,19 @@ pub use crate::base::limits::{Limit, Limits};
 pub use crate::base::member_docs::MemberDocs;
 pub use crate::base::symbol::Symbol;
 pub use crate::base::text::Location;
-pub use crate::behavior::namespace::Namespace;
-pub use crate::behavior::registry::{Entry, GltfComponents, GltfPose, Registered, Registry, Role};
-pub use crate::behavior::tag_use::TagUse;
-pub use crate::behavior::{
-    Args, BehaviorOutput, Candidates, Cause, Commands, ComponentName, Components, Control, Delta, Emit,
-    EntityIn, Event, Field, FieldMut, FinderOutput, Function, GroupName, Lookup, MapName, Memory, NamedEvent,
-    NodeName, Out, Param, Phase, PrefabName, Query, Random, ReadOnlyQuery, Recipient, Res, ResMut, Resources,
-    Seconds, Shaped, Skip, Spawn, SpawnField, Status, Trigger, Value, Values, Wanted, Who,
+pub use crate::behavior::args::{
+    ComponentName, Components, Field, FieldMut, GroupName, MapName, NamedEvent, NodeName, PrefabName,
+    Seconds, SpawnField, Value, Who,
 };
+pub use crate::behavior::call::{Cause, Control, Delta, Phase, Random, Recipient, Skip, Status};
+pub use crate::behavior::function::{BehaviorOutput, FinderOutput, Function, Shaped};
+pub use crate::behavior::link::{Namespace, TagUse};
+pub use crate::behavior::params::{
+    Candidates, Commands, Emit, EntityIn, Event, Lookup, Memory, Out, Param, Query, ReadOnlyQuery, Res,
+    ResMut, Spawn, Trigger, Values, Wanted,
+};
+pub use crate::behavior::registry::{Entry, GltfComponents, GltfPose, Registered, Registry, Role};
+pub use crate::behavior::types::Args;
 pub use crate::data::{Data, Located, Name, Names, Table};
 pub use crate::model::input;
 pub use crate::model::map::{
@@ -62,9 +66,9 @@ pub use crate::simulation::{
 };
 #[doc(hidden)]
 pub use crate::storage::derive_support as __derive;
-pub use crate::storage::{Datum, FieldKind, Fields};
+pub use crate::storage::{Datum, FieldKind, Fields, Resources};
 #[cfg(feature = "formats")]
 pub use crate::{
-    base::disk::write_atomically, behavior::registry::Versioned, data::decode_text, formats::Format,
+    base::disk::write_atomically, behavior::types::Versioned, data::decode_text, formats::Format,
     simulation::is_save,
 };

@@ -176,7 +176,7 @@ mod tests {
     use std::{fs, io};
 
     use super::*;
-    use crate::behavior::registry::Registry;
+    use crate::Registry;
 
     /// Opens the first of `files`.
     fn open(files: &[(&str, &str)], limits: &Limits) -> Result<Scene, Error> {

@@ -6,9 +6,8 @@ use super::{Loader, Test};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::ids::{NodeId, ResourceId, SiteId, StateTestId};
-use crate::behavior::builtin::{InState, Subject};
-use crate::behavior::registry::{Registry, Role};
-use crate::behavior::{Access, FieldBinding, Needs, Signature, Site, conflict};
+use crate::behavior::call::{Access, FieldBinding, Needs, Signature, Site, conflict};
+use crate::behavior::registry::{InState, Registry, Role, Subject};
 use crate::model::map::{Call, Intrinsic};
 use crate::storage::SharedAny;
 

@@ -8,7 +8,7 @@ use super::calls::Borrows;
 use super::lints::all_calls;
 use crate::base::error::Error;
 use crate::base::ids::{ComponentId, SiteId};
-use crate::behavior::Phase;
+use crate::behavior::call::Phase;
 use crate::model::input::Controller;
 
 impl Loader<'_> {

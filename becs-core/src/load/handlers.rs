@@ -5,7 +5,7 @@ use super::{HandlerDef, Loader, On, Program, Watched, event_matches};
 use crate::base::error::Error;
 use crate::base::ids::{MapId, NodeId};
 use crate::base::symbol::Symbol;
-use crate::behavior::Status;
+use crate::behavior::call::Status;
 use crate::behavior::link;
 use crate::data::{Located, Name, Names};
 use crate::model::input::Edge;

@@ -24,14 +24,13 @@ pub(crate) use self::origins::Origin;
 use crate::base::ids::{ComponentId, MapId, NodeId, PrefabId, SiteId, StateTestId};
 use crate::base::symbol::{Symbol, SymbolTable};
 use crate::base::text::Span;
-use crate::behavior::link::SceneNames;
-use crate::behavior::tag_use::TagUse;
-use crate::behavior::{Datum, Phase, Site, Status};
+use crate::behavior::call::{Phase, Site, Status};
+use crate::behavior::link::{SceneNames, TagUse};
 use crate::data::Table;
 use crate::model::input::{Action, Edge};
 use crate::model::map::{Call, History, Node, Response, Rule};
 use crate::model::scene::Scene;
-use crate::storage::FieldLayout;
+use crate::storage::{Datum, FieldLayout};
 
 #[derive(Clone, Default)]
 pub(crate) struct Program {

@@ -10,8 +10,9 @@ use crate::base::error::Error;
 use crate::base::ids::{MapId, NodeId, SiteId};
 use crate::base::symbol::Symbol;
 use crate::base::text::Span;
+use crate::behavior::args::ticks_in;
+use crate::behavior::call::Needs;
 use crate::behavior::registry::Role;
-use crate::behavior::{Needs, ticks_in};
 use crate::data::{Located, Name};
 use crate::model::map::{Call, History, Intrinsic, Node, Response, Rule};
 

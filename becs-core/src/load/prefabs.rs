@@ -8,7 +8,7 @@ use crate::base::error::Error;
 use crate::base::ids::{ComponentId, MapId};
 use crate::base::limits::Limit;
 use crate::base::symbol::Symbol;
-use crate::behavior::ValueSource;
+use crate::behavior::args::ValueSource;
 use crate::behavior::link::Bound;
 use crate::data::{Data, Located, Name, bytes_of_names, size_of_bytes};
 use crate::model::map::{Call, Node};

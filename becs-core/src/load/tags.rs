@@ -5,8 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::Loader;
 use crate::base::error::{Error, Warning};
 use crate::base::symbol::Symbol;
-use crate::behavior::link::NameUse;
-use crate::behavior::tag_use::TagUse;
+use crate::behavior::link::{NameUse, TagUse};
 use crate::data::Name;
 
 /// A suggestion compares a tag with all the others, so only so many warnings get one.

@@ -9,8 +9,8 @@ use crate::base::ids::{MapId, NodeId};
 use crate::base::limits::Limit;
 use crate::base::radix;
 use crate::base::symbol::Symbol;
+use crate::behavior::call::{Command, CommandKind};
 use crate::behavior::registry::Owner;
-use crate::behavior::{Command, CommandKind};
 
 /// Buffers that `commit` reuses.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use hecs::{Component, Entity};
 
 use crate::base::symbol::Symbol;
-use crate::behavior::{Envelope, Recipient};
+use crate::behavior::call::{Envelope, Recipient};
 
 /// How many events wait for a host that never drains them.
 const HOST_BACKLOG: usize = 1 << 16;

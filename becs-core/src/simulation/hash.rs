@@ -6,7 +6,7 @@ use super::Simulation;
 use super::event_queue::EventQueue;
 use crate::base::digest::Digest;
 use crate::base::entity_ids::freed_ids;
-use crate::behavior::CommandKind;
+use crate::behavior::call::CommandKind;
 
 impl Simulation {
     /// A hash of the game's state: the tick and the seed, the entities and their registered components, their

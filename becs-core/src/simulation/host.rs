@@ -12,8 +12,9 @@ use crate::base::ids::MapId;
 use crate::base::limits::Limit;
 use crate::base::symbol::Symbol;
 use crate::base::text::shortened;
+use crate::behavior::args::NamedEvent;
+use crate::behavior::call::{Command, CommandKind, Control, Envelope, Phase, Recipient};
 use crate::behavior::link;
-use crate::behavior::{Command, CommandKind, Control, Envelope, NamedEvent, Phase, Recipient};
 use crate::data::{Data, Kind};
 use crate::storage::Payload;
 

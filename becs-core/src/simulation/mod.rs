@@ -38,16 +38,16 @@ pub use self::snapshot::Snapshot;
 pub use self::systems::SystemOutput;
 use crate::base::error::{Error, Warning};
 use crate::base::symbol::Symbol;
+use crate::behavior::call::{Control, Delta, Phase};
 use crate::behavior::link::DEFAULT_TICK_RATE;
 use crate::behavior::registry::Registry;
-use crate::behavior::{Control, Delta, Phase, Resources};
 use crate::load::{LoadContext, Loaded, Loader, Program};
 use crate::model::input::Input;
 use crate::model::scene::Scene;
 use crate::run::engine::{Engine, FastPaths, PhaseOutput, TraceFilter};
 use crate::run::executor::{Executor, Settings};
 use crate::run::reference::Reference;
-use crate::storage::{Avx2, Tables};
+use crate::storage::{Avx2, Resources, Tables};
 
 /// A `hecs::World` and the behavior maps that run on it.
 pub struct Simulation {

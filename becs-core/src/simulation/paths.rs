@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::ids::{MapId, NodeId, SiteId};
 use crate::base::symbol::Symbol;
-use crate::behavior::Status;
+use crate::behavior::call::Status;
 use crate::behavior::registry::Registry;
 use crate::load::{On, Origin, Program};
 use crate::model::map::Rule;

@@ -10,7 +10,7 @@ use crate::base::ids::{FunctionId, NodeId, SiteId};
 use crate::base::limits::Limit;
 use crate::base::symbol::Symbol;
 use crate::base::text::{Location, printable};
-use crate::behavior::{Phase, Skip};
+use crate::behavior::call::{Phase, Skip};
 
 /// A tick could not be run.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use hecs::Archetype;
 
 use super::Simulation;
 use crate::base::error::{Error, ErrorKind};
-use crate::behavior::{Outbox, Phase};
+use crate::behavior::call::{Outbox, Phase};
 use crate::load::Program;
 use crate::run::engine::Engine;
 

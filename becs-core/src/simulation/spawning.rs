@@ -5,11 +5,12 @@ use hecs::{ColumnBatchType, Entity, World};
 use super::Simulation;
 use crate::base::digest::Digest;
 use crate::base::symbol::Symbol;
+use crate::behavior::args::ValueSource;
+use crate::behavior::call::Random;
 use crate::behavior::registry::Owner;
-use crate::behavior::{Datum, Random, ValueSource};
 use crate::load::PrefabDef;
 use crate::run::engine::{AddedMap, Cohort, Configuration};
-use crate::storage::Row;
+use crate::storage::{Datum, Row};
 
 /// From this many, entities are made a column at a time.
 const CROWD: u32 = 64;

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::{Simulation, TickError};
 use crate::base::error::Error;
-use crate::behavior::Phase;
+use crate::behavior::call::Phase;
 use crate::behavior::registry::{Registered, Registry};
 use crate::run::engine::FunctionPanic;
 

@@ -7,7 +7,7 @@ use super::commit::within;
 use super::{Options, Simulation, TickError};
 use crate::base::limits::Limit;
 use crate::base::symbol::Symbol;
-use crate::behavior::{Envelope, Phase, Recipient};
+use crate::behavior::call::{Envelope, Phase, Recipient};
 use crate::model::input::Controller;
 use crate::run::engine::{Context, Engine, FunctionPanic, Setup, Stimuli};
 

@@ -5,9 +5,8 @@ use std::any::TypeId;
 use glam::{Quat, Vec2, Vec3, Vec3A, Vec4};
 use hecs::{Entity, World};
 
-use super::Pointer;
+use super::{Datum, FieldKind, Pointer};
 use crate::base::symbol::Symbol;
-use crate::behavior::{Datum, FieldKind};
 use crate::model::input::Controller;
 
 /// A type whose numbers, vectors, bools, names, enums and entities can be named in data, as in

@@ -45,7 +45,7 @@ fn first_address(world: &World) -> usize {
 }
 
 /// The same two lookups as [`Row`]'s, in a few instructions, for a world whose structure stands still.
-pub(super) struct Locator {
+pub struct Locator {
     /// Never shared. Moving a `Box` would revoke the view's borrow of it, and moving an `Arc` does not.
     query: Arc<PreparedQuery<RowQuery>>,
     /// It borrows `query` and the world, and dangles once that has changed.
@@ -99,7 +99,7 @@ impl Locator {
 }
 
 /// The entities of one archetype, by row.
-pub(super) struct EntityColumn {
+pub struct EntityColumn {
     ids: <Entity as Query>::Fetch,
     generations: NonNull<[EntityMeta]>,
 }

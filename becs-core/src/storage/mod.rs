@@ -15,25 +15,30 @@
 
 #![allow(unsafe_code)]
 
+mod copies;
 mod datum;
+#[doc(hidden)]
 pub mod derive_support;
 mod field;
 mod locate;
 mod lookahead;
+mod resources;
 mod shared_any;
 mod tables;
 mod view;
 mod words;
 
-pub use datum::{Datum, FieldKind};
-pub(crate) use field::FieldLayout;
-pub use field::{Fields, Repr};
-pub(crate) use locate::Row;
-pub(crate) use lookahead::{Lookahead, prefetch, prefetch_all};
-pub(crate) use shared_any::SharedAny;
-pub(crate) use tables::{Pointer, Tables, column_of, component_of, resource_of};
-pub(crate) use view::{ArchetypeView, Column, ColumnIndex, View};
-pub(crate) use words::{Bytes, Payload, Words};
+pub(crate) use self::copies::{ColumnCopy, Erased, batch_with};
+pub use self::datum::{Datum, FieldKind};
+pub(crate) use self::field::FieldLayout;
+pub use self::field::{Fields, Repr};
+pub(crate) use self::locate::{EntityColumn, Locator, Row};
+pub(crate) use self::lookahead::{Lookahead, prefetch, prefetch_all};
+pub use self::resources::Resources;
+pub(crate) use self::shared_any::SharedAny;
+pub(crate) use self::tables::{ArchetypeInfo, Pointer, Tables, column_of, component_of, resource_of};
+pub(crate) use self::view::{ArchetypeView, Column, ColumnIndex, View};
+pub(crate) use self::words::{Bytes, Payload, Words};
 
 /// Proof that this processor has AVX2.
 #[derive(Clone, Copy, Debug)]

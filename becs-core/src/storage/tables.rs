@@ -5,10 +5,8 @@ use std::ptr::NonNull;
 
 use hecs::{Archetype, Component, Entity, World};
 
-use super::View;
-use super::locate::{EntityColumn, Locator};
+use super::{EntityColumn, Locator, Resources, View};
 use crate::base::ids::ComponentId;
-use crate::behavior::Resources;
 use crate::behavior::registry::Registry;
 
 /// The address of a column, a component or a resource.
@@ -48,7 +46,7 @@ pub struct Tables {
 }
 
 #[derive(Default)]
-pub(super) struct ArchetypeInfo {
+pub struct ArchetypeInfo {
     types: Vec<TypeId>,
     components: Vec<ComponentId>,
     pub(super) entity_column: EntityColumn,

@@ -6,11 +6,8 @@ use std::ptr::NonNull;
 
 use hecs::Entity;
 
-use super::locate::Locator;
-use super::tables::ArchetypeInfo;
-use super::{FieldLayout, Pointer, Row, Tables};
+use super::{ArchetypeInfo, Datum, FieldLayout, Locator, Pointer, Row, Tables};
 use crate::base::ids::{ComponentId, ResourceId};
-use crate::behavior::Datum;
 
 /// The world during a phase: its structure is fixed and its values change.
 #[derive(Clone, Copy)]

@@ -5,8 +5,7 @@ use std::cell::UnsafeCell;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
-use super::{FieldLayout, Pointer};
-use crate::behavior::Datum;
+use super::{Datum, FieldLayout, Pointer};
 
 /// An array of 8-byte words that threads write through a shared reference, each in its own records.
 #[derive(Default)]

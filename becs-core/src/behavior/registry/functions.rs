@@ -7,10 +7,8 @@ use super::{Metadata, Registered, Registry, Role, refusal};
 use crate::base::error::Error;
 use crate::base::ids::FunctionId;
 use crate::base::symbol::Symbol;
-use crate::behavior::{
-    Access, BehaviorOutput, FinderOutput, Function, Kernel, Needs, Output, Shaped, Signature, conflict,
-    kernel,
-};
+use crate::behavior::call::{Access, Needs, Signature, conflict};
+use crate::behavior::function::{BehaviorOutput, FinderOutput, Function, Kernel, Output, Shaped, kernel};
 use crate::data::{Data, Name, field_names};
 use crate::model::map::{Call, Intrinsic};
 

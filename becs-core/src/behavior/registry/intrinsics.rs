@@ -1,8 +1,7 @@
 //! What the registry says of the functions that have no kernel.
 
-use super::{Entry, Metadata, Role, WrittenType};
+use super::{Entry, InState, Metadata, Role, WrittenType};
 use crate::base::symbol::Symbol;
-use crate::behavior::builtin::InState;
 use crate::model::map::Intrinsic;
 
 impl Intrinsic {

@@ -1,15 +1,11 @@
 //! The types and functions that data can name.
 
-mod copies;
+mod builtin;
 mod functions;
 mod gltf;
 mod intrinsics;
-#[cfg(feature = "formats")]
-mod storage;
 mod systems;
 mod types;
-#[cfg(feature = "formats")]
-mod versions;
 
 use std::any::{Any, TypeId};
 use std::fmt;
@@ -18,19 +14,16 @@ use std::sync::Arc;
 
 use hecs::TypeIdMap;
 
-pub(crate) use self::copies::{ColumnCopy, Erased, batch_with};
+pub(crate) use self::builtin::{InState, Subject};
 pub(crate) use self::functions::FunctionInfo;
 pub use self::gltf::{GltfComponents, GltfPose};
-#[cfg(feature = "formats")]
-pub(crate) use self::storage::{ComponentStorage, WordStorage};
-pub(crate) use self::types::{ComponentType, EventType, FieldInfo, Owner, ResourceType};
-#[cfg(feature = "formats")]
-pub use self::versions::Versioned;
+pub(crate) use self::types::Owner;
+use self::types::{ComponentType, EventType, FieldInfo, ResourceType};
 use crate::base::error::Error;
 use crate::base::ids::{ComponentId, FunctionId};
 use crate::base::member_docs::MemberDocs;
 use crate::base::symbol::{Symbol, SymbolTable};
-use crate::behavior::{Args, builtin};
+use crate::behavior::types::{Args, Versions};
 use crate::data::{Data, Name, Prober, Table};
 use crate::model::map::{Intrinsic, Node};
 
@@ -51,7 +44,7 @@ pub struct Registry {
     functions: Vec<FunctionInfo>,
     function_ids: SymbolTable<FunctionId>,
     #[cfg(feature = "formats")]
-    versions: TypeIdMap<versions::Versions>,
+    pub(crate) versions: TypeIdMap<Versions>,
     transient: Vec<TypeId>,
     pub(crate) parts: Table<Node>,
     pub(crate) systems: Vec<systems::System>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Metadata, Registered, Registry, refusal};
 use crate::base::error::Error;
-use crate::behavior::Phase;
+use crate::behavior::call::Phase;
 
 /// It takes the simulation, of which the registry knows nothing.
 type Run = dyn Fn(&mut dyn Any) -> Result<(), Error> + Send + Sync;

@@ -6,16 +6,18 @@ use hecs::{Archetype, Component, Entity, EntityBuilderClone, EntityRef, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::{Metadata, Registered, Registry, Role, refusal};
 #[cfg(feature = "formats")]
-use super::storage::{ComponentStorage, EventStorage, ResourceStorage};
-use super::{ColumnCopy, Erased, Metadata, Registered, Registry, Role, refusal};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::ids::{ComponentId, ResourceId};
 use crate::base::symbol::Symbol;
-use crate::behavior::{Args, Resources};
+use crate::behavior::types::{Args, ComponentStorage, EventStorage, ResourceStorage};
 use crate::data::{Data, Name};
-use crate::storage::{self, ArchetypeView, FieldLayout, Fields, Payload, Pointer, Tables};
+use crate::storage::{
+    ArchetypeView, ColumnCopy, Erased, FieldLayout, Fields, Payload, Pointer, Resources, Tables, column_of,
+    component_of, resource_of,
+};
 
 type MaybeData = Option<Result<Data, Error>>;
 
@@ -238,8 +240,8 @@ impl Registry {
                 type_name: type_name::<T>(),
                 meta: None,
                 size: size_of::<T>(),
-                column: storage::column_of::<T>,
-                find: storage::component_of::<T>,
+                column: column_of::<T>,
+                find: component_of::<T>,
                 remove: |world, entity| _ = world.remove_one::<T>(entity),
                 copy: None,
                 new_copy: None,
@@ -260,7 +262,7 @@ impl Registry {
         let type_id = TypeId::of::<T>();
         ResourceId::new(self.resources.iter().position(|known| known.type_id == type_id).unwrap_or_else(
             || {
-                let find = storage::resource_of::<T>;
+                let find = resource_of::<T>;
                 self.resources.push(ResourceType {
                     type_id,
                     type_name: type_name::<T>(),
@@ -368,5 +370,19 @@ impl Registry {
                 "`{path}` is a field of a resource, and one of a component is needed"
             ))),
         }
+    }
+}
+
+impl Registry {
+    /// Lets saves and snapshots leave out a component that is not registered with
+    /// [`component`](Self::component), such as a renderer's handle. Otherwise they refuse, and name it.
+    ///
+    /// Any entity may lack it after a restore, so the game must not depend on it.
+    pub fn transient_component<T: Component>(&mut self) {
+        self.transient.push(TypeId::of::<T>());
+    }
+
+    pub(crate) fn is_transient(&self, type_id: TypeId) -> bool {
+        self.transient.contains(&type_id)
     }
 }

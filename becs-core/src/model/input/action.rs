@@ -1,13 +1,12 @@
 //! Actions: what a game's input means, whichever device or behavior it comes from.
 
 use becs_derive::MemberDocs;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::rules::Rules;
 use crate::base::error::Error;
 use crate::base::symbol::Symbol;
-use crate::behavior::link;
-use crate::data::{Handle, Name, Names, Table, is_default};
+use crate::data::{Name, Names, Table, is_default};
 
 /// An action as a scene declares it. `()` is a plain button.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, MemberDocs)]
@@ -85,18 +84,9 @@ pub struct Action {
 }
 
 impl Action {
-    /// The handle for a name, for a default or for the builder. It takes on its meaning when it is loaded, and reading or
-    /// pressing it before that panics in a debug build: a behavior gets its handles from its arguments, and a host from
-    /// [`Actions::get`].
-    pub fn new(name: &str) -> Self {
-        let unbound = || Self {
-            name: name.into(),
-            kind: ActionKind::Button,
-            bounded: false,
-            index: u8::MAX,
-            slot: None,
-        };
-        link::in_default(link::action(name)).unwrap_or_else(unbound)
+    /// One that no scene has loaded.
+    pub(crate) fn unbound(name: &str) -> Self {
+        Self { name: name.into(), kind: ActionKind::Button, bounded: false, index: u8::MAX, slot: None }
     }
 
     /// The name it was declared under.
@@ -141,22 +131,9 @@ impl Action {
     }
 }
 
-impl From<&str> for Action {
-    fn from(name: &str) -> Self {
-        Self::new(name)
-    }
-}
-
 impl Serialize for Action {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.name.serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Action {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Handle::Action.announce();
-        link::action(&String::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }
 

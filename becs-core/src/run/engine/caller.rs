@@ -12,7 +12,7 @@ use super::watch::{call_watched, record, traced};
 use super::{Env, Outcome, PhaseOutput, Setup, TraceEvent, TraceRecord};
 use crate::base::ids::{FunctionId, NodeId, StateTestId};
 use crate::base::symbol::Symbol;
-use crate::behavior::{Batch, CallInputs, Cause, Job, Outbox, Results, Status, Want};
+use crate::behavior::call::{Batch, CallInputs, Cause, Job, Outbox, Results, Status, Want};
 use crate::storage::{Lookahead, Row, Words};
 
 /// The arguments of so many calls stay in the cache.

@@ -6,10 +6,10 @@ use hecs::{Component, Entity, World};
 
 use super::{AddedMap, NEVER};
 use crate::base::ids::{NodeId, SiteId};
+use crate::behavior::call::{MemoryType, Status};
 use crate::behavior::registry::Registry;
+use crate::behavior::types::WordStorage;
 #[cfg(feature = "formats")]
-use crate::behavior::registry::WordStorage;
-use crate::behavior::{MemoryType, Status};
 use crate::load::{On, Program};
 use crate::storage::{Row, Words};
 

@@ -24,10 +24,10 @@ pub use self::trace::{Bar, Outcome, TraceEvent, TraceFilter, TraceRecord};
 use crate::base::ids::{ComponentId, MapId, NodeId};
 use crate::base::limits::Limits;
 use crate::base::symbol::Symbol;
-use crate::behavior::registry::{Erased, Registry};
-use crate::behavior::{Control, Delta, Envelope, Frame, Outbox, Phase, Resources};
+use crate::behavior::call::{Control, Delta, Envelope, Frame, Outbox, Phase};
+use crate::behavior::registry::Registry;
 use crate::load::Program;
-use crate::storage::{Avx2, Row, Tables};
+use crate::storage::{Avx2, Erased, Resources, Row, Tables};
 
 /// Runs a program's maps over a world.
 pub(crate) trait Engine: Send + Sync {

@@ -8,7 +8,7 @@ use hecs::Entity;
 use super::{Active, Cohort, StateCell};
 use crate::base::digest::Digest;
 use crate::base::ids::{MapId, NodeId, SiteId};
-use crate::behavior::Status;
+use crate::behavior::call::Status;
 use crate::behavior::registry::Registry;
 use crate::load::Program;
 use crate::storage::Words;

@@ -6,7 +6,8 @@ use hecs::Entity;
 
 use crate::base::ids::NodeId;
 use crate::base::symbol::Symbol;
-use crate::behavior::{Cause, NodeName, Phase, Skip, Status};
+use crate::behavior::args::NodeName;
+use crate::behavior::call::{Cause, Phase, Skip, Status};
 use crate::data::{Data, Table};
 use crate::load::Program;
 use crate::model::map::Call;

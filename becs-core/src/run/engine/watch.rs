@@ -6,8 +6,8 @@ use hecs::Entity;
 
 use super::{Env, Outcome, TraceEvent, TraceRecord};
 use crate::base::ids::{ComponentId, NodeId};
+use crate::behavior::call::{Batch, CallResult, FieldBinding, Job, Needs, Results, Site};
 use crate::behavior::registry::{FunctionInfo, Role};
-use crate::behavior::{Batch, CallResult, FieldBinding, Job, Needs, Results, Site};
 use crate::data::Data;
 use crate::model::map::Call;
 use crate::storage::{ArchetypeView, Row};

@@ -8,7 +8,7 @@ use super::map_state::{Extra, ExtraKind, Header, MapState, SlotValue};
 use super::node_states::{NodeStateRef, NodeStates};
 use super::plan::PlannedProgram;
 use crate::base::ids::NodeId;
-use crate::behavior::Status;
+use crate::behavior::call::Status;
 use crate::behavior::registry::Registry;
 use crate::load::On;
 use crate::run::engine::{Active, AddedMap, Cohort, Configuration, NEVER, StateCell, for_each_row};

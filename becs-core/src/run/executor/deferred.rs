@@ -8,7 +8,7 @@ use super::node_states::NodeStateRef;
 use super::tiling::Tiling;
 use crate::base::ids::{FunctionId, SiteId};
 use crate::base::radix;
-use crate::behavior::{CallInputs, CallResult, Cause, Job};
+use crate::behavior::call::{CallInputs, CallResult, Cause, Job};
 use crate::run::engine::{CallReason, Caller};
 use crate::storage::Row;
 

@@ -5,7 +5,7 @@
 
 use super::plan::{MapLayout, NodePlan, PlannedProgram, Slot, Width};
 use crate::base::ids::{MapId, NodeId};
-use crate::behavior::Status;
+use crate::behavior::call::Status;
 use crate::model::map::Rule;
 use crate::storage::Bytes;
 

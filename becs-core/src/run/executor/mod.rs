@@ -41,14 +41,14 @@ use self::sorter::{RowSorter, SortKeys};
 use self::tiling::Tiling;
 use self::workers::Workers;
 use crate::base::ids::{ComponentId, MapId, NodeId};
-use crate::behavior::registry::{Erased, Registry, batch_with};
-use crate::behavior::{Control, Phase};
+use crate::behavior::call::{Control, Phase};
+use crate::behavior::registry::Registry;
 use crate::load::Program;
 use crate::model::input::Controller;
 use crate::run::engine::{
     Cohort, Context, Engine, EntityState, Env, FastPaths, NEVER, PhaseOutput, Stimuli, Usage,
 };
-use crate::storage::{Row, Words};
+use crate::storage::{Erased, Row, Words, batch_with};
 
 const NO_STIMULI: Stimuli<'_> = Stimuli { paused_groups: &[], controls: &[], events: &[] };
 

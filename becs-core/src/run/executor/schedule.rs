@@ -12,7 +12,8 @@ use super::plan::{LIST_PHASES, Pass, SetId, SetKind};
 use super::runner::{MOST_SETS_TO_LOOK_AHEAD, Runner, Worker};
 use super::tile::{Chunk, Tile};
 use crate::base::ids::{FunctionId, SiteId};
-use crate::behavior::{Cause, HANDFUL, Job, Needs, Site};
+use crate::behavior::call::{Cause, Job, Needs, Site};
+use crate::behavior::function::HANDFUL;
 use crate::run::engine::{CallReason, Caller, Dispatch, FastPaths};
 
 /// What one phase does in one tile.

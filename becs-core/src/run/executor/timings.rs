@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use crate::behavior::Phase;
+use crate::behavior::call::Phase;
 
 /// So that a thread that is held up does not hold up the others.
 const TILES_PER_THREAD: usize = 8;

@@ -7,7 +7,7 @@ use hecs::Entity;
 use super::Reference;
 use crate::base::ids::{ComponentId, NodeId, SiteId};
 use crate::base::symbol::Symbol;
-use crate::behavior::{CallResult, Cause, DecideStep, Envelope, Job, Needs, Phase, Status, Want};
+use crate::behavior::call::{CallResult, Cause, DecideStep, Envelope, Job, Needs, Phase, Status, Want};
 use crate::load::{NodeDef, Program, Test, Watched};
 use crate::model::input::Controller;
 use crate::run::engine::{Activation, CallReason, Caller, EntityState, Env, TraceEvent};

@@ -2,7 +2,7 @@
 
 use super::calls::Interpreter;
 use crate::base::ids::NodeId;
-use crate::behavior::{Cause, Status};
+use crate::behavior::call::{Cause, Status};
 use crate::load::On;
 use crate::model::map::Rule;
 use crate::run::engine::TraceEvent;

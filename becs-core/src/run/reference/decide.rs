@@ -7,7 +7,7 @@ use hecs::Entity;
 use super::calls::Interpreter;
 use crate::base::ids::NodeId;
 use crate::base::symbol::Symbol;
-use crate::behavior::{Cause, Control, Envelope, Recipient};
+use crate::behavior::call::{Cause, Control, Envelope, Recipient};
 use crate::load::{HandlerDef, On};
 use crate::model::input::Edge;
 use crate::model::map::Rule;

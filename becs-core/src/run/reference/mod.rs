@@ -16,14 +16,14 @@ use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, Ref,
 
 use self::calls::{Interpreter, SerialCall};
 use crate::base::ids::{ComponentId, MapId, NodeId};
-use crate::behavior::registry::{Erased, Registry, batch_with};
-use crate::behavior::{Cause, Phase};
+use crate::behavior::call::{Cause, Phase};
+use crate::behavior::registry::Registry;
 use crate::load::Program;
 use crate::model::input::Controller;
 use crate::run::engine::{
     AddedMap, Caller, Cohort, Context, Engine, EntityState, PhaseOutput, Stimuli, Usage, new_stamp,
 };
-use crate::storage::Row;
+use crate::storage::{Erased, Row, batch_with};
 
 pub(crate) struct Reference {
     state_component: ComponentId,

@@ -6,7 +6,7 @@ use hecs::Entity;
 
 use super::calls::Interpreter;
 use crate::base::ids::NodeId;
-use crate::behavior::{Command, CommandKind, Status, Want};
+use crate::behavior::call::{Command, CommandKind, Status, Want};
 use crate::load::{On, Program};
 use crate::model::map::{History, Rule};
 use crate::run::engine::{Activation, Bar, EntityState, TraceEvent};

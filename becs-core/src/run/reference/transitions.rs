@@ -7,7 +7,7 @@ use hecs::Entity;
 use super::calls::Interpreter;
 use super::nodes::TargetsByNode;
 use crate::base::ids::NodeId;
-use crate::behavior::{Cause, Status};
+use crate::behavior::call::{Cause, Status};
 use crate::load::{HandlerDef, On};
 use crate::model::map::Rule;
 use crate::run::engine::TraceEvent;

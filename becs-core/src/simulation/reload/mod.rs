@@ -10,7 +10,7 @@ use self::matching::MapMatching;
 use super::Simulation;
 use super::ownership::Ownership;
 use crate::base::error::{Error, Warning};
-use crate::behavior::{Command, CommandKind, Phase};
+use crate::behavior::call::{Command, CommandKind, Phase};
 use crate::data::Table;
 use crate::load::{Loaded, Loader, On, Program};
 use crate::model::input::ActionSpec;

@@ -31,10 +31,10 @@ use crate::base::error::Error;
 use crate::base::symbol::Symbol;
 use crate::base::wire::{Reader, Writer};
 use crate::behavior::link;
-use crate::behavior::registry::Erased;
 use crate::load::{Loader, Program};
 use crate::model::scene::Scene;
 use crate::run::engine::{Engine, NEVER};
+use crate::storage::Erased;
 
 /// Centuries of play, and well short of the reading that clocks take for "never".
 const LAST_TICK: u64 = NEVER / 2;

@@ -5,8 +5,8 @@ use hecs::Entity;
 use crate::base::error::Error;
 use crate::base::symbol::Symbol;
 use crate::base::wire::{Reader, Writer};
+use crate::behavior::call::{Command, CommandKind, Control, Envelope, Recipient};
 use crate::behavior::registry::Registry;
-use crate::behavior::{Command, CommandKind, Control, Envelope, Recipient};
 use crate::simulation::Simulation;
 use crate::storage::Payload;
 

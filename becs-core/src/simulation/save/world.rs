@@ -8,7 +8,8 @@ use crate::base::error::Error;
 use crate::base::ids::ComponentId;
 use crate::base::limits::{Limit, Limits};
 use crate::base::wire::{Reader, Writer};
-use crate::behavior::registry::{ComponentStorage, Registry};
+use crate::behavior::registry::Registry;
+use crate::behavior::types::ComponentStorage;
 use crate::run::engine::Engine;
 use crate::storage::Row;
 

@@ -12,9 +12,10 @@ use super::Simulation;
 use super::ownership::Ownership;
 use crate::base::error::Error;
 use crate::base::symbol::Symbol;
-use crate::behavior::registry::{Erased, Registry};
-use crate::behavior::{Command, Control, Envelope, Phase, Resources};
+use crate::behavior::call::{Command, Control, Envelope, Phase};
+use crate::behavior::registry::Registry;
 use crate::load::Program;
+use crate::storage::{Erased, Resources};
 
 /// A game at the end of one tick. It holds all that a save does, but only for the simulation that took it.
 ///

@@ -9,7 +9,8 @@ use std::ops::Range;
 use hecs::{Archetype, ColumnBatchType, Entity, World};
 
 use crate::base::entity_ids::{first_generation, freed_ids, id_count};
-use crate::behavior::registry::{ColumnCopy, Registry};
+use crate::behavior::registry::Registry;
+use crate::storage::ColumnCopy;
 
 #[derive(Default)]
 pub(super) struct WorldCopy {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Plan, Topics, is_chooser};
 use crate::base::ids::{FunctionId, NodeId, SiteId};
-use crate::behavior::{Needs, Phase};
+use crate::behavior::call::{Needs, Phase};
 use crate::load::{NodeDef, On, Program, Test};
 use crate::model::map::Rule;
 

@@ -4,7 +4,7 @@ use hecs::Entity;
 
 use super::{Runner, Scratch};
 use crate::base::ids::{NodeId, SiteId};
-use crate::behavior::{CallInputs, CallResult, Cause, DecideStep, Job, Needs, Phase, Status};
+use crate::behavior::call::{CallInputs, CallResult, Cause, DecideStep, Job, Needs, Phase, Status};
 use crate::run::engine::CallReason;
 use crate::run::executor::plan::SetId;
 

@@ -4,7 +4,7 @@ use super::Runner;
 use super::entries::EntryTargets;
 use super::rows::{Groups, Rows};
 use crate::base::ids::NodeId;
-use crate::behavior::{Cause, Status};
+use crate::behavior::call::{Cause, Status};
 use crate::model::map::Rule;
 use crate::run::engine::{Bar, TraceEvent};
 use crate::run::executor::map_state::SlotValue;

@@ -5,7 +5,7 @@
 use super::Runner;
 use super::selection::Stimulus;
 use crate::base::ids::NodeId;
-use crate::behavior::{Cause, Status};
+use crate::behavior::call::{Cause, Status};
 use crate::model::map::Rule;
 use crate::run::engine::TraceEvent;
 use crate::run::executor::map_state::MapState;

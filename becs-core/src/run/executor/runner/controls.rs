@@ -6,7 +6,7 @@
 use super::Runner;
 use crate::base::ids::{MapId, NodeId};
 use crate::base::symbol::Symbol;
-use crate::behavior::{Cause, Control};
+use crate::behavior::call::{Cause, Control};
 use crate::model::map::Rule;
 use crate::run::executor::map_state::{Extra, ExtraKind, Header, MapState, SlotValue};
 use crate::run::executor::plan::{Pass, PlannedProgram, SetKind};

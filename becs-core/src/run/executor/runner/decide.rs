@@ -3,7 +3,7 @@
 use super::rows::Rows;
 use super::{Runner, Worker};
 use crate::base::ids::NodeId;
-use crate::behavior::Cause;
+use crate::behavior::call::Cause;
 use crate::load::On;
 use crate::run::engine::FastPaths;
 use crate::run::executor::Shared;

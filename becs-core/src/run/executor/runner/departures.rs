@@ -4,7 +4,7 @@ use hecs::Entity;
 
 use super::{Runner, Worker};
 use crate::base::ids::{MapId, NodeId};
-use crate::behavior::Cause;
+use crate::behavior::call::Cause;
 use crate::run::executor::Shared;
 use crate::run::executor::map_state::Header;
 use crate::run::executor::node_states::NodeStateRef;

@@ -9,7 +9,7 @@ use super::calls::Targets;
 use super::rows::Rows;
 use super::search::Search;
 use crate::base::ids::NodeId;
-use crate::behavior::Status;
+use crate::behavior::call::Status;
 use crate::load::{On, Watched};
 use crate::model::map::{History, Rule};
 use crate::run::engine::{Bar, TraceEvent};

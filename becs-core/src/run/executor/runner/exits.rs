@@ -2,7 +2,7 @@
 
 use super::Runner;
 use crate::base::ids::NodeId;
-use crate::behavior::{Command, CommandKind, Status};
+use crate::behavior::call::{Command, CommandKind, Status};
 use crate::model::map::{History, Rule};
 use crate::run::engine::TraceEvent;
 use crate::run::executor::map_state::{MapState, SlotValue};

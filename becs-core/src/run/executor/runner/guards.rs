@@ -5,7 +5,7 @@ use super::calls::Targets;
 use super::rows::for_each_yes;
 use super::selection::Stimulus;
 use crate::base::ids::NodeId;
-use crate::behavior::{Cause, Job};
+use crate::behavior::call::{Cause, Job};
 use crate::load::Test;
 use crate::run::engine::{CallReason, FastPaths};
 use crate::run::executor::index::{Cursor, Index, RowMask};

@@ -4,7 +4,7 @@ use super::Runner;
 use super::completion::completion;
 use super::rows::Groups;
 use crate::base::ids::{MapId, NodeId};
-use crate::behavior::Status;
+use crate::behavior::call::Status;
 use crate::model::map::Rule;
 use crate::run::executor::map_state::{Header, SlotValue};
 use crate::run::executor::plan::is_chooser;

@@ -47,7 +47,7 @@ use super::plan::{NodePlan, Pass, PlannedProgram, SetDef, SetId};
 use super::schedule::JobBuilder;
 use super::tile::Chunk;
 use crate::base::ids::{ComponentId, NodeId};
-use crate::behavior::{Cause, Job};
+use crate::behavior::call::{Cause, Job};
 use crate::load::NodeDef;
 use crate::run::engine::{Caller, FastPaths, TraceEvent};
 use crate::storage::{ArchetypeView, Row};

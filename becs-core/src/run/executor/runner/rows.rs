@@ -6,7 +6,7 @@ use hecs::Entity;
 
 use super::utility::BestOption;
 use crate::base::ids::SiteId;
-use crate::behavior::CallResult;
+use crate::behavior::call::CallResult;
 use crate::run::executor::index::keep;
 use crate::run::executor::plan::Goal;
 use crate::run::executor::pool::{Pool, Pooled};

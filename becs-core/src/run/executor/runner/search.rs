@@ -9,7 +9,7 @@ use super::calls::Targets;
 use super::rows::{Pools, Rows};
 use crate::base::ids::{MapId, NodeId, SiteId, StateTestId};
 use crate::base::symbol::Symbol;
-use crate::behavior::{CallResult, Want};
+use crate::behavior::call::{CallResult, Want};
 use crate::load::Test;
 use crate::run::engine::CallReason;
 use crate::run::executor::map_state::MapState;

@@ -12,7 +12,7 @@ use super::entries::EntryTargets;
 use super::rows::Rows;
 use crate::base::ids::{MapId, NodeId};
 use crate::base::symbol::Symbol;
-use crate::behavior::{Cause, Status};
+use crate::behavior::call::{Cause, Status};
 use crate::load::{HandlerDef, On};
 use crate::model::input::{Action, Edge};
 use crate::model::map::Rule;

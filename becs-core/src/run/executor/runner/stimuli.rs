@@ -5,7 +5,7 @@
 use super::Runner;
 use super::rows::Rows;
 use super::selection::Stimulus;
-use crate::behavior::{Envelope, Recipient};
+use crate::behavior::call::{Envelope, Recipient};
 use crate::model::input::{Controller, Edge};
 use crate::run::engine::Stimuli;
 use crate::run::executor::plan::Topics;

@@ -1,7 +1,7 @@
 //! `after` and `every`. A timer costs a look at the rows where it is due soon, and now and then at the others.
 
 use super::Runner;
-use crate::behavior::Cause;
+use crate::behavior::call::Cause;
 use crate::run::engine::FastPaths;
 use crate::run::executor::plan::{Pass, SetId, SetKind, Timer};
 

@@ -7,7 +7,7 @@ use super::entries::EntryTargets;
 use super::rows::Rows;
 use super::selection::{Firing, Selection};
 use crate::base::ids::NodeId;
-use crate::behavior::{Cause, Status};
+use crate::behavior::call::{Cause, Status};
 use crate::load::HandlerDef;
 use crate::model::input::Controller;
 use crate::run::engine::{FastPaths, TraceEvent};

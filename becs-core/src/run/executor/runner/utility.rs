@@ -7,7 +7,7 @@ use super::calls::Targets;
 use super::choices::Current;
 use super::search::{Pairs, SEARCHERS};
 use crate::base::ids::NodeId;
-use crate::behavior::{Needs, Want};
+use crate::behavior::call::{Needs, Want};
 use crate::load::Factor;
 use crate::run::engine::{Bar, CallReason, NEVER, TraceEvent};
 use crate::run::executor::pool::Pooled;

@@ -1,0 +1,54 @@
+//! Changes to the world's structure, as they wait for `commit`.
+
+use hecs::{Entity, EntityRef, World};
+use serde::{Deserialize, Serialize};
+
+use super::InsertId;
+use crate::base::ids::NodeId;
+use crate::base::symbol::Symbol;
+use crate::storage::Datum;
+
+/// What can be done to a node or a map from outside. It takes effect at the start of the next `decide`.
+// Saves hold it, so new variants go last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Control {
+    /// Freezes an active node and those below it. Pauses are counted, and forgotten when the node exits.
+    Pause,
+    /// Takes back one `Pause`.
+    Resume,
+    /// Exits an active node and enters it again, with the same target.
+    Restart,
+    /// Exits the node and keeps it from being entered. It is counted.
+    SwitchOff,
+    /// Takes back one `SwitchOff`.
+    SwitchOn,
+}
+
+/// An order, and the entity that gave it. The host's come first.
+#[derive(Clone, Copy)]
+pub struct Command {
+    pub source: Option<Entity>,
+    pub order: CommandKind,
+}
+
+#[derive(Clone, Copy)]
+pub enum CommandKind {
+    Spawn(Symbol),
+    /// These three apply to the last `Spawn`.
+    SetOnSpawn(Symbol, Datum),
+    AddToSpawn(InsertId),
+    OwnSpawn(NodeId),
+    /// The source's node has exited, so what it owns must go.
+    Release(NodeId),
+    Despawn(Entity),
+    Insert(Entity, InsertId),
+    Remove(Entity, fn(&mut World, Entity)),
+    RemoveNamed(Entity, Symbol),
+    Edit(Entity, fn(EntityRef<'_>, Datum), Datum),
+    AddMap(Entity, Symbol),
+    RemoveMap(Entity, Symbol),
+    Control(Entity, Control, Symbol),
+    PauseGroup(Symbol, bool),
+}

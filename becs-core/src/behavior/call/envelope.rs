@@ -1,0 +1,41 @@
+//! Events, as they wait to be delivered.
+
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use crate::base::symbol::Symbol;
+use crate::storage::Payload;
+
+/// Where an event goes. An [`Entity`] converts into one.
+// Saves hold it, so new variants go last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Recipient {
+    /// The sender. Within `decide` the event is handled at once, and otherwise in the next.
+    Myself,
+    /// One entity.
+    Entity(Entity),
+    /// Every entity, and the host.
+    Everyone,
+    /// Only the host, which collects it with [`Simulation::drain_events`](crate::Simulation::drain_events).
+    Host,
+}
+
+impl From<Entity> for Recipient {
+    fn from(entity: Entity) -> Self {
+        Self::Entity(entity)
+    }
+}
+
+/// An event on its way.
+#[derive(Clone, Copy)]
+pub struct Envelope {
+    pub name: Symbol,
+    pub payload: Payload,
+    /// `None` for the host.
+    pub sender: Option<Entity>,
+    /// Never `Myself`.
+    pub to: Recipient,
+    /// The tick whose `decide` handles it.
+    pub due: u64,
+}

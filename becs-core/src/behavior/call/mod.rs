@@ -1,0 +1,33 @@
+//! What passes between an engine and a kernel: a batch of calls, and what they leave behind.
+
+mod batch;
+mod cause;
+mod command;
+mod delta;
+mod envelope;
+mod inserts;
+mod job;
+mod outbox;
+mod phase;
+mod random;
+mod signature;
+mod site;
+mod skip;
+
+pub(crate) use self::batch::{
+    Batch, CallContext, CallInputs, CallResult, DecideStep, Frame, JobContext, Results, TargetResolver, Want,
+};
+pub use self::cause::{Cause, Status};
+pub use self::command::Control;
+pub(crate) use self::command::{Command, CommandKind};
+pub use self::delta::Delta;
+pub(crate) use self::envelope::Envelope;
+pub use self::envelope::Recipient;
+pub(crate) use self::inserts::{InsertId, InsertQueue};
+pub(crate) use self::job::Job;
+pub(crate) use self::outbox::Outbox;
+pub use self::phase::Phase;
+pub use self::random::Random;
+pub(crate) use self::signature::{Access, MemoryType, Needs, Signature, conflict};
+pub(crate) use self::site::{FieldBinding, Site};
+pub use self::skip::Skip;

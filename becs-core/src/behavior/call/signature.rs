@@ -1,0 +1,74 @@
+//! What a function's parameters add up to.
+
+use crate::base::ids::{ComponentId, ResourceId};
+use crate::behavior::types::WordStorage;
+use crate::storage::Words;
+
+bitflags::bitflags! {
+    /// What an executor must supply to a call, or expect from it.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Needs: u16 {
+        /// It looks at its target if there is one.
+        const TARGET = 1;
+        /// It is skipped without a target.
+        const LIVE_TARGET = 1 << 1;
+        const MEMORY = 1 << 2;
+        const EVENT = 1 << 3;
+        const RANDOM = 1 << 4;
+        const COMMANDS = 1 << 5;
+        const EMIT = 1 << 6;
+        const CANDIDATES = 1 << 7;
+        const VALUES = 1 << 8;
+        /// It returns a `Status`.
+        const STATUS = 1 << 9;
+    }
+}
+
+/// One borrow of a component or a resource.
+#[derive(Clone, Copy, Debug)]
+pub struct Access<Id = ComponentId> {
+    pub id: Id,
+    pub write: bool,
+    pub required: bool,
+}
+
+/// A type that cannot be borrowed as both lists ask at once.
+pub fn conflict<Id: Copy + Eq>(these: &[Access<Id>], those: &[Access<Id>]) -> Option<Id> {
+    let clash =
+        |this: &&Access<Id>| those.iter().any(|that| this.id == that.id && (this.write || that.write));
+    these.iter().find(clash).map(|access| access.id)
+}
+
+#[derive(Clone, Default)]
+pub struct Signature {
+    pub own: Vec<Access>,
+    pub target: Vec<Access>,
+    pub lookup: Vec<Access>,
+    pub resources: Vec<Access<ResourceId>>,
+    pub needs: Needs,
+    pub memory: Option<MemoryType>,
+    /// How many `&Args` parameters there are.
+    pub args: usize,
+    /// In how many ways it offers candidates.
+    pub offers: usize,
+    /// Set while the parameters inside an `Option` are declared.
+    pub optional: bool,
+    /// Why a parameter cannot be served.
+    pub problem: Option<String>,
+}
+
+impl Signature {
+    pub fn need(&mut self, needs: Needs) {
+        self.needs |= needs;
+        self.offers += usize::from(needs.contains(Needs::CANDIDATES));
+    }
+}
+
+/// What executors need in order to keep a memory whose type they do not know.
+#[derive(Clone)]
+pub struct MemoryType {
+    pub fresh: Words,
+    pub digest: fn(&Words) -> u64,
+    #[cfg(feature = "formats")]
+    pub storage: WordStorage,
+}

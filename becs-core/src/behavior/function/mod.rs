@@ -1,0 +1,99 @@
+//! Plain functions, and the kernel that calls each over a batch of rows.
+
+mod kernel;
+mod output;
+mod shape;
+
+pub(crate) use self::kernel::{HANDFUL, Kernel, kernel};
+pub(crate) use self::output::Output;
+pub use self::output::{BehaviorOutput, FinderOutput};
+pub use self::shape::Shaped;
+use crate::behavior::call::{CallContext, JobContext, Signature, Skip};
+use crate::behavior::params::{EntityIn, Param};
+use crate::behavior::registry::Registry;
+use crate::behavior::types::Args;
+
+/// A plain function of `(entity_in, &Args, ..)`: an [`EntityIn`], then up to eight [`Param`]s.
+///
+/// `M` only tells the implementations apart, and is always inferred. This trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "this function's signature is not one that BECS can call",
+    label = "not a behavior, condition, scorer or finder",
+    note = "the first parameter is the entity's components: `&T`, `&mut T`, `Entity`, `Option<_>`, a tuple of these, or `Values`",
+    note = "the second may be `&Args`, where `Args` derives `Serialize` and `Deserialize`",
+    note = "the rest may be `Delta`, `Out<_>`, `Memory<_>`, `Commands`, `Emit<_>`, `Event<_>`, `Trigger`, `Random`, `Res<_>`, `ResMut<_>`, `Lookup<_>` (read-only), `Values` and `Candidates`",
+    note = "it returns `()`, `Status`, `bool`, `f32` or `Option<Entity>`"
+)]
+pub trait Function<M>: Copy + Send + Sync + 'static {
+    /// The type of its arguments; `()` if it takes none.
+    type Args: Args;
+    /// What it returns.
+    type Output: Output;
+    #[doc(hidden)]
+    type State: Copy + Send + Sync + 'static;
+    #[doc(hidden)]
+    type Fetch<'a>: Copy;
+    #[doc(hidden)]
+    const PLAIN: bool;
+
+    #[doc(hidden)]
+    fn declare(registry: &mut Registry, signature: &mut Signature) -> Self::State;
+    #[doc(hidden)]
+    fn fetch<'a>(state: Self::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip>;
+    #[doc(hidden)]
+    fn call<'a>(
+        self,
+        fetch: Self::Fetch<'a>,
+        args: &'a Self::Args,
+        call: CallContext<'a>,
+    ) -> Result<Self::Output, Skip>;
+}
+
+macro_rules! functions {
+    ($($args:ty: ($($P:ident $n:tt),*);)*) => {$(
+        // The first bound infers the parameters' types; the second lets them borrow for one call only.
+        impl<Func, R: Output, Q: EntityIn, $($P: Param),*> Function<fn(Q, $($P),*) -> R> for Func
+        where
+            Func: Fn(Q, $($P),*) -> R + Copy + Send + Sync + 'static,
+            Func: for<'a> Fn(<Q::Param as Param>::Item<'a>, $($P::Item<'a>),*) -> R,
+        {
+            type Args = $args;
+            type Output = R;
+            type State = (<Q::Param as Param>::State, $($P::State),*);
+            type Fetch<'a> = (<Q::Param as Param>::Fetch<'a>, $($P::Fetch<'a>),*);
+            const PLAIN: bool = Q::Param::PLAIN $(&& $P::PLAIN)*;
+
+            fn declare(registry: &mut Registry, signature: &mut Signature) -> Self::State {
+                (Q::Param::declare(registry, signature), $($P::declare(registry, signature)),*)
+            }
+
+            #[inline(always)]
+            fn fetch<'a>(state: Self::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
+                Ok((Q::Param::fetch(state.0, job_context)?, $($P::fetch(state.$n, job_context)?),*))
+            }
+
+            #[inline(always)]
+            #[allow(non_snake_case, clippy::too_many_arguments, reason = "one argument for each type")]
+            fn call<'a>(self, fetch: Self::Fetch<'a>, args: &'a Self::Args, call: CallContext<'a>) -> Result<R, Skip> {
+                // Going through a generic function picks the second bound.
+                #[inline(always)]
+                fn apply<R, Q, $($P),*>(function: impl Fn(Q, $($P),*) -> R, own: Q, $($P: $P),*) -> R {
+                    function(own, $($P),*)
+                }
+                Ok(apply(self, Q::Param::get(fetch.0, args, call)?, $($P::get(fetch.$n, args, call)?),*))
+            }
+        }
+    )*};
+}
+
+functions! {
+    (): ();
+    A::Args: (A 1);
+    A::Args: (A 1, B 2);
+    A::Args: (A 1, B 2, C 3);
+    A::Args: (A 1, B 2, C 3, D 4);
+    A::Args: (A 1, B 2, C 3, D 4, E 5);
+    A::Args: (A 1, B 2, C 3, D 4, E 5, F 6);
+    A::Args: (A 1, B 2, C 3, D 4, E 5, F 6, G 7);
+    A::Args: (A 1, B 2, C 3, D 4, E 5, F 6, G 7, H 8);
+}

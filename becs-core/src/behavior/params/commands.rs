@@ -1,0 +1,146 @@
+//! Changes to the world's structure, queued for `commit`.
+
+use std::sync::Arc;
+
+use hecs::{BuiltEntityClone, Component, Entity, EntityRef, World};
+
+use super::context_param;
+use crate::behavior::args::{
+    ComponentName, Components, GroupName, MapName, NodeName, PrefabName, SpawnField,
+};
+use crate::behavior::call::{CallContext, Command, CommandKind, Control, InsertId, JobContext, Needs};
+use crate::storage::Datum;
+
+/// Queues changes for this tick's `commit`. An order about an entity that is gone by then does nothing.
+pub struct Commands<'a>(CallContext<'a>);
+
+impl<'a> Commands<'a> {
+    // Queueing is kept out of line, so that a function that seldom does it is small enough to inline in its kernel.
+    #[inline(always)]
+    fn push(&mut self, order: CommandKind) {
+        #[inline(never)]
+        fn push(job_context: &JobContext<'_>, row: usize, order: CommandKind) {
+            let source = Some(job_context.table.entity(row as u32));
+            job_context
+                .batch
+                .outbox
+                .borrow_mut()
+                .order(Command { source, order }, job_context.batch.frame.limits);
+        }
+        push(self.0.job_context, self.0.row, order);
+    }
+
+    #[inline(always)]
+    fn wrap(&mut self, component: impl Component) -> InsertId {
+        #[inline(never)]
+        fn wrap(job_context: &JobContext<'_>, component: impl Component) -> InsertId {
+            let insert = |component, world: &mut World, entity| _ = world.insert_one(entity, component);
+            job_context.batch.outbox.borrow_mut().inserts.add(component, insert)
+        }
+        wrap(self.0.job_context, component)
+    }
+
+    /// The entity that the call is running on.
+    #[inline]
+    pub fn myself(&self) -> Entity {
+        self.0.entity()
+    }
+
+    /// Spawns a prefab.
+    #[inline]
+    pub fn spawn(&mut self, prefab: PrefabName) -> Spawn<'_, 'a> {
+        self.push(CommandKind::Spawn(prefab.symbol()));
+        Spawn(self)
+    }
+
+    /// Despawns an entity, after running its exits.
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) {
+        self.push(CommandKind::Despawn(entity));
+    }
+
+    /// Adds or replaces a component.
+    #[inline]
+    pub fn insert(&mut self, entity: Entity, component: impl Component) {
+        let insert_id = self.wrap(component);
+        self.push(CommandKind::Insert(entity, insert_id));
+    }
+
+    /// Adds or replaces the components that an argument gives.
+    pub fn insert_all(&mut self, entity: Entity, components: &Components) {
+        struct Several(Arc<BuiltEntityClone>);
+        let insert = |Several(bundle), world: &mut World, entity| _ = world.insert(entity, &*bundle);
+        let insert_id = self.0.outbox().inserts.add(Several(components.bundle.clone()), insert);
+        self.push(CommandKind::Insert(entity, insert_id));
+    }
+
+    /// Removes a component, if it is there.
+    #[inline]
+    pub fn remove<T: Component>(&mut self, entity: Entity) {
+        self.push(CommandKind::Remove(entity, |world, entity| _ = world.remove_one::<T>(entity)));
+    }
+
+    /// Removes the component that an argument names, if it is there.
+    pub fn remove_named(&mut self, entity: Entity, component: ComponentName) {
+        self.push(CommandKind::RemoveNamed(entity, component.symbol()));
+    }
+
+    /// Has `edit` called with an entity and a value, among the inserts and removals.
+    ///
+    /// It suits a call that seldom writes another entity: unlike `Out<&mut T>`, it leaves the call parallel.
+    pub fn edit(&mut self, entity: Entity, value: impl Into<Datum>, edit: fn(EntityRef<'_>, Datum)) {
+        self.push(CommandKind::Edit(entity, edit, value.into()));
+    }
+
+    /// Adds a map, unless the entity has it.
+    pub fn add_map(&mut self, entity: Entity, map: MapName) {
+        self.push(CommandKind::AddMap(entity, map.symbol()));
+    }
+
+    /// Removes a map, after running its exits.
+    pub fn remove_map(&mut self, entity: Entity, map: MapName) {
+        self.push(CommandKind::RemoveMap(entity, map.symbol()));
+    }
+
+    /// Pauses, resumes, restarts or switches every node of this name on an entity.
+    pub fn control(&mut self, entity: Entity, control: Control, node: NodeName) {
+        self.push(CommandKind::Control(entity, control, node.symbol()));
+    }
+
+    /// Pauses every map of a group, on every entity. Pauses are counted.
+    pub fn pause_group(&mut self, group: GroupName) {
+        self.push(CommandKind::PauseGroup(group.symbol(), true));
+    }
+
+    /// Takes back one [`pause_group`](Self::pause_group).
+    pub fn resume_group(&mut self, group: GroupName) {
+        self.push(CommandKind::PauseGroup(group.symbol(), false));
+    }
+}
+
+context_param!([] Commands<'_> as Commands<'a>, Needs::COMMANDS, |call| Ok(Commands(call)));
+
+/// A queued spawn, to add values to.
+pub struct Spawn<'c, 'a>(&'c mut Commands<'a>);
+
+impl Spawn<'_, '_> {
+    /// Sets a field, if the new entity has it.
+    pub fn set(&mut self, field: SpawnField, value: impl Into<Datum>) -> &mut Self {
+        self.0.push(CommandKind::SetOnSpawn(field.symbol(), value.into()));
+        self
+    }
+
+    /// Adds a component, or replaces the prefab's.
+    #[inline]
+    pub fn insert(&mut self, component: impl Component) -> &mut Self {
+        let insert_id = self.0.wrap(component);
+        self.0.push(CommandKind::AddToSpawn(insert_id));
+        self
+    }
+
+    /// Has the new entity despawned when the calling node next exits.
+    pub fn owned(&mut self) -> &mut Self {
+        self.0.push(CommandKind::OwnSpawn(self.0.0.job_context.site.node));
+        self
+    }
+}

@@ -1,0 +1,113 @@
+//! Sending and reading events.
+
+use std::any::{Any, TypeId, type_name};
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use hecs::Component;
+
+use super::{Param, context_param};
+use crate::base::symbol::Symbol;
+use crate::behavior::args::{NamedEvent, Seconds};
+use crate::behavior::call::{CallContext, Envelope, JobContext, Needs, Phase, Recipient, Signature, Skip};
+use crate::behavior::registry::Registry;
+use crate::storage::Payload;
+
+#[inline]
+fn post(call: CallContext<'_>, name: Symbol, payload: Payload, to: Recipient, delay: Seconds) {
+    let (frame, sender) = (call.job_context.batch.frame, call.entity());
+    let delay = delay.ticks(frame.delta);
+    let to = if to == Recipient::Myself { sender.into() } else { to };
+    let due = frame.delta.tick() + u64::from(delay.max(1));
+    let envelope = Envelope { name, payload, sender: Some(sender), to, due };
+    // Serial calls run when every entity has finished deciding, too late for that.
+    if frame.phase == Phase::Decide && to == sender.into() && delay == 0 && !call.job_context.site.serial {
+        call.outbox().raised.push((call.row as u32, envelope));
+    } else {
+        call.outbox().post(envelope, frame.limits);
+    }
+}
+
+/// Sends events of type `T`, which must be registered before the function, or else be [`NamedEvent`].
+pub struct Emit<'a, T> {
+    call: CallContext<'a>,
+    name: Symbol,
+    event: PhantomData<fn(T)>,
+}
+
+impl<T: Component + Copy> Emit<'_, T> {
+    /// Sends an event.
+    #[inline]
+    pub fn send(&mut self, to: impl Into<Recipient>, event: T) {
+        self.send_after(Seconds::default(), to, event);
+    }
+
+    /// Sends an event that arrives after a delay, even if the sender is gone by then.
+    #[inline]
+    pub fn send_after(&mut self, delay: Seconds, to: impl Into<Recipient>, event: T) {
+        post(self.call, self.name, Payload::new(event), to.into(), delay);
+    }
+}
+
+impl<T: Component + Copy> Param for Emit<'_, T> {
+    type Item<'a> = Emit<'a, T>;
+    type Args = ();
+    type State = Symbol;
+    type Fetch<'a> = Symbol;
+
+    fn declare(registry: &mut Registry, signature: &mut Signature) -> Symbol {
+        signature.needs |= Needs::EMIT;
+        registry.event_name(TypeId::of::<T>()).unwrap_or_else(|| {
+            signature.problem = Some(format!("it emits `{}`; register that event first", type_name::<T>()));
+            Symbol::default()
+        })
+    }
+
+    #[inline(always)]
+    fn fetch<'a>(name: Symbol, _: &'a JobContext<'a>) -> Result<Symbol, Skip> {
+        Ok(name)
+    }
+
+    #[inline(always)]
+    fn get<'a, A: Any>(
+        name: Self::Fetch<'a>,
+        _: &'a A,
+        call: CallContext<'a>,
+    ) -> Result<Self::Item<'a>, Skip> {
+        Ok(Emit { call, name, event: PhantomData })
+    }
+}
+
+impl Emit<'_, NamedEvent> {
+    /// Sends an event.
+    #[inline]
+    pub fn send(&mut self, to: impl Into<Recipient>, event: &NamedEvent) {
+        self.send_after(Seconds::default(), to, event);
+    }
+
+    /// Sends an event that arrives after a delay, even if the sender is gone by then.
+    #[inline]
+    pub fn send_after(&mut self, delay: Seconds, to: impl Into<Recipient>, event: &NamedEvent) {
+        post(self.call, event.name, event.payload, to.into(), delay);
+    }
+}
+
+context_param!([] Emit<'_, NamedEvent> as Emit<'a, NamedEvent>, Needs::EMIT, |call| {
+    Ok(Emit { call, name: Symbol::default(), event: PhantomData })
+});
+
+/// The event that triggered this call. The call is skipped if it is not a `T`.
+pub struct Event<T>(T);
+
+impl<T> Deref for Event<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+context_param!([T: Component + Copy] Event<T> as Event<T>, Needs::EVENT, |call| {
+    call.event().and_then(|event| event.payload.get()).map(Event).ok_or(Skip::OtherEvent)
+});

@@ -1,0 +1,25 @@
+//! What a function can ask for, and how a kernel makes it.
+
+mod candidates;
+mod commands;
+mod events;
+mod memory;
+mod out;
+mod param;
+mod query;
+mod resources;
+mod time_and_chance;
+mod trigger;
+mod values;
+
+pub use self::candidates::{Candidates, Wanted};
+pub use self::commands::{Commands, Spawn};
+pub use self::events::{Emit, Event};
+pub use self::memory::Memory;
+pub use self::out::{Lookup, Out};
+pub(crate) use self::param::context_param;
+pub use self::param::{EntityIn, Param};
+pub use self::query::{Query, ReadOnlyQuery};
+pub use self::resources::{Res, ResMut};
+pub use self::trigger::Trigger;
+pub use self::values::Values;

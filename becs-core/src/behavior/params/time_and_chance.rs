@@ -1,0 +1,29 @@
+//! The step and the random stream, as parameters.
+
+use std::any::Any;
+
+use super::{Param, context_param};
+use crate::behavior::call::{CallContext, Delta, JobContext, Needs, Random, Signature, Skip};
+use crate::behavior::registry::Registry;
+
+impl Param for Delta {
+    type Item<'a> = Self;
+    type Args = ();
+    type State = ();
+    type Fetch<'a> = Self;
+    const PLAIN: bool = true;
+
+    fn declare(_: &mut Registry, _: &mut Signature) {}
+
+    #[inline(always)]
+    fn fetch<'a>((): (), job_context: &'a JobContext<'a>) -> Result<Self, Skip> {
+        Ok(job_context.batch.frame.delta)
+    }
+
+    #[inline(always)]
+    fn get<'a, A: Any>(delta: Self::Fetch<'a>, _: &'a A, _: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
+        Ok(delta)
+    }
+}
+
+context_param!([] Random as Random, Needs::RANDOM, |call| Ok(Random::new(call.key())));

@@ -1,0 +1,148 @@
+//! The functions that every registry has. They are ordinary functions; only `all`, `any`, `not`, `in_state`
+//! and `since_last_run` look at nodes, and the executors work those out themselves.
+
+use hecs::Entity;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::Registry;
+use crate::base::error::Error;
+use crate::behavior::args::{ComponentName, Field, NamedEvent, NodeName, Seconds, Who};
+use crate::behavior::call::{Needs, Recipient};
+use crate::behavior::link;
+use crate::behavior::params::{Emit, Trigger, Values};
+use crate::data::{Data, Handle, Kind};
+use crate::model::input::{Action, Controller};
+use crate::storage::FieldKind;
+
+pub fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry.component::<Controller>("Controller")?.doc("An entity's input source and its actions");
+    registry
+        .behavior("emit", emit)?
+        .doc("Sends an event to self, target, sender, an entity, everyone or the host");
+    registry.condition("has", has)?.doc("Whether self or the target has a component");
+    registry.condition("held", held)?.doc("Whether an action is held");
+    registry.finder("sender", sender)?.doc("The entity that sent the triggering event");
+    registry.finder("named", named)?.doc("The scene's entity of this name, or `self`");
+    registry.finder("field", field)?.doc("The entity in a field").check(|args| match args.path.kind() {
+        FieldKind::Entity => Ok(()),
+        other => Err(format!("the field holds {other}, not an entity")),
+    });
+    Ok(())
+}
+
+#[derive(Serialize, Deserialize)]
+struct Sending {
+    event: NamedEvent,
+    #[serde(default)]
+    to: Audience,
+    #[serde(default)]
+    after: Seconds,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Audience {
+    Everyone,
+    Host,
+    #[serde(untagged)]
+    One(Who),
+}
+
+impl Default for Audience {
+    fn default() -> Self {
+        Self::One(Who::default())
+    }
+}
+
+impl<'de> Deserialize<'de> for Audience {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Handle::Who.announce();
+        let written = Data::deserialize(deserializer)?;
+        match &written.kind {
+            Kind::Text(text) if text == "everyone" => Ok(Self::Everyone),
+            Kind::Text(text) if text == "host" => Ok(Self::Host),
+            _ => Who::parse(written).map(Self::One).map_err(link::raise),
+        }
+    }
+}
+
+fn emit(values: Values, args: &Sending, mut events: Emit<NamedEvent>) {
+    let to = match &args.to {
+        Audience::Everyone => Some(Recipient::Everyone),
+        Audience::Host => Some(Recipient::Host),
+        Audience::One(who) => values.entity(who).map(Recipient::Entity),
+    };
+    if let Some(to) = to {
+        events.send_after(args.after, to, &args.event);
+    }
+}
+
+/// Whom a built-in condition asks about.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Subject {
+    #[default]
+    #[serde(rename = "self")]
+    Myself,
+    Target,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct InState {
+    pub node: NodeName,
+    #[serde(default)]
+    pub of: Subject,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Has {
+    component: ComponentName,
+    #[serde(default, deserialize_with = "subject")]
+    of: Subject,
+}
+
+fn subject<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Subject, D::Error> {
+    let subject = Subject::deserialize(deserializer)?;
+    if subject == Subject::Target {
+        link::need(Needs::TARGET | Needs::LIVE_TARGET);
+    }
+    Ok(subject)
+}
+
+fn has(values: Values, args: &Has) -> bool {
+    match args.of {
+        Subject::Myself => values.has(args.component),
+        Subject::Target => values.target_has(args.component),
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Held {
+    action: Action,
+}
+
+fn held(controller: &Controller, args: &Held) -> bool {
+    controller.held(args.action)
+}
+
+fn sender((): (), trigger: Trigger) -> Option<Entity> {
+    trigger.sender()
+}
+
+#[derive(Serialize, Deserialize)]
+struct Named {
+    name: Who,
+}
+
+fn named(values: Values, args: &Named) -> Option<Entity> {
+    values.entity(&args.name)
+}
+
+#[derive(Serialize, Deserialize)]
+struct InField {
+    path: Field,
+}
+
+fn field(values: Values, args: &InField) -> Option<Entity> {
+    values.read(&args.path).entity()
+}
