@@ -1,8 +1,8 @@
 //! Standard components and behaviors for BECS, built on the public API of `becs-core` alone.
 //!
-//! Start with [`registry`], or [`register`] them beside your own. The functions are then there for maps to name:
-//! files do so directly, and Rust through [`calls`]. The types here are what your own behaviors and your host share
-//! with them, and [`testing`] runs a map in a few lines.
+//! Start with [`registry`], or [`register`] them beside your own; [`register_modules`] adds only some. The functions
+//! are then there for maps to name: files do so directly, and Rust through [`calls`]. The types here are what your own
+//! behaviors and your host share with them, and [`testing`] runs a map in a few lines.
 //!
 //! y is up, and a 2-D game lies in the XY plane. Angles are radians, and rates are per second.
 //!
@@ -29,6 +29,7 @@ mod hierarchy;
 mod items;
 mod life;
 mod limit;
+mod modules;
 mod motion;
 mod noise;
 mod senses;
@@ -38,8 +39,6 @@ mod tags;
 pub mod testing;
 mod tween;
 mod widgets;
-
-use becs_core::{Error, Registry};
 
 pub use crate::animation::blend::Blend;
 pub use crate::board::layout::{Layout, TileKind};
@@ -69,6 +68,7 @@ pub use crate::hierarchy::{Parent, place_children};
 pub use crate::items::inventory::Inventory;
 pub use crate::items::transfers::{Received, Robbed};
 pub use crate::life::{Age, Health, Needs};
+pub use crate::modules::{Module, register, register_modules, registry};
 pub use crate::motion::bounce::{Bounced, Launched, Rolling, Stopped, Wall};
 pub use crate::motion::pace::Pace;
 pub use crate::senses::index::SpatialIndex;
@@ -81,34 +81,3 @@ pub use crate::tags::tag::{SensedTag, Tag, TestedTag};
 pub use crate::tween::fade::{FadedIn, FadedOut};
 pub use crate::tween::flip::Flipped;
 pub use crate::widgets::{ButtonState, Clickable, Clicked, Pointer, PointerDown};
-
-/// Adds every standard component, event, function and system.
-pub fn register(registry: &mut Registry) -> Result<(), Error> {
-    space::register(registry)?;
-    tags::register(registry)?;
-    life::register(registry)?;
-    data::register(registry)?;
-    sound::register(registry)?;
-    board::register(registry)?;
-    senses::register(registry)?;
-    decisions::register(registry)?;
-    combat::register(registry)?;
-    items::register(registry)?;
-    draw::register(registry)?;
-    motion::register(registry)?;
-    collision::register(registry)?;
-    hierarchy::register(registry)?;
-    gltf::register(registry)?;
-    tween::register(registry)?;
-    animation::register(registry)?;
-    widgets::register(registry)?;
-    character::register(registry)?;
-    Ok(())
-}
-
-/// A registry of the standard behaviors.
-pub fn registry() -> Registry {
-    let mut registry = Registry::new();
-    register(&mut registry).expect("the standard behaviors are valid");
-    registry
-}

@@ -15,6 +15,7 @@ mod events;
 mod hierarchy;
 mod items;
 mod life;
+mod modules;
 mod motion;
 mod reactions;
 mod reference;
