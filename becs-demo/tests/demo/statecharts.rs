@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Sandbox, test_data};
+use crate::support::{Sandbox, public_data};
 
 /// What is sent at a tick, if anything, and the active leaves after that tick.
 struct Step {
@@ -48,16 +48,20 @@ fn names(list: &Value) -> Vec<String> {
 }
 
 #[test]
-fn the_public_test_charts_pass() {
-    let Some(root) = test_data("statecharts") else { return };
+#[ignore = "needs the public data in BECS_TEST_DATA"]
+fn public_data_charts_pass() {
+    let root = public_data("statecharts");
     let folders = fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
     let files = folders.flat_map(|folder| fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path());
     let charts: Vec<_> = files.filter(|path| path.extension().is_some_and(|end| end == "scxml")).collect();
-    assert_eq!(charts.len(), 61);
+    assert_eq!(charts.len(), 61, "the number of charts in `statecharts` of BECS_TEST_DATA");
 
     let mut failures = Vec::new();
     for chart in charts {
-        let script: Value = serde_json::from_slice(&fs::read(chart.with_extension("json")).unwrap()).unwrap();
+        let script = fs::read(chart.with_extension("json")).unwrap_or_else(|error| {
+            panic!("BECS_TEST_DATA lacks the script of {}: {error}", chart.display())
+        });
+        let script: Value = serde_json::from_slice(&script).unwrap();
         let mut steps = vec![Step { tick: 0, event: None, expected: names(&script["initialConfiguration"]) }];
         for step in script["events"].as_array().unwrap() {
             let wait = (step["after"].as_u64().unwrap_or(0) * 60).div_ceil(1000);

@@ -50,13 +50,14 @@ pub fn active(simulation: &Simulation, name: &str) -> Vec<&'static str> {
     simulation.active_leaves(simulation.entity(name).unwrap_or_else(|| panic!("`{name}` is not alive")))
 }
 
-/// A folder of `BECS_TEST_DATA`, or `None` after saying that the test is skipped.
-pub fn test_data(folder: &str) -> Option<PathBuf> {
-    let root = std::env::var_os("BECS_TEST_DATA");
-    if root.is_none() {
-        println!("skipped: BECS_TEST_DATA is not set");
-    }
-    root.map(|root| Path::new(&root).join(folder))
+/// A file or folder of the public data, which must be there.
+#[track_caller]
+pub fn public_data(name: &str) -> PathBuf {
+    let root =
+        std::env::var_os("BECS_TEST_DATA").expect("set BECS_TEST_DATA to the folder of the public data");
+    let path = Path::new(&root).join(name);
+    assert!(path.exists(), "BECS_TEST_DATA lacks `{name}`: there is no {}", path.display());
+    path
 }
 
 /// A temporary folder in which to run the binary.

@@ -39,7 +39,8 @@ fn track(args: &str, ticks: u32) -> Vec<f32> {
 }
 
 #[test]
-fn the_curves_match_d3() {
+#[ignore = "needs the public data in BECS_TEST_DATA"]
+fn public_data_curves_match_d3() {
     #[derive(serde::Deserialize)]
     struct Reference {
         #[serde(rename = "source")]
@@ -47,10 +48,11 @@ fn the_curves_match_d3() {
         curves: BTreeMap<String, Vec<f64>>,
     }
 
-    let Some(folder) = std::env::var_os("BECS_TEST_DATA") else {
-        return eprintln!("skipped: BECS_TEST_DATA is not set");
-    };
-    let text = std::fs::read_to_string(std::path::Path::new(&folder).join("easing-d3.json")).unwrap();
+    let root =
+        std::env::var_os("BECS_TEST_DATA").expect("set BECS_TEST_DATA to the folder of the public data");
+    let path = std::path::Path::new(&root).join("easing-d3.json");
+    let text = std::fs::read_to_string(&path)
+        .unwrap_or_else(|error| panic!("BECS_TEST_DATA lacks `easing-d3.json`: {}: {error}", path.display()));
     let Reference { curves, .. } = Data::from_json(&text).unwrap().parse().unwrap();
     assert_eq!(curves.len(), 31);
     for (name, values) in curves {

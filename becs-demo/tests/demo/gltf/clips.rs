@@ -130,8 +130,9 @@ fn clips_travel_on_as_ron() {
 }
 
 #[test]
-fn the_fox_has_its_three_clips() {
-    let Some(path) = test_data("gltf/Fox/Fox.glb") else { return };
+#[ignore = "needs the public data in BECS_TEST_DATA"]
+fn public_data_fox_has_its_three_clips() {
+    let path = public_data("gltf/Fox/Fox.glb");
     let game = load(&import(&path).unwrap(), Options::default());
     let names: Vec<_> = get::<Clips>(&game, "b_Hip_01").names().map(|name| name.as_str()).collect();
     assert_eq!(names, ["Survey", "Walk", "Run"]);

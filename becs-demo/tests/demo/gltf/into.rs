@@ -125,7 +125,8 @@ fn a_model_written_elsewhere_takes_its_files_along_and_replaces_none() {
 }
 
 #[test]
-fn the_samples_are_kept_whole() {
+#[ignore = "needs the public data in BECS_TEST_DATA"]
+fn public_data_models_are_kept_whole() {
     let (yard, registry) = (Scene::from_ron(YARD).unwrap(), becs_std_behaviors::registry());
     for path in samples() {
         let sandbox = Sandbox::new();

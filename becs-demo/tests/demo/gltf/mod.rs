@@ -14,7 +14,7 @@ use becs_core::{Error, Limits, Options, Scene, Simulation};
 use becs_std_behaviors::Position;
 use serde_json::{Value as Json, json};
 
-use crate::support::{Sandbox, load, test_data};
+use crate::support::{Sandbox, load, public_data};
 
 fn import(path: &Path) -> Result<Scene, Error> {
     Scene::open(path, &becs_std_behaviors::registry(), &Limits::default())
@@ -69,13 +69,12 @@ fn assert_at(game: &Simulation, name: &str, expected: [f32; 3]) {
     assert!(found.abs_diff_eq(Vec3::from(expected), 1e-5), "`{name}` is at {found}, not {expected:?}");
 }
 
-/// The public sample models; none without the test data.
+/// The public sample models.
 fn samples() -> Vec<PathBuf> {
-    let Some(root) = test_data("gltf") else { return Vec::new() };
     let within = |folder: PathBuf| folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
     let is_model =
         |path: &PathBuf| path.extension().is_some_and(|ending| ending == "gltf" || ending == "glb");
-    let models: Vec<_> = within(root).flat_map(within).filter(is_model).collect();
-    assert_eq!(models.len(), 12);
+    let models: Vec<_> = within(public_data("gltf")).flat_map(within).filter(is_model).collect();
+    assert_eq!(models.len(), 12, "the number of models in `gltf` of BECS_TEST_DATA");
     models
 }

@@ -95,7 +95,8 @@ fn matrix_of(node: &Json) -> DMat4 {
 }
 
 #[test]
-fn the_samples_load_with_every_node_where_its_matrices_put_it() {
+#[ignore = "needs the public data in BECS_TEST_DATA"]
+fn public_data_models_load_with_every_node_where_its_matrices_put_it() {
     for path in samples() {
         let (json, scene) = (parts(&path).0, import(&path).unwrap());
         let indices = |list: &Json| serde_json::from_value::<Vec<usize>>(list.clone()).ok();
