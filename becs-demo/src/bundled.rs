@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use becs_core::{Error, Limits, Scene};
+use becs_core::{Error, Limits, Registry, Scene};
+use becs_std_behaviors::{Module, register_modules};
 use include_dir::{Dir, File, include_dir};
 
 /// Each `.ron` file at its top is a scene. Subfolders hold what those include.
@@ -63,7 +64,10 @@ impl BundledScene {
     /// If it goes past `limits`.
     pub fn open(self, limits: &Limits) -> Result<Scene, Error> {
         let path = Path::new(FOLDER_NAME).join(self.file.path());
-        Scene::open_with(path, &becs_std_behaviors::registry(), limits, |path| {
+        // Reading asks a registry only which components glTF nodes become.
+        let mut registry = Registry::new();
+        register_modules(&mut registry, [Module::GLTF])?;
+        Scene::open_with(path, &registry, limits, |path| {
             let file = path.strip_prefix(FOLDER_NAME).ok().and_then(|inner| FOLDER.get_file(inner));
             Ok(file.ok_or(io::ErrorKind::NotFound)?.contents().to_vec())
         })
