@@ -1,5 +1,7 @@
 //! Text files as editors save them.
 
+use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::base::error::Error;
 use crate::base::text::SourceFile;
 
@@ -13,35 +15,24 @@ pub fn decode_text(file: &str, bytes: &[u8]) -> Result<String, Error> {
 }
 
 fn decode(file: &str, bytes: &[u8]) -> Result<String, Error> {
-    match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err(fault(file, "", "the file is UTF-32")),
-        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(file, rest),
-        [0xFF, 0xFE, rest @ ..] => utf16(file, rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(file, rest, u16::from_be_bytes),
+    let unmarked = match bytes {
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => return Err(fault(file, "", "the file is UTF-32")),
         // Every format starts with an ASCII character, so a zero byte gives away unmarked UTF-16.
-        [1..=0x7F, 0, ..] => utf16(file, bytes, u16::from_le_bytes),
-        [0, 1..=0x7F, ..] => utf16(file, bytes, u16::from_be_bytes),
-        _ => utf8(file, bytes),
-    }
-}
-
-fn utf8(file: &str, bytes: &[u8]) -> Result<String, Error> {
-    let Some(chunk) = bytes.utf8_chunks().next() else { return Ok(String::new()) };
-    match chunk.invalid().first() {
-        Some(byte) => Err(fault(file, chunk.valid(), &format!("the byte 0x{byte:02X} is not valid UTF-8"))),
-        None => Ok(chunk.valid().to_owned()),
-    }
-}
-
-fn utf16(file: &str, bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Error> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(decoded.map_err(|_| fault(file, &text, "this UTF-16 has half of a surrogate pair"))?);
-    }
-    match odd_byte {
-        [] => Ok(text),
-        _ => Err(fault(file, &text, "this UTF-16 ends in the middle of a character")),
+        [1..=0x7F, 0, ..] => UTF_16LE,
+        [0, 1..=0x7F, ..] => UTF_16BE,
+        _ => UTF_8,
+    };
+    let mut decoder = unmarked.new_decoder();
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    let mut text = String::with_capacity(room.unwrap_or_default());
+    match decoder.decode_to_string_without_replacement(bytes, &mut text, true) {
+        (DecoderResult::InputEmpty, _) => Ok(text),
+        (DecoderResult::Malformed(len, after), read) if decoder.encoding() == UTF_8 => {
+            let byte = bytes[read - usize::from(len + after)];
+            Err(fault(file, &text, &format!("the byte 0x{byte:02X} is not valid UTF-8")))
+        }
+        (DecoderResult::Malformed(..), _) => Err(fault(file, &text, "this UTF-16 has half of a character")),
+        (DecoderResult::OutputFull, _) => Err(fault(file, "", "the file is too long")),
     }
 }
 
@@ -83,7 +74,7 @@ mod tests {
         );
         assert_eq!(
             first_line(b"\xFF\xFE(\0)"),
-            "f:1:2: this UTF-16 ends in the middle of a character; save the file as UTF-8"
+            "f:1:2: this UTF-16 has half of a character; save the file as UTF-8"
         );
     }
 }

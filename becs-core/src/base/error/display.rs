@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use unicode_width::UnicodeWidthStr;
+
 use super::{Diagnostic, Error, Warning};
 use crate::base::text::{printable, truncated};
 
@@ -34,7 +36,7 @@ fn write_excerpt(f: &mut fmt::Formatter<'_>, before: &str, after: &str) -> fmt::
         None => printable(before),
     };
     let after = printable(&truncated(after, EXCERPT_REACH));
-    write!(f, "\n    {before}{after}\n    {:indent$}^", "", indent = before.chars().count())
+    write!(f, "\n    {before}{after}\n    {:indent$}^", "", indent = before.width())
 }
 
 macro_rules! show_as_diagnostic {
