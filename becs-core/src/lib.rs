@@ -12,9 +12,6 @@
 //! Both features are on by default. `rayon` lets a tick use more threads than the caller's. `formats` has everything
 //! that reads or writes files; without it, scenes are built in Rust and kept in [`Snapshot`]s. The crate never prints.
 
-// What only files and saves use is left in, rather than marked item by item.
-#![cfg_attr(not(feature = "formats"), allow(dead_code, unused_imports))]
-
 // The derives name this crate.
 extern crate self as becs_core;
 
@@ -51,8 +48,8 @@ pub use crate::behavior::params::{
     Candidates, Commands, Emit, EntityIn, Event, Lookup, Memory, Out, Param, Query, ReadOnlyQuery, Res,
     ResMut, Spawn, Trigger, Values, Wanted,
 };
-pub use crate::behavior::registry::{Entry, GltfComponents, GltfPose, Registered, Registry, Role};
-pub use crate::behavior::types::Args;
+pub use crate::behavior::registry::{Entry, GltfComponents, GltfPose, Registry, Role};
+pub use crate::behavior::types::{Args, Registered};
 pub use crate::data::{Data, Located, Name, Names, Table};
 pub use crate::model::input;
 pub use crate::model::map::{

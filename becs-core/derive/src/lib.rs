@@ -83,7 +83,7 @@ fn members(data: &DataStruct, names: Vec<WrittenName>) -> Result<TokenStream, Er
         let ty = &field.ty;
         body.extend(quote! {
             (&::becs_core::__derive::Member::<#ty>(::core::marker::PhantomData)).describe(
-                &::std::format!("{}{}", path, #suffix),
+                path, #suffix,
                 offset + ::core::mem::offset_of!(Self, #member),
                 out,
             );

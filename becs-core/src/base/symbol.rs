@@ -37,6 +37,11 @@ impl Symbol {
         symbol
     }
 
+    /// The symbol for `text`, if there is one already. A name that may be wrong is looked up this way.
+    pub(crate) fn find(text: &str) -> Option<Self> {
+        TABLE.lock().unwrap_or_else(PoisonError::into_inner).get(text).copied()
+    }
+
     /// The text.
     pub fn as_str(self) -> &'static str {
         self.0.text
@@ -133,6 +138,10 @@ impl<T: Copy> SymbolTable<T> {
     #[inline]
     pub fn get(&self, key: Symbol) -> Option<T> {
         *self.0.get(key.0.index)?
+    }
+
+    pub fn find(&self, key: &str) -> Option<T> {
+        self.get(Symbol::find(key)?)
     }
 
     pub fn insert(&mut self, key: Symbol, value: T) {

@@ -9,13 +9,13 @@
 //! The same tells an `Entity`, which may be written as a name, from the `u64` that it asks for.
 
 use std::cell::{Cell, RefCell};
-use std::marker::PhantomData;
 use std::ops::Range;
 
-use serde::de::{DeserializeOwned, Expected, Unexpected};
+use serde::de::{Expected, Unexpected};
 
 use super::de::Parser;
-use super::{Data, Kind, Name};
+use super::erased::{DynDeserializer, Supplier};
+use super::{Data, Kind, Name, scope, wording};
 use crate::base::error::Error;
 use crate::base::text::Span;
 
@@ -43,9 +43,9 @@ thread_local! {
 /// Told of every type error, because an untagged enum swallows those of the variants it tries.
 pub(super) fn note_rejection(found: Unexpected<'_>, expected: &dyn Expected) {
     let rejection = match found {
-        Unexpected::Bytes(BAIT) if expected.to_string() == "f32" => Rejection::ByF32,
+        Unexpected::Bytes(BAIT) if wording::is_f32(expected) => Rejection::ByF32,
         Unexpected::Bytes(BAIT) => Rejection::ByAnotherType,
-        Unexpected::Unsigned(NO_ENTITY) if expected.to_string().contains("`Entity`") => Rejection::ByEntity,
+        Unexpected::Unsigned(NO_ENTITY) if wording::is_entity(expected) => Rejection::ByEntity,
         _ => return,
     };
     if REJECTION.get() < Some(rejection) {
@@ -134,31 +134,32 @@ impl ParseRun<'_> {
             self.suspects.borrow_mut().push(Suspect { path, not_a_number, ..Suspect::default() });
         }
     }
-
-    fn run<T: DeserializeOwned>(&self, data: &Data) -> Result<T, Error> {
-        Parser::new(data, self).feed(PhantomData)
-    }
 }
 
-pub(super) fn parse_strictly<T: DeserializeOwned>(data: &Data) -> Result<T, Error> {
+/// Reads a value, and is told whether that is only a trial.
+pub(super) type Read<'r> = &'r mut dyn FnMut(DynDeserializer<'_>, bool) -> Result<(), Error>;
+
+pub(super) fn parse_strictly(data: &Data, read: Read<'_>) -> Result<(), Error> {
+    let mut parse =
+        |run: &ParseRun<'_>| Parser::new(data, run).feed(&mut |input| read(input, run.bait.is_some()));
     let mut run = ParseRun::default();
-    let parsed = match run.run(data) {
+    let parsed = match parse(&run) {
         // A second try, not the rule: an untagged enum may tell `1.0` from `1`.
         Err(error) if run.saw_whole_float.get() => {
             run = ParseRun { whole_floats_as_integers: true, ..ParseRun::default() };
-            run.run(data).map_err(|_| error)
+            parse(&run).map_err(|_| error)
         }
         result => result,
     };
     let suspects = run.suspects.get_mut();
     suspects.retain(|suspect| parsed.is_ok() || suspect.not_a_number.is_some());
     if !suspects.is_empty() {
-        crate::behavior::link::on_trial(|| probe_suspects(&run, &|bait| bait.run::<T>(data).is_ok()))?;
+        scope::on_trial(|| probe_suspects(&run, &mut |trial| parse(trial).is_ok()))?;
     }
     parsed
 }
 
-fn probe_suspects(first: &ParseRun<'_>, parses: &dyn Fn(&ParseRun<'_>) -> bool) -> Result<(), Error> {
+fn probe_suspects(first: &ParseRun<'_>, parses: &mut dyn FnMut(&ParseRun<'_>) -> bool) -> Result<(), Error> {
     let mut steps_left = FREE_STEPS + STEPS_PER_VALUE * first.steps.get();
     for Suspect { path, key, overflow, not_a_number } in first.suspects.take() {
         let mut attempt = |baited, pruned| {

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::de::{Expected, Unexpected};
 
 use super::buffered::note_rejection;
-use crate::base::error::Error;
+use crate::base::error::{Complaint, Error};
 use crate::base::text::shortened;
 
 impl serde::ser::Error for Error {
@@ -20,7 +20,7 @@ impl serde::de::Error for Error {
     }
 
     fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        Self::invalid_value(found, expected)
+        Self::invalid_value(found, expected).complaining(Complaint::WrongType)
     }
 
     fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
@@ -37,6 +37,7 @@ impl serde::de::Error for Error {
             other => other.to_string(),
         };
         Self::new(format!("expected {}, found {found}", in_plain_words(expected)))
+            .complaining(Complaint::WrongValue)
     }
 
     fn invalid_length(length: usize, expected: &dyn Expected) -> Self {
@@ -57,7 +58,7 @@ impl serde::de::Error for Error {
     }
 
     fn missing_field(field: &'static str) -> Self {
-        Self::new(format!("missing key `{field}`"))
+        Self::new(format!("missing key `{field}`")).complaining(Complaint::Missing(field))
     }
 
     fn duplicate_field(field: &'static str) -> Self {

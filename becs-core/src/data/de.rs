@@ -2,22 +2,18 @@
 
 use std::ops::Range;
 
-use serde::de::{
-    self, DeserializeSeed, EnumAccess, Error as _, Expected, MapAccess, SeqAccess, Unexpected, VariantAccess,
-    Visitor,
-};
-use serde::{Deserializer, forward_to_deserialize_any};
+use serde::de::{Error as _, Expected, Unexpected};
 
 use super::buffered::{BAIT, NO_ENTITY, ParseRun, too_large, unknown_key};
+use super::erased::{DynDeserializer, DynVisitor, Items, KeyList, Offer, Request, Seed, Supplier};
 use super::key::KeyParser;
-use super::{Data, Kind, Name, transfer};
+use super::{Data, Kind, Name, scope, transfer, wording};
 use crate::base::error::Error;
 use crate::base::text::{Notation, shortened};
 
-type Result<T> = std::result::Result<T, Error>;
-type Fields = &'static [&'static str];
+type Result<T = ()> = std::result::Result<T, Error>;
 
-/// The deserializer of one value.
+/// Supplies one value of a tree.
 #[derive(Clone, Copy)]
 pub(super) struct Parser<'a> {
     data: &'a Data,
@@ -26,15 +22,56 @@ pub(super) struct Parser<'a> {
     unchecked_key: Option<&'a Name>,
 }
 
+impl Supplier for Parser<'_> {
+    fn supply(&self, request: Request, visitor: &mut dyn DynVisitor) -> Result {
+        let offer = match (request, &self.data.kind) {
+            (Request::Any | Request::Identifier, _) => return self.untyped(visitor),
+            (Request::List | Request::Bytes, _) => return self.list(visitor),
+            (Request::Tuple(name, length), _) => return self.tuple(name, length, visitor),
+            (Request::Table, _) => return self.table(visitor),
+            (Request::Struct(name, keys), _) => return self.record(name, keys, visitor),
+            (Request::Enum(_, variants), _) => return self.variant(variants, visitor),
+            (Request::Newtype(name), _) => return visitor.visit(Offer::Newtype(&self.inside(name))),
+            (Request::Unit(name), _) => {
+                check_keys(self.inside(name).members(name, &"`()`")?, &[])?;
+                Offer::Unit
+            }
+            (Request::Ignored, _) => {
+                self.unchecked_key.map_or(Ok(Offer::Unit), |key| Err(unknown_key(key)))?
+            }
+            (Request::Option, Kind::Null) => Offer::None,
+            (Request::Option, _) => Offer::Some(self),
+            (Request::Bool, Kind::Bool(value)) => Offer::Bool(*value),
+            (Request::Text, Kind::Text(text)) => Offer::Text(text),
+            (Request::F32, _) => match self.float(visitor)? {
+                number if (number as f32).is_finite() => Offer::F32(number as f32),
+                number => return Err(too_large(number)),
+            },
+            (Request::F64, _) => Offer::F64(self.float(visitor)?),
+            (Request::Integer { bits: 64, is_signed: false }, Kind::Text(name)) => {
+                Offer::Integer(self.entity_bits(name, visitor)?.into())
+            }
+            (Request::Integer { .. }, Kind::Int(number)) => Offer::Integer(*number),
+            (Request::Integer { .. }, Kind::Float(number)) if is_whole(*number) => {
+                Offer::Integer(*number as i128)
+            }
+            (Request::Bool | Request::Text | Request::Integer { .. }, _) => {
+                return Err(self.mismatch(visitor));
+            }
+        };
+        visitor.visit(offer)
+    }
+
+    /// Lends the value's position to errors and to [`Span::current`](super::Span::current).
+    fn feed(&self, seed: Seed<'_>) -> Result {
+        let _current = self.data.span.enter();
+        seed(DynDeserializer(self)).map_err(|error| error.at(&self.data.span))
+    }
+}
+
 impl<'a> Parser<'a> {
     pub fn new(data: &'a Data, run: &'a ParseRun<'a>) -> Self {
         Self { data, run, unchecked_key: None }
-    }
-
-    /// Parses the value, lending its position to errors and to [`Span::current`](super::Span::current).
-    pub fn feed<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        let _current = self.data.span.enter();
-        seed.deserialize(self).map_err(|error| error.at(&self.data.span))
     }
 
     /// Looks through a type's own name, as in `Health(current: 1)`.
@@ -68,29 +105,12 @@ impl<'a> Parser<'a> {
         Error::invalid_type(found, expected).at(&self.data.span)
     }
 
-    fn integer<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.data.kind {
-            Kind::Int(number) => visit_integer(number, visitor),
-            Kind::Float(number) if is_whole(number) => visit_integer(number as i128, visitor),
-            _ => Err(self.mismatch(&visitor)),
-        }
-    }
-
     fn float(self, expected: &dyn Expected) -> Result<f64> {
         match self.data.kind {
             Kind::Int(number) => Ok(number as f64),
             Kind::Float(number) if number.is_finite() => Ok(number),
             Kind::Float(_) => Err(Error::new("numbers must be finite")),
             _ => Err(self.mismatch(expected)),
-        }
-    }
-
-    fn list<'de, V: Visitor<'de>>(self, items: &[Data], range: Range<usize>, visitor: V) -> Result<V::Value> {
-        let mut access = Items { items, range, run: self.run };
-        let value = visitor.visit_seq(&mut access)?;
-        match access.range.next() {
-            Some(used) => Err(Error::invalid_length(items.len(), &format!("a list of {used}").as_str())),
-            None => Ok(value),
         }
     }
 
@@ -104,192 +124,98 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn access(self, members: &'a [(Name, Data)], keys_checked: bool) -> Members<'a> {
-        Members { members, range: 0..members.len(), run: self.run, keys_checked }
-    }
-}
-
-/// Beyond 2^53, a float no longer says which integer was written.
-pub(crate) fn is_whole(number: f64) -> bool {
-    number.fract() == 0.0 && number.abs() <= (1u64 << f64::MANTISSA_DIGITS) as f64
-}
-
-fn visit_integer<'de, V: Visitor<'de>>(number: i128, visitor: V) -> Result<V::Value> {
-    match (u64::try_from(number), i64::try_from(number)) {
-        (Ok(number), _) => visitor.visit_u64(number),
-        (_, Ok(number)) => visitor.visit_i64(number),
-        _ => visitor.visit_i128(number),
-    }
-}
-
-fn check_keys(members: &[(Name, Data)], fields: Fields) -> Result<()> {
-    match members.iter().find(|(key, _)| !fields.contains(&key.as_str())) {
-        Some((key, _)) => Err(Error::unknown_field(key, fields).at(&key.span)),
-        None => Ok(()),
-    }
-}
-
-macro_rules! forward {
-    ($target:ident: $($method:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-            self.$target(visitor)
+    /// An `Entity` asks for its bits, and files give its name.
+    fn entity_bits(self, name: &str, expected: &dyn Expected) -> Result<u64> {
+        if self.run.is_at_bait() {
+            return Ok(NO_ENTITY);
         }
-    )*};
-}
+        self.run.note_entity_name(|| self.mismatch(expected));
+        scope::entity(name).map(|entity| entity.to_bits().get())
+    }
 
-impl<'de> Deserializer<'de> for Parser<'_> {
-    type Error = Error;
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        if transfer::wants_data::<V>() {
+    fn untyped(self, visitor: &mut dyn DynVisitor) -> Result {
+        if transfer::wants_data(visitor) {
             transfer::send(self.data);
-            return visitor.visit_unit();
+            return visitor.visit(Offer::Unit);
         }
         if self.run.is_at_bait() {
-            return visitor.visit_bytes(BAIT);
+            return visitor.visit(Offer::Bytes(BAIT));
         }
         self.run.note_untyped(self.data, self.unchecked_key);
         match &self.data.kind {
-            Kind::Null => visitor.visit_unit(),
-            Kind::Bool(value) => visitor.visit_bool(*value),
-            Kind::Int(number) => visit_integer(*number, visitor),
+            Kind::Null => visitor.visit(Offer::Unit),
+            Kind::Bool(value) => visitor.visit(Offer::Bool(*value)),
+            Kind::Int(number) => visitor.visit(Offer::Integer(*number)),
             Kind::Float(number) if self.run.whole_floats_as_integers && is_whole(*number) => {
-                self.integer(visitor)
+                visitor.visit(Offer::Integer(*number as i128))
             }
-            Kind::Float(_) => self.deserialize_f64(visitor),
-            Kind::Text(text) => visitor.visit_str(text),
+            Kind::Float(_) => self.supply(Request::F64, visitor),
+            Kind::Text(text) => visitor.visit(Offer::Text(text)),
             // serde's tuples and arrays have at most 32 items, so a longer list is one that a probe may prune.
-            Kind::List(items) if items.len() > 32 => self.deserialize_seq(visitor),
-            Kind::List(items) => self.list(items, 0..items.len(), visitor),
-            Kind::Record(members) => visitor.visit_map(self.access(members, false)),
+            Kind::List(items) if items.len() > 32 => self.list(visitor),
+            Kind::List(items) => self.offer_items(items, 0..items.len(), visitor),
+            Kind::Record(members) => visitor.visit(Offer::Record(&mut self.entries(members, false))),
             Kind::Tagged(tag, args) => {
                 let twin = [(tag.clone(), Data::clone(args))];
-                visitor.visit_map(Members { members: &twin, range: 0..1, run: self.run, keys_checked: false })
+                visitor.visit(Offer::Record(&mut self.entries(&twin, false)))
             }
         }
     }
 
-    forward!(integer: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128);
-    forward!(integer: deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u128);
-    forward!(deserialize_str: deserialize_char deserialize_string);
-    forward!(deserialize_seq: deserialize_bytes deserialize_byte_buf);
-    forward_to_deserialize_any!(identifier);
-
-    fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+    fn list(self, visitor: &mut dyn DynVisitor) -> Result {
         match &self.data.kind {
-            Kind::Text(_) if self.run.is_at_bait() => visitor.visit_u64(NO_ENTITY),
-            // An `Entity` asks for its bits, and files give its name.
-            Kind::Text(name) => {
-                self.run.note_entity_name(|| self.mismatch(&visitor));
-                visitor.visit_u64(crate::behavior::link::entity_bits(name)?)
-            }
-            _ => self.integer(visitor),
+            Kind::List(items) => self.offer_items(items, self.run.items_to_parse(items.len()), visitor),
+            Kind::Record(members) if members.is_empty() => self.offer_items(&[], 0..0, visitor),
+            _ => Err(self.mismatch(visitor)),
         }
     }
 
-    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let number = self.float(&visitor)?;
-        if (number as f32).is_finite() { visitor.visit_f32(number as f32) } else { Err(too_large(number)) }
-    }
-
-    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let number = self.float(&visitor)?;
-        visitor.visit_f64(number)
-    }
-
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.data.kind {
-            Kind::Bool(value) => visitor.visit_bool(value),
-            _ => Err(self.mismatch(&visitor)),
-        }
-    }
-
-    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match &self.data.kind {
-            Kind::Text(text) => visitor.visit_str(text),
-            _ => Err(self.mismatch(&visitor)),
-        }
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.data.kind {
-            Kind::Null => visitor.visit_none(),
-            _ => visitor.visit_some(self),
-        }
-    }
-
-    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.deserialize_unit_struct("", visitor)
-    }
-
-    fn deserialize_unit_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value> {
-        check_keys(self.inside(name).members(name, &"`()`")?, &[])?;
-        visitor.visit_unit()
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value> {
-        visitor.visit_newtype_struct(self.inside(name))
-    }
-
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match &self.data.kind {
-            Kind::List(items) => self.list(items, self.run.items_to_parse(items.len()), visitor),
-            Kind::Record(members) if members.is_empty() => self.list(&[], 0..0, visitor),
-            _ => Err(self.mismatch(&visitor)),
-        }
-    }
-
-    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
-        match &self.data.kind {
-            Kind::List(items) => self.list(items, 0..items.len(), visitor),
-            // `(x)` is read as `x`.
-            _ if length == 1 => self.list(std::slice::from_ref(self.data), 0..1, visitor),
-            _ => self.deserialize_seq(visitor),
-        }
-    }
-
-    fn deserialize_tuple_struct<V>(self, name: &'static str, length: usize, visitor: V) -> Result<V::Value>
-    where
-        V: Visitor<'de>,
-    {
-        let inner = self.inside(name);
+    fn tuple(self, name: &str, length: usize, visitor: &mut dyn DynVisitor) -> Result {
+        let inner = if name.is_empty() { self } else { self.inside(name) };
         match &inner.data.kind {
             // Flat games leave out z.
             Kind::List(items) if matches!((name, length, items.len()), ("Vec3" | "Vec3A", 3, 2)) => {
-                inner.list(&[items[0].clone(), items[1].clone(), Kind::Int(0).into()], 0..3, visitor)
+                inner.offer_items(&[items[0].clone(), items[1].clone(), Kind::Int(0).into()], 0..3, visitor)
             }
-            _ => inner.deserialize_tuple(length, visitor),
+            Kind::List(items) => inner.offer_items(items, 0..items.len(), visitor),
+            // `(x)` is read as `x`.
+            _ if length == 1 => inner.offer_items(std::slice::from_ref(inner.data), 0..1, visitor),
+            _ => inner.list(visitor),
         }
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        // A struct with a flattened field asks for a map, and only its description tells it from one.
-        let description = (&visitor as &dyn Expected).to_string();
-        if let Some(name) = description.strip_prefix("struct ") {
-            let members = self.inside(name).members(name, &visitor)?;
-            return visitor.visit_map(self.access(members, false));
+    fn offer_items(self, items: &[Data], range: Range<usize>, visitor: &mut dyn DynVisitor) -> Result {
+        let mut list = ListItems { items, range, run: self.run };
+        visitor.visit(Offer::List(&mut list))?;
+        match list.range.next() {
+            Some(used) => Err(Error::invalid_length(items.len(), &format!("a list of {used}").as_str())),
+            None => Ok(()),
         }
-        let Kind::Record(members) = &self.data.kind else { return Err(self.mismatch(&visitor)) };
-        visitor.visit_map(Members {
-            range: self.run.items_to_parse(members.len()),
-            ..self.access(members, false)
-        })
     }
 
-    fn deserialize_struct<V>(self, name: &'static str, fields: Fields, visitor: V) -> Result<V::Value>
-    where
-        V: Visitor<'de>,
-    {
-        let inner = if fields.contains(&name) { self } else { self.inside(name) };
-        let members = inner.members(name, &visitor)?;
-        check_keys(members, fields)?;
-        visitor.visit_map(self.access(members, true))
+    fn table(self, visitor: &mut dyn DynVisitor) -> Result {
+        let mut entries = match (wording::flattening_struct(visitor), &self.data.kind) {
+            (Some(name), _) => self.entries(self.inside(&name).members(&name, visitor)?, false),
+            (None, Kind::Record(members)) => {
+                RecordItems { range: self.run.items_to_parse(members.len()), ..self.entries(members, false) }
+            }
+            (None, _) => return Err(self.mismatch(visitor)),
+        };
+        visitor.visit(Offer::Record(&mut entries))
     }
 
-    fn deserialize_enum<V>(self, _: &'static str, variants: Fields, visitor: V) -> Result<V::Value>
-    where
-        V: Visitor<'de>,
-    {
+    fn record(self, name: &str, keys: KeyList, visitor: &mut dyn DynVisitor) -> Result {
+        let inner = if keys.contains(&name) { self } else { self.inside(name) };
+        let members = inner.members(name, visitor)?;
+        check_keys(members, keys)?;
+        visitor.visit(Offer::Record(&mut self.entries(members, true)))
+    }
+
+    fn entries(self, members: &'a [(Name, Data)], keys_checked: bool) -> RecordItems<'a> {
+        RecordItems { members, range: 0..members.len(), run: self.run, keys_checked }
+    }
+
+    fn variant(self, variants: KeyList, visitor: &mut dyn DynVisitor) -> Result {
         let no_args = Data::default();
         let (name, args) = match (&self.data.kind, self.data.tag()) {
             (Kind::Text(name), _) => (name.as_str(), &no_args),
@@ -298,94 +224,61 @@ impl<'de> Deserializer<'de> for Parser<'_> {
             (Kind::Null, _) if variants.contains(&"None") => ("None", &no_args),
             _ => return Err(self.mismatch(&format!("one of `{}`", variants.join("`, `")).as_str())),
         };
-        visitor.visit_enum(Variant { name, args: Parser::new(args, self.run) })
-    }
-
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.unchecked_key {
-            Some(key) => Err(unknown_key(key)),
-            None => visitor.visit_unit(),
-        }
+        visitor.visit(Offer::Variant { name: &KeyParser(name), content: &Parser::new(args, self.run) })
     }
 }
 
-struct Items<'a> {
+/// Beyond 2^53, a float no longer says which integer was written.
+pub(crate) fn is_whole(number: f64) -> bool {
+    number.fract() == 0.0 && number.abs() <= (1u64 << f64::MANTISSA_DIGITS) as f64
+}
+
+fn check_keys(members: &[(Name, Data)], fields: KeyList) -> Result {
+    match members.iter().find(|(key, _)| !fields.contains(&key.as_str())) {
+        Some((key, _)) => Err(Error::unknown_field(key, fields).at(&key.span)),
+        None => Ok(()),
+    }
+}
+
+struct ListItems<'a> {
     items: &'a [Data],
     range: Range<usize>,
     run: &'a ParseRun<'a>,
 }
 
-impl<'de> SeqAccess<'de> for Items<'_> {
-    type Error = Error;
-
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let Some(index) = self.range.next() else { return Ok(None) };
-        self.run.descend(index, || Parser::new(&self.items[index], self.run).feed(seed)).map(Some)
+impl Items for ListItems<'_> {
+    fn next(&mut self, seed: Seed<'_>) -> Result {
+        let Some(index) = self.range.next() else { return Ok(()) };
+        self.run.descend(index, || Parser::new(&self.items[index], self.run).feed(seed))
     }
 
-    fn size_hint(&self) -> Option<usize> {
+    fn remaining(&self) -> Option<usize> {
         Some(self.range.len())
     }
 }
 
-struct Members<'a> {
+struct RecordItems<'a> {
     members: &'a [(Name, Data)],
     range: Range<usize>,
     run: &'a ParseRun<'a>,
     keys_checked: bool,
 }
 
-impl<'de> MapAccess<'de> for Members<'_> {
-    type Error = Error;
-
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let Some((key, _)) = self.members[self.range.clone()].first() else { return Ok(None) };
+impl Items for RecordItems<'_> {
+    fn next(&mut self, seed: Seed<'_>) -> Result {
+        let Some((key, _)) = self.members[self.range.clone()].first() else { return Ok(()) };
         let _current = key.span.enter();
-        seed.deserialize(KeyParser(key)).map(Some).map_err(|error| error.at(&key.span))
+        KeyParser(key).feed(seed).map_err(|error| error.at(&key.span))
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+    fn value(&mut self, seed: Seed<'_>) -> Result {
         let index = self.range.next().ok_or_else(|| Error::new("a value was read without its key"))?;
         let (key, data) = &self.members[index];
         let parser = Parser { data, run: self.run, unchecked_key: (!self.keys_checked).then_some(key) };
         self.run.descend(index, || parser.feed(seed))
     }
 
-    fn size_hint(&self) -> Option<usize> {
+    fn remaining(&self) -> Option<usize> {
         Some(self.range.len())
-    }
-}
-
-struct Variant<'a> {
-    name: &'a str,
-    args: Parser<'a>,
-}
-
-impl<'de, 'a> EnumAccess<'de> for Variant<'a> {
-    type Error = Error;
-    type Variant = Parser<'a>;
-
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Parser<'a>)> {
-        Ok((seed.deserialize(KeyParser(self.name))?, self.args))
-    }
-}
-
-impl<'de> VariantAccess<'de> for Parser<'_> {
-    type Error = Error;
-
-    fn unit_variant(self) -> Result<()> {
-        de::Deserialize::deserialize(self)
-    }
-
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        self.feed(seed)
-    }
-
-    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
-        self.deserialize_tuple(length, visitor)
-    }
-
-    fn struct_variant<V: Visitor<'de>>(self, fields: Fields, visitor: V) -> Result<V::Value> {
-        self.deserialize_struct("", fields, visitor)
     }
 }

@@ -1,11 +1,9 @@
 //! Keys of maps. A record's keys are text, as in JSON, so a key of another type is held as its RON.
 //! Without the feature `formats`, only integers and bools are read back from that.
 
-use serde::de::Visitor;
-use serde::{Deserializer, forward_to_deserialize_any};
-
 use super::buffered::ParseRun;
 use super::de::Parser;
+use super::erased::{DynDeserializer, DynVisitor, Offer, Request, Seed, Supplier};
 use super::{Data, Kind, Located, Name};
 use crate::base::error::Error;
 
@@ -31,47 +29,23 @@ impl KeyParser<'_> {
     }
 }
 
-macro_rules! parse_as_ron {
-    ($($method:ident($($arg:ident: $type:ty),*))*) => {$(
-        fn $method<V: Visitor<'de>>(self, $($arg: $type,)* visitor: V) -> Result<V::Value, Error> {
-            Parser::new(&self.value(|_| true), &ParseRun::default()).$method($($arg,)* visitor)
-        }
-    )*};
-}
-
-impl<'de> Deserializer<'de> for KeyParser<'_> {
-    type Error = Error;
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_str(self.0)
+impl Supplier for KeyParser<'_> {
+    fn supply(&self, request: Request, visitor: &mut dyn DynVisitor) -> Result<(), Error> {
+        let value = match request {
+            Request::Any | Request::Ignored | Request::Identifier | Request::Text | Request::Bytes => {
+                return visitor.visit(Offer::Text(self.0));
+            }
+            Request::Option => {
+                return visitor.visit(if self.0 == "None" { Offer::None } else { Offer::Some(self) });
+            }
+            Request::Newtype(_) => return visitor.visit(Offer::Newtype(self)),
+            Request::Enum(..) => self.value(|kind| matches!(kind, Kind::Tagged(..))),
+            _ => self.value(|_| true),
+        };
+        Parser::new(&value, &ParseRun::default()).supply(request, visitor)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        if self.0 == "None" { visitor.visit_none() } else { visitor.visit_some(self) }
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        variants: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        let value = self.value(|kind| matches!(kind, Kind::Tagged(..)));
-        Parser::new(&value, &ParseRun::default()).deserialize_enum(name, variants, visitor)
-    }
-
-    forward_to_deserialize_any!(char str string bytes byte_buf identifier ignored_any);
-
-    parse_as_ron! {
-        deserialize_bool() deserialize_f32() deserialize_f64() deserialize_unit() deserialize_seq()
-        deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
-        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
-        deserialize_map() deserialize_tuple(length: usize) deserialize_unit_struct(name: &'static str)
-        deserialize_tuple_struct(name: &'static str, length: usize)
-        deserialize_struct(name: &'static str, fields: &'static [&'static str])
+    fn feed(&self, seed: Seed<'_>) -> Result<(), Error> {
+        seed(DynDeserializer(self))
     }
 }

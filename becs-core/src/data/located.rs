@@ -9,7 +9,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::error::Error;
 use crate::base::text::Span;
-use crate::behavior::link;
 
 /// A value and its place in a file, for errors that are found after parsing.
 ///
@@ -32,7 +31,7 @@ impl<T> Located<T> {
 
     /// An error that points here, for a `Deserialize` that finds the fault only when it has read more.
     pub fn error<E: de::Error>(&self, cause: impl Into<String>) -> E {
-        link::raise(Error::new(cause).at(&self.span))
+        super::scope::raise(Error::new(cause).at(&self.span))
     }
 }
 

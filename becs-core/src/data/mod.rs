@@ -9,22 +9,27 @@ mod complaints;
 mod de;
 #[cfg(feature = "formats")]
 mod encoding;
+mod erased;
+mod handle;
 mod key;
 mod located;
+#[cfg(feature = "formats")]
 mod probe;
 #[cfg(feature = "formats")]
 mod read;
+pub(crate) mod scope;
 mod ser;
-mod shape;
+#[cfg(feature = "formats")]
 mod slips;
 mod table;
 #[cfg(test)]
 mod tests;
 mod transfer;
+mod value_type;
+mod wording;
 mod write;
 
 use std::any::type_name;
-use std::borrow::Cow;
 use std::fmt;
 
 use hecs::Entity;
@@ -35,9 +40,15 @@ pub(crate) use self::bulk::{bytes_of_names, size_of_bytes};
 pub(crate) use self::de::is_whole;
 #[cfg(feature = "formats")]
 pub use self::encoding::decode_text;
+use self::erased::DynDeserializer;
+#[cfg(feature = "formats")]
+pub(crate) use self::erased::Request;
+pub(crate) use self::handle::Handle;
 pub use self::located::{Located, Name, Names};
-pub(crate) use self::probe::{Answer, Handle, ProbeStep, Prober, Request};
+#[cfg(feature = "formats")]
+pub(crate) use self::probe::{Answer, ProbeStep};
 pub use self::table::Table;
+pub(crate) use self::value_type::{Erased, ValueType, typed, unboxed};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::text::{Notation, Span};
@@ -70,6 +81,7 @@ pub(crate) enum Kind {
 }
 
 /// What errors call text that came from no file.
+#[cfg(feature = "formats")]
 pub(crate) const UNNAMED_FILE: &str = "<text>";
 
 impl Data {
@@ -93,12 +105,7 @@ impl Data {
 
     /// The written form of a Rust value. Numbers that are not finite are kept, though nothing parses them.
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, Error> {
-        let mut data = value.serialize(ser::Builder)?;
-        // To serde an entity is a plain number, and `T` need not be `'static`, which rules out `TypeId`.
-        if type_name::<T>().trim_start_matches('&') == type_name::<Entity>() {
-            data.span.notation = Notation::Entity;
-        }
-        Ok(data)
+        ser::marking_entities(value.serialize(ser::Builder), type_name::<T>())
     }
 
     /// Replaces each entity in a value that [`of`](Self::of) made with the text that `name` gives it.
@@ -119,7 +126,19 @@ impl Data {
     /// Gives the value a type. Unknown keys and numbers that are not finite are errors, whatever the
     /// type's serde attributes say.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
-        buffered::parse_strictly(self)
+        self.parse_with(|deserializer| T::deserialize(deserializer))
+    }
+
+    fn parse_with<T>(&self, read: fn(DynDeserializer<'_>) -> Result<T, Error>) -> Result<T, Error> {
+        let mut value = None;
+        buffered::parse_strictly(self, &mut |deserializer, is_trial| {
+            let read = read(deserializer)?;
+            if !is_trial {
+                value = Some(read);
+            }
+            Ok(())
+        })?;
+        Ok(value.expect("a parse that succeeds has read a value"))
     }
 
     /// The value as indented RON.
@@ -143,11 +162,6 @@ impl Data {
         read::read(file, text, Syntax::Json)
     }
 
-    /// Like [`parse`](Self::parse), but a value without a key is that of a struct's first field.
-    pub(crate) fn parse_args<T: DeserializeOwned>(&self) -> Result<T, Error> {
-        self.keyed_args::<T>().parse()
-    }
-
     /// Whether it is `()`, as the arguments of `f()` are.
     pub(crate) fn is_empty(&self) -> bool {
         match &self.kind {
@@ -155,29 +169,6 @@ impl Data {
             Kind::List(items) => items.is_empty(),
             Kind::Record(members) => members.is_empty(),
             _ => false,
-        }
-    }
-
-    /// Spells out the key that an argument of a `T` leaves off: `0.2` becomes `(seconds: 0.2)`.
-    pub(crate) fn keyed_args<T: DeserializeOwned>(&self) -> Cow<'_, Self> {
-        let Some((name, fields @ [first, ..])) = shape::struct_shape::<T>() else {
-            return Cow::Borrowed(self);
-        };
-        let keyed = || {
-            let key = Located { value: (*first).to_owned(), span: self.span.clone() };
-            Self {
-                kind: Kind::Record(vec![(key, self.clone())]),
-                span: self.span.written_as(Notation::Plain),
-            }
-        };
-        match (&self.kind, self.tag()) {
-            (_, Some((tag, _))) if tag.value == name => Cow::Borrowed(self),
-            // JSON spells `f(random(0, 1))` as if `random` were a key of `f`, and so does RON made from it.
-            (Kind::Record(_), Some((tag, _))) if !fields.contains(&tag.as_str()) => Some(keyed())
-                .filter(|keyed| crate::behavior::link::on_trial(|| keyed.parse::<T>().is_ok()))
-                .map_or(Cow::Borrowed(self), Cow::Owned),
-            (Kind::Record(_), _) => Cow::Borrowed(self),
-            _ => Cow::Owned(keyed()),
         }
     }
 
@@ -266,12 +257,8 @@ impl fmt::Debug for Data {
 #[derive(Clone, Copy, PartialEq)]
 enum Syntax {
     Ron,
+    #[cfg_attr(not(feature = "formats"), expect(dead_code))]
     Json,
-}
-
-/// The keys of a struct, aliases included; empty for any other type.
-pub(crate) fn field_names<T: DeserializeOwned>() -> &'static [&'static str] {
-    shape::struct_shape::<T>().map_or(&[], |(_, fields)| fields)
 }
 
 /// For `skip_serializing_if`: files hold only what differs from the defaults.

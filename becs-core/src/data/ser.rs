@@ -11,6 +11,15 @@ type Built = Result<Data, Error>;
 
 pub(super) struct Builder;
 
+/// To serde an entity is a plain number, and a type need not be `'static`, which rules out `TypeId`.
+pub(super) fn marking_entities(built: Built, type_name: &str) -> Built {
+    let mut data = built?;
+    if type_name.trim_start_matches('&') == std::any::type_name::<hecs::Entity>() {
+        data.span.notation = Notation::Entity;
+    }
+    Ok(data)
+}
+
 fn written_as(notation: Notation, kind: Kind) -> Data {
     Data { kind, span: Span::default().written_as(notation) }
 }
@@ -172,6 +181,19 @@ impl<T> Collector<T> {
     }
 }
 
+// These are not generic, so that they are not compiled again for each member of each type.
+impl ListCollector {
+    fn add(&mut self, item: Built) -> Result<(), Error> {
+        item.map(|item| self.parts.push(item))
+    }
+}
+
+impl RecordCollector {
+    fn add(&mut self, key: &str, value: Built) -> Result<(), Error> {
+        value.map(|value| self.parts.push((key.into(), value)))
+    }
+}
+
 macro_rules! lists {
     ($($trait:ident::$method:ident),*) => {$(
         impl ser::$trait for ListCollector {
@@ -179,8 +201,7 @@ macro_rules! lists {
             type Error = Error;
 
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
-                self.parts.push(Data::of(value)?);
-                Ok(())
+                self.add(Data::of(value))
             }
 
             fn end(self) -> Built {
@@ -203,8 +224,7 @@ macro_rules! structs {
             where
                 T: Serialize + ?Sized,
             {
-                self.parts.push((key.into(), Data::of(value)?));
-                Ok(())
+                self.add(key, Data::of(value))
             }
 
             fn end(self) -> Built {

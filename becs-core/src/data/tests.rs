@@ -53,6 +53,10 @@ fn parse<T: DeserializeOwned>(text: &str) -> T {
     ron(text).parse().unwrap()
 }
 
+fn parse_args<T: Serialize + DeserializeOwned + Send + Sync + 'static>(data: &Data) -> Result<T, Error> {
+    ValueType::of::<T>().parse_args(data).map(|value| unboxed(value))
+}
+
 fn headline(error: &Error) -> String {
     error.to_string().lines().next().unwrap().replace("<text>:", "")
 }
@@ -142,16 +146,16 @@ fn the_last_of_many_buffered_values_is_still_checked() {
 
 #[test]
 fn an_argument_without_a_key_is_the_first() {
-    #[derive(Debug, PartialEq, Deserialize)]
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
     struct Draw {
         shape: Shape,
     }
-    assert_eq!(ron("0.5").parse_args::<Health>().unwrap(), Health { current: 0.5, lives: 0 });
+    assert_eq!(parse_args::<Health>(&ron("0.5")).unwrap(), Health { current: 0.5, lives: 0 });
     for args in [ron("Ball(1)"), ron("(shape: Ball(1))"), Data::from_json(r#"{"Ball": 1}"#).unwrap()] {
-        assert_eq!(args.parse_args::<Draw>().unwrap(), Draw { shape: Shape::Ball(1.0) });
+        assert_eq!(parse_args::<Draw>(&args).unwrap(), Draw { shape: Shape::Ball(1.0) });
     }
-    assert_eq!(ron("(shap: Dot)").parse_args::<Draw>().unwrap_err().suggestion(), Some("shape"));
-    assert_eq!((field_names::<Draw>(), field_names::<f32>()), (&["shape"][..], &[][..]));
+    assert_eq!(parse_args::<Draw>(&ron("(shap: Dot)")).unwrap_err().suggestion(), Some("shape"));
+    assert_eq!((ValueType::of::<Draw>().keys(), ValueType::of::<f32>().keys()), (&["shape"][..], &[][..]));
 }
 
 #[test]

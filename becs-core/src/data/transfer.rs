@@ -11,6 +11,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::erased::DynVisitor;
 use super::ser::Builder;
 use super::{Data, Kind, Table};
 use crate::base::text::Span;
@@ -28,9 +29,9 @@ pub(super) fn receive() -> Option<Data> {
     IN_TRANSIT.take()
 }
 
-/// Whether the visitor `V` is building a [`Data`]. Visitors need not be `'static`, which rules out `TypeId`.
-pub(super) fn wants_data<V>() -> bool {
-    type_name::<V>() == type_name::<AnyValue>()
+/// Whether the visitor is building a [`Data`].
+pub(super) fn wants_data(visitor: &dyn DynVisitor) -> bool {
+    visitor.type_name() == type_name::<AnyValue>()
 }
 
 impl Serialize for Data {

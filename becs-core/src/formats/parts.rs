@@ -3,7 +3,8 @@
 use super::Format;
 use crate::base::error::Error;
 use crate::base::limits::Limits;
-use crate::behavior::registry::{Registry, refusal};
+use crate::behavior::registry::Registry;
+use crate::behavior::types::refusal;
 use crate::model::scene::Scene;
 
 impl Registry {
@@ -17,10 +18,6 @@ impl Registry {
         if scene != Scene::default() {
             return Err(refusal(file_name, "a file of parts has only `maps`"));
         }
-        if let Some((name, _)) = maps.iter().find(|(name, _)| self.parts.get(name).is_some()) {
-            return Err(refusal(name, "there is already a part of that name"));
-        }
-        self.parts.0.extend(maps.0);
-        Ok(())
+        self.insert_parts(maps)
     }
 }

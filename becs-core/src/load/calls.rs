@@ -6,8 +6,9 @@ use super::{Loader, Test};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::ids::{NodeId, ResourceId, SiteId, StateTestId};
-use crate::behavior::call::{Access, FieldBinding, Needs, Signature, Site, conflict};
+use crate::behavior::call::{Access, FieldBinding, Needs, Phase, PhaseSet, Signature, Site, conflict};
 use crate::behavior::registry::{InState, Registry, Role, Subject};
+use crate::data::{ValueType, unboxed};
 use crate::model::map::{Call, Intrinsic};
 use crate::storage::SharedAny;
 
@@ -62,11 +63,17 @@ impl Borrows {
 pub(super) struct CallPath {
     pub node: NodeId,
     key: u64,
+    phases: PhaseSet,
 }
 
 impl CallPath {
     pub fn new(node: NodeId, path: &str) -> Self {
-        Self { node, key: Digest::of(path) }
+        Self { node, key: Digest::of(path), phases: PhaseSet::of(&[Phase::Decide]) }
+    }
+
+    /// For calls that run at other times than in `decide` alone.
+    pub fn during(self, phases: &[Phase]) -> Self {
+        Self { phases: PhaseSet::of(phases), ..self }
     }
 
     pub fn within(self, part: &str, index: usize) -> Self {
@@ -93,12 +100,12 @@ impl Loader<'_> {
         let refuse = |cause: String| Error::new(cause).context(format!("`{}`", call.function)).at(span);
         let function = registry.function_named(&call.function, role)?;
         let info = registry.function_info(function);
-        // Else `fn(&mut NodePosition, &Health)` would load, and see a default `Health`.
+        // Else `fn(&mut Position, &Health)` would load, and see a default `Health`.
         if let Some(advice) = call.args.is_empty().then(|| registry.borrow_instead_of_args(info)).flatten() {
             return Err(refuse(advice));
         }
         let (args, links) = self.linked(span, || {
-            let args = (info.parse)(&call.args)?;
+            let args = info.args_type.parse_args(&call.args)?;
             info.meta.check(&*args).map_err(refuse)?;
             Ok(args)
         })?;
@@ -109,11 +116,11 @@ impl Loader<'_> {
         let writes_target = all.target.iter().any(|access| access.write);
         let writes_resource = all.resources.iter().any(|access| access.write);
         let component = conflict(&held.own, &fields.own).or(conflict(&held.target, &fields.target));
-        let twice = (component.map(|id| registry.component_type(id).name())).or(conflict(
+        let twice = (component.map(|id| registry.types.component(id).name())).or(conflict(
             &held.resources,
             &fields.resources,
         )
-        .map(|id| registry.resource_type(id).name()));
+        .map(|id| registry.types.resource(id).name()));
         if let Some(name) = twice {
             return Err(refuse(format!(
                 "an argument names a field of `{name}`, which the function borrows too"
@@ -128,13 +135,14 @@ impl Loader<'_> {
             id,
             function,
             node: call_path.node,
-            args: SharedAny::new(args),
+            args: SharedAny::new(args.into()),
             bindings: links.bindings,
             needs: held.needs | links.needs,
             key: call_path.key,
             writes_target,
             serial: writes_target || writes_resource,
             aliases_itself: conflict(&held.own, &all.target).or(conflict(&held.target, &all.own)).is_some(),
+            phases: call_path.phases,
             written: Arc::new(call.clone()),
         });
         Ok(id)
@@ -143,7 +151,8 @@ impl Loader<'_> {
     pub(super) fn test(&mut self, call: &Call, call_path: CallPath) -> Result<Test, Error> {
         let span = &call.function.span;
         if call.intrinsic() == Some(Intrinsic::InState) {
-            let (InState { node, of }, _) = self.linked(span, || call.args.parse_args())?;
+            let (args, _) = self.linked(span, || ValueType::of::<InState>().parse_args(&call.args))?;
+            let InState { node, of } = unboxed(args);
             self.program.reads_states_across |= of == Subject::Target;
             let id = StateTestId::new(self.program.state_tests.len());
             self.program.state_tests.push((call_path.node, call.clone()));
@@ -178,7 +187,7 @@ impl Loader<'_> {
         let changes_the_game = |site: &Site| {
             let borrows = Borrows::of(site, self.registry);
             let is_hashed =
-                |access: &Access<ResourceId>| self.registry.resource_type(access.id).codec.is_some();
+                |access: &Access<ResourceId>| self.registry.types.resource(access.id).codec.is_some();
             borrows.writes_components()
                 || borrows.resources.iter().any(|access| access.write && is_hashed(access))
                 || site.needs.intersects(Needs::MEMORY | Needs::COMMANDS | Needs::EMIT)

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Loader;
 use super::calls::Borrows;
-use super::lints::all_calls;
 use crate::base::error::Error;
-use crate::base::ids::{ComponentId, SiteId};
-use crate::behavior::call::Phase;
+use crate::base::ids::ComponentId;
+use crate::behavior::call::{Phase, PhaseSet};
 use crate::model::input::Controller;
 
 impl Loader<'_> {
     pub(super) fn plan_copies(&mut self) -> Result<(), Error> {
+        self.repeat_searches();
         for phase in [Phase::Decide, Phase::Update, Phase::LateUpdate, Phase::Commit] {
             self.program.copies[phase as usize] = self.copies(phase)?;
         }
@@ -23,7 +23,7 @@ impl Loader<'_> {
         // Serial calls write after the parallel ones have read, so only other serial calls could see it.
         let (mut written_early, mut written_late) = (BTreeSet::new(), BTreeSet::new());
         let (mut read_early, mut read_late) = (BTreeMap::new(), BTreeMap::new());
-        for site in self.sites_of(phase).into_iter().map(|site| self.program.site(site)) {
+        for site in self.program.sites.iter().filter(|site| site.phases.contains(phase)) {
             let (written, read) = match site.serial {
                 true => (&mut written_late, &mut read_late),
                 false => (&mut written_early, &mut read_early),
@@ -43,16 +43,16 @@ impl Loader<'_> {
         if phase == Phase::Decide
             && self.program.nodes.iter().flat_map(|node| &node.handlers).any(|handler| handler.consume)
         {
-            written_early.extend(self.registry.component_id(TypeId::of::<Controller>()));
+            written_early.extend(self.registry.types.component_id(TypeId::of::<Controller>()));
         }
         read_early.retain(|id, _| written_early.contains(id));
         read_late.retain(|id, _| written_early.contains(id) || written_late.contains(id));
         read_early.append(&mut read_late);
 
         if let Some((&id, site)) =
-            read_early.iter().find(|(id, _)| self.registry.component_type(**id).copy.is_none())
+            read_early.iter().find(|(id, _)| !self.registry.types.component(**id).stored.is_cloneable())
         {
-            let (function, name) = (&site.written.function, self.registry.component_type(id).name());
+            let (function, name) = (&site.written.function, self.registry.types.component(id).name());
             return Err(Error::new(format!(
                 "`{function}` reads `{name}` on other entities in a phase that also writes it, which takes a copy; \
                  register it with `Registry::component`"
@@ -62,28 +62,20 @@ impl Loader<'_> {
         Ok(read_early.into_keys().collect())
     }
 
-    fn sites_of(&self, phase: Phase) -> Vec<SiteId> {
-        let mut sites = Vec::new();
-        for node in &self.program.nodes {
-            let first = sites.len();
-            match phase {
-                Phase::Decide => {
-                    let per_tick =
-                        [Phase::Update, Phase::LateUpdate, Phase::Draw].map(|phase| node.list(phase));
-                    // A list's ids are consecutive.
-                    let is_per_tick =
-                        |site: &SiteId| per_tick.iter().any(|list| list.binary_search(site).is_ok());
-                    sites.extend(all_calls(node).chain(node.finder).filter(|site| !is_per_tick(site)));
-                }
-                Phase::Commit => sites.extend(&node.exit),
-                _ => sites.extend(node.list(phase)),
-            }
-            // Under `each`, the search runs again before every call.
-            let each = node.scope.map(|scope| self.program.node(scope)).filter(|scope| scope.each);
-            if let Some(scope) = each.filter(|_| sites.len() > first) {
-                sites.extend(scope.gate_calls());
+    /// Under `each`, the search runs again before every call, in that call's phase.
+    fn repeat_searches(&mut self) {
+        let mut by_scope = BTreeMap::<_, PhaseSet>::new();
+        for site in &self.program.sites {
+            if let Some(scope) =
+                self.program.node(site.node).scope.filter(|&scope| self.program.node(scope).each)
+            {
+                by_scope.entry(scope).or_default().add(site.phases);
             }
         }
-        sites
+        for (scope, phases) in by_scope {
+            for site in self.program.node(scope).gate_calls() {
+                self.program.sites[site.index()].phases.add(phases);
+            }
+        }
     }
 }

@@ -60,7 +60,12 @@ impl<'a> Expander<'a> {
     pub fn apply_override(&mut self, root: &mut Node, pattern: &str, over: &Call) -> Result<bool, Error> {
         // It looks through all of `root`, and at worst is copied into each call.
         self.grow(root.size().saturating_mul(over.size()), &over.function.span)?;
-        let change = Override { pattern, over, arguments: self.registry.arguments_of(&over.function) };
+        let change = Override {
+            pattern,
+            over,
+            spellings: self.registry.spellings(&over.function),
+            arguments: self.registry.arguments_of(&over.function),
+        };
         change.node(root, &mut Vec::new(), pattern.is_empty())
     }
 
@@ -211,6 +216,7 @@ impl Node {
 struct Override<'a> {
     pattern: &'a str,
     over: &'a Call,
+    spellings: [&'a str; 2],
     arguments: &'static [&'static str],
 }
 
@@ -243,7 +249,7 @@ impl Override<'_> {
             call.args.kind = Kind::List(operands.iter().map(Call::to_data).collect());
             return Ok(applied);
         }
-        let matches = call.function == self.over.function;
+        let matches = self.spellings.contains(&call.function.as_str());
         if matches {
             call.args = self.keyed(&call.args);
             call.args.merge(&self.keyed(&self.over.args));

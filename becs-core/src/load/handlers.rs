@@ -1,7 +1,7 @@
 //! Loading handlers, and resolving the names of nodes.
 
 use super::calls::CallPath;
-use super::{HandlerDef, Loader, On, Program, Watched, event_matches};
+use super::{HandlerDef, Loader, On, Program, Watched};
 use crate::base::error::Error;
 use crate::base::ids::{MapId, NodeId};
 use crate::base::symbol::Symbol;
@@ -79,9 +79,9 @@ impl Loader<'_> {
     fn triggers(&mut self, handler: &Handler, node: NodeId) -> Result<Vec<On>, Error> {
         let mut triggers = Vec::new();
         if !handler.event.is_empty() {
-            triggers.push(On::Event(
-                handler.event.iter().map(|name| self.event_pattern(name)).collect::<Result<_, _>>()?,
-            ));
+            let patterns = handler.event.iter().map(|name| self.event_patterns(name));
+            triggers
+                .push(On::Event(patterns.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect()));
         }
         for (name, edge) in
             [(&handler.started, Edge::Started), (&handler.held, Edge::Held), (&handler.ended, Edge::Ended)]
@@ -106,15 +106,15 @@ impl Loader<'_> {
         Ok(triggers)
     }
 
-    fn event_pattern(&self, pattern: &Name) -> Result<Symbol, Error> {
-        let scene_names = &self.program.scene_names;
-        let is_declared = pattern.as_str() == "*" || scene_names.events.contains(pattern.as_str());
-        let first_longer = scene_names.events.range(format!("{pattern}.")..).next().map(String::as_str);
-        let typed = self.registry.event_types().map(|event| event.meta.name.as_str());
-        if is_declared || typed.chain(first_longer).any(|event| event_matches(pattern, event)) {
-            return Ok(Symbol::new(pattern));
+    /// The name as it is written, and the one that a registered event of that name is sent under.
+    fn event_patterns(&self, pattern: &Name) -> Result<impl Iterator<Item = Symbol> + use<>, Error> {
+        let (scene_names, types) = (&self.program.scene_names, &self.registry.types);
+        let registered = scene_names.registered_event(types, pattern).map(|event| event.meta.full_name);
+        if registered.is_none() && pattern.as_str() != "*" && !scene_names.declares_event(pattern) {
+            return Err(Error::unknown("event", pattern, scene_names.event_names(types)).at(&pattern.span));
         }
-        Err(Error::unknown("event", pattern, scene_names.event_names(self.registry)).at(&pattern.span))
+        let written = Symbol::new(pattern);
+        Ok(registered.filter(|&name| name != written).into_iter().chain([written]))
     }
 
     fn changed(&self, name: &str) -> Result<On, Error> {
@@ -123,18 +123,18 @@ impl Loader<'_> {
             return Ok(On::Input(action, Edge::Changed));
         }
         if name.contains('.') {
-            let (component, layout) = self.registry.component_field(name)?;
+            let (component, layout) = self.registry.types.component_field(name)?;
             return Ok(On::Changed(Watched {
                 name: Symbol::new(name),
                 component,
                 field: Some(layout.clone()),
             }));
         }
-        let component = self.registry.component_named(name).map_err(|_| {
+        let component = self.registry.types.component_named(name).map_err(|_| {
             let actions = actions.iter().map(|action| action.name().as_str());
-            Error::unknown("action or component", name, actions.chain(self.registry.component_names()))
+            Error::unknown("action or component", name, actions.chain(self.registry.types.component_names()))
         })?;
-        if self.registry.component_type(component).codec.is_none() {
+        if self.registry.types.component(component).codec.is_none() {
             return Err(Error::new(format!("`{name}` is opaque, so its changes cannot be seen")));
         }
         Ok(On::Changed(Watched { name: Symbol::new(name), component, field: None }))
@@ -157,7 +157,7 @@ impl Program {
     /// The node that `name` means as seen from `from`: the search widens one ancestor at a time, and prefers
     /// that ancestor's own child.
     fn find_node(&self, from: NodeId, name: &Name) -> Result<Option<NodeId>, Error> {
-        let alias = Symbol::new(name);
+        let Some(alias) = Symbol::find(name) else { return Ok(None) };
         for scope in self.lineage(from) {
             let root_too = usize::from(self.node(scope).parent.is_some());
             let matches =

@@ -107,7 +107,7 @@ impl Loader<'_> {
                     .filter(|_| scope(earlier.node) == scope(site.node));
                 if let Some(component) = overlap(&written.own, &borrows.own).or(on_target) {
                     let (earlier, name) =
-                        (&earlier.written.function, self.registry.component_type(component).name());
+                        (&earlier.written.function, self.registry.types.component(component).name());
                     report(
                         id,
                         format!(
@@ -127,7 +127,7 @@ impl Loader<'_> {
             let required =
                 self.requirements.entry(map).or_insert_with(|| requirements(program, registry, map));
             for (missing, user) in required.iter().filter(|&&(component, _)| !has(component)) {
-                let name = registry.component_type(*missing).name();
+                let name = registry.types.component(*missing).name();
                 findings.push((format!("{user} needs `{name}`, which {what} lacks"), user.span.clone()));
             }
         }
@@ -150,7 +150,7 @@ fn requirements(program: &Program, registry: &Registry, map: MapId) -> Vec<(Comp
             require(access.id, format_args!("`{function}`"), &function.span);
         }
     }
-    let controller = registry.component_id(TypeId::of::<Controller>());
+    let controller = registry.types.component_id(TypeId::of::<Controller>());
     for node in nodes() {
         for handler in &node.handlers {
             if let (On::Input(action, _), Some(controller)) = (&handler.on, controller) {
@@ -162,7 +162,7 @@ fn requirements(program: &Program, registry: &Registry, map: MapId) -> Vec<(Comp
 }
 
 /// Every call that runs in the node's own scope.
-pub(super) fn all_calls(node: &NodeDef) -> impl Iterator<Item = SiteId> {
+fn all_calls(node: &NodeDef) -> impl Iterator<Item = SiteId> {
     let mut tests = Vec::from_iter(node.factors.iter().filter_map(|factor| factor.scorer));
     for test in node.when.iter().chain(node.handlers.iter().filter_map(|handler| handler.when.as_ref())) {
         test.collect_calls(&mut tests);

@@ -1,6 +1,5 @@
 //! From a scene to a program. Nothing here touches the world, so a failed load leaves it as it was.
 
-use std::any::Any;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -16,6 +15,7 @@ use crate::base::symbol::Symbol;
 use crate::base::text::Span;
 use crate::behavior::link::{self, Links, NameUse, TagUse};
 use crate::behavior::registry::Registry;
+use crate::data::{Data, Erased, ValueType};
 use crate::data::{Located, Name, Names, Table};
 use crate::model::input::{Actions, Input};
 use crate::model::map::Node;
@@ -24,7 +24,7 @@ use crate::model::scene::Scene;
 /// A scene that has passed every check, ready to be put into the world.
 pub(crate) struct Loaded {
     pub program: Program,
-    pub resources: Vec<Box<dyn Any + Send + Sync>>,
+    pub resources: Vec<Erased>,
     pub spawns: Vec<(PrefabDef, u64)>,
     pub warnings: Vec<Warning>,
 }
@@ -73,13 +73,14 @@ impl Loader<'_> {
         let mut program = earlier.clone();
         let mut written = std::mem::take(&mut program.written);
         add_definitions(&mut written, scene)?;
-        let maps = registry.parts().chain(earlier.parts.iter()).chain(written.maps.iter());
-        let maps = maps.map(|(name, node)| (name.as_str(), node)).collect();
+        let maps = earlier.parts.iter().chain(written.maps.iter()).map(|(name, node)| (name.as_str(), node));
+        let maps = registry.parts_by_any_name().chain(maps).collect();
         let mut expander = Expander::new(&maps, registry, limits, earlier.size);
         let expanded = scene.maps.iter().map(|(name, _)| Ok((name, expander.expand(name)?)));
         let expanded: Vec<_> = expanded.collect::<Result<_, Error>>()?;
 
-        note_parts(&mut program.parts, registry, scene);
+        let included = includes_of(&written.maps);
+        note_parts(&mut program.parts, registry, included.clone());
 
         let scene_names = Arc::make_mut(&mut program.scene_names);
         scene_names.tick_rate = tick_rate(scene, scene_names.tick_rate)?;
@@ -122,7 +123,7 @@ impl Loader<'_> {
             mentioned_maps: Vec::new(),
             warned: HashSet::new(),
         };
-        loader.add_maps(expanded, &written.maps)?;
+        loader.add_maps(expanded, &included)?;
         for (name, template) in scene.prefabs.iter() {
             let prefab = loader.prefab(name, template)?;
             loader.program.prefab_ids.insert(Symbol::new(name), PrefabId::new(loader.program.prefabs.len()));
@@ -150,9 +151,7 @@ impl Loader<'_> {
         Ok(Loaded { program, resources, spawns, warnings })
     }
 
-    fn add_maps(&mut self, expanded: Vec<(&Name, Node)>, written: &Table<Node>) -> Result<(), Error> {
-        let mut included = HashSet::new();
-        written.iter().for_each(|(_, root)| collect_includes(root, &mut included));
+    fn add_maps(&mut self, expanded: Vec<(&Name, Node)>, included: &HashSet<&str>) -> Result<(), Error> {
         for (name, root) in expanded {
             let (nodes, sites, warnings) =
                 (self.program.nodes.len(), self.program.sites.len(), self.warnings.len());
@@ -178,9 +177,9 @@ impl Loader<'_> {
     }
 
     pub(super) fn map_named(&self, name: &Name) -> Result<MapId, Error> {
-        self.program.map_ids.get(Symbol::new(name)).ok_or_else(|| match self.fragments.get(name.as_str()) {
+        self.program.map_ids.find(name).ok_or_else(|| match self.fragments.get(name.as_str()) {
             Some(error) => error.clone().context(format!("`{name}` cannot be added by itself")),
-            None if self.registry.parts().any(|(part, _)| part == name) => {
+            None if self.registry.parts_by_any_name().any(|(part, _)| part == name.as_str()) => {
                 Error::new(format!("`{name}` is a ready-made part; add a map that includes it"))
                     .at(&name.span)
             }
@@ -188,14 +187,9 @@ impl Loader<'_> {
         })
     }
 
-    fn resource(
-        &mut self,
-        name: &Name,
-        data: &crate::data::Data,
-    ) -> Result<Box<dyn Any + Send + Sync>, Error> {
-        let resource = self.registry.resource_named(name).map_err(|error| error.at(&name.span))?;
-        let (meta, codec) = resource.meta.as_ref().zip(resource.codec.as_ref()).expect("it has a name");
-        self.linked_data(&data.span, || (codec.parse)(meta, data))
+    fn resource(&mut self, name: &Name, data: &Data) -> Result<Erased, Error> {
+        let (meta, _) = self.registry.types.resource_named(name).map_err(|error| error.at(&name.span))?;
+        self.linked_data(&data.span, || meta.parse(data, ValueType::parse))
     }
 
     /// Parses something that may hold handles.
@@ -205,7 +199,7 @@ impl Loader<'_> {
         parse: impl FnOnce() -> Result<T, Error>,
     ) -> Result<(T, Links), Error> {
         let (value, mut links) =
-            link::linked(self.registry, &self.program.scene_names, parse).map_err(|e| e.at(span))?;
+            link::linked(&self.registry.types, &self.program.scene_names, parse).map_err(|e| e.at(span))?;
         self.mentioned_maps.append(&mut links.maps);
         self.mentioned_tags.append(&mut links.tags);
         self.used_names.append(&mut links.names);
@@ -255,16 +249,20 @@ fn add_definitions(written: &mut Scene, scene: &Scene) -> Result<(), Error> {
     add("prefab", &mut written.prefabs, &scene.prefabs)
 }
 
-/// Adds the parts that a scene includes, and those that they do.
-fn note_parts(parts: &mut Table<Node>, registry: &Registry, scene: &Scene) {
-    let mut included = HashSet::new();
-    scene.maps.iter().for_each(|(_, root)| collect_includes(root, &mut included));
+/// Adds the parts that are included, and those that they include.
+fn note_parts<'a>(parts: &mut Table<Node>, registry: &'a Registry, mut included: HashSet<&'a str>) {
     while let Some((name, root)) =
-        registry.parts().find(|(name, _)| included.contains(name.as_str()) && parts.get(name).is_none())
+        registry.parts_by_any_name().find(|(name, _)| included.contains(name) && parts.get(name).is_none())
     {
         collect_includes(root, &mut included);
-        parts.insert(name.clone(), root.clone());
+        parts.insert(name, root.clone());
     }
+}
+
+fn includes_of(maps: &Table<Node>) -> HashSet<&str> {
+    let mut included = HashSet::new();
+    maps.iter().for_each(|(_, root)| collect_includes(root, &mut included));
+    included
 }
 
 /// `earlier` is 0 before the first load.

@@ -11,7 +11,7 @@ use crate::base::ids::{MapId, NodeId, SiteId};
 use crate::base::symbol::Symbol;
 use crate::base::text::Span;
 use crate::behavior::args::ticks_in;
-use crate::behavior::call::Needs;
+use crate::behavior::call::{Needs, Phase};
 use crate::behavior::registry::Role;
 use crate::data::{Located, Name};
 use crate::model::map::{Call, History, Intrinsic, Node, Response, Rule};
@@ -142,10 +142,14 @@ impl Loader<'_> {
             is_history_node: node.history.is_some() && rule.is_none(),
             remembers: node.history.filter(|_| rule.is_some()),
             enter: self.calls(&node.enter, call_path, "enter")?,
-            update: self.calls(&node.update, call_path, "update")?,
-            late_update: self.calls(&node.late_update, call_path, "late_update")?,
-            exit: self.calls(&node.exit, call_path, "exit")?,
-            draw: self.calls(&node.draw, call_path, "draw")?,
+            update: self.calls(&node.update, call_path.during(&[Phase::Update]), "update")?,
+            late_update: self.calls(
+                &node.late_update,
+                call_path.during(&[Phase::LateUpdate]),
+                "late_update",
+            )?,
+            exit: self.calls(&node.exit, call_path.during(&[Phase::Decide, Phase::Commit]), "exit")?,
+            draw: self.calls(&node.draw, call_path.during(&[Phase::Draw]), "draw")?,
             handlers: Vec::new(),
             waits: Vec::new(),
             memories: Vec::new(),

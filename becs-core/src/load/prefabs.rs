@@ -10,17 +10,26 @@ use crate::base::limits::Limit;
 use crate::base::symbol::Symbol;
 use crate::behavior::args::ValueSource;
 use crate::behavior::link::Bound;
-use crate::data::{Data, Located, Name, bytes_of_names, size_of_bytes};
+use crate::data::{Data, Kind, Located, Name, bytes_of_names, size_of_bytes};
 use crate::model::map::{Call, Node};
 use crate::model::scene::Template;
+use crate::storage::FieldKind;
 
 /// A template together with the prefabs that it is based on.
 #[derive(Default)]
 struct Flattened<'t> {
-    components: Vec<(&'t Name, Data)>,
-    settings: Vec<(&'t Name, &'t Data)>,
+    components: Vec<(ComponentId, Data)>,
+    settings: Vec<WrittenSetting<'t>>,
     maps: Vec<&'t Name>,
     overrides: Vec<(&'t Name, &'t Call)>,
+}
+
+/// One entry of a `set`, with its field looked up.
+struct WrittenSetting<'t> {
+    path: &'t Name,
+    component: ComponentId,
+    kind: FieldKind,
+    value: &'t Data,
 }
 
 impl<'t> Flattened<'t> {
@@ -74,22 +83,17 @@ impl<'a> Loader<'a> {
     fn template(&mut self, template: &Template, lint_as: Option<&str>) -> Result<PrefabDef, Error> {
         let (mut flat, earlier_tags) = (self.flatten(template)?, self.mentioned_tags.len());
         let mut bundle = EntityBuilderClone::new();
-        let mut present = Vec::new();
-        for (name, data) in &flat.components {
-            present.push(
-                self.linked_data(&data.span, || self.registry.parse_component(name, data, &mut bundle))?,
-            );
+        for (id, data) in &flat.components {
+            self.linked_data(&data.span, || self.registry.types.component(*id).parse(data, &mut bundle))?;
         }
+        let present = Vec::from_iter(flat.components.iter().map(|&(id, _)| id));
         for name in self.bound_maps(earlier_tags) {
             if !flat.maps.contains(&name) {
                 flat.add_map(name, self.limits.maps_per_entity)?;
             }
         }
-        let settings = flat
-            .settings
-            .iter()
-            .map(|(path, data)| self.setting(path, data, &present))
-            .collect::<Result<_, _>>()?;
+        let settings =
+            flat.settings.iter().map(|setting| self.setting(setting, &present)).collect::<Result<_, _>>()?;
         let maps = self.variants(&flat)?;
         if !maps.is_empty() {
             (self.add_state_component)(&mut bundle);
@@ -130,20 +134,20 @@ impl<'a> Loader<'a> {
 
         let mut flat = Flattened::default();
         for layer in chain.into_iter().rev() {
-            // The lists below are searched in turn, and stay short if they hold only what the registry has.
-            for (path, _) in layer.set.iter() {
-                self.registry.component_field(path).map_err(|error| error.at(&path.span))?;
-            }
             for (name, data) in layer.components.iter() {
-                self.registry.component_named(name).map_err(|error| error.at(&name.span))?;
+                let id = self.registry.types.written_component(name)?;
                 // A component that is written out is not then overwritten by the prefab's random values.
-                flat.settings.retain(|(path, _)| !is_given(path, name, data));
-                match flat.components.iter_mut().find(|(earlier, _)| *earlier == name) {
+                flat.settings.retain(|setting| setting.component != id || !is_given(setting.path, data));
+                match flat.components.iter_mut().find(|(earlier, _)| *earlier == id) {
                     Some((_, base)) => base.merge(data),
-                    None => flat.components.push((name, data.clone())),
+                    None => flat.components.push((id, data.clone())),
                 }
             }
-            flat.settings.extend(layer.set.iter());
+            for (path, value) in layer.set.iter() {
+                let (component, layout) =
+                    self.registry.types.component_field(path).map_err(|error| error.at(&path.span))?;
+                flat.settings.push(WrittenSetting { path, component, kind: layout.kind(), value });
+            }
             for name in layer.maps.iter() {
                 flat.add_map(name, self.limits.maps_per_entity)?;
             }
@@ -154,17 +158,16 @@ impl<'a> Loader<'a> {
         Ok(flat)
     }
 
-    fn setting(&mut self, path: &Name, data: &Data, present: &[ComponentId]) -> Result<Setting, Error> {
-        let (component, layout) =
-            self.registry.component_field(path).map_err(|error| error.at(&path.span))?;
+    fn setting(&mut self, written: &WrittenSetting<'_>, present: &[ComponentId]) -> Result<Setting, Error> {
+        let &WrittenSetting { path, component, kind, value: data } = written;
         if !present.contains(&component) {
-            let name = self.registry.component_type(component).name();
+            let name = self.registry.types.component(component).name();
             return Err(Error::new(format!(
                 "`{name}` is not among the components, so `{path}` cannot be set"
             ))
             .at(&path.span));
         }
-        let (field, bound) = (Symbol::new(path), Bound { kind: layout.kind(), ..Bound::default() });
+        let (field, bound) = (Symbol::new(path), Bound { kind, ..Bound::default() });
         let (source, _) = self.linked(&data.span, || {
             let source = ValueSource::parse(data)?;
             source.fits(field, bound).map(|()| source).map_err(Error::new)
@@ -228,14 +231,10 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// Whether `data`, written for the component `name`, covers the field at `path`.
-fn is_given(path: &str, name: &str, data: &Data) -> bool {
-    let mut steps = path.split('.');
-    steps.next() == Some(name)
-        && match (&data.kind, steps.next()) {
-            (crate::data::Kind::Record(members), Some(member)) => {
-                members.iter().any(|(key, _)| key.as_str() == member)
-            }
-            _ => true,
-        }
+/// Whether `data`, written for a component, covers its field at `path`.
+fn is_given(path: &str, data: &Data) -> bool {
+    match (&data.kind, path.split('.').nth(1)) {
+        (Kind::Record(members), Some(member)) => members.iter().any(|(key, _)| key.as_str() == member),
+        _ => true,
+    }
 }

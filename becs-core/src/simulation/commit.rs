@@ -10,7 +10,7 @@ use crate::base::limits::Limit;
 use crate::base::radix;
 use crate::base::symbol::Symbol;
 use crate::behavior::call::{Command, CommandKind};
-use crate::behavior::registry::Owner;
+use crate::behavior::types::Owner;
 
 /// Buffers that `commit` reuses.
 #[derive(Default)]
@@ -48,38 +48,40 @@ impl CommitBuffers {
 
 impl Simulation {
     pub(super) fn commit(&mut self) -> Result<(), TickError> {
-        if std::mem::take(&mut self.may_have_orphans) {
-            let commands = &mut self.output.outbox.commands;
-            self.ownership.release_orphans(&self.world, |owned| {
+        if std::mem::take(&mut self.game.may_have_orphans) {
+            let commands = &mut self.game.outbox.commands;
+            self.game.ownership.release_orphans(self.game.store.world(), |owned| {
                 commands.push(Command { source: None, order: CommandKind::Despawn(owned) })
             });
         }
         self.apply_commands()?;
-        if self.engine.end_tick(&mut self.world, &self.program, self.tick, &mut self.output) {
-            self.tables.invalidate();
-        }
-        self.tick += 1;
-        self.counters.totals.undrained_events +=
-            self.event_queue.hand_to_host(&mut self.output.outbox.events, self.tick) as u64;
+        self.game.engine.end_tick(
+            &mut self.game.store,
+            &self.game.program,
+            self.game.tick,
+            &mut self.host.log,
+        );
+        self.game.tick += 1;
+        self.host.counters.totals.undrained_events +=
+            self.host.event_queue.hand_to_host(&mut self.game.outbox.events, self.game.tick) as u64;
         Ok(())
     }
 
     pub(super) fn apply_commands(&mut self) -> Result<(), TickError> {
-        if !self.output.outbox.commands.is_empty() {
-            let mut buffers = std::mem::take(&mut self.buffers);
+        if !self.game.outbox.commands.is_empty() {
+            let mut buffers = std::mem::take(&mut self.host.buffers);
             self.run_exits(&mut buffers)?;
-            self.tables.invalidate();
-            let commands = std::mem::take(&mut self.output.outbox.commands);
+            let commands = std::mem::take(&mut self.game.outbox.commands);
             buffers.sort(&commands, 0..commands.len());
             if self.apply_changes(&commands, &mut buffers)? {
                 self.apply_despawns(&commands, &buffers);
                 self.apply_spawns(&commands, &mut buffers)?;
             }
             buffers.clear();
-            self.output.outbox.commands = commands;
-            self.output.outbox.clear_commands();
-            self.output.outbox.commands.append(&mut buffers.postponed);
-            self.buffers = buffers;
+            self.game.outbox.commands = commands;
+            self.game.outbox.clear_commands();
+            self.game.outbox.commands.append(&mut buffers.postponed);
+            self.host.buffers = buffers;
         }
         Ok(())
     }
@@ -89,7 +91,7 @@ impl Simulation {
         let mut seen = 0;
         for wave in 0.. {
             self.despawn_released(seen);
-            let commands = &mut self.output.outbox.commands;
+            let commands = &mut self.game.outbox.commands;
             let new = std::mem::replace(&mut seen, commands.len())..commands.len();
             let is_exit = |command: &Command| {
                 matches!(command.order, CommandKind::Despawn(_) | CommandKind::RemoveMap(..))
@@ -99,7 +101,7 @@ impl Simulation {
             }
             if wave == self.options.limits.steps_per_stimulus.max(1) {
                 buffers.postponed.extend(commands.extract_if(new, |command| is_exit(command)));
-                self.counters.totals.postponed_commits += 1;
+                self.host.counters.totals.postponed_commits += 1;
                 break;
             }
             buffers.sort(commands, new);
@@ -109,8 +111,8 @@ impl Simulation {
             self.check_outbox()?;
             // Whatever a leaving entity still owns goes in the next wave.
             for &owner in &buffers.leaving {
-                let commands = &mut self.output.outbox.commands;
-                self.ownership.release(owner, None, |owned| {
+                let commands = &mut self.game.outbox.commands;
+                self.game.ownership.release(owner, None, |owned| {
                     commands.push(Command { source: Some(owner), order: CommandKind::Despawn(owned) })
                 });
             }
@@ -120,7 +122,7 @@ impl Simulation {
 
     /// Fails if more is queued than the limits allow, however the threads shared it.
     pub(super) fn check_outbox(&self) -> Result<(), TickError> {
-        let (outbox, limits) = (&self.output.outbox, &self.options.limits);
+        let (outbox, limits) = (&self.game.outbox, &self.options.limits);
         let commands = outbox.commands.len() + outbox.spilled.commands;
         if commands > limits.commands_per_tick {
             // Spawns are the likelier cause, and are otherwise counted only in `commit`.
@@ -135,12 +137,12 @@ impl Simulation {
     }
 
     fn despawn_released(&mut self, from: usize) {
-        let commands = &mut self.output.outbox.commands;
+        let commands = &mut self.game.outbox.commands;
         for index in from..commands.len() {
             if let Command { source: source @ Some(owner), order: CommandKind::Release(node) } =
                 commands[index]
             {
-                self.ownership.release(owner, Some(node), |owned| {
+                self.game.ownership.release(owner, Some(node), |owned| {
                     commands.push(Command { source, order: CommandKind::Despawn(owned) })
                 });
             }
@@ -152,7 +154,7 @@ impl Simulation {
         leaving_maps.clear();
         leaving.clear();
         for &(_, index) in order.iter() {
-            match self.output.outbox.commands[index].order {
+            match self.game.outbox.commands[index].order {
                 CommandKind::Despawn(entity) => leaving.push(entity),
                 CommandKind::RemoveMap(entity, name) => {
                     leaving_maps.extend(self.map_on(entity, name, maps).map(|map| (entity, map)))
@@ -162,15 +164,15 @@ impl Simulation {
         }
         leaving.sort_unstable();
         leaving.dedup();
-        leaving_maps.sort_unstable_by_key(|&(entity, map)| (entity, self.program.map(map).name));
+        leaving_maps.sort_unstable_by_key(|&(entity, map)| (entity, self.game.program.map(map).name));
         leaving_maps.dedup();
     }
 
     /// The entity's map of this name, or its variant of it. `maps` is left holding all that it has.
     fn map_on(&self, entity: Entity, name: Symbol, maps: &mut Vec<MapId>) -> Option<MapId> {
         maps.clear();
-        self.engine.maps(&self.world, entity, maps);
-        maps.iter().copied().find(|&map| self.program.map(map).name == name)
+        self.game.engine.maps(self.game.store.world(), entity, maps);
+        maps.iter().copied().find(|&map| self.game.program.map(map).name == name)
     }
 
     /// Returns whether there are despawns or spawns too.
@@ -186,24 +188,27 @@ impl Simulation {
             | CommandKind::Remove(entity, _)
             | CommandKind::RemoveNamed(entity, _) = *order
             {
-                self.engine.moving(&mut self.world, entity, false);
+                self.game.engine.moving(self.game.store.world_mut(), entity, false);
             }
             match *order {
                 CommandKind::Despawn(_) | CommandKind::Spawn(_) => has_more = true,
                 CommandKind::Insert(entity, insert_id) => {
-                    self.output.outbox.inserts.deliver(insert_id, &mut self.world, entity)
+                    self.game.outbox.inserts.deliver(insert_id, self.game.store.world_mut(), entity)
                 }
-                CommandKind::Remove(entity, remove) => remove(&mut self.world, entity),
+                CommandKind::Remove(entity, remove) => remove(self.game.store.world_mut(), entity),
                 CommandKind::RemoveNamed(entity, name) => {
-                    if let Some(Owner::Component(component)) = self.registry.owner(name) {
-                        (self.registry.component_type(component).remove)(&mut self.world, entity);
+                    if let Some(Owner::Component(component)) = self.registry.types.owner(name) {
+                        let remove = self.registry.types.component(component).remove.expect("it has a name");
+                        remove(self.game.store.world_mut(), entity);
                     }
                 }
                 CommandKind::Edit(entity, edit, value) => {
-                    _ = self.world.entity(entity).map(|entity| edit(entity, value))
+                    _ = self.game.store.world().entity(entity).map(|entity| edit(entity, value))
                 }
                 CommandKind::AddMap(entity, name) => self.add_map_now(entity, name, &mut buffers.maps)?,
-                CommandKind::Control(entity, control, node) => self.controls.push((entity, control, node)),
+                CommandKind::Control(entity, control, node) => {
+                    self.game.controls.push((entity, control, node))
+                }
                 CommandKind::PauseGroup(group, pause) => self.count_group_pause(group, pause),
                 _ => {}
             }
@@ -217,16 +222,16 @@ impl Simulation {
         name: Symbol,
         maps: &mut Vec<MapId>,
     ) -> Result<(), TickError> {
-        let Some(map) = self.program.map_ids.get(name) else { return Ok(()) };
-        if self.world.contains(entity) && self.map_on(entity, name, maps).is_none() {
+        let Some(map) = self.game.program.map_ids.get(name) else { return Ok(()) };
+        if self.game.store.contains(entity) && self.map_on(entity, name, maps).is_none() {
             within(Limit::MapsPerEntity, maps.len() + 1, self.options.limits.maps_per_entity)?;
-            self.engine.add_maps(&mut self.world, &self.program, entity, &[map]);
+            self.game.engine.add_maps(self.game.store.world_mut(), &self.game.program, entity, &[map]);
         }
         Ok(())
     }
 
     pub(super) fn count_group_pause(&mut self, group: Symbol, pause: bool) {
-        let groups = &mut self.paused_groups;
+        let groups = &mut self.game.paused_groups;
         match (groups.binary_search_by_key(&group, |&(name, _)| name), pause) {
             (Ok(index), true) => groups[index].1 = groups[index].1.saturating_add(1),
             (Ok(index), false) if groups[index].1 > 1 => groups[index].1 -= 1,
@@ -239,9 +244,10 @@ impl Simulation {
     fn apply_despawns(&mut self, commands: &[Command], buffers: &CommitBuffers) {
         for &(_, index) in &buffers.order {
             if let CommandKind::Despawn(entity) = commands[index].order {
-                self.engine.moving(&mut self.world, entity, true);
-                self.ownership.forget(entity);
-                self.counters.totals.despawned += u64::from(self.world.despawn(entity).is_ok());
+                self.game.engine.moving(self.game.store.world_mut(), entity, true);
+                self.game.ownership.forget(entity);
+                self.host.counters.totals.despawned +=
+                    u64::from(self.game.store.world_mut().despawn(entity).is_ok());
             }
         }
     }
@@ -254,9 +260,13 @@ impl Simulation {
             .filter(|&&(_, index)| matches!(commands[index].order, CommandKind::Spawn(_)))
             .count();
         within(Limit::SpawnsPerTick, spawns, self.options.limits.spawns_per_tick)?;
-        within(Limit::Entities, self.world.len() as usize + spawns, self.options.limits.entities as usize)?;
+        within(
+            Limit::Entities,
+            self.game.store.entity_count() as usize + spawns,
+            self.options.limits.entities as usize,
+        )?;
 
-        let (program, mut last) = (self.program.clone(), None);
+        let (program, mut last) = (self.game.program.clone(), None);
         for &(_, index) in &buffers.order {
             match (&commands[index].order, last) {
                 (&CommandKind::Spawn(name), _) => {
@@ -264,18 +274,18 @@ impl Simulation {
                         .prefab_ids
                         .get(name)
                         .map(|prefab| self.instantiate(&program.prefabs[prefab.index()]));
-                    self.counters.totals.spawned += u64::from(last.is_some());
+                    self.host.counters.totals.spawned += u64::from(last.is_some());
                 }
                 (&CommandKind::SetOnSpawn(field, value), Some(entity)) => {
                     self.set_field(entity, field, value)
                 }
                 (&CommandKind::AddToSpawn(insert_id), Some(entity)) => {
-                    self.output.outbox.inserts.deliver(insert_id, &mut self.world, entity)
+                    self.game.outbox.inserts.deliver(insert_id, self.game.store.world_mut(), entity)
                 }
                 (&CommandKind::OwnSpawn(node), Some(entity)) => commands[index]
                     .source
                     .into_iter()
-                    .for_each(|owner| self.ownership.add(owner, node, entity)),
+                    .for_each(|owner| self.game.ownership.add(owner, node, entity)),
                 _ => {}
             }
         }
@@ -298,7 +308,7 @@ impl Simulation {
                     CommandKind::Release(node) if !released.contains(&node) => released.push(node),
                     CommandKind::OwnSpawn(node) => {
                         is_cancelled |= released.contains(&node)
-                            || commands[index].source.is_some_and(|owner| !self.world.contains(owner));
+                            || commands[index].source.is_some_and(|owner| !self.game.store.contains(owner));
                     }
                     CommandKind::Spawn(_) => {
                         if std::mem::take(&mut is_cancelled) {

@@ -2,8 +2,8 @@
 
 use hecs::Entity;
 
-use super::Simulation;
 use super::event_queue::EventQueue;
+use super::{GameState, Simulation};
 use crate::base::digest::Digest;
 use crate::base::entity_ids::freed_ids;
 use crate::behavior::call::CommandKind;
@@ -16,19 +16,32 @@ impl Simulation {
     /// a fixed order: a `HashMap` will do, a `HashSet` will not. Unregistered components and resources are not in
     /// it, nor is what maps and prefabs say.
     pub fn hash(&self) -> u64 {
+        // The program stands only for its nodes' paths, and the engine is asked about each entity.
+        let GameState {
+            program,
+            store,
+            engine: _,
+            seed,
+            tick,
+            outbox,
+            controls,
+            paused_groups,
+            ownership,
+            may_have_orphans: _,
+        } = &self.game;
         let mut digest = Digest::default();
-        digest.value(&(self.tick, self.seed, self.entities_hash(), self.resources_hash()));
-        freed_ids(self.world()).for_each(|free| _ = digest.value(&free));
-        digest.value(&(&self.controls, &self.paused_groups));
-        for (owned, owner, node) in self.ownership.iter() {
-            digest.value(&(owned, owner, self.program.node(node).path));
+        digest.value(&(tick, seed, self.entities_hash(), self.resources_hash()));
+        freed_ids(store.world()).for_each(|free| _ = digest.value(&free));
+        digest.value(&(controls, paused_groups));
+        for (owned, owner, node) in ownership.iter() {
+            digest.value(&(owned, owner, program.node(node).path));
         }
-        for event in EventQueue::sorted(&mut Vec::new(), &self.output.outbox.events, |_| true) {
-            let payload =
-                self.registry.event_named(event.name.as_str()).map(|known| (known.digest)(&event.payload));
+        for event in EventQueue::sorted(&mut Vec::new(), &outbox.events, |_| true) {
+            let known = self.registry.types.event_sent_as(event.name);
+            let payload = known.map(|known| (known.codec.digest)(&event.payload));
             digest.value(&(event.name, payload, event.sender, event.to, event.due));
         }
-        let queued = self.output.outbox.commands.iter().map(|command| match command.order {
+        let queued = outbox.commands.iter().map(|command| match command.order {
             CommandKind::Despawn(entity) => Digest::of(&entity),
             CommandKind::RemoveMap(entity, map) => Digest::of(&(entity, map)),
             _ => 0,
@@ -44,13 +57,12 @@ impl Simulation {
             by_id.resize(by_id.len().max(entity.id() as usize + 1), Entity::DANGLING);
             by_id[entity.id() as usize] = entity;
             let state = self.state_of(entity);
-            sum = sum.wrapping_add(Digest::of(&(entity, state.digest(&self.program, &self.registry))));
+            sum = sum.wrapping_add(Digest::of(&(entity, state.digest(&self.game.program, &self.registry))));
         }
         for archetype in world.archetypes() {
-            for id in archetype.component_types().filter_map(|type_id| self.registry.component_id(type_id)) {
-                let component = self.registry.component_type(id);
-                let (Some(codec), name) = (&component.codec, Digest::of(component.name())) else { continue };
-                (codec.digest_column)(archetype, &mut values);
+            for component in self.registry.types.components_of(archetype) {
+                let name = Digest::of(component.full_name());
+                component.digest_column(archetype, &mut values);
                 for (&id, value) in archetype.ids().iter().zip(values.drain(..)) {
                     sum = sum.wrapping_add(Digest::of(&(by_id[id as usize], name, value)));
                 }
@@ -61,10 +73,9 @@ impl Simulation {
 
     /// A resource that has its default value adds nothing, so registering a new one changes no hash.
     fn resources_hash(&self) -> u64 {
-        let hashes = self.registry.resource_types().filter_map(|resource| {
-            let codec = resource.codec.as_ref()?;
-            let value = (codec.digest)(self.resources.get_any(resource.type_id)?);
-            (value != (codec.digest)(&*(codec.fresh)())).then(|| Digest::of(&(resource.name(), value)))
+        let hashes = self.registry.types.registered_resources().filter_map(|(meta, codec)| {
+            let value = (codec.digest)(self.resources().get_any(codec.value_type.id)?);
+            (value != (codec.digest)(&*(codec.fresh)())).then(|| Digest::of(&(meta.full_name, value)))
         });
         hashes.fold(0, u64::wrapping_add)
     }

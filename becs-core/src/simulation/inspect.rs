@@ -10,6 +10,7 @@ use crate::behavior::link::TagUse;
 use crate::data::{Data, Name, Table};
 use crate::model::map::Node;
 use crate::run::engine::{EntityState, TraceFilter, TraceRecord};
+use crate::storage::Row;
 
 /// One node of one entity's maps, and how it stands.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,34 +37,41 @@ pub struct NodeState {
 impl Simulation {
     /// The entity that a scene gave this name, if it is still alive.
     pub fn entity(&self, name: &str) -> Option<Entity> {
-        self.program.scene_names.entities.get(name).copied().filter(|&entity| self.world.contains(entity))
+        self.game
+            .program
+            .scene_names
+            .entities
+            .get(name)
+            .copied()
+            .filter(|&entity| self.game.store.contains(entity))
     }
 
     /// The living entities that scenes gave names, by name.
     pub fn named_entities(&self) -> impl Iterator<Item = (&str, Entity)> {
-        let named = self.program.scene_names.entities.iter().map(|(name, &entity)| (name.as_str(), entity));
-        named.filter(|&(_, entity)| self.world.contains(entity))
+        let named =
+            self.game.program.scene_names.entities.iter().map(|(name, &entity)| (name.as_str(), entity));
+        named.filter(|&(_, entity)| self.game.store.contains(entity))
     }
 
     /// The names of the events that scenes declare or the registry knows.
     pub fn event_names(&self) -> impl Iterator<Item = &str> {
-        self.program.scene_names.event_names(&self.registry)
+        self.game.program.scene_names.event_names(&self.registry.types)
     }
 
     /// The tags that the loaded scenes use in this way, in alphabetical order.
     pub fn tags(&self, how: TagUse) -> impl Iterator<Item = Symbol> {
-        self.program.tags(how)
+        self.game.program.tags(how)
     }
 
     /// An entity's registered components, by name.
     pub fn components(&self, entity: Entity) -> Result<Table<Data>, Error> {
-        let Ok(entity) = self.world().entity(entity) else { return Ok(Table::default()) };
+        let Some(row) = Row::of(self.world(), entity) else { return Ok(Table::default()) };
+        let archetype = self.world().archetypes().nth(row.archetype as usize).expect("the row is in it");
         let mut components = Vec::new();
-        for id in entity.component_types().filter_map(|type_id| self.registry.component_id(type_id)) {
-            let component = self.registry.component_type(id);
-            if let Some(data) = component.codec.as_ref().and_then(|codec| (codec.write)(entity)) {
-                components.push((Name::from(component.name()), data?));
-            }
+        for component in self.registry.types.components_of(archetype) {
+            let Some(codec) = &component.codec else { continue };
+            let data = component.stored.read(archetype, |column| codec.write(column, row.index as usize));
+            components.extend(data.transpose()?.map(|data| (Name::from(component.name()), data)));
         }
         components.sort_by(|(one, _), (other, _)| one.as_str().cmp(other));
         Ok(Table(components))
@@ -72,18 +80,19 @@ impl Simulation {
     /// A panic can strike halfway through a transition, when a record holds one node's words and is laid out
     /// for another's. So none is read after one.
     pub(super) fn state_of(&self, entity: Entity) -> EntityState {
-        match self.stopped {
+        match self.host.stopped {
             Some(TickError::Panic { .. }) => EntityState::default(),
             _ => self
+                .game
                 .engine
-                .state(self.world(), &self.program, &self.registry, entity, self.tick)
+                .state(self.world(), &self.game.program, &self.registry, entity, self.game.tick)
                 .unwrap_or_default(),
         }
     }
 
     /// Every node of an entity's maps, active or not, in written order. After a panic there are none.
     pub fn nodes(&self, entity: Entity) -> Vec<NodeState> {
-        let (program, mut nodes) = (&self.program, Vec::new());
+        let (program, mut nodes) = (&self.game.program, Vec::new());
         let state = self.state_of(entity);
         for added in &state.maps {
             for id in
@@ -121,18 +130,18 @@ impl Simulation {
 
     /// A loaded map with its includes merged in, and every `to` and `initial` as a full path from its root.
     pub fn map(&self, name: &str) -> Result<Node, Error> {
-        self.map_id(name).map(|map| self.program.resolved(map))
+        self.map_id(name).map(|map| self.game.program.resolved(map))
     }
 
     /// Like [`map`](Self::map), for each of an entity's maps and with its overrides.
     pub fn maps_of(&self, entity: Entity) -> Vec<Node> {
         let state = self.state_of(entity);
-        state.maps.iter().map(|added| self.program.resolved(added.map)).collect()
+        state.maps.iter().map(|added| self.game.program.resolved(added.map)).collect()
     }
 
     /// Starts tracing, or with `None` stops it. While it is off it costs nothing.
     pub fn set_trace(&mut self, filter: Option<TraceFilter>) {
-        self.trace = filter;
+        self.host.trace = filter;
     }
 
     /// Changes [`Options::profile`](crate::Options::profile).
@@ -142,6 +151,6 @@ impl Simulation {
 
     /// Takes what has been traced, by phase, then by entity, then as it happened.
     pub fn take_trace(&mut self) -> Vec<TraceRecord> {
-        std::mem::take(&mut self.output.trace)
+        std::mem::take(&mut self.host.log.trace)
     }
 }

@@ -73,7 +73,7 @@ impl<'a> NameIndex<'a> {
         let earlier =
             node.update.iter().chain(&node.late_update).chain(in_handlers).take_while(|&&other| other != id);
         let alike = earlier.filter(|&&other| self.program.site(other).function == site.function);
-        CallKey(node.path, self.registry.function_info(site.function).meta.name, alike.count() as u32)
+        CallKey(node.path, self.registry.function_info(site.function).meta.full_name, alike.count() as u32)
     }
 
     pub fn cell_key(&self, cell: StateCell) -> StateCellKey {

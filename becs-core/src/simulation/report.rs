@@ -165,19 +165,19 @@ impl Counters {
 
 impl Simulation {
     pub(super) fn count_phase(&mut self) {
-        for (site, skip, count) in self.output.outbox.skips.drain(..) {
-            *self.counters.skips.entry((site, skip)).or_default() += count;
+        for (site, skip, count) in self.game.outbox.skips.drain(..) {
+            *self.host.counters.skips.entry((site, skip)).or_default() += count;
         }
-        for (node, count) in self.output.loops.drain(..) {
-            *self.counters.loops.entry(node).or_default() += count;
+        for (node, count) in self.host.log.loops.drain(..) {
+            *self.host.counters.loops.entry(node).or_default() += count;
         }
     }
 
     /// What has run, and what was skipped or cut short.
     pub fn report(&self) -> Report {
         let name = |function: FunctionId| self.registry.function_info(function).meta.name;
-        let mut usage = self.output.usage.clone();
-        self.engine.add_usage(&mut usage);
+        let mut usage = self.host.log.usage.clone();
+        self.game.engine.add_usage(&mut usage);
         let used = usage.iter().enumerate().filter(|(_, usage)| usage.batches > 0);
         let mut functions: Vec<_> = used
             .map(|(index, usage)| FunctionReport {
@@ -188,23 +188,25 @@ impl Simulation {
             })
             .collect();
         functions.sort_by_key(|function| function.name);
-        let skips = self.counters.skips.iter().map(|(&(site, reason), &count)| {
-            let site = self.program.site(site);
-            let (node, location) = (self.program.node(site.node).path, site.written.function.span.location());
+        let skips = self.host.counters.skips.iter().map(|(&(site, reason), &count)| {
+            let site = self.game.program.site(site);
+            let (node, location) =
+                (self.game.program.node(site.node).path, site.written.function.span.location());
             SkipReport { node, function: name(site.function), location, reason, count }
         });
         Report {
             functions,
             skips: skips.collect(),
             loops: self
+                .host
                 .counters
                 .loops
                 .iter()
-                .map(|(&node, &count)| LoopReport { node: self.program.node(node).path, count })
+                .map(|(&node, &count)| LoopReport { node: self.game.program.node(node).path, count })
                 .collect(),
-            parallel_time: self.output.forked,
-            despawned_directly: self.output.vanished,
-            ..self.counters.totals.clone()
+            parallel_time: self.host.log.forked,
+            despawned_directly: self.host.log.vanished,
+            ..self.host.counters.totals.clone()
         }
     }
 }

@@ -15,12 +15,12 @@ use crate::run::engine::Engine;
 impl Simulation {
     /// Fails if a system is the caller.
     pub(super) fn check_idle(&self) -> Result<(), Error> {
-        if self.is_running { Err(Error::of_kind(ErrorKind::Busy, "a tick is running")) } else { Ok(()) }
+        if self.host.is_running { Err(Error::of_kind(ErrorKind::Busy, "a tick is running")) } else { Ok(()) }
     }
 
     pub(super) fn check_between_ticks(&self) -> Result<(), Error> {
         self.check_idle()?;
-        match (&self.stopped, self.next_phase) {
+        match (&self.host.stopped, self.host.next_phase) {
             (Some(error), _) => {
                 Err(Error::of_kind(ErrorKind::Stopped, format!("the simulation has stopped: {error}")))
             }
@@ -35,10 +35,9 @@ impl Simulation {
     /// Readies the game to be copied, or says why some of it would be lost.
     pub(super) fn prepare_to_store(&mut self) -> Result<(), Error> {
         self.check_between_ticks()?;
-        self.world.flush();
-        self.tables.invalidate();
+        self.game.store.world_mut().flush();
         let mut lost = BTreeSet::new();
-        for archetype in self.world.archetypes().filter(|archetype| !archetype.is_empty()) {
+        for archetype in self.game.store.world().archetypes().filter(|archetype| !archetype.is_empty()) {
             let types = archetype.component_types().filter(|&type_id| !self.can_store(type_id));
             lost.extend(types.map(|type_id| self.describe(type_id, archetype)));
         }
@@ -53,16 +52,22 @@ impl Simulation {
     }
 
     fn can_store(&self, type_id: TypeId) -> bool {
-        let is_kept =
-            |id| id == self.engine.state_component() || self.registry.component_type(id).codec.is_some();
-        self.registry.component_id(type_id).is_some_and(is_kept) || self.registry.is_transient(type_id)
+        let is_kept = |id| {
+            id == self.game.engine.state_component() || self.registry.types.component(id).codec.is_some()
+        };
+        self.registry.types.component_id(type_id).is_some_and(is_kept)
+            || self.registry.types.transient.contains(&type_id)
     }
 
     /// hecs does not keep the names of types, so one that nothing has mentioned goes by its company.
     fn describe(&self, type_id: TypeId, archetype: &Archetype) -> String {
         let name = |type_id| {
-            let id = self.registry.component_id(type_id).filter(|&id| id != self.engine.state_component())?;
-            Some(format!("`{}`", self.registry.component_type(id).name()))
+            let id = self
+                .registry
+                .types
+                .component_id(type_id)
+                .filter(|&id| id != self.game.engine.state_component())?;
+            Some(format!("`{}`", self.registry.types.component(id).name()))
         };
         if let Some(name) = name(type_id) {
             return format!("the component {name}");
@@ -75,36 +80,39 @@ impl Simulation {
 
     /// An engine of the present kind that has no entities.
     pub(super) fn engine_for(&self, program: &Program) -> Box<dyn Engine> {
-        let mut engine = self.engine.fresh();
+        let mut engine = self.game.engine.fresh();
         engine.loaded(program, &self.registry);
         engine
     }
 
     /// Puts in a program that need not extend the present one, and an engine that was made for it.
     pub(super) fn replace_program(&mut self, program: Arc<Program>, engine: Box<dyn Engine>) {
-        let (old, new) = (&self.program.written, &program.written);
+        self.prepare_for_program(&program);
+        (self.game.program, self.game.engine) = (program, engine);
+    }
+
+    /// Brings the host's state in line with a program that is about to be put in, with a new engine.
+    pub(super) fn prepare_for_program(&mut self, program: &Arc<Program>) {
+        let (old, new) = (&self.game.program.written, &program.written);
         // Otherwise the player's own bindings stay.
         if (&old.actions, &old.bindings) != (&new.actions, &new.bindings) {
-            self.input.redefine(&program.scene_names.actions, &new.bindings);
+            self.host.input.redefine(&program.scene_names.actions, &new.bindings);
         }
-        if !Arc::ptr_eq(&program, &self.program) {
-            self.counters.forget_places();
+        if !Arc::ptr_eq(program, &self.game.program) {
+            self.host.counters.forget_places();
         }
-        self.engine.add_usage(&mut self.output.usage);
-        (self.program, self.engine) = (program, engine);
-        self.tables.invalidate();
+        self.game.engine.add_usage(&mut self.host.log.usage);
     }
 
     /// Forgets whatever was queued or half done, so that an earlier state can be put in.
     pub(super) fn abandon_present(&mut self) {
-        if self.stopped.take().is_some() {
-            self.output.outbox = Outbox::default();
-            self.output.loops.clear();
+        if self.host.stopped.take().is_some() {
+            self.game.outbox = Outbox::default();
+            self.host.log.loops.clear();
         }
-        self.output.outbox.events.clear();
-        self.output.outbox.clear_commands();
-        self.event_queue.for_host.clear();
-        self.next_phase = Phase::Input;
-        self.tables.invalidate();
+        self.game.outbox.events.clear();
+        self.game.outbox.clear_commands();
+        self.host.event_queue.for_host.clear();
+        self.host.next_phase = Phase::Input;
     }
 }

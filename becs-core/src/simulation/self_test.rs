@@ -70,15 +70,15 @@ impl SelfTest {
     /// Advances the simulation by one tick, as [`Simulation::tick`] does.
     pub fn tick(&mut self, simulation: &mut Simulation) -> Result<(), SelfTestError> {
         simulation.snapshot(&mut self.before)?;
-        let (tick, input) = (simulation.tick, simulation.input.clone());
+        let (tick, input) = (simulation.game.tick, simulation.host.input.clone());
         simulation.tick()?;
         simulation.snapshot(&mut self.after)?;
         let hash = simulation.hash();
 
         let (messages, trace) =
-            (std::mem::take(&mut simulation.event_queue.for_host), simulation.trace.take());
+            (std::mem::take(&mut simulation.host.event_queue.for_host), simulation.host.trace.take());
         simulation.restore(&self.before)?;
-        simulation.input = input;
+        simulation.host.input = input;
         let outcome = match simulation.tick() {
             Ok(()) if simulation.hash() == hash => Ok(()),
             Ok(()) => {
@@ -86,7 +86,7 @@ impl SelfTest {
             }
             Err(error) => Err(error.into()),
         };
-        (simulation.event_queue.for_host, simulation.trace) = (messages, trace);
+        (simulation.host.event_queue.for_host, simulation.host.trace) = (messages, trace);
         outcome
     }
 
@@ -104,7 +104,8 @@ impl SelfTest {
             simulation.components(entity?).ok()?.remove(name)
         };
         let (second, first) = (value_in(&self.before), value_in(&self.after));
-        let name = simulation.program.scene_names.entities.iter().find(|&(_, &named)| Some(named) == entity);
+        let name =
+            simulation.game.program.scene_names.entities.iter().find(|&(_, &named)| Some(named) == entity);
         let values = first.zip(second).filter(|(first, second)| first != second).map(Into::into);
         Ok(Box::new(Divergence {
             tick,
@@ -124,27 +125,22 @@ impl Simulation {
             let entity = row.entity();
             let mut add = |part, hash| parts.insert((false, Some(entity), part), hash);
             add(Difference::Existence, 0);
-            add(Difference::Nodes, self.state_of(entity).digest(&self.program, registry));
+            add(Difference::Nodes, self.state_of(entity).digest(&self.game.program, registry));
         }
         // As the world hash sees them: a component's written form may leave out some of its state.
         let mut rows = world.iter().map(|row| row.entity());
         let mut hashes = Vec::new();
         for archetype in world.archetypes() {
             let entities: Vec<_> = rows.by_ref().take(archetype.len() as usize).collect();
-            for id in archetype.component_types().filter_map(|type_id| registry.component_id(type_id)) {
-                let component = registry.component_type(id);
-                let Some(codec) = &component.codec else { continue };
-                (codec.digest_column)(archetype, &mut hashes);
+            for component in registry.types.components_of(archetype) {
+                component.digest_column(archetype, &mut hashes);
                 let key = |&entity| (false, Some(entity), Difference::Component(component.name()));
                 parts.extend(entities.iter().map(key).zip(hashes.drain(..)));
             }
         }
-        for resource in registry.resource_types() {
-            if let Some((codec, value)) =
-                resource.codec.as_ref().zip(self.resources.get_any(resource.type_id))
-            {
-                parts.insert((true, None, Difference::Resource(resource.name())), (codec.digest)(value));
-            }
+        for (meta, codec) in registry.types.registered_resources() {
+            let hash = self.resources().get_any(codec.value_type.id).map(|value| (codec.digest)(value));
+            parts.extend(hash.map(|hash| ((true, None, Difference::Resource(meta.name.as_str())), hash)));
         }
         parts
     }

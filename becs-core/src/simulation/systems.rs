@@ -6,7 +6,8 @@ use std::time::Instant;
 use super::{Simulation, TickError};
 use crate::base::error::Error;
 use crate::behavior::call::Phase;
-use crate::behavior::registry::{Registered, Registry};
+use crate::behavior::registry::Registry;
+use crate::behavior::types::Registered;
 use crate::run::engine::FunctionPanic;
 
 /// What a system returns: `()` or `Result<(), Error>`. This trait is sealed.
@@ -67,7 +68,7 @@ impl Simulation {
                 let start = (!self.options.threads.is_one()).then(Instant::now);
                 FunctionPanic::blame(name, || run(self))
                     .map_err(|error| TickError::System { system: name, message: error.to_string() })?;
-                self.has_slow_system |=
+                self.host.has_slow_system |=
                     start.is_some_and(|start| start.elapsed() >= self.options.tuning.parallel_from);
             }
         }

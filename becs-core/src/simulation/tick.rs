@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
+use super::GameState;
 use super::commit::within;
 use super::{Options, Simulation, TickError};
 use crate::base::limits::Limit;
@@ -16,15 +17,19 @@ const TICK: [Phase; 5] = [Phase::Input, Phase::Decide, Phase::Update, Phase::Lat
 impl Simulation {
     /// Runs one tick, or the rest of one that was begun with [`run_phase`](Self::run_phase).
     pub fn tick(&mut self) -> Result<(), TickError> {
-        self.guarded(self.next_phase, |this| {
-            TICK[this.next_phase as usize..].iter().try_for_each(|&phase| this.phase(phase))
+        self.guarded(self.host.next_phase, |this| {
+            TICK[this.host.next_phase as usize..].iter().try_for_each(|&phase| this.phase(phase))
         })
     }
 
     /// Runs one phase of the tick. They must be called in order, from `Input` to `Commit`.
     pub fn run_phase(&mut self, phase: Phase) -> Result<(), TickError> {
-        if phase != self.next_phase {
-            return Err(self.stopped.clone().unwrap_or(TickError::OutOfTurn { next: self.next_phase }));
+        if phase != self.host.next_phase {
+            return Err(self
+                .host
+                .stopped
+                .clone()
+                .unwrap_or(TickError::OutOfTurn { next: self.host.next_phase }));
         }
         self.guarded(phase, |this| this.phase(phase))
     }
@@ -36,26 +41,26 @@ impl Simulation {
     /// is dropped; input is not.
     pub fn advance(&mut self, elapsed: Duration) -> Result<f32, TickError> {
         const SECOND: u128 = 1_000_000_000;
-        let owed = self.owed + elapsed.as_nanos() * u128::from(self.tick_rate());
-        self.owed = owed % SECOND;
+        let owed = self.host.owed + elapsed.as_nanos() * u128::from(self.tick_rate());
+        self.host.owed = owed % SECOND;
         for _ in 0..(owed / SECOND).min(self.options.limits.catch_up_ticks.into()) {
             self.tick()?;
         }
-        Ok(self.owed as f32 / SECOND as f32)
+        Ok(self.host.owed as f32 / SECOND as f32)
     }
 
     /// Runs the `draw` calls, for a frame that lies `fraction` of the way from the last tick but one to the
     /// last. They fill whatever resource they ask for, and change nothing that is hashed.
     pub fn draw(&mut self, fraction: f32) -> Result<(), TickError> {
-        self.fraction = if fraction > 0.0 { fraction.min(1.0) } else { 0.0 };
+        self.host.fraction = if fraction > 0.0 { fraction.min(1.0) } else { 0.0 };
         let drawn = self.guarded(Phase::Draw, |this| this.phase(Phase::Draw));
-        self.fraction = 1.0;
+        self.host.fraction = 1.0;
         drawn
     }
 
     /// Whether the present tick is running in a pool of several threads, which a system may then use too.
     pub fn is_parallel(&self) -> bool {
-        self.is_parallel
+        self.host.is_parallel
     }
 
     /// Runs `work` on the simulation's threads, and stops the simulation if it fails.
@@ -64,11 +69,11 @@ impl Simulation {
         first: Phase,
         work: impl FnOnce(&mut Self) -> Result<(), TickError> + Send,
     ) -> Result<(), TickError> {
-        if let Some(error) = &self.stopped {
+        if let Some(error) = &self.host.stopped {
             return Err(error.clone());
         }
-        if std::mem::replace(&mut self.is_running, true) {
-            return Err(TickError::OutOfTurn { next: self.next_phase });
+        if std::mem::replace(&mut self.host.is_running, true) {
+            return Err(TickError::OutOfTurn { next: self.host.next_phase });
         }
         let outcome = catch_unwind(AssertUnwindSafe(|| self.on_threads(first, work)));
         let outcome = outcome.unwrap_or_else(|panic| {
@@ -80,7 +85,7 @@ impl Simulation {
             };
             Err(TickError::Panic { function, message })
         });
-        (self.is_running, self.stopped) = (false, outcome.clone().err());
+        (self.host.is_running, self.host.stopped) = (false, outcome.clone().err());
         outcome
     }
 
@@ -88,18 +93,18 @@ impl Simulation {
     /// wake that from outside.
     fn on_threads<T: Send>(&mut self, first: Phase, work: impl FnOnce(&mut Self) -> T + Send) -> T {
         let Options { threads, reference, tuning, .. } = &self.options;
-        let is_wanted = self.wanted_threads[first as usize] || tuning.parallel_from.is_zero();
-        self.is_parallel = is_wanted && !reference && threads.available() > 1;
-        let forked = self.output.forked;
-        self.has_slow_system = false;
-        let outcome = if self.is_parallel { threads.clone().enter(|| work(self)) } else { work(self) };
-        self.wanted_threads[first as usize] = self.has_slow_system || self.output.forked > forked;
+        let is_wanted = self.host.wanted_threads[first as usize] || tuning.parallel_from.is_zero();
+        self.host.is_parallel = is_wanted && !reference && threads.available() > 1;
+        let forked = self.host.log.forked;
+        self.host.has_slow_system = false;
+        let outcome = if self.host.is_parallel { threads.clone().enter(|| work(self)) } else { work(self) };
+        self.host.wanted_threads[first as usize] = self.host.has_slow_system || self.host.log.forked > forked;
         outcome
     }
 
     fn phase(&mut self, phase: Phase) -> Result<(), TickError> {
         self.run_systems(phase)?;
-        let traced = self.output.trace.len();
+        let traced = self.host.log.trace.len();
         match phase {
             Phase::Input => self.read_input(),
             Phase::Decide => self.decide()?,
@@ -109,65 +114,65 @@ impl Simulation {
                 engine.run(context, phase);
             }
         }
-        self.output.trace[traced..].sort_by_key(|record| record.entity);
+        self.host.log.trace[traced..].sort_by_key(|record| record.entity);
         self.count_phase();
         self.check_outbox()?;
         if phase != Phase::Draw {
-            self.next_phase = TICK[(phase as usize + 1) % TICK.len()];
+            self.host.next_phase = TICK[(phase as usize + 1) % TICK.len()];
         }
         Ok(())
     }
 
     fn read_input(&mut self) {
-        self.input.latch();
-        if self.input.actions().iter().next().is_some() {
-            self.tables.invalidate();
-            for controller in self.world.query_mut::<&mut Controller>() {
-                controller.advance(self.input.actions(), &self.input);
+        self.host.input.latch();
+        if self.host.input.actions().iter().next().is_some() {
+            for controller in self.game.store.world_mut().query_mut::<&mut Controller>() {
+                controller.advance(self.host.input.actions(), &self.host.input);
             }
         }
     }
 
     fn decide(&mut self) -> Result<(), TickError> {
-        self.event_queue.collect(&mut self.output.outbox.events, self.tick);
-        let reach =
-            |event: &Envelope| if event.to == Recipient::Everyone { self.world.len() as usize } else { 1 };
+        self.host.event_queue.collect(&mut self.game.outbox.events, self.game.tick);
+        let reach = |event: &Envelope| {
+            if event.to == Recipient::Everyone { self.game.store.entity_count() as usize } else { 1 }
+        };
         within(
             Limit::DeliveriesPerTick,
-            self.event_queue.due.iter().map(reach).sum(),
+            self.host.event_queue.due.iter().map(reach).sum(),
             self.options.limits.deliveries_per_tick,
         )?;
 
         let (events, mut controls) =
-            (std::mem::take(&mut self.event_queue.due), std::mem::take(&mut self.controls));
-        let paused_groups = std::mem::take(&mut self.paused_groups);
+            (std::mem::take(&mut self.host.event_queue.due), std::mem::take(&mut self.game.controls));
+        let paused_groups = std::mem::take(&mut self.game.paused_groups);
         let (engine, context) = self.context();
         engine.decide(
             context,
             &Stimuli { paused_groups: &paused_groups, controls: &controls, events: &events },
         );
         controls.clear();
-        (self.event_queue.due, self.controls, self.paused_groups) = (events, controls, paused_groups);
+        (self.host.event_queue.due, self.game.controls, self.game.paused_groups) =
+            (events, controls, paused_groups);
         Ok(())
     }
 
     pub(super) fn context(&mut self) -> (&mut dyn Engine, Context<'_>) {
-        if std::mem::take(self.is_world_lent.get_mut()) {
-            self.tables.invalidate();
-        }
+        let delta = self.delta();
+        let GameState { program, engine, store, outbox, seed, .. } = &mut self.game;
         let setup = Setup {
             registry: &self.registry,
-            program: &self.program,
+            program,
             limits: &self.options.limits,
-            delta: self.delta(),
-            seed: self.seed,
+            delta,
+            seed: *seed,
             avx2: self.avx2,
             threads: &self.options.threads,
             parallel_from: self.options.tuning.parallel_from,
             profile: self.options.profile,
-            trace: self.trace.as_ref(),
+            trace: self.host.trace.as_ref(),
         };
-        let Self { world, resources, tables, output, .. } = self;
-        (&mut *self.engine, Context { setup, world, resources, tables, output })
+
+        (&mut **engine, Context { setup, store, outbox, log: &mut self.host.log })
     }
 }

@@ -13,17 +13,17 @@ pub type Described = Vec<(String, usize, Repr)>;
 pub struct Member<T>(pub PhantomData<T>);
 
 pub trait Exposed {
-    fn describe(&self, path: &str, offset: usize, out: &mut Described);
+    fn describe(&self, path: &str, suffix: &str, offset: usize, out: &mut Described);
 }
 
 impl<T: Fields> Exposed for Member<T> {
-    fn describe(&self, path: &str, offset: usize, out: &mut Described) {
-        T::describe(path, offset, out);
+    fn describe(&self, path: &str, suffix: &str, offset: usize, out: &mut Described) {
+        T::describe(&[path, suffix].concat(), offset, out);
     }
 }
 
 pub trait Hidden {
-    fn describe(&self, _: &str, _: usize, _: &mut Described) {}
+    fn describe(&self, _: &str, _: &str, _: usize, _: &mut Described) {}
 }
 
 impl<T> Hidden for &Member<T> {}

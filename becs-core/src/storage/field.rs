@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use glam::{Quat, Vec2, Vec3, Vec3A, Vec4};
-use hecs::{Entity, World};
+use hecs::Entity;
 
 use super::{Datum, FieldKind, Pointer};
 use crate::base::symbol::Symbol;
@@ -113,12 +113,21 @@ pub struct FieldLayout {
 impl FieldLayout {
     /// Every field of `T`, with its path under `name`.
     pub fn all<T: Fields>(name: &str) -> Vec<(String, Self)> {
+        Self::described(name, TypeId::of::<T>(), size_of::<T>(), T::describe)
+    }
+
+    fn described(
+        name: &str,
+        owner: TypeId,
+        stride: usize,
+        describe: fn(&str, usize, &mut super::derive_support::Described),
+    ) -> Vec<(String, Self)> {
         let mut fields = Vec::new();
-        T::describe(name, 0, &mut fields);
-        let (owner, stride) = (TypeId::of::<T>(), size_of::<T>());
+        describe(name, 0, &mut fields);
         fields.into_iter().map(|(path, offset, repr)| (path, Self { owner, stride, offset, repr })).collect()
     }
 
+    #[inline(always)]
     pub fn owner(&self) -> TypeId {
         self.owner
     }
@@ -138,20 +147,6 @@ impl FieldLayout {
     pub fn variants(&self) -> Option<Vec<Symbol>> {
         let Repr::Enum(variants) = &self.repr else { return None };
         Some(variants.iter().map(|&(name, _)| name).collect())
-    }
-
-    /// Writes the field of an entity between phases. `find` must be `component_of` for the field's type.
-    pub fn write_to(
-        &self,
-        world: &mut World,
-        entity: Entity,
-        find: fn(&mut World, Entity) -> Option<Pointer>,
-        value: Datum,
-    ) {
-        if let Some(component) = find(world, entity) {
-            // SAFETY: the world is borrowed uniquely and the component has this place's type (promise 3).
-            unsafe { self.write(component, 0, value) }
-        }
     }
 
     /// # Safety

@@ -1,8 +1,11 @@
-//! All of the crate's `unsafe`.
+//! The world as columns, and memory for values whose types are known only at run time.
 //!
-//! Which columns a batch borrows is known only at run time, and tiles of one column go to several
-//! threads, so the borrow checker cannot follow. This module hands out references without checks and
-//! relies on three promises from the rest of the crate, which nothing outside it can break:
+//! No safe function here can cause undefined behavior. [`Store`] owns the world together with the addresses of its
+//! columns, so those cannot go stale unnoticed, and debug builds check the type of every column that is asked for.
+//!
+//! Which columns a batch borrows is known only at run time, and tiles of one column go to several threads, so the
+//! borrow checker cannot follow. The functions that reach a value are therefore `unsafe`. Their callers, the
+//! parameters and the engines, rely on three promises, which nothing outside the crate can break:
 //!
 //! 1. **Rows have one user.** While a phase runs in parallel, an entity's live row and its record are
 //!    touched only by the thread that holds its tile, one call at a time. Calls that write another entity
@@ -11,7 +14,7 @@
 //!    checks its field arguments against them. Other entities are read through [`View::before`], where
 //!    every type that the phase writes is a copy.
 //! 3. **Ids keep their types.** A component or resource id is used with the type it was made for, and a
-//!    word of a record is read as the type that was last written there.
+//!    call's memory is read as the type that was last written there.
 
 #![allow(unsafe_code)]
 
@@ -22,23 +25,33 @@ pub mod derive_support;
 mod field;
 mod locate;
 mod lookahead;
+mod packed_column;
+mod payload;
 mod resources;
 mod shared_any;
+mod store;
+mod stored_type;
 mod tables;
 mod view;
 mod words;
 
-pub(crate) use self::copies::{ColumnCopy, Erased, batch_with};
+pub(crate) use self::copies::ColumnCopy;
+#[cfg(feature = "formats")]
+pub(crate) use self::copies::batch_with;
 pub use self::datum::{Datum, FieldKind};
 pub(crate) use self::field::FieldLayout;
 pub use self::field::{Fields, Repr};
 pub(crate) use self::locate::{EntityColumn, Locator, Row};
 pub(crate) use self::lookahead::{Lookahead, prefetch, prefetch_all};
+pub(crate) use self::packed_column::PackedColumn;
+pub(crate) use self::payload::Payload;
 pub use self::resources::Resources;
 pub(crate) use self::shared_any::SharedAny;
-pub(crate) use self::tables::{ArchetypeInfo, Pointer, Tables, column_of, component_of, resource_of};
+pub(crate) use self::store::Store;
+pub(crate) use self::stored_type::{AnySlice, StoredType};
+pub(crate) use self::tables::{ArchetypeInfo, Pointer, Tables};
 pub(crate) use self::view::{ArchetypeView, Column, ColumnIndex, View};
-pub(crate) use self::words::{Bytes, Payload, Words};
+pub(crate) use self::words::{Bytes, Packed, ReadOnly, SharedBytes, Unaligned, Words, Writable};
 
 /// Proof that this processor has AVX2.
 #[derive(Clone, Copy, Debug)]

@@ -4,9 +4,6 @@ use std::any::{Any, TypeId};
 
 use hecs::{Component, TypeIdMap};
 
-use super::Erased;
-use crate::behavior::registry::Registry;
-
 /// A simulation's resources: at most one value of each type.
 #[derive(Default)]
 pub struct Resources(TypeIdMap<Box<dyn Any + Send + Sync>>);
@@ -44,25 +41,12 @@ impl Resources {
         self.0.insert((*resource).type_id(), resource);
     }
 
-    /// Makes the registered resources equal to those of `source`, and leaves the others alone.
-    pub(crate) fn copy_registered(&mut self, source: &Self, registry: &Registry) {
-        for resource in registry.resource_types() {
-            match (&resource.codec, source.get_any(resource.type_id)) {
-                (Some(codec), Some(value)) => {
-                    (codec.copy)(value, &mut **self.0.entry(resource.type_id).or_insert_with(codec.fresh))
-                }
-                (Some(_), None) => _ = self.0.remove(&resource.type_id),
-                (None, _) => {}
-            }
-        }
+    pub(crate) fn remove_any(&mut self, type_id: TypeId) -> Option<Box<dyn Any + Send + Sync>> {
+        self.0.remove(&type_id)
     }
 
-    /// Puts `values` in place of all the registered resources.
-    pub(crate) fn replace_registered(&mut self, values: Vec<Erased>, registry: &Registry) {
-        for resource in registry.resource_types().filter(|resource| resource.codec.is_some()) {
-            self.0.remove(&resource.type_id);
-        }
-        values.into_iter().for_each(|value| self.insert_any(value));
+    pub(crate) fn get_any_mut(&mut self, type_id: TypeId) -> Option<&mut (dyn Any + Send + Sync)> {
+        self.0.get_mut(&type_id).map(|resource| &mut **resource)
     }
 
     pub(crate) fn get_any(&self, type_id: TypeId) -> Option<&(dyn Any + Send + Sync)> {

@@ -1,18 +1,19 @@
 //! The world as columns that threads can share.
 
+use std::any::TypeId;
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::NonNull;
 
 use hecs::Entity;
 
-use super::{ArchetypeInfo, Datum, FieldLayout, Locator, Pointer, Row, Tables};
+use super::{AnySlice, ArchetypeInfo, Datum, FieldLayout, Locator, Pointer, Row, Tables};
 use crate::base::ids::{ComponentId, ResourceId};
 
 /// The world during a phase: its structure is fixed and its values change.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    /// They are fresh, and the world stays borrowed for as long as they do.
+    /// They are fresh, and their store stays borrowed for as long as they do.
     pub(super) tables: &'a Tables,
 }
 
@@ -41,24 +42,64 @@ impl<'a> View<'a> {
     /// Every archetype, as [`live`](Self::live) or as [`before`](Self::before) gives it.
     #[inline(always)]
     pub fn column_index(self, is_live: bool) -> ColumnIndex<'a> {
-        let Tables { locator, archetypes, live, before, width, .. } = self.tables;
-        ColumnIndex { locator, archetypes, cells: if is_live { live } else { before }, width: *width }
+        let Tables { locator, archetypes, live, before, types, .. } = self.tables;
+        ColumnIndex { locator, archetypes, cells: if is_live { live } else { before }, width: types.len() }
+    }
+
+    /// Some rows of a column, whatever its type.
+    ///
+    /// # Safety
+    ///
+    /// Nothing may write those rows during `'a`.
+    pub unsafe fn slice(
+        self,
+        first: Row,
+        len: u32,
+        component: ComponentId,
+        is_live: bool,
+    ) -> Option<AnySlice<'a>> {
+        let table = self.column_index(is_live).table(first.archetype);
+        assert!(
+            u64::from(first.index) + u64::from(len) <= table.len().into(),
+            "the rows are in the archetype"
+        );
+        let column = table.columns[component.index()]?;
+        // SAFETY: the column was found through this very type, and has the rows.
+        Some(unsafe { self.tables.types[component.index()].slice(column, first.index, len) })
+    }
+
+    #[inline]
+    pub fn has_resource(self, resource: ResourceId) -> bool {
+        self.tables.resources[resource.index()].1.is_some()
+    }
+
+    #[inline]
+    fn resource_of_type(self, resource: ResourceId, type_id: TypeId) -> Option<Pointer> {
+        let (known, pointer) = &self.tables.resources[resource.index()];
+        debug_assert!(*known == type_id, "a resource is used as its own type");
+        *pointer
     }
 
     /// A resource, as a column of one row.
     #[inline]
-    pub fn resource<T>(self, resource: ResourceId) -> Option<Column<'a, T>> {
-        self.tables.resources[resource.index()].map(|pointer| Column::new(pointer, 1))
+    pub fn resource<T: 'static>(self, resource: ResourceId) -> Option<Column<'a, T>> {
+        self.resource_of_type(resource, TypeId::of::<T>()).map(|pointer| Column::new(pointer, 1))
     }
 
-    pub fn read_resource(self, resource: ResourceId, layout: &FieldLayout) -> Option<Datum> {
-        // SAFETY: `layout` lies in this resource's type (promise 3), which only serial calls write (promise 1).
-        self.tables.resources[resource.index()].map(|pointer| unsafe { layout.read(pointer, 0) })
+    /// # Safety
+    ///
+    /// The field must be one of this resource's, and nothing may be writing that.
+    pub unsafe fn read_resource(self, resource: ResourceId, layout: &FieldLayout) -> Option<Datum> {
+        // SAFETY: the caller vouches for it.
+        self.resource_of_type(resource, layout.owner()).map(|pointer| unsafe { layout.read(pointer, 0) })
     }
 
-    pub fn write_resource(self, resource: ResourceId, layout: &FieldLayout, value: Datum) {
-        if let Some(pointer) = self.tables.resources[resource.index()] {
-            // SAFETY: as for reading; a call with such a field is serial and holds no reference to it.
+    /// # Safety
+    ///
+    /// As for reading, and nothing may be reading it either.
+    pub unsafe fn write_resource(self, resource: ResourceId, layout: &FieldLayout, value: Datum) {
+        if let Some(pointer) = self.resource_of_type(resource, layout.owner()) {
+            // SAFETY: the caller vouches for it.
             unsafe { layout.write(pointer, 0, value) }
         }
     }
@@ -69,7 +110,7 @@ impl<'a> View<'a> {
 pub struct ColumnIndex<'a> {
     locator: &'a Locator,
     archetypes: &'a [ArchetypeInfo],
-    /// `width` for each shape.
+    /// `width` for each archetype.
     cells: &'a [Option<Pointer>],
     width: usize,
 }
@@ -88,7 +129,7 @@ impl<'a> ColumnIndex<'a> {
     #[inline(always)]
     unsafe fn known_table(self, archetype: usize) -> ArchetypeView<'a> {
         let Self { archetypes, cells, width, .. } = self;
-        // SAFETY: there is a shape for each archetype, and a row of cells for each shape.
+        // SAFETY: each archetype has its info, and its row of cells.
         unsafe {
             let columns = cells.get_unchecked(archetype * width..).get_unchecked(..width);
             ArchetypeView { info: archetypes.get_unchecked(archetype), columns }
@@ -120,9 +161,19 @@ impl<'a> ArchetypeView<'a> {
         self.columns[component.index()].is_some()
     }
 
+    #[inline(always)]
+    fn column_of_type(self, component: ComponentId, type_id: TypeId) -> Option<Pointer> {
+        let column = self.columns[component.index()];
+        debug_assert!(
+            column.is_none() || self.info.components.contains(&(component, type_id)),
+            "a column is used as its own type"
+        );
+        column
+    }
+
     #[inline]
-    pub fn column<T>(self, component: ComponentId) -> Option<Column<'a, T>> {
-        self.columns[component.index()].map(|pointer| Column::new(pointer, self.info.len))
+    pub fn column<T: 'static>(self, component: ComponentId) -> Option<Column<'a, T>> {
+        self.column_of_type(component, TypeId::of::<T>()).map(|pointer| Column::new(pointer, self.info.len))
     }
 
     /// The addresses of some rows of a column whose values are `size` bytes long.
@@ -139,32 +190,41 @@ impl<'a> ArchetypeView<'a> {
         unsafe { self.info.entity_column.entity(row) }
     }
 
+    /// # Safety
+    ///
+    /// The field must be one of this component's, and nothing may be writing the row's value.
     #[inline(always)]
-    pub fn read(self, component: ComponentId, layout: &FieldLayout, row: u32) -> Option<Datum> {
-        let column = self.columns[component.index()].filter(|_| row < self.info.len)?;
-        // SAFETY: the row exists, `layout` lies in this component's type (promise 3), and nothing else is
-        // writing it (promises 1 and 2).
+    pub unsafe fn read(self, component: ComponentId, layout: &FieldLayout, row: u32) -> Option<Datum> {
+        let column = self.column_of_type(component, layout.owner()).filter(|_| row < self.info.len)?;
+        // SAFETY: the row exists, and the caller vouches for the rest.
         Some(unsafe { layout.read(column, row) })
     }
 
     /// A field, if it is there and is an `f32`.
+    ///
+    /// # Safety
+    ///
+    /// As for [`read`](Self::read).
     #[inline(always)]
-    pub fn read_f32(self, component: ComponentId, layout: &FieldLayout, row: u32) -> Option<f32> {
-        let column = self.columns[component.index()].filter(|_| row < self.info.len)?;
-        // SAFETY: as for `read`.
+    pub unsafe fn read_f32(self, component: ComponentId, layout: &FieldLayout, row: u32) -> Option<f32> {
+        let column = self.column_of_type(component, layout.owner()).filter(|_| row < self.info.len)?;
+        // SAFETY: as above.
         unsafe { layout.read_f32(column, row) }
     }
 
+    /// # Safety
+    ///
+    /// As for reading; nothing may be reading the value either, and the columns must be the live ones.
     #[inline]
-    pub fn write(self, component: ComponentId, layout: &FieldLayout, row: u32, value: Datum) {
-        if let Some(column) = self.columns[component.index()].filter(|_| row < self.info.len) {
-            // SAFETY: as for reading, and nothing else is reading it either.
+    pub unsafe fn write(self, component: ComponentId, layout: &FieldLayout, row: u32, value: Datum) {
+        if let Some(column) = self.column_of_type(component, layout.owner()).filter(|_| row < self.info.len) {
+            // SAFETY: as above.
             unsafe { layout.write(column, row, value) }
         }
     }
 }
 
-/// One component of one archetype.
+/// The address of one component of one archetype.
 pub struct Column<'a, T> {
     first: NonNull<T>,
     len: u32,
@@ -185,36 +245,32 @@ impl<'a, T> Column<'a, T> {
         Self { first: pointer.0.cast(), len, view: PhantomData }
     }
 
+    /// # Safety
+    ///
+    /// The column must be of `T` and have this row, and nothing may write its value during `'a`.
     #[inline(always)]
-    pub fn get(self, row: impl RowIndex) -> &'a T {
-        debug_assert!(row.index() < self.len as usize, "the row is in the column");
-        // SAFETY: rows come from this view's archetype, and nothing is writing this one (promises 1 and 2).
-        unsafe { self.first.add(row.index()).as_ref() }
+    pub unsafe fn get(self, row: usize) -> &'a T {
+        debug_assert!(row < self.len as usize, "the row is in the column");
+        // SAFETY: the caller vouches for it.
+        unsafe { self.first.add(row).as_ref() }
     }
 
+    /// # Safety
+    ///
+    /// As for [`get`](Self::get); nothing else may read the value either, and the column must be a live one.
     #[inline(always)]
-    pub fn get_mut(self, row: impl RowIndex) -> &'a mut T {
-        debug_assert!(row.index() < self.len as usize, "the row is in the column");
-        // SAFETY: rows come from this view's archetype, and nothing else is using this one (promises 1 and 2).
-        unsafe { self.first.add(row.index()).as_mut() }
+    pub unsafe fn get_mut(self, row: usize) -> &'a mut T {
+        debug_assert!(row < self.len as usize, "the row is in the column");
+        // SAFETY: the caller vouches for it.
+        unsafe { self.first.add(row).as_mut() }
     }
-}
 
-/// Kernels count rows in `usize`, so that the optimiser sees no wrapping; everything else uses `u32`.
-pub trait RowIndex: Copy {
-    fn index(self) -> usize;
-}
-
-impl RowIndex for u32 {
+    /// # Safety
+    ///
+    /// The column must be of `T`, and nothing may write any of it during `'a`.
     #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
-}
-
-impl RowIndex for usize {
-    #[inline(always)]
-    fn index(self) -> usize {
-        self
+    pub unsafe fn values(self) -> &'a [T] {
+        // SAFETY: the caller vouches for it.
+        unsafe { std::slice::from_raw_parts(self.first.as_ptr(), self.len as usize) }
     }
 }

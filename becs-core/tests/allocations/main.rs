@@ -47,6 +47,7 @@ fn allocations() {
     let [early, late] = [50, 400].map(|ticks| bytes_held(|| overlapping(Form::Maps, 8, 2000, ticks)));
     assert!(late <= early * 1.05, "memory grows with the combinations visited, from {early} to {late}");
 
+    assert_eq!(bytes_kept_by_failed_lookups(), 0.0, "a name that was not found is kept");
     assert_eq!(allocations_in_a_reused_snapshot(), 0, "a snapshot does not reuse its memory");
     assert_eq!((alone, pooled), (0, 0), "a steady tick allocates");
     assert!(stateless <= 16.0 && machine <= 24.0 && timed <= 32.0, "an entity takes too much memory");
@@ -193,4 +194,27 @@ fn bytes_held<T>(make: impl FnOnce() -> T) -> f64 {
     let _kept = make();
     let change = region.change();
     change.bytes_allocated as f64 - change.bytes_deallocated as f64
+}
+
+fn bytes_kept_by_failed_lookups() -> f64 {
+    let mut simulation = Simulation::new(game::registry().unwrap(), Options::default());
+    let entity = simulation.world_mut().spawn(());
+    let mut look_up = |name: &str| {
+        assert!(simulation.spawn(name).is_err() && simulation.add_map(entity, name).is_err());
+        assert!(simulation.prefab_name(name).is_err() && simulation.map_name(name).is_err());
+        assert!(simulation.action(name).is_err() && simulation.pause_group(name).is_err());
+        for scene in [
+            r#"(resources: {"?": ()})"#,
+            r#"(entities: [(components: {"?": ()})])"#,
+            r#"(entities: [(set: {"?": 1})])"#,
+            r#"(entities: [(maps: "?")])"#,
+            r#"(maps: {"m": (update: [?()])})"#,
+            r#"(maps: {"m": (on: [(to: "?")])})"#,
+            r#"(maps: {"m": (on: [(event: "?")])})"#,
+        ] {
+            assert!(simulation.load(&Scene::from_ron(&scene.replace('?', name)).unwrap()).is_err());
+        }
+    };
+    look_up("first");
+    bytes_held(|| (0..100).for_each(|index| look_up(&format!("typo{index}"))))
 }

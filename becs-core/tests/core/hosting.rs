@@ -105,3 +105,15 @@ fn a_librarys_names_are_checked_if_the_scene_defines_any() {
     let [warning] = &warnings(r#""Hums": "walz", "Score": "waltz""#)[..] else { panic!("one warning") };
     assert!(warning.ends_with(":1:35: the scene has no tune `walz`; did you mean `waltz`?"), "{warning}");
 }
+
+#[test]
+fn a_host_gets_handles_only_for_what_is_loaded() {
+    crate::harness::scene(r#"actions: {"jump": ()}, maps: {"walk": ()}"#).play(|game| {
+        assert_eq!(game.prefab_name("actor").unwrap(), "actor".into());
+        assert_eq!(game.map_name("walk").unwrap(), "walk".into());
+        assert_eq!(game.action("jump").ok(), game.input().actions().get("jump"));
+        assert_eq!(game.prefab_name("actro").unwrap_err().suggestion(), Some("actor"));
+        assert_eq!(game.map_name("wlak").unwrap_err().suggestion(), Some("walk"));
+        assert_eq!(game.action("jmup").unwrap_err().suggestion(), Some("jump"));
+    });
+}

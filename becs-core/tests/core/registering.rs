@@ -102,3 +102,29 @@ fn fields_and_their_documentation_go_by_the_names_that_serde_reads() {
     assert_eq!(cat.member_docs, [("livesLeft", "From 1 to 9.")]);
     assert!(stage.registry.schema().contains(r#""description": "From 1 to 9.""#));
 }
+
+#[test]
+fn a_foreign_type_is_given_hashed_and_saved_without_fields() {
+    use std::net::Ipv4Addr;
+    use std::time::Duration;
+
+    let stage = scene(
+        r#"resources: {"Words": ["a"]}, entities: [(name: "me", components: {"Span": (secs: 2, nanos: 0)})]"#,
+    )
+    .with(|registry| {
+        registry.component_without_fields::<Duration>("Span")?;
+        registry.resource_without_fields::<Vec<String>>("Words")?;
+        registry.event_without_fields::<Ipv4Addr>("address").map(drop)
+    });
+    stage.play(|game| {
+        let me = game.id("me");
+        game.send(me, Ipv4Addr::LOCALHOST).unwrap();
+        let (save, hash) = (game.save().unwrap(), game.hash());
+        game.put("me", Duration::ZERO);
+        assert_ne!(game.hash(), hash);
+        game.resources_mut().remove::<Vec<String>>();
+        game.load_save(&save).unwrap();
+        assert_eq!((game.hash(), game.get("me")), (hash, Duration::from_secs(2)));
+        assert_eq!(game.resources().get::<Vec<String>>().unwrap(), &["a"]);
+    });
+}

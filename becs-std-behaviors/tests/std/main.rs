@@ -17,6 +17,7 @@ mod items;
 mod life;
 mod modules;
 mod motion;
+mod new_names;
 mod reactions;
 mod reference;
 mod saves;

@@ -41,9 +41,23 @@ pub struct Warning(Diagnostic);
 #[derive(Clone)]
 struct Diagnostic {
     kind: ErrorKind,
+    complaint: Complaint,
     message: String,
     suggestion: Option<String>,
     span: Span,
+}
+
+/// What a type had against a value, for a probe that reads the type from its refusals.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Complaint {
+    WrongType,
+    WrongValue,
+    Missing(&'static str),
+    /// A value that the probe made up for the way there did not parse.
+    #[cfg(feature = "formats")]
+    BadSample,
+    #[default]
+    Other,
 }
 
 impl Error {
@@ -53,7 +67,13 @@ impl Error {
     }
 
     pub(crate) fn of_kind(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Diagnostic { kind, message: message.into(), suggestion: None, span: Span::default() }))
+        Self(Box::new(Diagnostic {
+            kind,
+            complaint: Complaint::Other,
+            message: message.into(),
+            suggestion: None,
+            span: Span::default(),
+        }))
     }
 
     /// Names the limit that the cause goes past.
@@ -71,17 +91,20 @@ impl Error {
 
     /// Says that `name` is no `what`, and suggests the nearest valid name or lists a few.
     pub fn unknown(what: &str, name: &str, valid: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let valid: Vec<_> = valid.into_iter().collect();
+        let valid = Vec::from_iter(valid);
+        Self::unknown_among(what, name, &Vec::from_iter(valid.iter().map(AsRef::as_ref)))
+    }
+
+    fn unknown_among(what: &str, name: &str, valid: &[&str]) -> Self {
         let mut error = Self::new(format!("unknown {what} `{}`", shortened(name)));
-        error.0.suggestion = nearest(name, &valid);
+        error.0.suggestion = nearest(name, valid);
         let (own, meant) = (unseen_in(name), error.0.suggestion.as_deref().and_then(unseen_in));
         if let Some(unseen) = own.xor(meant) {
             let which = if own.is_some() { "it" } else { "the nearest name" };
             error.0.message += &format!(" (names are compared exactly, and {which} has {unseen})");
         }
         if error.0.suggestion.is_none() && !valid.is_empty() {
-            let listed: Vec<_> =
-                valid.iter().take(NAMES_LISTED).map(|name| shortened(name.as_ref())).collect();
+            let listed: Vec<_> = valid.iter().take(NAMES_LISTED).map(|name| shortened(name)).collect();
             let one_of = if valid.len() > 1 { "one of " } else { "" };
             error.0.message += &format!("; expected {one_of}`{}`", listed.join("`, `"));
             if valid.len() > NAMES_LISTED {
@@ -105,6 +128,17 @@ impl Error {
     pub(crate) fn context(mut self, context: impl Display) -> Self {
         self.0.message = format!("{context}: {}", self.0.message);
         self
+    }
+
+    #[must_use]
+    pub(crate) fn complaining(mut self, complaint: Complaint) -> Self {
+        self.0.complaint = complaint;
+        self
+    }
+
+    #[cfg(feature = "formats")]
+    pub(crate) fn complaint(&self) -> Complaint {
+        self.0.complaint
     }
 
     /// What sort of error it is.
@@ -132,6 +166,7 @@ impl Warning {
     pub(crate) fn new(message: impl Into<String>, span: &Span) -> Self {
         Self(Diagnostic {
             kind: ErrorKind::Invalid,
+            complaint: Complaint::Other,
             message: message.into(),
             suggestion: None,
             span: span.clone(),
@@ -196,6 +231,12 @@ mod tests {
             error.at(&source.span(0)).context("in `dog`").to_string(),
             "dog.ron:2:5: in `dog`: unknown key `sped`; did you mean `speed`?\n    é: sped,\n       ^"
         );
+    }
+
+    #[test]
+    fn the_caret_counts_wide_characters_twice_and_accents_not_at_all() {
+        let source = SourceFile::new("f", "犬e\u{301}?");
+        assert_eq!(Error::new("x").at(&source.span(6)).to_string().lines().last(), Some("       ^"));
     }
 
     #[test]

@@ -8,8 +8,12 @@ mod unseen;
 pub(crate) use self::nearest::nearest;
 pub(crate) use self::quote::{printable, shortened, truncated};
 pub use self::span::Location;
-pub(crate) use self::span::{Notation, SourceFile, Span};
-pub(crate) use self::unseen::{name_of_unseen, unseen_in};
+#[cfg(feature = "formats")]
+pub(crate) use self::span::SourceFile;
+pub(crate) use self::span::{Notation, Span};
+#[cfg(feature = "formats")]
+pub(crate) use self::unseen::name_of_unseen;
+pub(crate) use self::unseen::unseen_in;
 
 /// Names longer than this are neither quoted whole nor compared, which takes quadratic time.
 const LONGEST_NAME: usize = 100;

@@ -35,6 +35,7 @@ pub(crate) struct SourceFile {
     characters_before_blocks: OnceLock<Vec<usize>>,
 }
 
+#[cfg(feature = "formats")]
 impl SourceFile {
     /// Drops a byte-order mark, which editors do not count as a column.
     pub fn new(file: &str, text: &str) -> Arc<Self> {
@@ -57,16 +58,18 @@ impl SourceFile {
         Span { source: Some(Arc::clone(self)), offset, notation: Notation::Plain }
     }
 
-    /// The offset of a line, counted from 1.
-    pub fn line_start(&self, line: usize) -> usize {
-        self.line_starts().get(line.saturating_sub(1)).copied().unwrap_or(self.text.len())
-    }
-
     /// The offset of a line and a column in characters, both counted from 1.
     pub fn offset_at(&self, line: usize, column: usize) -> usize {
         let start = self.line_start(line);
         let before = self.text[start..].chars().take(column.saturating_sub(1));
         start + before.map(char::len_utf8).sum::<usize>()
+    }
+}
+
+impl SourceFile {
+    /// The offset of a line, counted from 1.
+    pub fn line_start(&self, line: usize) -> usize {
+        self.line_starts().get(line.saturating_sub(1)).copied().unwrap_or(self.text.len())
     }
 
     /// Tools write a whole file on one line, so a column is not counted from the start of its line.
@@ -151,6 +154,7 @@ impl Span {
     }
 
     /// This place, with the notation of `other`.
+    #[cfg(feature = "formats")]
     pub fn written_like(&self, other: &Self) -> Self {
         self.written_as(other.notation)
     }

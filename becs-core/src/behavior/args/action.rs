@@ -4,6 +4,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use crate::behavior::link;
 use crate::data::Handle;
+use crate::data::scope;
 use crate::model::input::Action;
 
 impl Action {
@@ -11,7 +12,7 @@ impl Action {
     /// pressing it before that panics in a debug build: a behavior gets its handles from its arguments, and a host from
     /// [`Actions::get`](crate::input::Actions::get).
     pub fn new(name: &str) -> Self {
-        link::in_default(link::action(name)).unwrap_or_else(|| Self::unbound(name))
+        scope::in_default(link::action(name)).unwrap_or_else(|| Self::unbound(name))
     }
 }
 

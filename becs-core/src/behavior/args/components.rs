@@ -6,6 +6,7 @@ use hecs::{BuiltEntityClone, EntityBuilderClone};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::behavior::link;
+use crate::data::scope;
 use crate::data::{Data, Handle, Table};
 
 /// Components by name, written as a prefab's are: `{"Wings": (), "Health": (max: 5)}`. They are parsed once, at
@@ -19,7 +20,7 @@ pub struct Components {
 impl Components {
     /// These components, for a default or for the builder.
     pub fn new(written: Table<Data>) -> Self {
-        let bundle = link::in_default(link::components(&written));
+        let bundle = scope::in_default(link::components(&written));
         Self { bundle: bundle.unwrap_or_else(|| EntityBuilderClone::new().build()).into(), written }
     }
 }
@@ -40,6 +41,6 @@ impl<'de> Deserialize<'de> for Components {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Handle::Components.announce();
         let written = Table::deserialize(deserializer)?;
-        Ok(Self { bundle: link::components(&written).map_err(link::raise)?.into(), written })
+        Ok(Self { bundle: link::components(&written).map_err(scope::raise)?.into(), written })
     }
 }

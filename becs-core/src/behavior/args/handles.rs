@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::base::symbol::Symbol;
 use crate::behavior::link::{self, NameKind};
 use crate::data::Handle;
+use crate::data::scope;
 use crate::storage::FieldKind;
 
 macro_rules! handles {
@@ -37,7 +38,7 @@ macro_rules! handles {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 Handle::$handle.announce();
                 let name = String::deserialize(deserializer)?;
-                link::mention(NameKind::$kind, &name).map(|()| Self::new(&name)).map_err(link::raise)
+                link::mention(NameKind::$kind, &name).map(|()| Self::new(&name)).map_err(scope::raise)
             }
         }
     )*};
@@ -77,7 +78,7 @@ impl ComponentName {
     pub fn new(name: &str) -> Self {
         Self {
             name: Symbol::new(name),
-            slot: link::in_default(link::component(name)).unwrap_or(link::UNBOUND),
+            slot: scope::in_default(link::component(name)).unwrap_or(link::UNBOUND),
         }
     }
 
@@ -97,6 +98,6 @@ impl<'de> Deserialize<'de> for ComponentName {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Handle::Component.announce();
         let name = String::deserialize(deserializer)?;
-        Ok(Self { slot: link::component(&name).map_err(link::raise)?, name: Symbol::new(&name) })
+        Ok(Self { slot: link::component(&name).map_err(scope::raise)?, name: Symbol::new(&name) })
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::base::symbol::Symbol;
 use crate::behavior::link;
+use crate::data::scope;
 use crate::data::{Data, Handle};
 use crate::storage::Payload;
 
@@ -23,8 +24,8 @@ impl NamedEvent {
         Symbol::new(name).into()
     }
 
-    pub(crate) fn parsed(name: &str, payload: Payload, written: Data) -> Self {
-        Self { name: Symbol::new(name), payload, written: Some(written) }
+    pub(crate) fn parsed(name: Symbol, payload: Payload, written: Data) -> Self {
+        Self { name, payload, written: Some(written) }
     }
 
     /// The event's name.
@@ -69,7 +70,7 @@ impl<'de> Deserialize<'de> for NamedEvent {
         let written = Data::deserialize(deserializer)?;
         let expected = || de::Error::custom("expected an event, such as `\"opened\"` or `hit(amount: 3)`");
         let (name, payload) = written.as_tagged().ok_or_else(expected)?;
-        let payload = link::event(&name, &payload).map_err(link::raise)?;
-        Ok(Self::parsed(&name, payload, written))
+        let (name, payload) = link::event(&name, &payload).map_err(scope::raise)?;
+        Ok(Self::parsed(name, payload, written))
     }
 }

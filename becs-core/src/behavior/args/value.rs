@@ -8,6 +8,7 @@ use crate::base::error::Error;
 use crate::base::symbol::Symbol;
 use crate::behavior::call::{Needs, Random};
 use crate::behavior::link::{self, Bound};
+use crate::data::scope;
 use crate::data::{Data, Handle, Kind, is_whole};
 use crate::storage::{Datum, FieldKind};
 
@@ -36,13 +37,13 @@ impl Field {
     fn in_default(path: &str, write: bool) -> Self {
         Self {
             path: Symbol::new(path),
-            bound: link::in_default(link::field(path, write)).unwrap_or_default(),
+            bound: scope::in_default(link::field(path, write)).unwrap_or_default(),
         }
     }
 
     fn parse<'de, D: Deserializer<'de>>(deserializer: D, write: bool) -> Result<Self, D::Error> {
         let path = String::deserialize(deserializer)?;
-        Ok(Self { bound: link::field(&path, write).map_err(link::raise)?, path: Symbol::new(&path) })
+        Ok(Self { bound: link::field(&path, write).map_err(scope::raise)?, path: Symbol::new(&path) })
     }
 
     /// The kind of value that it holds, once it is loaded.
@@ -150,7 +151,7 @@ impl ValueSource {
             "self" => (Self::Myself, Needs::empty()),
             "target" => (Self::Target, Needs::TARGET | Needs::LIVE_TARGET),
             "sender" => (Self::Sender, Needs::EVENT),
-            _ => (Self::Literal(link::entity(name)?.into()), Needs::empty()),
+            _ => (Self::Literal(scope::entity(name)?.into()), Needs::empty()),
         };
         link::need(needs);
         Ok(source)
@@ -231,7 +232,7 @@ pub struct Value {
 impl Value {
     fn from_written(written: Data) -> Self {
         let source =
-            link::in_default(ValueSource::parse(&written)).unwrap_or(ValueSource::Field(Bound::default()));
+            scope::in_default(ValueSource::parse(&written)).unwrap_or(ValueSource::Field(Bound::default()));
         Self { source, written }
     }
 
@@ -306,7 +307,7 @@ impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Handle::Value.announce();
         let written = Data::deserialize(deserializer)?;
-        Ok(Self { source: ValueSource::parse(&written).map_err(link::raise)?, written })
+        Ok(Self { source: ValueSource::parse(&written).map_err(scope::raise)?, written })
     }
 }
 
@@ -319,7 +320,7 @@ pub struct Who(pub(crate) Value);
 impl Who {
     /// `"self"`, `"target"`, `"sender"` or an entity's name, for a default or for the builder.
     pub fn new(name: &str) -> Self {
-        let source = link::in_default(ValueSource::entity(name)).unwrap_or(ValueSource::Myself);
+        let source = scope::in_default(ValueSource::entity(name)).unwrap_or(ValueSource::Myself);
         Self(Value { source, written: text(name) })
     }
 
@@ -350,6 +351,6 @@ impl Default for Who {
 impl<'de> Deserialize<'de> for Who {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Handle::Who.announce();
-        Self::parse(Data::deserialize(deserializer)?).map_err(link::raise)
+        Self::parse(Data::deserialize(deserializer)?).map_err(scope::raise)
     }
 }

@@ -7,7 +7,7 @@ use hecs::Entity;
 use super::{Cause, Delta, Envelope, Job, Outbox, Phase, Site, Skip, Status};
 use crate::base::digest::Digest;
 use crate::base::limits::Limits;
-use crate::storage::{ArchetypeView, Avx2, ColumnIndex, Lookahead, Row, View, Words};
+use crate::storage::{ArchetypeView, Avx2, Bytes, ColumnIndex, Lookahead, Row, View};
 
 /// What is the same for every call of a phase.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub struct DecideStep {
 #[derive(Default)]
 pub struct CallInputs {
     pub targets: Vec<Option<Entity>>,
-    /// Byte positions in [`Batch::words`]. Calls without one get fresh memory.
+    /// Byte positions in [`Batch::records`]. Calls without one get fresh memory.
     pub memory: Vec<usize>,
     pub events: Vec<Envelope>,
     pub steps: Vec<DecideStep>,
@@ -100,7 +100,7 @@ pub struct Batch<'a> {
     /// The position of the first call.
     pub first: usize,
     pub inputs: &'a CallInputs,
-    pub words: &'a Words,
+    pub records: Bytes<'a>,
     pub outbox: &'a RefCell<Outbox>,
     pub lookahead: &'a Lookahead,
     pub cause: Cause,

@@ -27,6 +27,7 @@ pub(crate) use self::inserts::{InsertId, InsertQueue};
 pub(crate) use self::job::Job;
 pub(crate) use self::outbox::Outbox;
 pub use self::phase::Phase;
+pub(crate) use self::phase::PhaseSet;
 pub use self::random::Random;
 pub(crate) use self::signature::{Access, MemoryType, Needs, Signature, conflict};
 pub(crate) use self::site::{FieldBinding, Site};

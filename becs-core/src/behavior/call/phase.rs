@@ -21,6 +21,23 @@ pub enum Phase {
     Draw,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct PhaseSet(u8);
+
+impl PhaseSet {
+    pub fn of(phases: &[Phase]) -> Self {
+        Self(phases.iter().fold(0, |bits, &phase| bits | 1 << phase as u8))
+    }
+
+    pub fn contains(self, phase: Phase) -> bool {
+        self.0 >> phase as u8 & 1 == 1
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
 impl fmt::Display for Phase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

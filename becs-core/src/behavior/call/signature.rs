@@ -1,8 +1,7 @@
 //! What a function's parameters add up to.
 
 use crate::base::ids::{ComponentId, ResourceId};
-use crate::behavior::types::WordStorage;
-use crate::storage::Words;
+use crate::storage::PackedColumn;
 
 bitflags::bitflags! {
     /// What an executor must supply to a call, or expect from it.
@@ -58,17 +57,26 @@ pub struct Signature {
 }
 
 impl Signature {
+    pub fn keep(&mut self, memory: MemoryType) {
+        self.needs |= Needs::MEMORY;
+        if self.memory.replace(memory).is_some() {
+            self.problem = Some("it takes two `Memory` parameters; put both values in one struct".into());
+        }
+    }
+
     pub fn need(&mut self, needs: Needs) {
         self.needs |= needs;
         self.offers += usize::from(needs.contains(Needs::CANDIDATES));
     }
 }
 
-/// What executors need in order to keep a memory whose type they do not know.
+/// What engines need in order to keep a memory whose type they do not know.
 #[derive(Clone)]
 pub struct MemoryType {
-    pub fresh: Words,
-    pub digest: fn(&Words) -> u64,
+    /// One value.
+    pub fresh: PackedColumn,
+    /// Of the first value.
+    pub digest: fn(&PackedColumn) -> u64,
     #[cfg(feature = "formats")]
-    pub storage: WordStorage,
+    pub storage: crate::behavior::types::CellStorage,
 }

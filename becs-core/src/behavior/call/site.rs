@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Needs;
+use super::{Needs, PhaseSet};
 use crate::base::ids::{ComponentId, FunctionId, NodeId, ResourceId, SiteId};
 use crate::model::map::Call;
 use crate::storage::{FieldLayout, SharedAny};
@@ -26,6 +26,8 @@ pub struct Site {
     pub serial: bool,
     /// With itself as the target it would borrow a component twice.
     pub aliases_itself: bool,
+    /// When it can run. The copies that make reading other entities sound are planned from this.
+    pub phases: PhaseSet,
     pub written: Arc<Call>,
 }
 

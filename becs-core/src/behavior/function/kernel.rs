@@ -63,7 +63,8 @@ fn run_job<'a, F: Function<M>, M>(
     macro_rules! call {
         ($args:expr, $cell:expr, $offset:expr, $index:expr) => {{
             let call = CallContext { job_context, row: base + $offset, position: first + $index };
-            match function.call(fetch, $args, call) {
+            // SAFETY: `fetch` is this job's, and the engine that made the batch keeps the promises.
+            match unsafe { function.call(fetch, $args, call) } {
                 Ok(output) => output.store($cell),
                 Err(skip) => {
                     F::Output::store_skip(skip, $cell);

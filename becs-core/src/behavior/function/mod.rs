@@ -1,5 +1,7 @@
 //! Plain functions, and the kernel that calls each over a batch of rows.
 
+#![allow(unsafe_code, reason = "columns become references here, under the promises in `storage`")]
+
 mod kernel;
 mod output;
 mod shape;
@@ -10,8 +12,7 @@ pub use self::output::{BehaviorOutput, FinderOutput};
 pub use self::shape::Shaped;
 use crate::behavior::call::{CallContext, JobContext, Signature, Skip};
 use crate::behavior::params::{EntityIn, Param};
-use crate::behavior::registry::Registry;
-use crate::behavior::types::Args;
+use crate::behavior::types::{Args, Types};
 
 /// A plain function of `(entity_in, &Args, ..)`: an [`EntityIn`], then up to eight [`Param`]s.
 ///
@@ -37,11 +38,14 @@ pub trait Function<M>: Copy + Send + Sync + 'static {
     const PLAIN: bool;
 
     #[doc(hidden)]
-    fn declare(registry: &mut Registry, signature: &mut Signature) -> Self::State;
+    fn declare(types: &mut Types, signature: &mut Signature) -> Self::State;
     #[doc(hidden)]
     fn fetch<'a>(state: Self::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip>;
+    /// # Safety
+    ///
+    /// As for `Param::get`.
     #[doc(hidden)]
-    fn call<'a>(
+    unsafe fn call<'a>(
         self,
         fetch: Self::Fetch<'a>,
         args: &'a Self::Args,
@@ -63,8 +67,8 @@ macro_rules! functions {
             type Fetch<'a> = (<Q::Param as Param>::Fetch<'a>, $($P::Fetch<'a>),*);
             const PLAIN: bool = Q::Param::PLAIN $(&& $P::PLAIN)*;
 
-            fn declare(registry: &mut Registry, signature: &mut Signature) -> Self::State {
-                (Q::Param::declare(registry, signature), $($P::declare(registry, signature)),*)
+            fn declare(types: &mut Types, signature: &mut Signature) -> Self::State {
+                (Q::Param::declare(types, signature), $($P::declare(types, signature)),*)
             }
 
             #[inline(always)]
@@ -74,13 +78,14 @@ macro_rules! functions {
 
             #[inline(always)]
             #[allow(non_snake_case, clippy::too_many_arguments, reason = "one argument for each type")]
-            fn call<'a>(self, fetch: Self::Fetch<'a>, args: &'a Self::Args, call: CallContext<'a>) -> Result<R, Skip> {
+            unsafe fn call<'a>(self, fetch: Self::Fetch<'a>, args: &'a Self::Args, call: CallContext<'a>) -> Result<R, Skip> {
                 // Going through a generic function picks the second bound.
                 #[inline(always)]
                 fn apply<R, Q, $($P),*>(function: impl Fn(Q, $($P),*) -> R, own: Q, $($P: $P),*) -> R {
                     function(own, $($P),*)
                 }
-                Ok(apply(self, Q::Param::get(fetch.0, args, call)?, $($P::get(fetch.$n, args, call)?),*))
+                // SAFETY: the caller vouches for it.
+                unsafe { Ok(apply(self, Q::Param::get(fetch.0, args, call)?, $($P::get(fetch.$n, args, call)?),*)) }
             }
         }
     )*};

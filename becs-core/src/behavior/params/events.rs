@@ -10,7 +10,7 @@ use super::{Param, context_param};
 use crate::base::symbol::Symbol;
 use crate::behavior::args::{NamedEvent, Seconds};
 use crate::behavior::call::{CallContext, Envelope, JobContext, Needs, Phase, Recipient, Signature, Skip};
-use crate::behavior::registry::Registry;
+use crate::behavior::types::Types;
 use crate::storage::Payload;
 
 #[inline]
@@ -55,12 +55,8 @@ impl<T: Component + Copy> Param for Emit<'_, T> {
     type State = Symbol;
     type Fetch<'a> = Symbol;
 
-    fn declare(registry: &mut Registry, signature: &mut Signature) -> Symbol {
-        signature.needs |= Needs::EMIT;
-        registry.event_name(TypeId::of::<T>()).unwrap_or_else(|| {
-            signature.problem = Some(format!("it emits `{}`; register that event first", type_name::<T>()));
-            Symbol::default()
-        })
+    fn declare(types: &mut Types, signature: &mut Signature) -> Symbol {
+        event_name(types, TypeId::of::<T>(), type_name::<T>(), signature)
     }
 
     #[inline(always)]
@@ -69,7 +65,7 @@ impl<T: Component + Copy> Param for Emit<'_, T> {
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(
+    unsafe fn get<'a, A: Any>(
         name: Self::Fetch<'a>,
         _: &'a A,
         call: CallContext<'a>,
@@ -111,3 +107,11 @@ impl<T> Deref for Event<T> {
 context_param!([T: Component + Copy] Event<T> as Event<T>, Needs::EVENT, |call| {
     call.event().and_then(|event| event.payload.get()).map(Event).ok_or(Skip::OtherEvent)
 });
+
+fn event_name(types: &Types, type_id: TypeId, type_name: &str, signature: &mut Signature) -> Symbol {
+    signature.needs |= Needs::EMIT;
+    types.event_of_type(type_id).map(|event| event.meta.full_name).unwrap_or_else(|| {
+        signature.problem = Some(format!("it emits `{type_name}`; register that event first"));
+        Symbol::default()
+    })
+}

@@ -1,14 +1,14 @@
 //! State that belongs to one call on one entity.
 
 use std::any::Any;
+use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use super::Param;
 use crate::base::digest::Digest;
-use crate::behavior::call::{CallContext, JobContext, MemoryType, Needs, Signature, Skip};
-use crate::behavior::registry::Registry;
-use crate::behavior::types::{Args, WordStorage};
-use crate::storage::Words;
+use crate::behavior::call::{CallContext, JobContext, MemoryType, Signature, Skip};
+use crate::behavior::types::{Args, Types};
+use crate::storage::{PackedColumn, Unaligned};
 
 /// A value for this entity and this call, made by `Default` when the node is entered.
 ///
@@ -16,7 +16,8 @@ use crate::storage::Words;
 /// In `enter` and `exit`, which run once, it is always fresh.
 pub struct Memory<'a, T: Copy + Send> {
     value: T,
-    home: Option<(&'a Words, usize)>,
+    home: Option<Unaligned<T>>,
+    records: PhantomData<&'a ()>,
 }
 
 impl<T: Copy + Send> Deref for Memory<'_, T> {
@@ -39,8 +40,9 @@ impl<T: Copy + Send> DerefMut for Memory<'_, T> {
 impl<T: Copy + Send> Drop for Memory<'_, T> {
     #[inline]
     fn drop(&mut self) {
-        if let Some((words, at)) = self.home {
-            words.bytes().write(at, self.value);
+        if let Some(home) = &self.home {
+            // SAFETY: the call is still running, and this is its memory (promises 1 and 3).
+            unsafe { home.write(self.value) }
         }
     }
 }
@@ -51,21 +53,15 @@ impl<T: Args + Copy + Default> Param for Memory<'_, T> {
     type State = ();
     type Fetch<'a> = ();
 
-    fn declare(_: &mut Registry, signature: &mut Signature) {
-        let fresh = Words::zeroed(Words::count::<T>());
-        fresh.write(0, T::default());
-        signature.needs |= Needs::MEMORY;
-        let digest = |words: &Words| Digest::of(&words.read::<T>(0));
-        let memory = MemoryType {
+    fn declare(_: &mut Types, signature: &mut Signature) {
+        let mut fresh = PackedColumn::new::<T>();
+        fresh.push(T::default());
+        signature.keep(MemoryType {
             fresh,
-            digest,
+            digest: |column| Digest::of(&column.get::<T>(0)),
             #[cfg(feature = "formats")]
-            storage: WordStorage::of::<T>(),
-        };
-        if signature.memory.replace(memory).is_some() {
-            signature.problem =
-                Some("it takes two `Memory` parameters; put both values in one struct".into());
-        }
+            storage: crate::behavior::types::CellStorage::of::<T>(),
+        });
     }
 
     #[inline(always)]
@@ -74,9 +70,15 @@ impl<T: Args + Copy + Default> Param for Memory<'_, T> {
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>((): Self::Fetch<'a>, _: &'a A, call: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
+    unsafe fn get<'a, A: Any>(
+        (): Self::Fetch<'a>,
+        _: &'a A,
+        call: CallContext<'a>,
+    ) -> Result<Self::Item<'a>, Skip> {
         let batch = call.job_context.batch;
-        let home = batch.inputs.memory.get(call.position).map(|&at| (batch.words, at));
-        Ok(Memory { value: home.map_or_else(T::default, |(words, at)| words.bytes().read(at)), home })
+        let home = batch.inputs.memory.get(call.position).map(|&at| batch.records.value_at(at));
+        // SAFETY: the engine put a `T` there when the node was entered (promise 3).
+        let value = home.as_ref().map_or_else(T::default, |home| unsafe { home.read() });
+        Ok(Memory { value, home, records: PhantomData })
     }
 }

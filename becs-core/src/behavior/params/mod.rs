@@ -1,5 +1,7 @@
 //! What a function can ask for, and how a kernel makes it.
 
+#![allow(unsafe_code, reason = "columns become references here, under the promises in `storage`")]
+
 mod candidates;
 mod commands;
 mod events;

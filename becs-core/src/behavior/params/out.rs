@@ -7,7 +7,7 @@ use hecs::Entity;
 
 use super::{Param, Query, ReadOnlyQuery};
 use crate::behavior::call::{CallContext, JobContext, Needs, Signature, Skip, TargetResolver};
-use crate::behavior::registry::Registry;
+use crate::behavior::types::Types;
 use crate::storage::ColumnIndex;
 
 /// `entity_out`: a [`Query`] on the node's target.
@@ -55,10 +55,10 @@ impl<Q: Query> Param for Out<Q> {
     type State = Q::Ids;
     type Fetch<'a> = (Q::Ids, TargetResolver<'a>);
 
-    fn declare(registry: &mut Registry, signature: &mut Signature) -> Q::Ids {
+    fn declare(types: &mut Types, signature: &mut Signature) -> Q::Ids {
         signature.needs |=
             if signature.optional { Needs::TARGET } else { Needs::TARGET | Needs::LIVE_TARGET };
-        Q::declare(registry, &mut signature.target)
+        Q::declare(types, &mut signature.target)
     }
 
     #[inline(always)]
@@ -67,14 +67,15 @@ impl<Q: Query> Param for Out<Q> {
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(
+    unsafe fn get<'a, A: Any>(
         (ids, resolver): Self::Fetch<'a>,
         _: &'a A,
         call: CallContext<'a>,
     ) -> Result<Self::Item<'a>, Skip> {
         let (entity, table, row) = resolver.target(call)?;
         let columns = Q::columns(ids, table).ok_or(Skip::TargetLacksComponent)?;
-        Ok(Out { entity, components: Q::get(columns, row as usize) })
+        // SAFETY: the target's row is a copy, or is not written, or the call is serial and does not alias (promise 2).
+        Ok(Out { entity, components: unsafe { Q::get(columns, row as usize) } })
     }
 }
 
@@ -89,7 +90,9 @@ impl<'a, Q: ReadOnlyQuery> Lookup<'a, Q> {
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<Q::Item<'a>> {
         let (row, table) = self.column_index.find(entity)?;
-        Some(Q::get(Q::columns(self.ids, table)?, row.index as usize))
+        let columns = Q::columns(self.ids, table)?;
+        // SAFETY: it only reads, and what the phase writes is a copy here (promise 2).
+        Some(unsafe { Q::get(columns, row.index as usize) })
     }
 }
 
@@ -99,8 +102,8 @@ impl<Q: ReadOnlyQuery> Param for Lookup<'_, Q> {
     type State = Q::Ids;
     type Fetch<'a> = (Q::Ids, ColumnIndex<'a>);
 
-    fn declare(registry: &mut Registry, signature: &mut Signature) -> Q::Ids {
-        Q::declare(registry, &mut signature.lookup)
+    fn declare(types: &mut Types, signature: &mut Signature) -> Q::Ids {
+        Q::declare(types, &mut signature.lookup)
     }
 
     #[inline(always)]
@@ -109,7 +112,7 @@ impl<Q: ReadOnlyQuery> Param for Lookup<'_, Q> {
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(
+    unsafe fn get<'a, A: Any>(
         (ids, column_index): Self::Fetch<'a>,
         _: &'a A,
         _: CallContext<'a>,

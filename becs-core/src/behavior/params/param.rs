@@ -5,8 +5,7 @@ use std::marker::PhantomData;
 
 use super::{Query, Values};
 use crate::behavior::call::{CallContext, JobContext, Signature, Skip};
-use crate::behavior::registry::Registry;
-use crate::behavior::types::Args;
+use crate::behavior::types::{Args, Types};
 
 /// A parameter after the first: `&Args`, [`Delta`](crate::Delta), [`Out`](crate::Out),
 /// [`Memory`](crate::Memory), [`Commands`](crate::Commands), [`Emit`](crate::Emit),
@@ -37,11 +36,14 @@ pub trait Param {
     const PLAIN: bool = false;
 
     #[doc(hidden)]
-    fn declare(registry: &mut Registry, signature: &mut Signature) -> Self::State;
+    fn declare(types: &mut Types, signature: &mut Signature) -> Self::State;
     #[doc(hidden)]
     fn fetch<'a>(state: Self::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip>;
+    /// # Safety
+    ///
+    /// `fetch` must be that of the call's job, and the engine must keep the promises in `storage`.
     #[doc(hidden)]
-    fn get<'a, A: Any>(
+    unsafe fn get<'a, A: Any>(
         fetch: Self::Fetch<'a>,
         args: &'a A,
         call: CallContext<'a>,
@@ -57,7 +59,7 @@ macro_rules! context_param {
             type State = ();
             type Fetch<'a> = ();
 
-            fn declare(_: &mut $crate::behavior::registry::Registry, signature: &mut $crate::behavior::call::Signature) {
+            fn declare(_: &mut $crate::behavior::types::Types, signature: &mut $crate::behavior::call::Signature) {
                 signature.need($needs);
             }
 
@@ -67,7 +69,7 @@ macro_rules! context_param {
             }
 
             #[inline(always)]
-            fn get<'a, A: std::any::Any>(
+            unsafe fn get<'a, A: std::any::Any>(
                 (): Self::Fetch<'a>,
                 _: &'a A,
                 $call: $crate::behavior::call::CallContext<'a>,
@@ -121,8 +123,8 @@ impl<Q: Query> Param for Own<Q> {
     type Fetch<'a> = Q::Columns<'a>;
     const PLAIN: bool = true;
 
-    fn declare(registry: &mut Registry, signature: &mut Signature) -> Q::Ids {
-        Q::declare(registry, &mut signature.own)
+    fn declare(types: &mut Types, signature: &mut Signature) -> Q::Ids {
+        Q::declare(types, &mut signature.own)
     }
 
     #[inline(always)]
@@ -131,12 +133,13 @@ impl<Q: Query> Param for Own<Q> {
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(
+    unsafe fn get<'a, A: Any>(
         columns: Self::Fetch<'a>,
         _: &'a A,
         call: CallContext<'a>,
     ) -> Result<Self::Item<'a>, Skip> {
-        Ok(Q::get(columns, call.row))
+        // SAFETY: the row is the call's own (promises 1 and 2).
+        Ok(unsafe { Q::get(columns, call.row) })
     }
 }
 
@@ -147,7 +150,7 @@ impl<T: Args> Param for &T {
     type Fetch<'a> = ();
     const PLAIN: bool = true;
 
-    fn declare(_: &mut Registry, signature: &mut Signature) {
+    fn declare(_: &mut Types, signature: &mut Signature) {
         signature.args += 1;
     }
 
@@ -157,7 +160,11 @@ impl<T: Args> Param for &T {
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>((): Self::Fetch<'a>, args: &'a A, _: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
+    unsafe fn get<'a, A: Any>(
+        (): Self::Fetch<'a>,
+        args: &'a A,
+        _: CallContext<'a>,
+    ) -> Result<Self::Item<'a>, Skip> {
         // Both types are known here, so the check compiles to nothing.
         Ok((args as &dyn Any).downcast_ref().expect("registering checks that arguments come second"))
     }
@@ -169,9 +176,9 @@ impl<P: Param> Param for Option<P> {
     type State = P::State;
     type Fetch<'a> = Option<P::Fetch<'a>>;
 
-    fn declare(registry: &mut Registry, signature: &mut Signature) -> P::State {
+    fn declare(types: &mut Types, signature: &mut Signature) -> P::State {
         let outer = std::mem::replace(&mut signature.optional, true);
-        let state = P::declare(registry, signature);
+        let state = P::declare(types, signature);
         signature.optional = outer;
         state
     }
@@ -182,12 +189,13 @@ impl<P: Param> Param for Option<P> {
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(
+    unsafe fn get<'a, A: Any>(
         fetch: Self::Fetch<'a>,
         args: &'a A,
         call: CallContext<'a>,
     ) -> Result<Self::Item<'a>, Skip> {
-        Ok(fetch.and_then(|fetch| P::get(fetch, args, call).ok()))
+        // SAFETY: the caller vouches for it.
+        Ok(fetch.and_then(|fetch| unsafe { P::get(fetch, args, call) }.ok()))
     }
 }
 
@@ -200,8 +208,8 @@ macro_rules! tuples {
             type Fetch<'a> = ($($P::Fetch<'a>,)*);
             const PLAIN: bool = true $(&& $P::PLAIN)*;
 
-            fn declare(registry: &mut Registry, signature: &mut Signature) -> Self::State {
-                ($($P::declare(registry, signature),)*)
+            fn declare(types: &mut Types, signature: &mut Signature) -> Self::State {
+                ($($P::declare(types, signature),)*)
             }
 
             #[inline(always)]
@@ -210,8 +218,9 @@ macro_rules! tuples {
             }
 
             #[inline(always)]
-            fn get<'a, A: Any>(fetch: Self::Fetch<'a>, args: &'a A, call: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
-                Ok(($($P::get(fetch.$n, args, call)?,)*))
+            unsafe fn get<'a, A: Any>(fetch: Self::Fetch<'a>, args: &'a A, call: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
+                // SAFETY: the caller vouches for it.
+                unsafe { Ok(($($P::get(fetch.$n, args, call)?,)*)) }
             }
         }
     )*};

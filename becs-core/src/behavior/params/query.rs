@@ -4,7 +4,7 @@ use hecs::{Component, Entity};
 
 use crate::base::ids::ComponentId;
 use crate::behavior::call::Access;
-use crate::behavior::registry::Registry;
+use crate::behavior::types::Types;
 use crate::storage::{ArchetypeView, Column};
 
 /// Components of one entity: `&T`, `&mut T`, `Entity`, an `Option` of a query or a tuple of them.
@@ -23,11 +23,14 @@ pub trait Query {
     type Columns<'a>: Copy;
 
     #[doc(hidden)]
-    fn declare(registry: &mut Registry, accesses: &mut Vec<Access>) -> Self::Ids;
+    fn declare(types: &mut Types, accesses: &mut Vec<Access>) -> Self::Ids;
     #[doc(hidden)]
     fn columns(ids: Self::Ids, table: ArchetypeView<'_>) -> Option<Self::Columns<'_>>;
+    /// # Safety
+    ///
+    /// The columns must have this row, and nothing may use its values in a way that conflicts during `'a`.
     #[doc(hidden)]
-    fn get<'a>(columns: Self::Columns<'a>, row: usize) -> Self::Item<'a>;
+    unsafe fn get<'a>(columns: Self::Columns<'a>, row: usize) -> Self::Item<'a>;
 }
 
 /// A [`Query`] without `&mut`.
@@ -35,17 +38,17 @@ pub trait Query {
     message = "`{Self}` writes, and a lookup can only read",
     note = "to change another entity, make it the node's target and take `Out<&mut T>`"
 )]
-pub trait ReadOnlyQuery: Query + sealed::ReadOnly {}
+pub trait ReadOnlyQuery: Query + sealed::NoWrites {}
 
 mod sealed {
-    pub trait ReadOnly {}
+    pub trait NoWrites {}
 }
 
 #[diagnostic::do_not_recommend]
-impl<Q: Query + sealed::ReadOnly> ReadOnlyQuery for Q {}
-impl<T> sealed::ReadOnly for &T {}
-impl sealed::ReadOnly for Entity {}
-impl<Q: sealed::ReadOnly> sealed::ReadOnly for Option<Q> {}
+impl<Q: Query + sealed::NoWrites> ReadOnlyQuery for Q {}
+impl<T> sealed::NoWrites for &T {}
+impl sealed::NoWrites for Entity {}
+impl<Q: sealed::NoWrites> sealed::NoWrites for Option<Q> {}
 
 macro_rules! references {
     ($($write:literal $get:ident $($mutable:ident)?;)*) => {$(
@@ -54,8 +57,8 @@ macro_rules! references {
             type Ids = ComponentId;
             type Columns<'a> = Column<'a, T>;
 
-            fn declare(registry: &mut Registry, accesses: &mut Vec<Access>) -> ComponentId {
-                let id = registry.mention_component::<T>();
+            fn declare(types: &mut Types, accesses: &mut Vec<Access>) -> ComponentId {
+                let id = types.mention_component::<T>();
                 accesses.push(Access { id, write: $write, required: true });
                 id
             }
@@ -66,8 +69,9 @@ macro_rules! references {
             }
 
             #[inline(always)]
-            fn get<'a>(column: Self::Columns<'a>, row: usize) -> Self::Item<'a> {
-                column.$get(row)
+            unsafe fn get<'a>(column: Self::Columns<'a>, row: usize) -> Self::Item<'a> {
+                // SAFETY: the id was made for `T`, and the caller vouches for the rest.
+                unsafe { column.$get(row) }
             }
         }
     )*};
@@ -83,7 +87,7 @@ impl Query for Entity {
     type Ids = ();
     type Columns<'a> = ArchetypeView<'a>;
 
-    fn declare(_: &mut Registry, _: &mut Vec<Access>) {}
+    fn declare(_: &mut Types, _: &mut Vec<Access>) {}
 
     #[inline(always)]
     fn columns((): (), table: ArchetypeView<'_>) -> Option<ArchetypeView<'_>> {
@@ -91,7 +95,7 @@ impl Query for Entity {
     }
 
     #[inline(always)]
-    fn get<'a>(table: Self::Columns<'a>, row: usize) -> Self::Item<'a> {
+    unsafe fn get<'a>(table: Self::Columns<'a>, row: usize) -> Self::Item<'a> {
         table.entity(row as u32)
     }
 }
@@ -101,9 +105,9 @@ impl<Q: Query> Query for Option<Q> {
     type Ids = Q::Ids;
     type Columns<'a> = Option<Q::Columns<'a>>;
 
-    fn declare(registry: &mut Registry, accesses: &mut Vec<Access>) -> Q::Ids {
+    fn declare(types: &mut Types, accesses: &mut Vec<Access>) -> Q::Ids {
         let first = accesses.len();
-        let ids = Q::declare(registry, accesses);
+        let ids = Q::declare(types, accesses);
         accesses[first..].iter_mut().for_each(|access| access.required = false);
         ids
     }
@@ -114,23 +118,24 @@ impl<Q: Query> Query for Option<Q> {
     }
 
     #[inline(always)]
-    fn get<'a>(columns: Self::Columns<'a>, row: usize) -> Self::Item<'a> {
-        columns.map(|columns| Q::get(columns, row))
+    unsafe fn get<'a>(columns: Self::Columns<'a>, row: usize) -> Self::Item<'a> {
+        // SAFETY: the caller vouches for it.
+        columns.map(|columns| unsafe { Q::get(columns, row) })
     }
 }
 
 macro_rules! tuples {
     ($(($($Q:ident $n:tt),*))*) => {$(
-        impl<$($Q: sealed::ReadOnly),*> sealed::ReadOnly for ($($Q,)*) {}
+        impl<$($Q: sealed::NoWrites),*> sealed::NoWrites for ($($Q,)*) {}
 
-        #[allow(unused_variables, clippy::unused_unit, clippy::ptr_arg, reason = "the empty tuple")]
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit, clippy::ptr_arg, reason = "the empty tuple")]
         impl<$($Q: Query),*> Query for ($($Q,)*) {
             type Item<'a> = ($($Q::Item<'a>,)*);
             type Ids = ($($Q::Ids,)*);
             type Columns<'a> = ($($Q::Columns<'a>,)*);
 
-            fn declare(registry: &mut Registry, accesses: &mut Vec<Access>) -> Self::Ids {
-                ($($Q::declare(registry, accesses),)*)
+            fn declare(types: &mut Types, accesses: &mut Vec<Access>) -> Self::Ids {
+                ($($Q::declare(types, accesses),)*)
             }
 
             #[inline(always)]
@@ -139,8 +144,9 @@ macro_rules! tuples {
             }
 
             #[inline(always)]
-            fn get<'a>(columns: Self::Columns<'a>, row: usize) -> Self::Item<'a> {
-                ($($Q::get(columns.$n, row),)*)
+            unsafe fn get<'a>(columns: Self::Columns<'a>, row: usize) -> Self::Item<'a> {
+                // SAFETY: the caller vouches for it.
+                unsafe { ($($Q::get(columns.$n, row),)*) }
             }
         }
     )*};

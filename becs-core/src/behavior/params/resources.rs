@@ -8,7 +8,7 @@ use hecs::Component;
 use super::Param;
 use crate::base::ids::ResourceId;
 use crate::behavior::call::{Access, CallContext, JobContext, Signature, Skip};
-use crate::behavior::registry::Registry;
+use crate::behavior::types::Types;
 use crate::storage::Column;
 
 /// Reads a resource.
@@ -42,8 +42,8 @@ macro_rules! params {
             type Fetch<'a> = Column<'a, T>;
             const PLAIN: bool = !$write;
 
-            fn declare(registry: &mut Registry, signature: &mut Signature) -> ResourceId {
-                let id = registry.mention_resource::<T>();
+            fn declare(types: &mut Types, signature: &mut Signature) -> ResourceId {
+                let id = types.mention_resource::<T>();
                 signature.resources.push(Access { id, write: $write, required: !signature.optional });
                 id
             }
@@ -54,8 +54,9 @@ macro_rules! params {
             }
 
             #[inline(always)]
-            fn get<'a, A: Any>(resource: Self::Fetch<'a>, _: &'a A, _: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
-                Ok($name(resource.$get(0_usize)))
+            unsafe fn get<'a, A: Any>(resource: Self::Fetch<'a>, _: &'a A, _: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
+                // SAFETY: only serial calls write a resource, and none borrows one twice (promises 1 and 2).
+                Ok($name(unsafe { resource.$get(0) }))
             }
         }
     )*};

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::{Param, context_param};
 use crate::behavior::call::{CallContext, Delta, JobContext, Needs, Random, Signature, Skip};
-use crate::behavior::registry::Registry;
+use crate::behavior::types::Types;
 
 impl Param for Delta {
     type Item<'a> = Self;
@@ -13,7 +13,7 @@ impl Param for Delta {
     type Fetch<'a> = Self;
     const PLAIN: bool = true;
 
-    fn declare(_: &mut Registry, _: &mut Signature) {}
+    fn declare(_: &mut Types, _: &mut Signature) {}
 
     #[inline(always)]
     fn fetch<'a>((): (), job_context: &'a JobContext<'a>) -> Result<Self, Skip> {
@@ -21,7 +21,11 @@ impl Param for Delta {
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(delta: Self::Fetch<'a>, _: &'a A, _: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
+    unsafe fn get<'a, A: Any>(
+        delta: Self::Fetch<'a>,
+        _: &'a A,
+        _: CallContext<'a>,
+    ) -> Result<Self::Item<'a>, Skip> {
         Ok(delta)
     }
 }

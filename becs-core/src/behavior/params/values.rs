@@ -10,7 +10,7 @@ use crate::behavior::args::{ComponentName, Field, FieldMut, Value, ValueSource, 
 use crate::behavior::call::{
     CallContext, FieldBinding, JobContext, Needs, Random, Signature, Skip, TargetResolver,
 };
-use crate::behavior::registry::Registry;
+use crate::behavior::types::Types;
 use crate::storage::{ArchetypeView, Datum};
 
 /// Works out a call's [`Field`], [`FieldMut`], [`Value`] and [`Who`] arguments.
@@ -38,7 +38,8 @@ impl<'a> Values<'a> {
     fn read_slot(&self, slot: usize) -> Datum {
         let (CallContext { job_context, row, position }, binding) = (self.call, self.binding(slot));
         if let FieldBinding::Own { component, layout, .. } = binding
-            && let Some(number) = job_context.table.read_f32(*component, layout, row as u32)
+// SAFETY: as in `read_any`.
+&& let Some(number) = unsafe { job_context.table.read_f32(*component, layout, row as u32) }
         {
             return Datum::Number(number.into());
         }
@@ -55,18 +56,21 @@ impl<'a> Values<'a> {
     #[inline]
     pub fn write(&mut self, field: &FieldMut, value: impl Into<Datum>) {
         let (call, value) = (self.call, value.into());
-        match self.binding(field.0.bound.slot) {
-            FieldBinding::Own { component, layout, write: true } => {
-                call.job_context.table.write(*component, layout, call.row as u32, value);
+        // SAFETY: as in `read_any`. A call that writes its target or a resource is serial.
+        unsafe {
+            match self.binding(field.0.bound.slot) {
+                FieldBinding::Own { component, layout, write: true } => {
+                    call.job_context.table.write(*component, layout, call.row as u32, value);
+                }
+                FieldBinding::Target { component, layout, write: true } => {
+                    let (_, table, row) = target(call).expect("a call whose fields are missing is skipped");
+                    table.write(*component, layout, row, value);
+                }
+                FieldBinding::Resource { resource, layout, write: true } => {
+                    call.view().write_resource(*resource, layout, value)
+                }
+                _ => panic!("a field handle works only as an argument of its call"),
             }
-            FieldBinding::Target { component, layout, write: true } => {
-                let (_, table, row) = target(call).expect("a call whose fields are missing is skipped");
-                table.write(*component, layout, row, value);
-            }
-            FieldBinding::Resource { resource, layout, write: true } => {
-                call.view().write_resource(*resource, layout, value)
-            }
-            _ => panic!("a field handle works only as an argument of its call"),
         }
     }
 
@@ -128,14 +132,19 @@ fn target(call: CallContext<'_>) -> Option<(Entity, ArchetypeView<'_>, u32)> {
 #[inline(never)]
 fn read_any(job_context: &JobContext<'_>, row: usize, position: usize, binding: &FieldBinding) -> Datum {
     let call = CallContext { job_context, row, position };
-    let datum = match binding {
-        FieldBinding::Own { component, layout, .. } => job_context.table.read(*component, layout, row as u32),
-        FieldBinding::Target { component, layout, .. } => {
-            target(call).and_then(|(_, table, row)| table.read(*component, layout, row))
+    // SAFETY: loading made each binding for its type, and checked it against what the call borrows (promises 2 and 3).
+    let datum = unsafe {
+        match binding {
+            FieldBinding::Own { component, layout, .. } => {
+                job_context.table.read(*component, layout, row as u32)
+            }
+            FieldBinding::Target { component, layout, .. } => {
+                target(call).and_then(|(_, table, row)| table.read(*component, layout, row))
+            }
+            FieldBinding::Resource { resource, layout, .. } => call.view().read_resource(*resource, layout),
+            FieldBinding::Event(layouts) => event_field(call, layouts),
+            FieldBinding::Component(_) => None,
         }
-        FieldBinding::Resource { resource, layout, .. } => call.view().read_resource(*resource, layout),
-        FieldBinding::Event(layouts) => event_field(call, layouts),
-        FieldBinding::Component(_) => None,
     };
     datum.expect("a call whose fields are missing is skipped")
 }
@@ -153,7 +162,7 @@ impl Param for Values<'_> {
     /// Whether anything must be checked for each row.
     type Fetch<'a> = bool;
 
-    fn declare(_: &mut Registry, signature: &mut Signature) {
+    fn declare(_: &mut Types, signature: &mut Signature) {
         signature.needs |= Needs::VALUES;
     }
 
@@ -165,7 +174,7 @@ impl Param for Values<'_> {
                     return Err(Skip::MissingComponent);
                 }
                 FieldBinding::Resource { resource, .. }
-                    if job_context.batch.frame.view.resource::<()>(*resource).is_none() =>
+                    if !job_context.batch.frame.view.has_resource(*resource) =>
                 {
                     return Err(Skip::MissingResource);
                 }
@@ -176,7 +185,7 @@ impl Param for Values<'_> {
     }
 
     #[inline(always)]
-    fn get<'a, A: Any>(
+    unsafe fn get<'a, A: Any>(
         check: Self::Fetch<'a>,
         _: &'a A,
         call: CallContext<'a>,

@@ -10,6 +10,7 @@ use crate::behavior::args::{ComponentName, Field, NamedEvent, NodeName, Seconds,
 use crate::behavior::call::{Needs, Recipient};
 use crate::behavior::link;
 use crate::behavior::params::{Emit, Trigger, Values};
+use crate::data::scope;
 use crate::data::{Data, Handle, Kind};
 use crate::model::input::{Action, Controller};
 use crate::storage::FieldKind;
@@ -61,7 +62,7 @@ impl<'de> Deserialize<'de> for Audience {
         match &written.kind {
             Kind::Text(text) if text == "everyone" => Ok(Self::Everyone),
             Kind::Text(text) if text == "host" => Ok(Self::Host),
-            _ => Who::parse(written).map(Self::One).map_err(link::raise),
+            _ => Who::parse(written).map(Self::One).map_err(scope::raise),
         }
     }
 }

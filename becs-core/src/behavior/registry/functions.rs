@@ -1,18 +1,15 @@
 //! Registering functions.
 
-use std::any::{Any, TypeId, type_name};
-use std::sync::Arc;
+use std::any::{TypeId, type_name};
 
-use super::{Metadata, Registered, Registry, Role, refusal};
+use super::{Registry, Role};
 use crate::base::error::Error;
 use crate::base::ids::FunctionId;
-use crate::base::symbol::Symbol;
 use crate::behavior::call::{Access, Needs, Signature, conflict};
 use crate::behavior::function::{BehaviorOutput, FinderOutput, Function, Kernel, Output, Shaped, kernel};
-use crate::data::{Data, Name, field_names};
+use crate::behavior::types::{Metadata, Registered, Taken, Types, refusal};
+use crate::data::{Data, Name, ValueType};
 use crate::model::map::{Call, Intrinsic};
-
-type ErasedArgs = Arc<dyn Any + Send + Sync>;
 
 #[derive(Clone)]
 pub(crate) struct FunctionInfo {
@@ -21,9 +18,8 @@ pub(crate) struct FunctionInfo {
     pub signature: Signature,
     pub kernel: Kernel,
     pub arguments: &'static [&'static str],
-    pub parse: fn(&Data) -> Result<ErasedArgs, Error>,
+    pub args_type: ValueType,
     type_id: TypeId,
-    args_type: TypeId,
 }
 
 type Registration<'r, A> = Result<Registered<'r, A>, Error>;
@@ -68,7 +64,7 @@ impl Registry {
     pub fn call<F: Function<M>, M>(&self, _function: F, args: F::Args) -> Result<Call, Error> {
         let info = self.functions.iter().find(|info| info.type_id == TypeId::of::<F>());
         let info = info.ok_or_else(|| Error::new(format!("`{}` is not registered", type_name::<F>())))?;
-        Ok(Call { function: info.meta.name.as_str().into(), args: Data::of(&args)? })
+        Ok(Call { function: info.meta.full_name.as_str().into(), args: Data::of(&args)? })
     }
 
     fn function<F: Function<M>, M: 'static>(
@@ -78,28 +74,39 @@ impl Registry {
         function: F,
     ) -> Registration<'_, F::Args> {
         const { require_no_state(size_of::<F>()) }
-        let meta = Metadata::new(name)?;
-        if self.function_ids.get(meta.name).is_some() || Intrinsic::named(name).is_some() {
-            return Err(refusal(name, "another function has that name"));
-        }
-        let mut signature = Signature::default();
-        signature.need(F::Output::NEEDS);
-        let state = F::declare(self, &mut signature);
-        let takes_args = TypeId::of::<F::Args>() != TypeId::of::<()>();
-        self.validate(&signature, role, takes_args).map_err(|cause| refusal(name, cause))?;
+        let declare = |types: &mut Types, signature: &mut Signature| {
+            signature.need(F::Output::NEEDS);
+            kernel(function, F::declare(types, signature))
+        };
+        let args_type = const { &ValueType::of::<F::Args>() };
+        Registered::new(self.add_function(name, role, &declare, args_type, TypeId::of::<F>()))
+    }
 
-        self.function_ids.insert(meta.name, FunctionId::new(self.functions.len()));
-        let info = self.functions.push_mut(FunctionInfo {
-            meta,
-            role,
-            signature,
-            kernel: kernel(function, state),
-            arguments: field_names::<F::Args>(),
-            parse: |data| Ok(Arc::new(data.parse_args::<F::Args>()?)),
-            type_id: TypeId::of::<F>(),
-            args_type: TypeId::of::<F::Args>(),
-        });
-        Ok(info.meta.written_as())
+    fn add_function(
+        &mut self,
+        name: &str,
+        role: Role,
+        declare: &dyn Fn(&mut Types, &mut Signature) -> Kernel,
+        &args_type: &ValueType,
+        type_id: TypeId,
+    ) -> Result<&mut Metadata, Error> {
+        let (meta, id) =
+            (Metadata::new(name, self.library, Some(args_type))?, FunctionId::new(self.functions.len()));
+        let mut signature = Signature::default();
+        let kernel = declare(self.types_mut(), &mut signature);
+        self.validate(&signature, role, args_type.id != TypeId::of::<()>())
+            .map_err(|cause| refusal(name, cause))?;
+        let claim = match Intrinsic::named(name) {
+            Some(_) => Err(Taken),
+            None => self.function_ids.claim(meta.name, meta.full_name, id),
+        };
+        let loser = claim.map_err(|Taken| refusal(name, "another function has that name"))?;
+        let arguments = args_type.keys();
+        self.functions.push(FunctionInfo { meta, role, signature, kernel, arguments, args_type, type_id });
+        if let Some(meta) = loser.map(|loser| &mut self.functions[loser.index()].meta) {
+            meta.name = meta.full_name;
+        }
+        Ok(&mut self.functions[id.index()].meta)
     }
 
     fn validate(&self, signature: &Signature, role: Role, takes_args: bool) -> Result<(), String> {
@@ -112,8 +119,8 @@ impl Registry {
             );
         }
         let component = self_conflict(&signature.own).or(self_conflict(&signature.target));
-        let twice = (component.map(|id| self.component_type(id).name()))
-            .or(self_conflict(&signature.resources).map(|id| self.resource_type(id).name()));
+        let twice = (component.map(|id| self.types.component(id).name()))
+            .or(self_conflict(&signature.resources).map(|id| self.types.resource(id).name()));
         if let Some(name) = twice {
             return Err(format!("it borrows `{name}` twice, once mutably; borrow it once"));
         }
@@ -137,12 +144,17 @@ impl Registry {
 
     /// How to borrow what a function has as its `&Args`, if that is a component or a resource.
     pub(crate) fn borrow_instead_of_args(&self, function: &FunctionInfo) -> Option<String> {
-        let component = self.component_id(function.args_type).map(|id| {
-            let name = self.component_type(id).name();
+        let component = self.types.component_id(function.args_type.id).map(|id| {
+            let name = self.types.component(id).name();
             format!("`{name}` is its second parameter, and so its arguments; components go in the first, as a tuple")
         });
         component.or_else(|| {
-            let name = self.resource_types().find(|resource| resource.type_id == function.args_type)?.name();
+            let name = self
+                .types
+                .resources
+                .iter()
+                .find(|resource| resource.type_id == function.args_type.id)?
+                .name();
             Some(format!(
                 "`{name}` is its second parameter, and so its arguments; a resource is `Res<{name}>`"
             ))
@@ -161,14 +173,19 @@ impl Registry {
     /// The names of a function's arguments, the first of which can be written without its name.
     pub(crate) fn arguments_of(&self, name: &str) -> &'static [&'static str] {
         let intrinsic = || Intrinsic::named(name).map_or(&[][..], Intrinsic::arguments);
-        self.function_ids.get(Symbol::new(name)).map_or_else(intrinsic, |id| self.function_info(id).arguments)
+        self.function_ids.find(name).map_or_else(intrinsic, |id| self.function_info(id).arguments)
+    }
+
+    /// The spellings that mean the same function as `name`.
+    pub(crate) fn spellings<'a>(&self, name: &'a str) -> [&'a str; 2] {
+        let meta = self.function_ids.find(name).map(|id| &self.function_info(id).meta);
+        meta.map_or([name; 2], |meta| [meta.name.as_str(), meta.full_name.as_str()])
     }
 
     pub(crate) fn function_named(&self, name: &Name, role: Role) -> Result<FunctionId, Error> {
         let intrinsics = Intrinsic::EACH.map(|intrinsic| (intrinsic.name(), intrinsic.role()));
         let all = self.functions.iter().map(|info| (info.meta.name.as_str(), info.role)).chain(intrinsics);
-        let found =
-            self.function_ids.get(Symbol::new(name)).filter(|&id| self.function_info(id).role == role);
+        let found = self.function_ids.find(name).filter(|&id| self.function_info(id).role == role);
         found.ok_or_else(|| {
             let error = match all.clone().find(|(other, _)| *other == name.as_str()) {
                 Some((_, other)) => Error::new(format!("`{name}` is a {other}, and a {role} is needed here")),

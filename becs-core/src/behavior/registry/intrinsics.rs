@@ -1,7 +1,8 @@
 //! What the registry says of the functions that have no kernel.
 
-use super::{Entry, InState, Metadata, Role, WrittenType};
-use crate::base::symbol::Symbol;
+use super::{Entry, InState, Role};
+use crate::behavior::types::Metadata;
+use crate::data::ValueType;
 use crate::model::map::Intrinsic;
 
 impl Intrinsic {
@@ -25,9 +26,9 @@ impl Intrinsic {
             Self::InState => "Whether a node is active, on self or on the target",
             Self::SinceLastRun => "The seconds since the choice being scored last exited",
         };
-        let written_type =
-            if self == Self::InState { WrittenType::of::<InState>() } else { WrittenType::of::<()>() };
-        Metadata { name: Symbol::new(self.name()), doc, member_docs: &[], check: None, written_type }
-            .entry(self.role(), self.arguments())
+        let args = if self == Self::InState { ValueType::of::<InState>() } else { ValueType::of::<()>() };
+        let mut meta = Metadata::new(self.name(), None, Some(args)).expect("the name is valid");
+        meta.doc = doc;
+        Entry::new(&meta, self.role(), self.arguments())
     }
 }

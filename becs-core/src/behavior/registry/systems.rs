@@ -3,9 +3,10 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{Metadata, Registered, Registry, refusal};
+use super::Registry;
 use crate::base::error::Error;
 use crate::behavior::call::Phase;
+use crate::behavior::types::{Metadata, Registered, refusal};
 
 /// It takes the simulation, of which the registry knows nothing.
 type Run = dyn Fn(&mut dyn Any) -> Result<(), Error> + Send + Sync;
@@ -24,10 +25,13 @@ impl Registry {
         before: Phase,
         run: Arc<Run>,
     ) -> Result<Registered<'_, ()>, Error> {
-        let meta = Metadata::new(name)?;
-        if self.systems.iter().any(|system| system.meta.name == meta.name) {
-            return Err(refusal(name, "another system has that name"));
+        let (meta, index) = (Metadata::new(name, self.library, None)?, self.systems.len());
+        let claim = self.system_ids.claim(meta.name, meta.full_name, index);
+        let loser = claim.map_err(|_| refusal(name, "another system has that name"))?;
+        self.systems.push(System { meta, before, run });
+        if let Some(meta) = loser.map(|loser| &mut self.systems[loser].meta) {
+            meta.name = meta.full_name;
         }
-        Ok(self.systems.push_mut(System { meta, before, run }).meta.registered())
+        Registered::new(Ok(&mut self.systems[index].meta))
     }
 }

@@ -1,19 +1,41 @@
 //! The components, resources and events that data can name.
 
+mod components;
+mod events;
+mod fields;
+mod metadata;
+mod names;
+mod resources;
 #[cfg(feature = "formats")]
 mod saving;
 #[cfg(feature = "formats")]
 mod versions;
 
+use std::any::TypeId;
+
+use hecs::TypeIdMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub(crate) use self::components::{ComponentCodec, ComponentType};
+pub(crate) use self::events::{EventCodec, EventType};
+pub(crate) use self::fields::{FieldInfo, FieldList, Owner};
+pub use self::metadata::Registered;
 #[cfg(feature = "formats")]
-pub(crate) use self::saving::{ComponentStorage, EventStorage, ResourceStorage, WordStorage};
+pub(crate) use self::metadata::full_name;
+pub(crate) use self::metadata::{Metadata, check_name, refusal};
+pub(crate) use self::names::{NameTable, Taken};
+pub(crate) use self::resources::ResourceCodec;
+use self::resources::ResourceType;
+#[cfg(feature = "formats")]
+pub(crate) use self::saving::{CellStorage, ComponentStorage, ValueStorage};
 #[cfg(feature = "formats")]
 pub use self::versions::Versioned;
 #[cfg(feature = "formats")]
-pub(crate) use self::versions::Versions;
+use self::versions::Versions;
+use crate::base::ids::ComponentId;
+use crate::base::symbol::SymbolTable;
+use crate::storage::Store;
 
 /// A function's arguments: any type that serde can read and write.
 ///
@@ -27,3 +49,32 @@ pub trait Args: Serialize + DeserializeOwned + Send + Sync + 'static {}
 
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Args for T {}
+
+/// The part of the registry that parameters and arguments need.
+#[derive(Clone, Default)]
+pub struct Types {
+    pub(crate) components: Vec<ComponentType>,
+    component_ids: TypeIdMap<ComponentId>,
+    pub(crate) resources: Vec<ResourceType>,
+    /// Components and resources share their names, as the first part of a field's path.
+    owners: NameTable<Owner>,
+    pub(crate) fields: Vec<FieldInfo>,
+    field_ids: SymbolTable<u32>,
+    pub(crate) events: Vec<EventType>,
+    event_ids: NameTable<usize>,
+    /// The components that saves and snapshots may leave out.
+    pub(crate) transient: Vec<TypeId>,
+    #[cfg(feature = "formats")]
+    versions: TypeIdMap<Versions>,
+}
+
+impl Types {
+    /// An empty world for these types, with each registered resource at its default.
+    pub(crate) fn new_store(&self) -> Store {
+        let components = self.components.iter().map(|component| component.stored).collect();
+        let mut store =
+            Store::new(components, self.resources.iter().map(|resource| resource.type_id).collect());
+        self.registered_resources().for_each(|(_, codec)| store.resources_mut().insert_any((codec.fresh)()));
+        store
+    }
+}

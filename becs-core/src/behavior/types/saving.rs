@@ -2,89 +2,82 @@
 
 use std::any::Any;
 
-use hecs::{Archetype, ColumnBatchBuilder, ColumnBatchType};
+use hecs::ColumnBatchBuilder;
 
-use super::Args;
+use super::{Args, Types};
 use crate::base::error::Error;
 use crate::base::wire::{Reader, Writer};
-use crate::behavior::registry::Registry;
-use crate::storage::{Erased, Payload, Words};
+use crate::data::{Erased, typed};
+use crate::storage::{AnySlice, PackedColumn};
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct ComponentStorage {
-    pub declare: fn(&mut ColumnBatchType),
-    pub pack: fn(&Registry, &Archetype, &mut Writer) -> Result<(), Error>,
-    pub unpack: fn(&Registry, &mut Reader<'_>, usize, &ColumnBatchBuilder) -> Result<(), Error>,
+    pub pack: fn(&Types, AnySlice<'_>, &mut Writer) -> Result<(), Error>,
+    pub unpack: fn(&Types, &mut Reader<'_>, usize, &ColumnBatchBuilder) -> Result<(), Error>,
 }
 
 impl ComponentStorage {
-    pub fn of<T: Args>() -> Self {
-        Self {
-            declare: |types| _ = types.add::<T>(),
-            pack: |registry, archetype, out| {
-                registry.pack::<T>(archetype.get::<&T>().expect("the archetype has it").iter(), out)
-            },
-            unpack: |registry, input, count, batch| {
-                let mut writer = batch.writer::<T>().expect("the type was declared");
-                registry.unpack(input, count, |value| _ = writer.push(value))
-            },
+    pub const fn of<T: Args>() -> Self {
+        fn pack<T: Args>(types: &Types, column: AnySlice<'_>, out: &mut Writer) -> Result<(), Error> {
+            types.pack::<T>(column.typed(), out)
         }
+
+        fn unpack<T: Args>(
+            types: &Types,
+            input: &mut Reader<'_>,
+            count: usize,
+            batch: &ColumnBatchBuilder,
+        ) -> Result<(), Error> {
+            let mut writer = batch.writer::<T>().expect("the type was declared");
+            types.unpack(input, count, |value| _ = writer.push(value))
+        }
+
+        Self { pack: pack::<T>, unpack: unpack::<T> }
     }
 }
 
-#[derive(Clone)]
-pub(crate) struct ResourceStorage {
-    pub pack: fn(&Registry, &dyn Any, &mut Writer) -> Result<(), Error>,
-    pub unpack: fn(&Registry, &mut Reader<'_>) -> Result<Erased, Error>,
-}
-
-impl ResourceStorage {
-    pub fn of<T: Args>() -> Self {
-        Self {
-            pack: |registry, value, out| registry.pack::<T>(value.downcast_ref::<T>().into_iter(), out),
-            unpack: |registry, input| Ok(Box::new(registry.unpack_one::<T>(input)?)),
-        }
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct EventStorage {
-    /// Whether a payload is of this type. An event that is sent by name alone has none.
-    pub holds: fn(&Payload) -> bool,
-    pub pack: fn(&Registry, &Payload, &mut Writer) -> Result<(), Error>,
-    pub unpack: fn(&Registry, &mut Reader<'_>) -> Result<Payload, Error>,
-}
-
-impl EventStorage {
-    pub fn of<T: Args + Copy>() -> Self {
-        Self {
-            holds: |payload| payload.get::<T>().is_some(),
-            pack: |registry, payload, out| registry.pack::<T>(payload.get::<T>().into_iter(), out),
-            unpack: |registry, input| registry.unpack_one::<T>(input).map(Payload::new),
-        }
-    }
-}
-
-/// For a column of so many values, packed in words.
+/// For a resource or an event.
 #[derive(Clone, Copy)]
-pub struct WordStorage {
-    pub(crate) pack: fn(&Registry, &Words, u32, &mut Writer) -> Result<(), Error>,
-    pub(crate) unpack: fn(&Registry, &mut Reader<'_>, u32) -> Result<Words, Error>,
+pub(crate) struct ValueStorage {
+    pub pack: fn(&Types, &dyn Any, &mut Writer) -> Result<(), Error>,
+    pub unpack: fn(&Types, &mut Reader<'_>) -> Result<Erased, Error>,
 }
 
-impl WordStorage {
-    pub(crate) fn of<T: Args + Copy>() -> Self {
+impl ValueStorage {
+    pub const fn of<T: Args>() -> Self {
+        fn pack<T: Args>(types: &Types, value: &dyn Any, out: &mut Writer) -> Result<(), Error> {
+            types.pack(std::slice::from_ref(typed::<T>(value)), out)
+        }
+
+        fn unpack<T: Args>(types: &Types, input: &mut Reader<'_>) -> Result<Erased, Error> {
+            Ok(Box::new(types.unpack_one::<T>(input)?))
+        }
+
+        Self { pack: pack::<T>, unpack: unpack::<T> }
+    }
+}
+
+/// For a column of nodes' state.
+#[derive(Clone, Copy)]
+pub struct CellStorage {
+    pub(crate) pack: fn(&Types, &PackedColumn, &mut Writer) -> Result<(), Error>,
+    pub(crate) unpack: fn(&Types, &mut Reader<'_>, u32) -> Result<PackedColumn, Error>,
+}
+
+impl CellStorage {
+    pub(crate) const fn of<T: Args + Copy>() -> Self {
         Self {
-            pack: |registry, words, count, out| {
-                registry.pack::<T>((0..count).map(|row| words.read::<T>(row * Words::count::<T>())), out)
+            pack: |types, column, out| {
+                let mut values = Vec::with_capacity(column.len() as usize);
+                for row in 0..column.len() {
+                    values.push(column.get::<T>(row));
+                }
+                types.pack(&values, out)
             },
-            unpack: |registry, input, count| {
-                let mut words = Words::default();
-                registry.unpack(input, count as usize, |value: T| {
-                    let at = words.grow(Words::count::<T>());
-                    words.write(at, value);
-                })?;
-                Ok(words)
+            unpack: |types, input, count| {
+                let mut column = PackedColumn::new::<T>();
+                types.unpack(input, count as usize, |value: T| column.push(value))?;
+                Ok(column)
             },
         }
     }

@@ -8,22 +8,22 @@ use super::spelling::{
 };
 use super::trace::{Shape, TracedMember, Tracer};
 use crate::base::member_docs::MemberDocs;
-use crate::behavior::registry::{Registry, Role};
-use crate::data::{Handle, Prober};
+use crate::behavior::registry::{Entry, Registry, Role};
+use crate::data::{Handle, ValueType};
 use crate::model::input::ActionSpec;
 use crate::model::map::{Consideration, CurveShape, Handler, Intrinsic, Node};
 use crate::model::scene::{Scene, Template};
 
 /// The structs of the model, and the documentation of each member.
-fn model() -> [(Prober, &'static [(&'static str, &'static str)]); 7] {
+fn model() -> [(ValueType, &'static [(&'static str, &'static str)]); 7] {
     [
-        (Prober::of::<Scene>(), Scene::MEMBER_DOCS),
-        (Prober::of::<Template>(), Template::MEMBER_DOCS),
-        (Prober::of::<Node>(), Node::MEMBER_DOCS),
-        (Prober::of::<Handler>(), Handler::MEMBER_DOCS),
-        (Prober::of::<Consideration>(), Consideration::MEMBER_DOCS),
-        (Prober::of::<CurveShape>(), CurveShape::MEMBER_DOCS),
-        (Prober::of::<ActionSpec>(), ActionSpec::MEMBER_DOCS),
+        (ValueType::of::<Scene>(), Scene::MEMBER_DOCS),
+        (ValueType::of::<Template>(), Template::MEMBER_DOCS),
+        (ValueType::of::<Node>(), Node::MEMBER_DOCS),
+        (ValueType::of::<Handler>(), Handler::MEMBER_DOCS),
+        (ValueType::of::<Consideration>(), Consideration::MEMBER_DOCS),
+        (ValueType::of::<CurveShape>(), CurveShape::MEMBER_DOCS),
+        (ValueType::of::<ActionSpec>(), ActionSpec::MEMBER_DOCS),
     ]
 }
 
@@ -44,12 +44,17 @@ fn untyped_member(key: &str) -> Option<Json> {
     })
 }
 
+/// Its name, and its full name if that is another.
+fn spellings(&Entry { name, full_name, .. }: &Entry) -> impl Iterator<Item = &'static str> + use<> {
+    [name].into_iter().chain((full_name != name).then_some(full_name))
+}
+
 fn handle(handle: Handle) -> Json {
     reference(handle_key(handle))
 }
 
 pub(super) fn write(registry: &Registry, traced: &[Traced], tracer: &mut Tracer) -> Json {
-    let model = model().map(|(prober, docs)| (tracer.trace(prober), docs));
+    let model = model().map(|(value_type, docs)| (tracer.trace(value_type), docs));
     let mut document = Document { writer: SchemaWriter::new(tracer), traced, definitions: Map::new() };
     document.functions();
     document.values("components", Role::Component);
@@ -117,7 +122,7 @@ impl<'a> Document<'a> {
         let mut values = Map::new();
         for traced in self.of_role(role) {
             let value = described(self.with_defaults(traced, Extent::Part), traced.entry.doc);
-            values.insert(traced.entry.name.to_owned(), value);
+            values.extend(spellings(&traced.entry).map(|name| (name.to_owned(), value.clone())));
         }
         self.definitions.insert(key.to_owned(), closed_object(values));
     }
@@ -135,8 +140,10 @@ impl<'a> Document<'a> {
     /// A call of any of `functions`: `{"name": arguments}`, or `"name"` if it needs none.
     fn calls(&mut self, functions: impl Iterator<Item = &'a Traced>, extent: Extent) -> Json {
         let (mut cases, mut bare) = (Vec::new(), Vec::new());
-        for traced in functions {
-            let (name, doc) = (traced.entry.name, traced.entry.doc);
+        for (traced, name) in
+            functions.flat_map(|traced| spellings(&traced.entry).map(move |name| (traced, name)))
+        {
+            let doc = traced.entry.doc;
             cases.push((name, described(self.arguments(traced, extent), doc)));
             if name != Intrinsic::Not.name()
                 && (extent == Extent::Part || self.writer.may_be_empty(&traced.shape))
@@ -176,20 +183,26 @@ impl<'a> Document<'a> {
     }
 
     fn handles(&mut self, registry: &Registry) {
-        let paths = |role| registry.field_paths(role).map(str::to_owned).collect::<Vec<_>>();
+        let paths = |role| super::field_paths(registry, role).map(str::to_owned).collect::<Vec<_>>();
         let own = paths(Role::Component);
         let of_target = own.iter().map(|path| format!("target.{path}"));
         let writable: Vec<_> = own.iter().cloned().chain(of_target).chain(paths(Role::Resource)).collect();
-        let mut of_events: Vec<_> =
-            self.of_role(Role::Event).flat_map(|event| &event.entry.members).collect();
+        let mut of_events: Vec<_> = registry
+            .types
+            .events
+            .iter()
+            .flat_map(|event| event.fields.iter().chain(&event.own_fields))
+            .map(|(path, _)| path)
+            .collect();
         of_events.sort();
         of_events.dedup();
         let components = registry.entries().into_iter().filter(|entry| entry.role == Role::Component);
-        let components: Vec<_> = components.map(|entry| entry.name).collect();
+        let components: Vec<_> = components.flat_map(|entry| spellings(&entry)).collect();
 
         let mut events = Vec::new();
         for event in self.of_role(Role::Event) {
-            events.push((event.entry.name, described(self.arguments(event, Extent::Whole), event.entry.doc)));
+            let payload = described(self.arguments(event, Extent::Whole), event.entry.doc);
+            events.extend(spellings(&event.entry).map(|name| (name, payload.clone())));
         }
         let mut event = tagged(events);
         // The scene's own events have no payload.

@@ -14,9 +14,11 @@ use std::sync::Arc;
 use hecs::Entity;
 
 use self::trace::{SAMPLE_NAME, Shape, Tracer};
+use crate::base::symbol::Symbol;
 use crate::behavior::link::{self, SceneNames};
-use crate::behavior::registry::{Entry, Registry, Role, WrittenType};
-use crate::data::{Data, Kind, Table};
+use crate::behavior::registry::{Entry, Registry, Role};
+use crate::behavior::types::{FieldInfo, Owner};
+use crate::data::{Data, Kind, Table, ValueType};
 use crate::model::input::{ActionSpec, Actions};
 
 /// A registered thing, with what files write for it.
@@ -48,9 +50,9 @@ impl Registry {
 
     /// `None` for an opaque component, which no file can give.
     fn trace(&self, entry: Entry, tracer: &mut Tracer) -> Option<Traced> {
-        let written_type = entry.written_type?;
-        let shape = tracer.trace(written_type.prober);
-        Some(Traced { defaults: defaults(written_type, &shape, tracer).unwrap_or_default(), entry, shape })
+        let value_type = entry.value_type?;
+        let shape = tracer.trace(value_type);
+        Some(Traced { defaults: defaults(value_type, &shape, tracer).unwrap_or_default(), entry, shape })
     }
 
     /// Runs `work` where handles resolve, as if a scene had one of everything.
@@ -67,10 +69,10 @@ impl Registry {
             actions: Actions::new(&Table(vec![(SAMPLE_NAME.into(), ActionSpec::default())]))
                 .unwrap_or_default(),
         };
-        let field = self.field_paths(Role::Component).next().unwrap_or_default();
+        let field = field_paths(self, Role::Component).next().unwrap_or_default();
         let mut result = None;
         // Its error can only be a default that names something of a real scene.
-        let _ = link::linked(&Arc::new(self.clone()), &Arc::new(scene_names), || {
+        let _ = link::linked(&self.types, &Arc::new(scene_names), || {
             result = Some(work(&mut Tracer::new(field)));
             Ok(())
         });
@@ -79,13 +81,29 @@ impl Registry {
 }
 
 /// Parses a record of only the required members, and sees what is written back.
-fn defaults(written_type: WrittenType, shape: &Shape, tracer: &Tracer) -> Option<Table<Data>> {
+fn defaults(value_type: ValueType, shape: &Shape, tracer: &Tracer) -> Option<Table<Data>> {
     let Shape::Struct(members) = tracer.plain(shape) else { return None };
-    let Kind::Record(mut written) = (written_type.rewrite)(&tracer.sample(shape)?).ok()?.kind else {
+    let Kind::Record(mut written) =
+        value_type.write(&*value_type.parse(&tracer.sample(shape)?).ok()?).ok()?.kind
+    else {
         return None;
     };
     written.retain(|(key, _)| {
         members.iter().any(|member| member.key == key.as_str() && member.required.is_none())
     });
     Some(Table(written))
+}
+
+/// The fields of every component, or of every resource.
+fn field_paths(registry: &Registry, role: Role) -> impl Iterator<Item = &'static str> {
+    let has_role =
+        move |field: &&FieldInfo| matches!(field.owner, Owner::Component(_)) == (role == Role::Component);
+    registry
+        .types
+        .fields
+        .iter()
+        .filter(has_role)
+        .flat_map(|field| [Some(field.path), (field.full_path != field.path).then_some(field.full_path)])
+        .flatten()
+        .map(Symbol::as_str)
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::data::{Answer, Data, Handle, Kind, ProbeStep, Prober, Request};
+use crate::base::error::Complaint;
+use crate::data::{Answer, Data, Handle, Kind, ProbeStep, Request, ValueType};
 
 /// What a scene may call anything that a probe has to name.
 pub(super) const SAMPLE_NAME: &str = "sample";
@@ -63,7 +64,7 @@ pub(super) struct Tracer {
 /// A place within a type.
 #[derive(Clone)]
 struct TypePath {
-    prober: Prober,
+    value_type: ValueType,
     path: Vec<ProbeStep>,
 }
 
@@ -73,7 +74,11 @@ impl TypePath {
     }
 
     fn ask(&self) -> Answer {
-        self.prober.ask(&self.path)
+        self.value_type.probe(&self.path)
+    }
+
+    fn refusal(&self) -> Option<Complaint> {
+        if let Answer::Refused(complaint) = self.ask() { Some(complaint) } else { None }
     }
 }
 
@@ -86,8 +91,8 @@ impl Tracer {
         Self { types: Vec::new(), by_visitor: HashMap::new(), sample_field }
     }
 
-    pub fn trace(&mut self, prober: Prober) -> Shape {
-        self.shape(&TypePath { prober, path: Vec::new() })
+    pub fn trace(&mut self, value_type: ValueType) -> Shape {
+        self.shape(&TypePath { value_type, path: Vec::new() })
     }
 
     /// Looks through type names.
@@ -100,9 +105,14 @@ impl Tracer {
     }
 
     fn shape(&mut self, type_path: &TypePath) -> Shape {
-        let Answer::Asked { request, visitor } = type_path.ask() else { return Shape::Any };
-        let name = match request {
+        let (request, visitor) = match type_path.ask() {
             _ if type_path.path.len() > MAX_DEPTH => return Shape::Any,
+            Answer::Asked { request, visitor } => (request, visitor),
+            Answer::Handle(handle) => return Shape::Handle(handle),
+            Answer::OpenStruct => return Shape::OpenStruct,
+            Answer::Refused(_) => return Shape::Any,
+        };
+        let name = match request {
             Request::Any => "",
             Request::Unit(name)
             | Request::Newtype(name)
@@ -132,24 +142,27 @@ impl Tracer {
     fn contents(&mut self, request: Request, type_path: &TypePath) -> Shape {
         match request {
             Request::Any => self.self_describing(type_path),
+            Request::Ignored => Shape::Any,
             Request::Bool => Shape::Bool,
             // An `Entity` asks for its bits, of which the upper half is never zero.
-            Request::Integer { max, .. }
-                if max == u64::MAX.into()
-                    && matches!(type_path.then(ProbeStep::TryInteger).ask(), Answer::WrongValue) =>
+            Request::Integer { bits: 64, is_signed: false }
+                if type_path.then(ProbeStep::TryInteger).refusal() == Some(Complaint::WrongValue) =>
             {
                 Shape::Handle(Handle::Entity)
             }
-            Request::Integer { min, max } => Shape::Integer { min, max },
-            Request::Number => Shape::Number,
-            Request::Text => Shape::Text,
-            Request::Handle(handle) => Shape::Handle(handle),
+            Request::Integer { bits, is_signed } => {
+                let count = 1_i128 << bits.min(64);
+                let min = if is_signed { -count / 2 } else { 0 };
+                Shape::Integer { min, max: min + count - 1 }
+            }
+            Request::F32 | Request::F64 => Shape::Number,
+            Request::Text | Request::Identifier => Shape::Text,
             Request::Option => {
                 Shape::Either(vec![self.shape(&type_path.then(ProbeStep::IntoOption)), Shape::Null])
             }
             Request::Unit(_) => Shape::Struct(Vec::new()),
             Request::Newtype(_) => self.shape(&type_path.then(ProbeStep::IntoNewtype)),
-            Request::List => {
+            Request::List | Request::Bytes => {
                 Shape::List(Box::new(self.shape(&type_path.then(ProbeStep::IntoItem(Vec::new())))))
             }
             Request::Tuple(_, length) => self.tuple(length, type_path),
@@ -161,7 +174,6 @@ impl Tracer {
                     value: Box::new(self.shape(&type_path.then(ProbeStep::IntoValue(sample)))),
                 }
             }
-            Request::OpenStruct => Shape::OpenStruct,
             Request::Struct(_, keys) => Shape::Struct(self.members(keys, type_path)),
             Request::Enum(_, variants) => Shape::Enum(
                 variants
@@ -174,7 +186,7 @@ impl Tracer {
 
     /// A type that looks at what it is given: offers it each kind of value.
     fn self_describing(&mut self, type_path: &TypePath) -> Shape {
-        let accepts = |step| !matches!(type_path.then(step).ask(), Answer::WrongType);
+        let accepts = |step| type_path.then(step).refusal() != Some(Complaint::WrongType);
         let whole = Shape::Integer { min: i64::MIN.into(), max: u64::MAX.into() };
         let scalars = [
             (ProbeStep::TryNull, Shape::Null),
@@ -219,20 +231,22 @@ impl Tracer {
         // Serde names the first missing key, so each must be supplied before the next shows.
         let mut given = Vec::new();
         let ask_with = |given: &[(Data, Data)], key: &str, value: &Data| {
-            type_path.then(ProbeStep::TryMembers([given, &[(text(key), value.clone())]].concat())).ask()
+            type_path.then(ProbeStep::TryMembers([given, &[(text(key), value.clone())]].concat())).refusal()
         };
-        while let Answer::Missing(missing) = type_path.then(ProbeStep::TryMembers(given.clone())).ask() {
+        while let Some(Complaint::Missing(missing)) =
+            type_path.then(ProbeStep::TryMembers(given.clone())).refusal()
+        {
             let Some(index) = members.iter().position(|m| m.key == missing && m.required.is_none()) else {
                 break;
             };
             let sample = (self.sample(&members[index].shape).into_iter().chain(guesses()))
-                .find(|sample| !matches!(ask_with(&given, missing, sample), Answer::BadSample));
+                .find(|sample| ask_with(&given, missing, sample) != Some(Complaint::BadSample));
             members[index].required = Some((missing, sample.clone()));
             let Some(sample) = sample else { break };
             for member in members.iter_mut().filter(|member| member.required.is_none()) {
                 match ask_with(&given, member.key, &sample) {
-                    Answer::BadSample => {}
-                    Answer::Missing(key) if key == missing => {}
+                    Some(Complaint::BadSample) => {}
+                    Some(Complaint::Missing(key)) if key == missing => {}
                     _ => member.required = Some((missing, None)),
                 }
             }

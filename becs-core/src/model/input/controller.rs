@@ -32,6 +32,12 @@ pub enum Edge {
 pub struct Controller {
     /// The player who drives the entity. With none, behaviors do.
     pub player: Option<u8>,
+    state: ControllerState,
+}
+
+/// What a save or a hash holds besides the player, and a scene has no say in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct ControllerState {
     takeovers: u32,
     blocks: Counts,
     /// What behaviors ask of the next tick.
@@ -56,23 +62,7 @@ enum Driver {
     Player(u8),
 }
 
-/// A controller in a save or a hash.
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Controller")]
-struct Whole {
-    player: Option<u8>,
-    takeovers: u32,
-    blocks: Counts,
-    intent: InputFrame,
-    source: Driver,
-    requested: u64,
-    consumed: u64,
-    current: InputFrame,
-    previous: u64,
-    changed: u64,
-}
-
-/// A controller in a scene, which has no say in the rest.
+/// A controller in a scene.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Controller")]
 struct WrittenController {
@@ -85,7 +75,7 @@ impl Serialize for Controller {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match serializer.is_human_readable() {
             true => WrittenController { player: self.player }.serialize(serializer),
-            false => Whole::serialize(self, serializer),
+            false => (self.player, &self.state).serialize(serializer),
         }
     }
 }
@@ -95,7 +85,7 @@ impl<'de> Deserialize<'de> for Controller {
         match deserializer.is_human_readable() {
             true => WrittenController::deserialize(deserializer)
                 .map(|WrittenController { player }| Self { player, ..Self::default() }),
-            false => Whole::deserialize(deserializer),
+            false => Deserialize::deserialize(deserializer).map(|(player, state)| Self { player, state }),
         }
     }
 }
@@ -134,24 +124,24 @@ impl Controller {
     /// An axis's value, a button's 0 or 1, or the x of a vector or pointer.
     #[inline]
     pub fn value(&self, action: Action) -> f32 {
-        self.current.value(action)
+        self.state.current.value(action)
     }
 
     /// A vector's or pointer's value; a button's or axis's is in x. Zero unless the action is held.
     #[inline]
     pub fn vector(&self, action: Action) -> Vec2 {
-        self.current.vector(action)
+        self.state.current.vector(action)
     }
 
     /// The actions that show `edge`, as bits by [`Action::index`].
     #[inline]
     pub(crate) fn edges(&self, edge: Edge) -> u64 {
-        let held = self.current.held_set();
+        let held = self.state.current.held_set();
         match edge {
-            Edge::Started => held & !self.previous,
+            Edge::Started => held & !self.state.previous,
             Edge::Held => held,
-            Edge::Ended => self.previous & !held,
-            Edge::Changed => self.changed,
+            Edge::Ended => self.state.previous & !held,
+            Edge::Changed => self.state.changed,
         }
     }
 }
@@ -162,25 +152,25 @@ impl Controller {
     /// Holds `action` for the next tick.
     #[inline]
     pub fn press(&mut self, action: Action) {
-        self.intent.press(action);
+        self.state.intent.press(action);
     }
 
     /// Withdraws an earlier intent for `action`.
     #[inline]
     pub fn release(&mut self, action: Action) {
-        self.intent.release(action);
+        self.state.intent.release(action);
     }
 
     /// Sets `action` for the next tick, as [`InputFrame::set_value`] does.
     #[inline]
     pub fn set_value(&mut self, action: Action, value: f32) {
-        self.intent.set_value(action, value);
+        self.state.intent.set_value(action, value);
     }
 
     /// Sets `action` for the next tick, as [`InputFrame::set_vector`] does.
     #[inline]
     pub fn set_vector(&mut self, action: Action, vector: Vec2) {
-        self.intent.set_vector(action, vector);
+        self.state.intent.set_vector(action, vector);
     }
 }
 
@@ -191,72 +181,74 @@ impl Controller {
     /// At either switch, every held action ends, and cannot start again before the tick after.
     #[inline]
     pub fn take_over(&mut self) {
-        self.takeovers = self.takeovers.saturating_add(1);
+        self.state.takeovers = self.state.takeovers.saturating_add(1);
     }
 
     /// Undoes one [`take_over`](Self::take_over), if there is one.
     #[inline]
     pub fn hand_back(&mut self) {
-        self.takeovers = self.takeovers.saturating_sub(1);
+        self.state.takeovers = self.state.takeovers.saturating_sub(1);
     }
 
     /// Whether a takeover is in force: the entity's own AI should then write no intents.
     #[inline]
     pub fn is_taken_over(&self) -> bool {
-        self.takeovers > 0
+        self.state.takeovers > 0
     }
 
     /// Suppresses `action` until a matching [`unblock`](Self::unblock). The count stops at 255.
     #[inline]
     pub fn block(&mut self, action: Action) {
-        self.blocks.set(action, self.blocks.get(action).saturating_add(1));
+        self.state.blocks.set(action, self.state.blocks.get(action).saturating_add(1));
     }
 
     /// Undoes one [`block`](Self::block), if there is one.
     #[inline]
     pub fn unblock(&mut self, action: Action) {
-        self.blocks.set(action, self.blocks.get(action).saturating_sub(1));
+        self.state.blocks.set(action, self.state.blocks.get(action).saturating_sub(1));
     }
 
     /// Whether a block on `action` is in force.
     #[inline]
     pub fn is_blocked(&self, action: Action) -> bool {
-        self.blocks.nonzero() & action.bit() != 0
+        self.state.blocks.nonzero() & action.bit() != 0
     }
 }
 
 impl Controller {
     /// Moves on to the tick that `input` has latched.
     pub(crate) fn advance(&mut self, actions: &Actions, input: &Input) {
-        let intent = mem::take(&mut self.intent);
+        let intent = mem::take(&mut self.state.intent);
         let (source, frame) = match self.player {
             _ if self.is_taken_over() => (Driver::Takeover, intent),
             Some(player) => (Driver::Player(player), input.frame(player)),
             None => (Driver::Behaviors, intent),
         };
-        let before = self.current;
-        let mut muted = self.blocks.nonzero();
-        if mem::replace(&mut self.source, source) != source {
+        let before = self.state.current;
+        let mut muted = self.state.blocks.nonzero();
+        if mem::replace(&mut self.state.source, source) != source {
             // A hold never passes from one source to another: the old one's ends before the new one's starts.
             muted |= before.held_set();
-            self.consumed = 0;
+            self.state.consumed = 0;
         }
-        self.requested = actions.rules.requested(&frame);
-        self.consumed &= self.requested;
-        self.current = actions.rules.apply(&frame, muted | self.consumed);
+        self.state.requested = actions.rules.requested(&frame);
+        self.state.consumed &= self.state.requested;
+        self.state.current = actions.rules.apply(&frame, muted | self.state.consumed);
 
-        self.previous = before.held_set();
-        let moved = actions.iter().filter(|&action| self.current.vector(action) != before.vector(action));
-        self.changed = moved.fold(self.previous ^ self.current.held_set(), |all, action| all | action.bit());
+        self.state.previous = before.held_set();
+        let moved =
+            actions.iter().filter(|&action| self.state.current.vector(action) != before.vector(action));
+        self.state.changed =
+            moved.fold(self.state.previous ^ self.state.current.held_set(), |all, action| all | action.bit());
     }
 
     /// Hides `action`, with its edges, from now until its source releases it.
     pub(crate) fn consume(&mut self, action: Action) {
         // If it is already released, the next press is a new one and must get through.
-        self.consumed |= action.bit() & self.requested;
-        self.current.release(action);
-        self.previous &= !action.bit();
-        self.changed &= !action.bit();
+        self.state.consumed |= action.bit() & self.state.requested;
+        self.state.current.release(action);
+        self.state.previous &= !action.bit();
+        self.state.changed &= !action.bit();
     }
 }
 

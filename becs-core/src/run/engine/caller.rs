@@ -9,11 +9,11 @@ use std::time::Duration;
 use hecs::Entity;
 
 use super::watch::{call_watched, record, traced};
-use super::{Env, Outcome, PhaseOutput, Setup, TraceEvent, TraceRecord};
+use super::{Env, Outcome, RunLog, Setup, TraceEvent, TraceRecord};
 use crate::base::ids::{FunctionId, NodeId, StateTestId};
 use crate::base::symbol::Symbol;
 use crate::behavior::call::{Batch, CallInputs, Cause, Job, Outbox, Results, Status, Want};
-use crate::storage::{Lookahead, Row, Words};
+use crate::storage::{Bytes, Lookahead, Row};
 
 /// The arguments of so many calls stay in the cache.
 const FEW_SITES: usize = 4096;
@@ -92,7 +92,14 @@ impl Caller {
     }
 
     /// Runs jobs that all have the same function.
-    pub fn call(&mut self, env: &Env<'_>, jobs: &[Job], offsets: &[u16], words: &Words, reason: CallReason) {
+    pub fn call(
+        &mut self,
+        env: &Env<'_>,
+        jobs: &[Job],
+        offsets: &[u16],
+        records: Bytes<'_>,
+        reason: CallReason,
+    ) {
         let Some(first) = jobs.first() else { return };
         let (function, calls) =
             (env.setup.program.site(first.site).function, jobs.iter().map(|job| job.len).sum());
@@ -101,7 +108,7 @@ impl Caller {
             &[Dispatch { function, jobs: 0..jobs.len() as u32, calls }],
             jobs,
             offsets,
-            words,
+            records,
             reason,
         );
     }
@@ -113,7 +120,7 @@ impl Caller {
         dispatches: &[Dispatch],
         jobs: &[Job],
         offsets: &[u16],
-        words: &Words,
+        records: Bytes<'_>,
         CallReason { cause, status, want }: CallReason,
     ) {
         let Self { inputs, results, outbox, trace, lookahead, usage, .. } = self;
@@ -127,10 +134,14 @@ impl Caller {
         }
 
         let mut batch =
-            Batch { frame, jobs, offsets, first: 0, inputs, words, outbox, lookahead, cause, status, want };
+            Batch { frame, jobs, offsets, first: 0, inputs, records, outbox, lookahead, cause, status, want };
         for &Dispatch { function, jobs: Range { start, end }, calls } in dispatches {
             let (info, usage) = (registry.function_info(function), &mut usage[function.index()]);
             batch.jobs = &jobs[start as usize..end as usize];
+            debug_assert!(
+                batch.jobs.iter().all(|job| frame.sites[job.site.index()].phases.contains(frame.phase)),
+                "a call runs only in the phases whose copies were planned for it"
+            );
             if frame.sites.len() > FEW_SITES && batch.jobs.len() > 1 {
                 // A kernel would wait for each in turn.
                 let sites = batch.jobs.iter().map(|job| &frame.sites[job.site.index()]);
@@ -178,10 +189,10 @@ impl Caller {
     }
 
     /// Hands over everything that the calls have left.
-    pub fn flush(&mut self, output: &mut PhaseOutput) {
-        output.outbox.append(self.outbox.get_mut());
-        output.loops.append(&mut self.loops);
-        output.trace.append(&mut self.trace);
+    pub fn flush(&mut self, outbox: &mut Outbox, log: &mut RunLog) {
+        outbox.append(self.outbox.get_mut());
+        log.loops.append(&mut self.loops);
+        log.trace.append(&mut self.trace);
     }
 
     /// Adds all that it has ever run to a count by function.

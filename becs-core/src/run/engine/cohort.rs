@@ -1,6 +1,7 @@
 //! Entities' nodes in bulk, in a form that belongs to neither engine: what is saved and reloaded.
 
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
 
 use hecs::{Component, Entity, World};
 
@@ -8,10 +9,8 @@ use super::{AddedMap, NEVER};
 use crate::base::ids::{NodeId, SiteId};
 use crate::behavior::call::{MemoryType, Status};
 use crate::behavior::registry::Registry;
-use crate::behavior::types::WordStorage;
-#[cfg(feature = "formats")]
 use crate::load::{On, Program};
-use crate::storage::{Row, Words};
+use crate::storage::{PackedColumn, Row};
 
 /// Everything about an entity's nodes that other entities can have in common with it.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -50,7 +49,7 @@ pub(crate) struct Cohort<E = Entity> {
     pub configuration: Configuration,
     pub entities: Vec<E>,
     /// Every cell of the configuration, each with a value of its type for every entity.
-    pub columns: Vec<(StateCell, Words)>,
+    pub columns: Vec<(StateCell, PackedColumn)>,
 }
 
 impl Configuration {
@@ -76,40 +75,34 @@ fn memory_type<'r>(site: SiteId, program: &Program, registry: &'r Registry) -> &
 }
 
 impl StateCell {
-    /// The words that one value takes.
-    pub fn width(self, program: &Program, registry: &Registry) -> u32 {
-        if let Self::Memory(site) = self { memory_type(site, program, registry).fresh.len() } else { 1 }
-    }
-
+    /// How its column is saved, and under whose versions: users give those only to their own types.
     #[cfg(feature = "formats")]
-    pub fn storage(self, program: &Program, registry: &Registry) -> WordStorage {
-        /// A type of our own, to which no user can give a version.
-        #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-        #[repr(transparent)]
-        struct Unversioned<T>(T);
+    pub fn storage<'r>(
+        self,
+        program: &Program,
+        registry: &'r Registry,
+    ) -> (crate::behavior::types::CellStorage, &'r crate::behavior::types::Types) {
+        use std::sync::LazyLock;
 
+        use crate::behavior::types::{CellStorage, Types};
+
+        static UNVERSIONED: LazyLock<Types> = LazyLock::new(Types::default);
         match self {
-            Self::Target(_) => WordStorage::of::<Unversioned<Option<Entity>>>(),
-            Self::Age(_) | Self::Rest(_) | Self::LastSeen(..) => WordStorage::of::<Unversioned<u64>>(),
-            Self::Memory(site) => memory_type(site, program, registry).storage,
+            Self::Target(_) => (CellStorage::of::<Option<Entity>>(), &UNVERSIONED),
+            Self::Age(_) | Self::Rest(_) | Self::LastSeen(..) => (CellStorage::of::<u64>(), &UNVERSIONED),
+            Self::Memory(site) => (memory_type(site, program, registry).storage, &registry.types),
         }
     }
 
     /// A column for entities that have had no such value.
-    pub fn fresh(self, program: &Program, registry: &Registry, count: u32) -> Words {
-        let width = self.width(program, registry);
-        let column = Words::zeroed(count * width);
-        for row in 0..count {
-            match self {
-                Self::Target(_) => column.write(row, None::<Entity>),
-                Self::Age(_) | Self::LastSeen(..) => {}
-                Self::Rest(_) => column.write(row, NEVER),
-                Self::Memory(site) => {
-                    column.copy_from(row * width, &memory_type(site, program, registry).fresh, 0, width)
-                }
-            }
+    pub fn fresh(self, program: &Program, registry: &Registry, count: u32) -> PackedColumn {
+        let count = count as usize;
+        match self {
+            Self::Target(_) => PackedColumn::of(repeat_n(None::<Entity>, count)),
+            Self::Age(_) | Self::LastSeen(..) => PackedColumn::of(repeat_n(0_u64, count)),
+            Self::Rest(_) => PackedColumn::of(repeat_n(NEVER, count)),
+            Self::Memory(site) => memory_type(site, program, registry).fresh.select(repeat_n(0, count)),
         }
-        column
     }
 }
 
@@ -146,12 +139,8 @@ impl<E: Copy> Cohort<E> {
 
     /// The cohort of some of its rows.
     pub fn select(&self, rows: &[u32]) -> Self {
-        let select = |(cell, column): &(StateCell, Words)| {
-            let width = column.len() / self.len();
-            let part = Words::zeroed(rows.len() as u32 * width);
-            (0..).zip(rows).for_each(|(to, from)| part.copy_from(to * width, column, from * width, width));
-            (*cell, part)
-        };
+        let select =
+            |(cell, column): &(StateCell, PackedColumn)| (*cell, column.select(rows.iter().copied()));
         Self {
             configuration: self.configuration.clone(),
             entities: rows.iter().map(|&row| self.entities[row as usize]).collect(),

@@ -12,7 +12,7 @@ mod watch;
 
 use std::time::Duration;
 
-use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, World};
+use hecs::{Entity, EntityBuilderClone, World};
 
 pub(crate) use self::caller::{CallReason, Caller, Dispatch, FunctionPanic, Usage};
 pub(crate) use self::cohort::{Active, Cohort, Configuration, StateCell, for_each_row};
@@ -26,8 +26,9 @@ use crate::base::limits::Limits;
 use crate::base::symbol::Symbol;
 use crate::behavior::call::{Control, Delta, Envelope, Frame, Outbox, Phase};
 use crate::behavior::registry::Registry;
+use crate::data::Erased;
 use crate::load::Program;
-use crate::storage::{Avx2, Erased, Resources, Row, Tables};
+use crate::storage::{Avx2, Row, Store};
 
 /// Runs a program's maps over a world.
 pub(crate) trait Engine: Send + Sync {
@@ -59,10 +60,9 @@ pub(crate) trait Engine: Send + Sync {
     fn run(&mut self, context: Context<'_>, phase: Phase);
     /// One wave of exits: first of single maps, which are then removed, and then of whole entities.
     fn leave(&mut self, context: Context<'_>, maps: &[(Entity, MapId)], entities: &[Entity]);
-    /// Ends a tick. Returns whether it wrote to the world.
-    fn end_tick(&mut self, world: &mut World, program: &Program, tick: u64, output: &mut PhaseOutput)
-    -> bool;
-    /// Adds what it has run, and has not put in an [`PhaseOutput`], to a count by function.
+
+    fn end_tick(&mut self, store: &mut Store, program: &Program, tick: u64, log: &mut RunLog);
+    /// Adds what it has run, and has not put in a [`RunLog`], to a count by function.
     fn add_usage(&self, total: &mut Vec<Usage>);
     /// Exits each node on its entities, in this order, because a reload is taking it away.
     fn retire(&mut self, context: Context<'_>, exits: &[(NodeId, &[Entity])]);
@@ -72,7 +72,8 @@ pub(crate) trait Engine: Send + Sync {
     /// An engine like this one that has loaded nothing.
     fn fresh(&self) -> Box<dyn Engine>;
     /// A batch of `len` entities that have that component too, with no maps in it.
-    fn blank_batch(&self, types: ColumnBatchType, len: u32) -> ColumnBatchBuilder;
+    #[cfg(feature = "formats")]
+    fn blank_batch(&self, types: hecs::ColumnBatchType, len: u32) -> hecs::ColumnBatchBuilder;
     /// The nodes of every entity that has maps.
     fn cohorts(&self, world: &World, program: &Program, registry: &Registry, tick: u64) -> Vec<Cohort<Row>>;
     /// Overwrites the nodes of entities that have the component, and that this engine has not met.
@@ -100,10 +101,9 @@ impl Stimuli<'_> {
     }
 }
 
-/// What a phase leaves for the simulation.
+/// What has run, for reports and traces.
 #[derive(Default)]
-pub(crate) struct PhaseOutput {
-    pub outbox: Outbox,
+pub(crate) struct RunLog {
     /// By function.
     pub usage: Vec<Usage>,
     /// The nodes at which loops were cut, and on how many entities.
@@ -134,10 +134,9 @@ pub(crate) struct Setup<'a> {
 /// Everything that a phase works on.
 pub(crate) struct Context<'a> {
     pub setup: Setup<'a>,
-    pub world: &'a mut World,
-    pub resources: &'a mut Resources,
-    pub tables: &'a mut Tables,
-    pub output: &'a mut PhaseOutput,
+    pub store: &'a mut Store,
+    pub outbox: &'a mut Outbox,
+    pub log: &'a mut RunLog,
 }
 
 /// What calls can see while a phase runs.
@@ -148,13 +147,7 @@ pub(crate) struct Env<'a> {
 
 impl Context<'_> {
     pub fn reborrow(&mut self) -> Context<'_> {
-        Context {
-            setup: self.setup,
-            world: self.world,
-            resources: self.resources,
-            tables: self.tables,
-            output: self.output,
-        }
+        Context { setup: self.setup, store: self.store, outbox: self.outbox, log: self.log }
     }
 
     /// Starts a phase, or a wave of `commit`. `state_component` is copied if an `in_state` asks about a target.
@@ -162,17 +155,18 @@ impl Context<'_> {
         &mut self,
         phase: Phase,
         state_component: Option<ComponentId>,
-    ) -> (Env<'_>, &mut PhaseOutput) {
-        let setup @ Setup { program, registry, limits, delta, seed, avx2, .. } = self.setup;
+    ) -> (Env<'_>, &mut Outbox, &mut RunLog) {
+        let setup @ Setup { program, limits, delta, seed, avx2, .. } = self.setup;
         let copies = program
             .copies(phase)
             .iter()
             .copied()
             .chain(state_component.filter(|_| program.reads_states_across));
-        let view = self.tables.view(self.world, self.resources, registry, copies);
+        let view = self.store.view(copies);
         (
             Env { setup, frame: Frame { view, sites: &program.sites, limits, phase, delta, seed, avx2 } },
-            self.output,
+            self.outbox,
+            self.log,
         )
     }
 }

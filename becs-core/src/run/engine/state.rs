@@ -11,7 +11,7 @@ use crate::base::ids::{MapId, NodeId, SiteId};
 use crate::behavior::call::Status;
 use crate::behavior::registry::Registry;
 use crate::load::Program;
-use crate::storage::Words;
+use crate::storage::PackedColumn;
 
 /// How many ticks ago a node that has never run counts as having exited.
 pub(crate) const NEVER: u64 = 1 << 40;
@@ -56,7 +56,7 @@ pub(crate) struct Activation {
     /// Ticks since it was entered, not counting paused ones. It matters only if the node is timed.
     pub age: u64,
     pub finished: BTreeMap<SiteId, Status>,
-    pub memory: BTreeMap<SiteId, Words>,
+    pub memory: BTreeMap<SiteId, PackedColumn>,
     /// For each `changed` handler, by its position among all handlers: the hash of what it last saw.
     pub last_seen: BTreeMap<usize, u64>,
 }
@@ -74,20 +74,16 @@ impl EntityState {
             state.activation(program.site(site).node).finished.insert(site, status);
         }
         for (cell, column) in &cohort.columns {
-            let ticks = || column.read::<u64>(row);
+            let ticks = || column.get::<u64>(row);
             match *cell {
-                StateCell::Target(id) => state.activation(id).target = column.read(row),
+                StateCell::Target(id) => state.activation(id).target = column.get(row),
                 StateCell::Age(id) => state.activation(id).age = ticks(),
                 StateCell::Rest(id) => state.rests.extend((ticks() < NEVER).then(|| (id, ticks()))),
                 StateCell::LastSeen(id, index) => {
-                    _ = state.activation(id).last_seen.insert(index, column.read(row))
+                    _ = state.activation(id).last_seen.insert(index, column.get(row))
                 }
                 StateCell::Memory(site) => {
-                    let width = column.len() / cohort.len();
-                    state
-                        .activation(program.site(site).node)
-                        .memory
-                        .insert(site, column.extract(row * width, width));
+                    state.activation(program.site(site).node).memory.insert(site, column.select([row]));
                 }
             }
         }
@@ -120,9 +116,9 @@ impl EntityState {
                 for site in &node.waits {
                     digest.value(&activation.finished.get(site));
                 }
-                for (&site, words) in &activation.memory {
+                for (&site, value) in &activation.memory {
                     let memory = &registry.function_info(program.site(site).function).signature.memory;
-                    digest.value(&memory.as_ref().map(|memory| (memory.digest)(words)));
+                    digest.value(&memory.as_ref().map(|memory| (memory.digest)(value)));
                 }
             }
             for (id, left) in self.history.range(nodes.clone()) {

@@ -10,7 +10,7 @@ use crate::behavior::call::{Batch, CallResult, FieldBinding, Job, Needs, Results
 use crate::behavior::registry::{FunctionInfo, Role};
 use crate::data::Data;
 use crate::model::map::Call;
-use crate::storage::{ArchetypeView, Row};
+use crate::storage::Row;
 
 /// Runs a batch. Returns the time that it took, if that is wanted.
 #[cold]
@@ -106,6 +106,7 @@ fn observe(
     TraceEvent::Call { call: Call::clone(&site.written), target, outcome, saw: saw.into_iter().collect() }
 }
 
+#[allow(unsafe_code)]
 fn visible_values(
     env: &Env<'_>,
     info: &FunctionInfo,
@@ -115,18 +116,14 @@ fn visible_values(
     target: Option<Entity>,
 ) -> Vec<(String, Data)> {
     let (view, registry) = (env.frame.view, env.setup.registry);
-    let own = Some((view.live(row.archetype), row.index));
-    let target = target.and_then(|target| view.locate(target)).map(|row| {
-        (if site.writes_target { view.live(row.archetype) } else { view.before(row.archetype) }, row.index)
-    });
-    let component = |prefix: &str, of: Option<(ArchetypeView<'_>, u32)>, id: ComponentId| {
-        let (component, (table, row)) = (registry.component_type(id), of?);
-        Some((
-            format!("{prefix}{}", component.name()),
-            (component.codec.as_ref()?.write_row)(table, id, row)?.ok()?,
-        ))
+    let own = Some((row, true));
+    let target = target.and_then(|target| view.locate(target)).map(|row| (row, site.writes_target));
+    let component = |prefix: &str, of: Option<(Row, bool)>, id: ComponentId| {
+        let (component, (row, is_live)) = (registry.types.component(id), of?);
+        // SAFETY: the call is about to borrow this very value.
+        let value = unsafe { view.slice(row, 1, id, is_live) }?;
+        Some((format!("{prefix}{}", component.name()), component.codec.as_ref()?.write(value, 0).ok()?))
     };
-
     let mut saw = Vec::new();
     saw.extend(info.signature.own.iter().filter_map(|access| component("", own, access.id)));
     saw.extend(info.signature.target.iter().filter_map(|access| component("target.", target, access.id)));
@@ -134,14 +131,15 @@ fn visible_values(
         FieldBinding::Own { component: id, .. } => component("", own, *id),
         FieldBinding::Target { component: id, .. } => component("target.", target, *id),
         FieldBinding::Resource { resource, layout, .. } => Some((
-            registry.resource_type(*resource).name().to_owned(),
-            view.read_resource(*resource, layout)?.to_data(),
+            registry.types.resource(*resource).name().to_owned(),
+            // SAFETY: as above.
+            unsafe { view.read_resource(*resource, layout) }?.to_data(),
         )),
         FieldBinding::Event(_) | FieldBinding::Component(_) => None,
     }));
     if let Some(event) = batch.inputs.events.get(batch.first).filter(|_| site.needs.contains(Needs::EVENT)) {
         let payload =
-            registry.event_named(event.name.as_str()).and_then(|known| (known.write)(&event.payload)?.ok());
+            registry.types.event_sent_as(event.name).and_then(|known| known.write(&event.payload)?.ok());
         saw.extend(payload.map(|payload| ("event".to_owned(), payload)));
     }
     saw

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use hecs::World;
+use hecs::{Entity, World};
 
 use super::map_state::{Extra, ExtraKind, Header, MapState, SlotValue};
 use super::node_states::{NodeStateRef, NodeStates};
@@ -12,7 +12,7 @@ use crate::behavior::call::Status;
 use crate::behavior::registry::Registry;
 use crate::load::On;
 use crate::run::engine::{Active, AddedMap, Cohort, Configuration, NEVER, StateCell, for_each_row};
-use crate::storage::{Row, Words};
+use crate::storage::{PackedColumn, ReadOnly, Row, Words};
 
 /// Where a record keeps a cell.
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ impl PlannedProgram<'_> {
     }
 
     /// Adds one map's nodes to a configuration.
-    fn read_nodes(self, state: MapState<'_>, configuration: &mut Configuration) {
+    fn read_nodes(self, state: MapState<'_, ReadOnly>, configuration: &mut Configuration) {
         let (header, layouts) = (state.header(), &self.plan.layouts);
         let root = self.program.map(header.map()).root;
         configuration.maps.push(AddedMap { map: header.map(), held: header.has(Header::HELD) });
@@ -120,8 +120,9 @@ impl PlannedProgram<'_> {
             starts.push(len);
             len += layouts[added.map.index()].size as usize + MapState::extras_size(extras.len());
         }
-        let words = Words::zeroed(len.div_ceil(Words::bytes_in(1)) as u32);
-        let part = |position: usize| MapState { bytes: words.bytes(), at: starts[position] };
+        let mut words = Words::zeroed(len.div_ceil(Words::bytes_in(1)) as u32);
+        let bytes = words.bytes_mut();
+        let part = |position: usize| MapState { bytes, at: starts[position] };
         for (position, added) in configuration.maps.iter().enumerate() {
             let state = part(position);
             state.write(0, Header::new(added.map));
@@ -204,6 +205,7 @@ impl NodeStates {
     }
 
     /// The cohort of entities that have one configuration and these records.
+    #[allow(unsafe_code)]
     pub fn cohort<E>(
         &self,
         planned: PlannedProgram<'_>,
@@ -221,20 +223,24 @@ impl NodeStates {
         let starts = Vec::from_iter(wanted.iter().flat_map(parts).map(|state| state.at));
 
         let gather = |cell: StateCell| {
-            let (place, width) = (planned.place(&configuration, cell), cell.width(planned.program, registry));
-            let column = Words::zeroed(references.len() as u32 * width);
-            for (row, &at) in (0..).zip(starts[place.position..].iter().step_by(configuration.maps.len())) {
-                let state = MapState { bytes: self.records.bytes(), at };
-                match place.is_paused {
-                    Some(is_paused) => {
-                        column.write(row, state.clock(place.offset, now, is_paused).min(NEVER))
-                    }
-                    None => {
-                        let (to, from) = (Words::bytes_in(row * width), at + place.offset as usize);
-                        column.bytes().copy_from(to, state.bytes, from, Words::bytes_in(width));
-                    }
+            let CellOffset { position, offset, is_paused } = planned.place(&configuration, cell);
+            let parts = starts[position..].iter().step_by(configuration.maps.len());
+            let parts = parts.map(|&at| MapState { bytes: self.records.bytes(), at });
+            let column = match (cell, is_paused) {
+                (_, Some(is_paused)) => {
+                    PackedColumn::of(parts.map(|part| part.clock(offset, now, is_paused).min(NEVER)))
                 }
-            }
+                (StateCell::Target(_), _) => {
+                    PackedColumn::of(parts.map(|part| part.read::<Option<Entity>>(offset)))
+                }
+                (StateCell::Memory(_), _) => {
+                    let mut column = cell.fresh(planned.program, registry, 0);
+                    // SAFETY: the node is active, so its call's memory is there (promise 3).
+                    parts.for_each(|part| unsafe { column.push_from(part.bytes, part.at + offset as usize) });
+                    column
+                }
+                _ => PackedColumn::of(parts.map(|part| part.read::<u64>(offset))),
+            };
             (cell, column)
         };
         let columns = cells.into_iter().map(gather).collect();
@@ -242,6 +248,7 @@ impl NodeStates {
     }
 
     /// Overwrites the references of the cohort's entities, which lead to no records or to abandoned ones.
+    #[allow(unsafe_code)]
     pub fn import(&mut self, world: &mut World, planned: PlannedProgram<'_>, cohort: &Cohort<Row>, now: u64) {
         if cohort.configuration.maps.is_empty() {
             return cohort.overwrite(world, std::iter::repeat(NodeStateRef::BLANK));
@@ -250,20 +257,18 @@ impl NodeStates {
         let parts = MapState { bytes: template.bytes(), at: 0 }.onwards(&planned.plan.layouts);
         self.has_extras |= parts.into_iter().any(|state| state.header().has(Header::HAS_EXTRAS));
         let references = self.admit(len, cohort.len());
-        let bytes = self.records.bytes();
+        let bytes = self.records.bytes_mut();
         references.clone().for_each(|own| bytes.copy_from(own.start(), template.bytes(), 0, len));
         for (cell, column) in &cohort.columns {
-            let (place, width) = (planned.place(&cohort.configuration, *cell), column.len() / cohort.len());
+            let place = planned.place(&cohort.configuration, *cell);
             for (row, own) in (0..).zip(references.clone()) {
                 let at = own.start() + starts[place.position] + place.offset as usize;
-                match place.is_paused {
-                    Some(false) => bytes.write(at, now - column.read::<u64>(row)),
-                    _ => bytes.copy_from(
-                        at,
-                        column.bytes(),
-                        Words::bytes_in(row * width),
-                        Words::bytes_in(width),
-                    ),
+                match (cell, place.is_paused) {
+                    (_, Some(false)) => bytes.write(at, now - column.get::<u64>(row)),
+                    (StateCell::Target(_), _) => bytes.write(at, column.get::<Option<Entity>>(row)),
+                    // SAFETY: the layout keeps these bytes for the call's memory while its node is active.
+                    (StateCell::Memory(_), _) => unsafe { column.copy_to(row, bytes, at) },
+                    _ => bytes.write(at, column.get::<u64>(row)),
                 }
             }
         }

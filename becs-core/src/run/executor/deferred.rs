@@ -4,7 +4,6 @@
 //! calls of groups whose sources overlap are sorted one by one.
 
 use super::Shared;
-use super::node_states::NodeStateRef;
 use super::tiling::Tiling;
 use crate::base::ids::{FunctionId, SiteId};
 use crate::base::radix;
@@ -191,7 +190,7 @@ impl BatchBuilder<'_> {
     fn run(&mut self) {
         let (shared, reason) = (self.shared, self.kind.reason);
         if !self.jobs.is_empty() {
-            self.caller.call(shared.env, self.jobs, self.offsets, shared.records, reason);
+            self.caller.call(shared.env, self.jobs, self.offsets, shared.records.get(), reason);
         }
         if reason.cause == Cause::Tick {
             let calls = self.jobs.iter().flat_map(|job| (0..job.len).map(move |at| (job, at)));
@@ -201,10 +200,9 @@ impl BatchBuilder<'_> {
                 let row = job.row(self.offsets, at);
                 let Some(at) = shared.planned.plan.site(job.site).status else { continue };
                 let map = shared.planned.program.node(shared.planned.program.site(job.site).node).map;
-                let references =
-                    shared.env.frame.view.live(row.archetype).column::<NodeStateRef>(shared.state_component);
-                let own = references.expect("the source has maps").get(row.index);
-                let mut states = own.maps(shared.records.bytes(), &shared.planned.plan.layouts);
+                let references = shared.state_refs(shared.env.frame.view.live(row.archetype));
+                let own = references.expect("the source has maps")[row.index as usize];
+                let mut states = own.maps(shared.records.get(), &shared.planned.plan.layouts);
                 states
                     .find(|state| state.header().map() == map)
                     .inspect(|state| state.set_call_status(at, answer.status()));

@@ -7,7 +7,7 @@ use super::plan::{MapLayout, NodePlan, PlannedProgram, Slot, Width};
 use crate::base::ids::{MapId, NodeId};
 use crate::behavior::call::Status;
 use crate::model::map::Rule;
-use crate::storage::Bytes;
+use crate::storage::{Bytes, Packed, ReadOnly, Writable};
 
 /// Which node is active in a region, and how it stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -123,7 +123,6 @@ impl Header {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-#[repr(C)]
 pub struct Extra {
     pub node: NodeId,
     pub kind: ExtraKind,
@@ -141,29 +140,25 @@ pub enum ExtraKind {
 }
 
 #[derive(Clone, Copy)]
-pub struct MapState<'a> {
-    pub bytes: Bytes<'a>,
+pub struct MapState<'a, A = Writable> {
+    pub bytes: Bytes<'a, A>,
     pub at: usize,
 }
 
-impl<'a> MapState<'a> {
+impl<'a, A: Copy> MapState<'a, A> {
     #[inline(always)]
-    pub fn read<T: Copy + Send>(self, offset: u32) -> T {
-        self.bytes.read(self.at + offset as usize)
+    pub fn read_only(self) -> MapState<'a, ReadOnly> {
+        MapState { bytes: self.bytes.read_only(), at: self.at }
     }
 
     #[inline(always)]
-    pub fn write<T: Copy + Send>(self, offset: u32, value: T) {
-        self.bytes.write(self.at + offset as usize, value);
+    pub fn read<T: Packed>(self, offset: u32) -> T {
+        self.bytes.read(self.at + offset as usize)
     }
 
     #[inline(always)]
     pub fn header(self) -> Header {
         self.read(0)
-    }
-
-    pub fn set_flag(self, flag: u32, is_set: bool) {
-        self.write(0, self.header().without(flag) | if is_set { flag } else { 0 });
     }
 
     #[inline(always)]
@@ -174,16 +169,6 @@ impl<'a> MapState<'a> {
             Width::Two => self.read::<u16>(at).into(),
             Width::Four => self.read(at),
         })
-    }
-
-    #[inline(always)]
-    pub fn set_slot(self, Slot { at, width }: Slot, SlotValue(value): SlotValue) {
-        match width {
-            Width::One => self.write(at, value as u8),
-            Width::Header => self.write(0, self.header().0 & !SlotValue::IN_HEADER | value),
-            Width::Two => self.write(at, value as u16),
-            Width::Four => self.write(at, value),
-        }
     }
 
     /// How a node stands, if it is active.
@@ -223,11 +208,6 @@ impl<'a> MapState<'a> {
         decode(self.read(at))
     }
 
-    #[inline]
-    pub fn set_call_status(self, at: u32, status: Status) {
-        self.write(at, encode(status));
-    }
-
     /// A clock holds the time at which it read zero or, while it is paused, its reading.
     #[inline]
     pub fn clock(self, at: u32, now: u64, is_paused: bool) -> u64 {
@@ -257,6 +237,77 @@ impl<'a> MapState<'a> {
         None
     }
 
+    /// Where each extra is.
+    #[inline]
+    fn extra_offsets(self, layouts: &[MapLayout]) -> impl ExactSizeIterator<Item = u32> + use<A> {
+        let (header, mut first, mut count) = (self.header(), 0, 0);
+        if header.has(Header::HAS_EXTRAS) {
+            let size = layouts[header.map().index()].size;
+            (first, count) = (size + size_of::<u32>() as u32, self.read(size));
+        }
+        (0..count).map(move |index: u32| first + index * size_of::<Extra>() as u32)
+    }
+
+    #[inline]
+    pub fn extras(self, layouts: &[MapLayout]) -> impl ExactSizeIterator<Item = Extra> + use<'a, A> {
+        self.extra_offsets(layouts).map(move |at| self.read(at))
+    }
+
+    #[inline]
+    pub fn count(self, layouts: &[MapLayout], node: NodeId, kind: ExtraKind) -> u32 {
+        self.extras(layouts)
+            .find(|extra| (extra.node, extra.kind) == (node, kind))
+            .map_or(0, |extra| extra.value)
+    }
+
+    /// Where the part ends.
+    #[inline(always)]
+    pub fn end(self, layouts: &[MapLayout]) -> usize {
+        let header = self.header();
+        let size = layouts[header.map().index()].size;
+        let extras = if header.has(Header::HAS_EXTRAS) {
+            MapState::extras_size(self.read::<u32>(size) as usize)
+        } else {
+            0
+        };
+        self.at + size as usize + extras
+    }
+
+    /// This part and those after it.
+    #[inline]
+    pub fn onwards(self, layouts: &'a [MapLayout]) -> impl Iterator<Item = Self> + Clone {
+        let next = |state: &Self| {
+            state.header().has(Header::HAS_NEXT).then(|| Self { at: state.end(layouts), ..*state })
+        };
+        std::iter::successors(Some(self), next)
+    }
+}
+
+impl MapState<'_> {
+    #[inline(always)]
+    pub fn write<T: Packed>(self, offset: u32, value: T) {
+        self.bytes.write(self.at + offset as usize, value);
+    }
+
+    pub fn set_flag(self, flag: u32, is_set: bool) {
+        self.write(0, self.header().without(flag) | if is_set { flag } else { 0 });
+    }
+
+    #[inline(always)]
+    pub fn set_slot(self, Slot { at, width }: Slot, SlotValue(value): SlotValue) {
+        match width {
+            Width::One => self.write(at, value as u8),
+            Width::Header => self.write(0, self.header().0 & !SlotValue::IN_HEADER | value),
+            Width::Two => self.write(at, value as u16),
+            Width::Four => self.write(at, value),
+        }
+    }
+
+    #[inline]
+    pub fn set_call_status(self, at: u32, status: Status) {
+        self.write(at, encode(status));
+    }
+
     pub fn add_place(self, planned: PlannedProgram<'_>, owner: NodeId, place: NodeId) {
         let bit = place.0 - owner.0 - 1;
         let at = planned.plan.node(owner).layout.history + bit / 8;
@@ -270,29 +321,6 @@ impl<'a> MapState<'a> {
         self.change_extras(&planned.plan.layouts, |extra| {
             if (extra.node, extra.kind) == (owner, ExtraKind::Place) { 0 } else { extra.value }
         });
-    }
-
-    /// Where each extra is.
-    #[inline]
-    fn extra_offsets(self, layouts: &[MapLayout]) -> impl ExactSizeIterator<Item = u32> + use<> {
-        let (header, mut first, mut count) = (self.header(), 0, 0);
-        if header.has(Header::HAS_EXTRAS) {
-            let size = layouts[header.map().index()].size;
-            (first, count) = (size + size_of::<u32>() as u32, self.read(size));
-        }
-        (0..count).map(move |index: u32| first + index * size_of::<Extra>() as u32)
-    }
-
-    #[inline]
-    pub fn extras(self, layouts: &[MapLayout]) -> impl ExactSizeIterator<Item = Extra> + use<'a> {
-        self.extra_offsets(layouts).map(move |at| self.read(at))
-    }
-
-    #[inline]
-    pub fn count(self, layouts: &[MapLayout], node: NodeId, kind: ExtraKind) -> u32 {
-        self.extras(layouts)
-            .find(|extra| (extra.node, extra.kind) == (node, kind))
-            .map_or(0, |extra| extra.value)
     }
 
     /// Gives each extra a new value.
@@ -315,26 +343,33 @@ impl<'a> MapState<'a> {
         self.write(size, count as u32 + 1);
         self.write(size + (Self::extras_size(count + 1) - size_of::<Extra>()) as u32, extra);
     }
+}
 
-    /// Where the part ends.
+impl Packed for Header {
+    type Bits = u32;
+
     #[inline(always)]
-    pub fn end(self, layouts: &[MapLayout]) -> usize {
-        let header = self.header();
-        let size = layouts[header.map().index()].size;
-        let extras = if header.has(Header::HAS_EXTRAS) {
-            Self::extras_size(self.read::<u32>(size) as usize)
-        } else {
-            0
-        };
-        self.at + size as usize + extras
+    fn to_bits(self) -> u32 {
+        self.0
     }
 
-    /// This part and those after it.
+    #[inline(always)]
+    fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+}
+
+impl Packed for Extra {
+    type Bits = [u32; 3];
+
     #[inline]
-    pub fn onwards(self, layouts: &'a [MapLayout]) -> impl Iterator<Item = Self> + Clone {
-        let next = |state: &Self| {
-            state.header().has(Header::HAS_NEXT).then(|| Self { at: state.end(layouts), ..*state })
-        };
-        std::iter::successors(Some(self), next)
+    fn to_bits(self) -> [u32; 3] {
+        [self.node.0, self.kind as u32, self.value]
+    }
+
+    #[inline]
+    fn from_bits([node, kind, value]: [u32; 3]) -> Self {
+        let kind = [ExtraKind::Pauses, ExtraKind::SwitchedOff, ExtraKind::Place][kind as usize];
+        Self { node: NodeId(node), kind, value }
     }
 }

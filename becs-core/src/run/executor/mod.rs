@@ -30,7 +30,7 @@ mod tiling;
 mod timings;
 mod workers;
 
-use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, World};
+use hecs::{Entity, EntityBuilderClone, World};
 
 use self::deferred::DeferredRunner;
 use self::map_state::ExtraKind;
@@ -43,12 +43,13 @@ use self::workers::Workers;
 use crate::base::ids::{ComponentId, MapId, NodeId};
 use crate::behavior::call::{Control, Phase};
 use crate::behavior::registry::Registry;
+use crate::data::Erased;
 use crate::load::Program;
 use crate::model::input::Controller;
 use crate::run::engine::{
-    Cohort, Context, Engine, EntityState, Env, FastPaths, NEVER, PhaseOutput, Stimuli, Usage,
+    Cohort, Context, Engine, EntityState, Env, FastPaths, NEVER, RunLog, Stimuli, Usage,
 };
-use crate::storage::{Erased, Row, Words, batch_with};
+use crate::storage::{ArchetypeView, Bytes, ReadOnly, Row, SharedBytes, Store, Words};
 
 const NO_STIMULI: Stimuli<'_> = Stimuli { paused_groups: &[], controls: &[], events: &[] };
 
@@ -80,8 +81,9 @@ pub(crate) struct Executor {
 struct Shared<'a> {
     env: &'a Env<'a>,
     planned: PlannedProgram<'a>,
-    records: &'a Words,
-    records_before: &'a Words,
+    records: SharedBytes<'a>,
+    /// A copy from the start of the phase, if that enters or exits nodes and asks about targets' states.
+    records_before: Option<&'a Words>,
     has_extras: bool,
     stimuli: &'a Stimuli<'a>,
     routes: &'a Routes,
@@ -96,6 +98,19 @@ impl Shared<'_> {
     #[inline]
     fn now(&self) -> u64 {
         clock_time(self.env.frame.delta.tick())
+    }
+
+    #[inline]
+    fn records_at_start(&self) -> Bytes<'_, ReadOnly> {
+        self.records_before.map_or(self.records.get().read_only(), Words::bytes)
+    }
+
+    /// Where the record of each of an archetype's rows is.
+    #[inline]
+    #[allow(unsafe_code)]
+    fn state_refs<'t>(&self, table: ArchetypeView<'t>) -> Option<&'t [NodeStateRef]> {
+        // SAFETY: the id was made for this type, which no function can name and no phase writes.
+        table.column(self.state_component).map(|column| unsafe { column.values() })
     }
 }
 
@@ -113,8 +128,8 @@ struct ExecutorSnapshot {
 
 impl Executor {
     pub fn new(registry: &mut Registry, settings: Settings) -> Self {
-        let state_component = registry.copyable_component::<NodeStateRef>();
-        Self::empty(settings, state_component, registry.mention_component::<Controller>())
+        let state_component = registry.types_mut().copyable_component::<NodeStateRef>();
+        Self::empty(settings, state_component, registry.types_mut().mention_component::<Controller>())
     }
 
     fn empty(settings: Settings, state_component: ComponentId, controller: ComponentId) -> Self {
@@ -138,13 +153,8 @@ impl Executor {
         PlannedProgram { program, plan: &self.plan }
     }
 
-    fn clear_foreign(&mut self, context: &mut Context<'_>) {
-        if self.states.clear_foreign(context.world) {
-            context.tables.invalidate();
-        }
-    }
-
     /// Runs a phase: `work` in parallel or not, and then the calls that it deferred.
+    #[allow(unsafe_code)]
     fn phase(
         &mut self,
         mut context: Context<'_>,
@@ -152,9 +162,9 @@ impl Executor {
         stimuli: &Stimuli<'_>,
         work: impl FnOnce(&Shared<'_>, &mut Tiling, &mut Workers, &mut Departures),
     ) {
-        self.clear_foreign(&mut context);
-        let (env, output) = context.open(phase, None);
-        let (program, records) = (env.setup.program, &self.states.records.words);
+        self.states.clear_foreign(context.store);
+        let (env, outbox, log) = context.open(phase, None);
+        let (program, records) = (env.setup.program, &mut self.states.records.words);
         // No other phase enters or exits a node.
         let is_copied = program.reads_states_across && matches!(phase, Phase::Decide | Phase::Commit);
         if is_copied {
@@ -164,8 +174,10 @@ impl Executor {
         let shared = Shared {
             env: &env,
             planned: PlannedProgram { program, plan: &self.plan },
-            records,
-            records_before: if is_copied { &self.records_before } else { records },
+            // SAFETY: a record is used by the thread that holds its tile. Others read `records_before`, unless the phase
+            // changes no slot (promise 1).
+            records: unsafe { SharedBytes::new(records.bytes_mut()) },
+            records_before: is_copied.then_some(&self.records_before),
             has_extras: self.states.has_extras,
             stimuli,
             routes: &self.routes,
@@ -175,15 +187,15 @@ impl Executor {
             lookahead_from: self.settings.lookahead_from,
         };
         work(&shared, &mut self.tiling, &mut self.workers, &mut self.departures);
-        output.forked += std::mem::take(&mut self.workers.forked);
+        log.forked += std::mem::take(&mut self.workers.forked);
         for scratch in self.workers.all().map(|worker| &mut worker.scratch) {
-            scratch.caller.flush(output);
-            output.fast_paths |= scratch.fast_paths;
+            scratch.caller.flush(outbox, log);
+            log.fast_paths |= scratch.fast_paths;
             self.deferred.collect(&mut scratch.deferred);
         }
         let caller = &mut self.workers.first().scratch.caller;
         self.deferred.run(&shared, caller, &mut self.tiling);
-        caller.flush(output);
+        caller.flush(outbox, log);
     }
 }
 
@@ -246,8 +258,8 @@ impl Engine for Executor {
         self.states.disturb();
     }
 
-    fn decide(&mut self, mut context: Context<'_>, stimuli: &Stimuli<'_>) {
-        self.clear_foreign(&mut context);
+    fn decide(&mut self, context: Context<'_>, stimuli: &Stimuli<'_>) {
+        self.states.clear_foreign(context.store);
         for &(entity, control, name) in stimuli.controls {
             let kind = match control {
                 Control::Pause => ExtraKind::Pauses,
@@ -255,10 +267,9 @@ impl Engine for Executor {
                 Control::Resume | Control::SwitchOn | Control::Restart => continue,
             };
             let planned = PlannedProgram { program: context.setup.program, plan: &self.plan };
-            if self.states.add_counts(context.world, planned, entity, name, kind) {
-                self.moving(context.world, entity, false);
+            if self.states.add_counts(context.store.world_mut(), planned, entity, name, kind) {
+                self.moving(context.store.world_mut(), entity, false);
             }
-            context.tables.invalidate();
         }
         self.phase(context, Phase::Decide, stimuli, |shared, tiling, workers, _| {
             workers.for_each_tile(shared, tiling, runner::decide_tile)
@@ -283,29 +294,22 @@ impl Engine for Executor {
             departures.run(shared, workers.first(), maps.chain(entities));
         });
         for &(entity, map) in maps {
-            self.moving(context.world, entity, false);
-            self.states.remove_map(context.world, &self.plan.layouts, entity, map);
-            context.tables.invalidate();
+            self.moving(context.store.world_mut(), entity, false);
+            self.states.remove_map(context.store.world_mut(), &self.plan.layouts, entity, map);
         }
     }
 
-    fn end_tick(
-        &mut self,
-        world: &mut World,
-        program: &Program,
-        tick: u64,
-        output: &mut PhaseOutput,
-    ) -> bool {
+    fn end_tick(&mut self, store: &mut Store, program: &Program, tick: u64, log: &mut RunLog) {
         self.workers.end_tick(&mut self.tiling);
-        let is_compacted = self.states.tidy(world, &self.plan.layouts, &mut output.vanished);
-        let keys = SortKeys { planned: PlannedProgram { program, plan: &self.plan }, states: &self.states };
+        let is_compacted = self.states.tidy(store, &self.plan.layouts, &mut log.vanished);
+        let planned = PlannedProgram { program, plan: &self.plan };
+        let keys = SortKeys { planned, states: &self.states, component: self.state_component };
         let is_sorted = self
             .settings
             .sort_rows_after
-            .is_some_and(|ticks| self.sorter.run(world, keys, tick, ticks, |row| self.tiling.touch(row)));
-        output.fast_paths.set_if(is_compacted, FastPaths::RECORDS_COMPACTED);
-        output.fast_paths.set_if(is_sorted, FastPaths::ROWS_SORTED);
-        is_compacted || is_sorted
+            .is_some_and(|ticks| self.sorter.run(store, keys, tick, ticks, |row| self.tiling.touch(row)));
+        log.fast_paths.set_if(is_compacted, FastPaths::RECORDS_COMPACTED);
+        log.fast_paths.set_if(is_sorted, FastPaths::ROWS_SORTED);
     }
 
     fn add_usage(&self, total: &mut Vec<Usage>) {
@@ -333,8 +337,9 @@ impl Engine for Executor {
         Box::new(Self::empty(self.settings, self.state_component, self.controller))
     }
 
-    fn blank_batch(&self, types: ColumnBatchType, len: u32) -> ColumnBatchBuilder {
-        batch_with(NodeStateRef::BLANK, types, len)
+    #[cfg(feature = "formats")]
+    fn blank_batch(&self, types: hecs::ColumnBatchType, len: u32) -> hecs::ColumnBatchBuilder {
+        crate::storage::batch_with(NodeStateRef::BLANK, types, len)
     }
 
     fn cohorts(&self, world: &World, program: &Program, registry: &Registry, tick: u64) -> Vec<Cohort<Row>> {

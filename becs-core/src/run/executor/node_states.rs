@@ -8,7 +8,7 @@ use super::records::{Record, Records};
 use crate::base::ids::{MapId, NodeId};
 use crate::base::symbol::Symbol;
 use crate::run::engine::new_stamp;
-use crate::storage::Bytes;
+use crate::storage::{Bytes, Store};
 
 /// So much memory is not worth compacting.
 const SLACK_BYTES: usize = 1 << 15;
@@ -39,11 +39,11 @@ impl NodeStateRef {
 
     /// The part of each of its maps.
     #[inline]
-    pub fn maps<'a>(
+    pub fn maps<'a, A: Copy>(
         self,
-        bytes: Bytes<'a>,
+        bytes: Bytes<'a, A>,
         layouts: &'a [MapLayout],
-    ) -> impl Iterator<Item = MapState<'a>> + Clone {
+    ) -> impl Iterator<Item = MapState<'a, A>> + Clone {
         let first = self.has_maps().then_some(MapState { bytes, at: self.start() });
         first.into_iter().flat_map(move |first| first.onwards(layouts))
     }
@@ -96,16 +96,13 @@ impl NodeStates {
         if reference.stamp == self.stamp { reference } else { NodeStateRef::BLANK }
     }
 
-    /// Takes the maps from the entities that the host has brought from elsewhere. Returns whether it went
-    /// through the world.
-    pub fn clear_foreign(&mut self, world: &mut World) -> bool {
-        if self.may_have_foreign {
-            world
-                .query_mut::<&mut NodeStateRef>()
-                .into_iter()
-                .for_each(|own| *own = self.unless_foreign(*own));
+    /// Takes the maps from the entities that the host has brought from elsewhere.
+    #[inline]
+    pub fn clear_foreign(&mut self, store: &mut Store) {
+        if std::mem::take(&mut self.may_have_foreign) {
+            let all = store.world_mut().query_mut::<&mut NodeStateRef>();
+            all.into_iter().for_each(|own| *own = self.unless_foreign(*own));
         }
-        std::mem::take(&mut self.may_have_foreign)
     }
 
     pub fn of(&self, world: &World, entity: Entity) -> Option<NodeStateRef> {
@@ -123,7 +120,7 @@ impl NodeStates {
         let new_len = len - removed + added;
         let record = if new_len == 0 { Record::NONE } else { self.records.allocate(new_len) };
         if len > 0 && new_len > 0 {
-            let (bytes, from, to) = (self.records.bytes(), own.start(), record.start());
+            let (bytes, from, to) = (self.records.bytes_mut(), own.start(), record.start());
             bytes.copy_from(to, bytes, from, at);
             bytes.copy_from(to + at + added, bytes, from + at + removed, len - at - removed);
         }
@@ -132,8 +129,8 @@ impl NodeStates {
         *own = NodeStateRef { record, stamp: self.stamp };
     }
 
-    fn part(&self, own: NodeStateRef, offset: usize) -> MapState<'_> {
-        MapState { bytes: self.records.bytes(), at: own.start() + offset }
+    fn part(&mut self, own: NodeStateRef, offset: usize) -> MapState<'_> {
+        MapState { bytes: self.records.bytes_mut(), at: own.start() + offset }
     }
 
     pub fn add_maps(&mut self, world: &mut World, layouts: &[MapLayout], entity: Entity, maps: &[MapId]) {
@@ -156,16 +153,16 @@ impl NodeStates {
     /// Takes away a map whose nodes have all exited.
     pub fn remove_map(&mut self, world: &mut World, layouts: &[MapLayout], entity: Entity, map: MapId) {
         let Ok(own) = world.query_one_mut::<&mut NodeStateRef>(entity) else { return };
-        let (mut previous, mut found) = (None::<MapState<'_>>, None);
+        let (mut previous, mut found) = (None, None);
         for state in own.maps(self.records.bytes(), layouts) {
             if state.header().map() == map {
                 found = Some((state.at - own.start(), state.end(layouts) - state.at));
                 break;
             }
-            previous = Some(state);
+            previous = Some(state.at - own.start());
         }
         let (Some((at, size)), (len, _)) = (found, self.measure(layouts, *own)) else { return };
-        previous.inspect(|previous| previous.set_flag(Header::HAS_NEXT, at + size < len));
+        previous.inspect(|&previous| self.part(*own, previous).set_flag(Header::HAS_NEXT, at + size < len));
         self.splice(own, len, at, size, 0);
     }
 
@@ -219,12 +216,13 @@ impl NodeStates {
 
     /// Counts the entities that the host has despawned, and compacts the records if they hold much that no entity
     /// uses. Returns whether it did.
-    pub fn tidy(&mut self, world: &mut World, layouts: &[MapLayout], vanished: &mut u64) -> bool {
+    pub fn tidy(&mut self, store: &mut Store, layouts: &[MapLayout], vanished: &mut u64) -> bool {
         // Released records are kept for reuse, unless the records have had to grow in spite of them.
         let size = self.records.size();
         let mut unused = if size > self.tidy_size { self.records.free_size() } else { 0 };
         if std::mem::take(&mut self.disturbed) {
-            self.clear_foreign(world);
+            self.clear_foreign(store);
+            let world = store.world_mut();
             let count =
                 world.query_mut::<&NodeStateRef>().into_iter().filter(|own| own.has_maps()).count() as u64;
             if count < self.count {
@@ -236,7 +234,7 @@ impl NodeStates {
         }
         let is_wasteful = unused > size / 3 + SLACK_BYTES;
         if is_wasteful {
-            self.compact(world, layouts);
+            self.compact(store.world_mut(), layouts);
         }
         self.tidy_size = self.records.size();
         is_wasteful
@@ -247,7 +245,7 @@ impl NodeStates {
         for own in world.query_mut::<&mut NodeStateRef>().into_iter().filter(|own| own.has_maps()) {
             let (len, _) = self.measure(layouts, *own);
             let record = records.allocate(len);
-            records.bytes().copy_from(record.start(), self.records.bytes(), own.start(), len);
+            records.bytes_mut().copy_from(record.start(), self.records.bytes(), own.start(), len);
             *own = NodeStateRef { record, stamp };
         }
         (self.records, self.stamp) = (records, stamp);

@@ -1,6 +1,6 @@
 //! The memory of all entities' records.
 
-use crate::storage::{Bytes, Words};
+use crate::storage::{Bytes, ReadOnly, Words};
 
 /// Records start at multiples of this many bytes.
 const UNIT: usize = 4;
@@ -30,8 +30,13 @@ pub struct Records {
 
 impl Records {
     #[inline(always)]
-    pub fn bytes(&self) -> Bytes<'_> {
+    pub fn bytes(&self) -> Bytes<'_, ReadOnly> {
         self.words.bytes()
+    }
+
+    #[inline(always)]
+    pub fn bytes_mut(&mut self) -> Bytes<'_> {
+        self.words.bytes_mut()
     }
 
     /// The bytes that records take or have taken.
@@ -54,7 +59,7 @@ impl Records {
         let units = len.div_ceil(UNIT);
         let Some(record) = self.free.get_mut(units).and_then(Vec::pop) else { return self.grow(units) };
         self.free_units -= units;
-        self.bytes().zero(record.start(), len);
+        self.bytes_mut().zero(record.start(), len);
         record
     }
 

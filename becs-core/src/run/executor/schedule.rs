@@ -237,7 +237,7 @@ impl Jobs {
                     batches,
                     jobs,
                     offsets,
-                    shared.records,
+                    shared.records.get(),
                     CallReason::new(Cause::Tick),
                 );
             }

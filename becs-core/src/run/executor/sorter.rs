@@ -10,12 +10,11 @@
 //! No result depends on the order of rows. Still, nothing here depends on threads or clocks, and snapshots hold
 //! its state, so that a host's system that does depend on it is not upset more than it must be.
 
-use hecs::{Archetype, World};
-
 use super::map_state::MapState;
 use super::node_states::{NodeStateRef, NodeStates};
 use super::plan::PlannedProgram;
-use crate::storage::Row;
+use crate::base::ids::ComponentId;
+use crate::storage::{Row, Store};
 
 const FEWEST_ROWS: usize = 32;
 const SAMPLES: usize = 128;
@@ -49,6 +48,7 @@ type SortKey = u32;
 pub struct SortKeys<'a> {
     pub planned: PlannedProgram<'a>,
     pub states: &'a NodeStates,
+    pub component: ComponentId,
 }
 
 /// Which node is the key.
@@ -62,7 +62,7 @@ impl SortKeys<'_> {
     /// For each way to sort.
     #[inline]
     fn of(self, own: NodeStateRef) -> [SortKey; 2] {
-        let Self { planned, states } = self;
+        let Self { planned, states, .. } = self;
         if !own.has_maps() {
             return [0; 2];
         }
@@ -141,7 +141,7 @@ impl RowSorter {
     /// Each archetype is looked at once in `period` ticks.
     pub fn run(
         &mut self,
-        world: &mut World,
+        store: &mut Store,
         keys: SortKeys<'_>,
         tick: u64,
         period: u32,
@@ -149,28 +149,28 @@ impl RowSorter {
     ) -> bool {
         let population = std::mem::replace(&mut self.population, keys.states.count());
         let had_arrivals = std::mem::replace(&mut self.has_arrivals, self.population > 2 * population);
-        let archetypes = world.archetypes().len() as u32;
+        let archetypes = store.archetype_count();
         self.samples.resize_with(archetypes as usize, Vec::new);
         if self.has_arrivals || had_arrivals {
             self.pending.clear();
             self.start_afresh();
-            (0..archetypes).for_each(|index| self.look(world, index, keys, SAMPLES_ON_ARRIVAL, 1024));
+            (0..archetypes).for_each(|index| self.look(store, index, keys, SAMPLES_ON_ARRIVAL, 1024));
         } else {
             for index in ((tick % u64::from(period)) as u32..archetypes).step_by(period as usize) {
                 if self.pending.iter().all(|&(pending, _)| pending != index) {
-                    self.look(world, index, keys, SAMPLES, 64);
+                    self.look(store, index, keys, SAMPLES, 64);
                 }
             }
         }
         let mut has_moved = false;
         while let Some(&(archetype, by)) = self.pending.last().filter(|_| !self.has_arrivals) {
-            let len = with_rows(world, archetype, <[_]>::len) as u32;
+            let len = store.read_column(archetype, keys.component, <[NodeStateRef]>::len) as u32;
             let (mut looks_left, swaps) =
                 if had_arrivals { (u32::MAX, u32::MAX) } else { (LOOKS.of(len), SWAPS.of(len)) };
             for _ in 0..swaps {
                 let step =
                     |rows: &[_]| self.next_swap(&mut Scan { keys, by, rows, looks_left: &mut looks_left });
-                let index = match with_rows(world, archetype, step) {
+                let index = match store.read_column(archetype, keys.component, step) {
                     Ok(Some(index)) => index,
                     Ok(None) => {
                         self.pending.pop();
@@ -180,6 +180,7 @@ impl RowSorter {
                     Err(BudgetSpent) => break,
                 };
                 // hecs fills the gap with the last row, and puts the entity back at the end.
+                let world = store.world_mut();
                 let entity = Row { archetype, index }.entity(world);
                 _ = world.insert_one(entity, Aside);
                 _ = world.remove_one::<Aside>(entity);
@@ -201,9 +202,9 @@ impl RowSorter {
     }
 
     /// Queues an archetype if it is mixed, and at most one sample in `strays` differs from the last look.
-    fn look(&mut self, world: &World, archetype: u32, keys: SortKeys<'_>, count: usize, strays: usize) {
+    fn look(&mut self, store: &mut Store, archetype: u32, keys: SortKeys<'_>, count: usize, strays: usize) {
         let (samples, mut changed, mut boundaries) = (&mut self.samples[archetype as usize], [0; 2], [0; 2]);
-        with_rows(world, archetype, |rows| {
+        store.read_column(archetype, keys.component, |rows: &[NodeStateRef]| {
             // The stride is odd and the same over a range of lengths, so that rows are met again and in all phases.
             let stride = (rows.len().next_power_of_two() / count) | 1;
             let pairs = if rows.len() < FEWEST_ROWS { &[] } else { rows }.windows(2).step_by(stride);
@@ -312,10 +313,4 @@ impl Bucket {
         }
         Ok((self.next < end).then_some(self.next))
     }
-}
-
-/// The host may have put in another world, in which the archetype has no node states or does not exist.
-fn with_rows<T>(world: &World, archetype: u32, read: impl FnOnce(&[NodeStateRef]) -> T) -> T {
-    let rows = world.archetypes().nth(archetype as usize).and_then(Archetype::get::<&NodeStateRef>);
-    read(rows.as_deref().unwrap_or_default())
 }

@@ -73,8 +73,9 @@ impl Scratch {
             }
         }
         let start = if self.is_backward { first.index.saturating_sub(len) } else { first.index + len };
-        let addresses =
-            |&id: &ComponentId| table.addresses(id, registry.component_type(id).size, start..start + len);
+        let addresses = |&id: &ComponentId| {
+            table.addresses(id, registry.types.component(id).stored.size(), start..start + len)
+        };
         self.caller.lookahead.start(columns.iter().filter_map(addresses), total);
         self.fast_paths.set_if(!columns.is_empty(), FastPaths::LOOKAHEAD);
     }

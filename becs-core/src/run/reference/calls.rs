@@ -1,5 +1,7 @@
 //! Calling functions for one entity: behaviors, conditions, finders and scorers.
 
+#![allow(unsafe_code, reason = "it reaches its own components while a phase has the world")]
+
 use std::collections::VecDeque;
 
 use hecs::Entity;
@@ -11,7 +13,7 @@ use crate::behavior::call::{CallResult, Cause, DecideStep, Envelope, Job, Needs,
 use crate::load::{NodeDef, Program, Test, Watched};
 use crate::model::input::Controller;
 use crate::run::engine::{Activation, CallReason, Caller, EntityState, Env, TraceEvent};
-use crate::storage::{Row, Words};
+use crate::storage::{Bytes, PackedColumn, Row};
 
 /// One entity, during one phase.
 pub struct Interpreter<'a> {
@@ -55,11 +57,13 @@ impl<'a> Interpreter<'a> {
         serial: &'a mut Vec<SerialCall>,
     ) -> Option<Self> {
         let row = env.frame.view.locate(entity)?;
+        let states = env.frame.view.live(row.archetype).column(engine.state_component)?;
         Some(Self {
             env,
             program: env.setup.program,
             entity,
-            state: env.frame.view.live(row.archetype).column(engine.state_component)?.get_mut(row.index),
+            // SAFETY: there is one interpreter at a time, and no function can name this component.
+            state: unsafe { states.get_mut(row.index as usize) },
             caller,
             row,
             state_component: engine.state_component,
@@ -83,7 +87,8 @@ impl<'a> Interpreter<'a> {
 
     pub fn with_controller<T>(&mut self, work: impl FnOnce(&mut Controller) -> T) -> Option<T> {
         let controllers = self.env.frame.view.live(self.row.archetype).column(self.controller_component)?;
-        Some(work(controllers.get_mut(self.row.index)))
+        // SAFETY: no call is running.
+        Some(work(unsafe { controllers.get_mut(self.row.index as usize) }))
     }
 
     pub fn fingerprint(&self, watched: &Watched) -> u64 {
@@ -92,19 +97,21 @@ impl<'a> Interpreter<'a> {
         hashes[0]
     }
 
-    fn invoke(&mut self, site: SiteId, target: Option<Entity>, memory: Option<&Words>, reason: CallReason) {
+    fn invoke(
+        &mut self,
+        site: SiteId,
+        target: Option<Entity>,
+        memory: Option<&mut PackedColumn>,
+        reason: CallReason,
+    ) {
         let inputs = &mut self.caller.inputs;
         inputs.targets.push(target);
         inputs.steps.push(self.step);
         inputs.events.extend(self.event);
-        inputs.memory.extend(memory.map(|_| 0));
-        self.caller.call(
-            self.env,
-            &[Job::single(site, self.row)],
-            &[],
-            memory.unwrap_or(&Words::default()),
-            reason,
-        );
+        inputs.memory.extend(memory.is_some().then_some(0));
+        // SAFETY: the column is of this site's memory, and the kernel uses it as that.
+        let memory = memory.map_or(Bytes::empty(), |memory| unsafe { memory.bytes_mut() });
+        self.caller.call(self.env, &[Job::single(site, self.row)], &[], memory, reason);
         self.raised.extend(self.caller.outbox().raised.drain(..).map(|(_, event)| event));
     }
 
@@ -209,7 +216,7 @@ impl<'a> Interpreter<'a> {
         self.invoke(
             site,
             target,
-            activation.memory.get(&site),
+            activation.memory.get_mut(&site),
             CallReason { status, ..CallReason::new(self.cause) },
         );
         let is_waited_on = self.node(self.program.site(site).node).waits.contains(&site);
@@ -247,7 +254,9 @@ impl<'a> Interpreter<'a> {
 
     fn state_at_start(&self, entity: Entity) -> Option<&'a EntityState> {
         let (view, row) = (self.env.frame.view, self.env.frame.view.locate(entity)?);
-        Some(view.before(row.archetype).column(self.state_component)?.get(row.index))
+        let states = view.before(row.archetype).column(self.state_component)?;
+        // SAFETY: they are a copy, since an `in_state` asks about a target.
+        Some(unsafe { states.get(row.index as usize) })
     }
 
     /// Whether a node's `when` holds of a target.

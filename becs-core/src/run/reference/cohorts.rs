@@ -7,7 +7,7 @@ use hecs::World;
 use crate::behavior::registry::Registry;
 use crate::load::Program;
 use crate::run::engine::{Active, Cohort, Configuration, EntityState, NEVER, StateCell, for_each_row};
-use crate::storage::{Row, Words};
+use crate::storage::Row;
 
 pub fn cohorts(world: &World, program: &Program, registry: &Registry, stamp: u32) -> Vec<Cohort<Row>> {
     let (mut cohorts, mut positions) = (Vec::new(), HashMap::new());
@@ -16,22 +16,23 @@ pub fn cohorts(world: &World, program: &Program, registry: &Registry, stamp: u32
             return;
         }
         let position = *positions.entry(configuration(state)).or_insert_with_key(|configuration| {
-            let columns =
-                configuration.cells(program).into_iter().map(|cell| (cell, Words::default())).collect();
+            let columns = configuration
+                .cells(program)
+                .into_iter()
+                .map(|cell| (cell, cell.fresh(program, registry, 0)))
+                .collect();
             cohorts.push(Cohort { configuration: configuration.clone(), entities: Vec::new(), columns });
             cohorts.len() - 1
         });
         cohorts[position].entities.push(row);
         for (cell, column) in &mut cohorts[position].columns {
-            let width = cell.width(program, registry);
-            let at = column.grow(width);
             match *cell {
-                StateCell::Target(id) => column.write(at, state.active[&id].target),
-                StateCell::Age(id) => column.write(at, state.active[&id].age),
-                StateCell::Rest(id) => column.write(at, state.rests.get(&id).copied().unwrap_or(NEVER)),
-                StateCell::LastSeen(id, index) => column.write(at, state.active[&id].last_seen[&index]),
+                StateCell::Target(id) => column.push(state.active[&id].target),
+                StateCell::Age(id) => column.push(state.active[&id].age),
+                StateCell::Rest(id) => column.push(state.rests.get(&id).copied().unwrap_or(NEVER)),
+                StateCell::LastSeen(id, index) => column.push(state.active[&id].last_seen[&index]),
                 StateCell::Memory(site) => {
-                    column.copy_from(at, &state.active[&program.site(site).node].memory[&site], 0, width)
+                    column.extend_from(&state.active[&program.site(site).node].memory[&site], [0])
                 }
             }
         }

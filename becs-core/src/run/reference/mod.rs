@@ -12,18 +12,19 @@ mod decide;
 mod nodes;
 mod transitions;
 
-use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilderClone, Ref, World};
+use hecs::{Entity, EntityBuilderClone, Ref, World};
 
 use self::calls::{Interpreter, SerialCall};
 use crate::base::ids::{ComponentId, MapId, NodeId};
 use crate::behavior::call::{Cause, Phase};
 use crate::behavior::registry::Registry;
+use crate::data::Erased;
 use crate::load::Program;
 use crate::model::input::Controller;
 use crate::run::engine::{
-    AddedMap, Caller, Cohort, Context, Engine, EntityState, PhaseOutput, Stimuli, Usage, new_stamp,
+    AddedMap, Caller, Cohort, Context, Engine, EntityState, RunLog, Stimuli, Usage, new_stamp,
 };
-use crate::storage::{Erased, Row, batch_with};
+use crate::storage::{Row, Store};
 
 pub(crate) struct Reference {
     state_component: ComponentId,
@@ -35,8 +36,10 @@ pub(crate) struct Reference {
 
 impl Reference {
     pub fn new(registry: &mut Registry) -> Self {
-        let (state_component, controller) =
-            (registry.copyable_component::<EntityState>(), registry.mention_component::<Controller>());
+        let (state_component, controller) = (
+            registry.types_mut().copyable_component::<EntityState>(),
+            registry.types_mut().mention_component::<Controller>(),
+        );
         Self { state_component, controller, count: 0, stamp: new_stamp() }
     }
 
@@ -59,8 +62,13 @@ impl Reference {
         subjects: Vec<(Entity, T)>,
         mut visit: impl FnMut(&mut Interpreter<'_>, T),
     ) {
-        context.world.query_mut::<&mut EntityState>().into_iter().for_each(|state| self.adopt(state));
-        let (env, output) = context.open(phase, Some(self.state_component));
+        context
+            .store
+            .world_mut()
+            .query_mut::<&mut EntityState>()
+            .into_iter()
+            .for_each(|state| self.adopt(state));
+        let (env, outbox, log) = context.open(phase, Some(self.state_component));
         let (mut caller, mut serial) = (Caller::default(), Vec::<SerialCall>::new());
         for (entity, subject) in subjects {
             if let Some(mut interpreter) = Interpreter::new(self, &env, &mut caller, entity, &mut serial) {
@@ -75,8 +83,8 @@ impl Reference {
                 interpreter.run_serial(call);
             }
         }
-        caller.flush(output);
-        caller.add_usage(&mut output.usage);
+        caller.flush(outbox, log);
+        caller.add_usage(&mut log.usage);
     }
 }
 
@@ -124,14 +132,15 @@ impl Engine for Reference {
     fn disturbed(&mut self) {}
 
     fn decide(&mut self, context: Context<'_>, stimuli: &Stimuli<'_>) {
-        let (subjects, inboxes) = (everyone(context.world), decide::EventsByRecipient::new(stimuli));
-        context.tables.invalidate();
+        let (subjects, inboxes) =
+            (everyone(context.store.world_mut()), decide::EventsByRecipient::new(stimuli));
+
         self.phase(context, Phase::Decide, subjects, |interpreter, ()| interpreter.decide(stimuli, &inboxes));
     }
 
     fn run(&mut self, context: Context<'_>, phase: Phase) {
-        let subjects = everyone(context.world);
-        context.tables.invalidate();
+        let subjects = everyone(context.store.world_mut());
+
         self.phase(context, phase, subjects, |interpreter, ()| interpreter.run_lists(phase));
     }
 
@@ -149,27 +158,27 @@ impl Engine for Reference {
 
         let program = context.setup.program;
         for &(entity, map) in maps {
-            let Ok(state) = context.world.query_one_mut::<&mut EntityState>(entity) else { continue };
+            let Ok(state) = context.store.world_mut().query_one_mut::<&mut EntityState>(entity) else {
+                continue;
+            };
             state.maps.retain(|added| added.map != map);
             state.history.retain(|&node, _| program.node(node).map != map);
             state.off.retain(|&node, _| program.node(node).map != map);
             state.rests.retain(|&node, _| program.node(node).map != map);
             self.count = self.count.saturating_sub(state.maps.is_empty().into());
         }
-        context.tables.invalidate();
     }
 
     fn add_usage(&self, _: &mut Vec<Usage>) {}
 
-    fn end_tick(&mut self, world: &mut World, program: &Program, _: u64, output: &mut PhaseOutput) -> bool {
+    fn end_tick(&mut self, store: &mut Store, program: &Program, _: u64, log: &mut RunLog) {
         let mut count = 0;
-        for state in world.query_mut::<&mut EntityState>() {
+        for state in store.world_mut().query_mut::<&mut EntityState>() {
             self.adopt(state);
             nodes::pass_time(state, program);
             count += u64::from(!state.maps.is_empty());
         }
-        output.vanished += std::mem::replace(&mut self.count, count).saturating_sub(count);
-        true
+        log.vanished += std::mem::replace(&mut self.count, count).saturating_sub(count);
     }
 
     fn retire(&mut self, context: Context<'_>, exits: &[(NodeId, &[Entity])]) {
@@ -189,8 +198,9 @@ impl Engine for Reference {
         Box::new(Self { count: 0, stamp: new_stamp(), ..*self })
     }
 
-    fn blank_batch(&self, types: ColumnBatchType, len: u32) -> ColumnBatchBuilder {
-        batch_with(EntityState::default(), types, len)
+    #[cfg(feature = "formats")]
+    fn blank_batch(&self, types: hecs::ColumnBatchType, len: u32) -> hecs::ColumnBatchBuilder {
+        crate::storage::batch_with(EntityState::default(), types, len)
     }
 
     fn cohorts(&self, world: &World, program: &Program, registry: &Registry, _: u64) -> Vec<Cohort<Row>> {

@@ -11,7 +11,7 @@ use crate::load::{NodeDef, On, Origin, Program};
 use crate::model::map::Rule;
 use crate::run::engine::{AddedMap, Cohort, Configuration, StateCell};
 use crate::simulation::paths::NameIndex;
-use crate::storage::Words;
+use crate::storage::PackedColumn;
 
 pub(super) struct MapMatching<'a> {
     old: NameIndex<'a>,
@@ -131,8 +131,8 @@ impl<'a> MapMatching<'a> {
             cohort.columns.into_iter().map(|old| (self.old.cell_key(old.0), old)).collect();
         let (mut columns, mut gained) = (Vec::new(), Vec::new());
         for cell in configuration.cells(program) {
-            let old = kept.remove(&self.new.cell_key(cell));
-            match (&old, cell) {
+            let mut old = kept.remove(&self.new.cell_key(cell));
+            match (&mut old, cell) {
                 (Some((StateCell::Age(old), ages)), StateCell::Age(new)) => {
                     catch_up(self.old.program.node(*old), program.node(new), ages)
                 }
@@ -147,7 +147,7 @@ impl<'a> MapMatching<'a> {
 }
 
 /// An `after` that had not come due, and now lies in the past, would never fire. The clock goes back to it.
-fn catch_up(old: &NodeDef, new: &NodeDef, ages: &Words) {
+fn catch_up(old: &NodeDef, new: &NodeDef, ages: &mut PackedColumn) {
     fn delays(node: &NodeDef) -> impl Iterator<Item = u64> {
         node.handlers.iter().filter_map(|handler| match handler.on {
             On::Timer { ticks, repeat: false } => Some(ticks.into()),
@@ -155,8 +155,10 @@ fn catch_up(old: &NodeDef, new: &NodeDef, ages: &Words) {
         })
     }
     for (now, before) in delays(new).zip(delays(old).chain(std::iter::repeat(u64::MAX))) {
-        for row in (0..ages.len()).filter(|&row| (now..=before).contains(&ages.read(row))) {
-            ages.write(row, now);
+        for row in 0..ages.len() {
+            if (now..=before).contains(&ages.get(row)) {
+                ages.set(row, now);
+            }
         }
     }
 }

@@ -29,21 +29,21 @@ impl Simulation {
     /// simulation stops as it would in a tick.
     pub fn reload(&mut self, scene: &Scene) -> Result<Vec<Warning>, Error> {
         self.check_between_ticks().map_err(|error| error.context("cannot reload"))?;
-        self.world.flush();
-        self.tables.invalidate();
+        self.game.store.world_mut().flush();
         // What loads only thanks to what the game remembers would be broken at the next start.
         let mut warnings =
             Loader::load(scene, &Program::default(), self.load_context(&World::new()))?.warnings;
 
-        let scene =
-            Scene { actions: in_old_places(&self.program.written.actions, &scene.actions), ..scene.clone() };
+        let scene = Scene {
+            actions: in_old_places(&self.game.program.written.actions, &scene.actions),
+            ..scene.clone()
+        };
         let mut loaded = self.redefine(&scene)?;
         if self.exit_lost_nodes(&loaded.program)? {
             // The exits may have spawned and despawned, which changes the ids that newcomers get.
             loaded = self.redefine(&scene)?;
         }
         warnings.extend(self.carry_over(Arc::new(loaded.program)));
-        self.tables.invalidate();
         for (prefab, _) in loaded.spawns.iter().filter(|&&(_, count)| count > 0) {
             self.instantiate(prefab);
         }
@@ -51,19 +51,28 @@ impl Simulation {
     }
 
     fn redefine(&self, scene: &Scene) -> Result<Loaded, Error> {
-        let blank =
-            Program::blank(self.program.scene_names.tick_rate, self.program.scene_names.entities.clone());
-        Loader::redefine(scene, &blank, self.load_context(&self.world))
+        let blank = Program::blank(
+            self.game.program.scene_names.tick_rate,
+            self.game.program.scene_names.entities.clone(),
+        );
+        Loader::redefine(scene, &blank, self.load_context(self.game.store.world()))
     }
 
     fn cohorts(&self, matching: &MapMatching<'_>) -> Vec<Cohort> {
-        let cohorts = self.engine.cohorts(&self.world, &self.program, &self.registry, self.tick);
-        matching.split(cohorts.into_iter().map(|cohort| cohort.known_by(|row| row.entity(&self.world))))
+        let cohorts = self.game.engine.cohorts(
+            self.game.store.world(),
+            &self.game.program,
+            &self.registry,
+            self.game.tick,
+        );
+        matching.split(
+            cohorts.into_iter().map(|cohort| cohort.known_by(|row| row.entity(self.game.store.world()))),
+        )
     }
 
     /// Runs the exits, and commits what they ask for. Returns whether there were any.
     fn exit_lost_nodes(&mut self, new: &Program) -> Result<bool, Error> {
-        let matching = MapMatching::new(&self.program, new, &self.registry);
+        let matching = MapMatching::new(&self.game.program, new, &self.registry);
         let (cohorts, mut exits) = (self.cohorts(&matching), Vec::new());
         for cohort in &cohorts {
             exits.extend(matching.lost(cohort).into_iter().map(|node| (node, &cohort.entities[..])));
@@ -83,24 +92,25 @@ impl Simulation {
     }
 
     fn carry_over(&mut self, new: Arc<Program>) -> Vec<Warning> {
-        let (old, registry) = (self.program.clone(), self.registry.clone());
+        let (old, registry) = (self.game.program.clone(), self.registry.clone());
         let matching = MapMatching::new(&old, &new, &registry);
         let cohorts = self.cohorts(&matching);
         self.replace_program(new.clone(), self.engine_for(&new));
         // An entity that the host has brought from another simulation is in no cohort, and must not keep its nodes.
-        self.engine.disturbed();
-        let carried: Vec<_> = cohorts.into_iter().map(|cohort| matching.carry(cohort)).collect();
-        self.look_afresh(&carried);
+        self.game.engine.disturbed();
+        let mut carried: Vec<_> = cohorts.into_iter().map(|cohort| matching.carry(cohort)).collect();
+        self.look_afresh(&mut carried);
         for (cohort, _) in carried {
-            let cohort = cohort.known_by(|entity| Row::of(&self.world, entity).expect("it is alive"));
-            self.engine.import(&mut self.world, &new, &cohort, self.tick);
+            let cohort =
+                cohort.known_by(|entity| Row::of(self.game.store.world(), entity).expect("it is alive"));
+            self.game.engine.import(self.game.store.world_mut(), &new, &cohort, self.game.tick);
         }
 
-        for (owned, owner, node) in std::mem::take::<Ownership>(&mut self.ownership).iter() {
+        for (owned, owner, node) in std::mem::take::<Ownership>(&mut self.game.ownership).iter() {
             match matching.counterpart(owner, node).filter(|&successor| new.node(successor).may_own) {
-                Some(successor) => self.ownership.add(owner, successor, owned),
+                Some(successor) => self.game.ownership.add(owner, successor, owned),
                 None => self
-                    .output
+                    .game
                     .outbox
                     .commands
                     .push(Command { source: None, order: CommandKind::Despawn(owned) }),
@@ -110,18 +120,18 @@ impl Simulation {
     }
 
     /// Shows each new `changed` handler the present value, so that it does not fire for nothing.
-    fn look_afresh(&mut self, carried: &[(Cohort, Vec<StateCell>)]) {
+    fn look_afresh(&mut self, carried: &mut [(Cohort, Vec<StateCell>)]) {
         let (_, mut context) = self.context();
-        let (env, _) = context.open(Phase::Draw, None);
+        let (env, ..) = context.open(Phase::Draw, None);
         let mut hashes = Vec::new();
         for (cohort, gained) in carried {
-            for (cell, column) in cohort.columns.iter().filter(|(cell, _)| gained.contains(cell)) {
+            for (cell, column) in cohort.columns.iter_mut().filter(|(cell, _)| gained.contains(cell)) {
                 let StateCell::LastSeen(node, index) = *cell else { continue };
                 let On::Changed(watched) = &env.setup.program.node(node).handlers[index].on else { continue };
                 for (at, &entity) in (0..).zip(&cohort.entities) {
                     let row = env.frame.view.locate(entity).expect("a cohort's entities are alive");
                     env.fingerprints(watched, row, &[0], &mut hashes);
-                    column.write(at, hashes[0]);
+                    column.set(at, hashes[0]);
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Saves: a whole game as bytes that another process, engine or release can open.
 //!
 //! After the [`header`] come the clock, the parts and the scenes as RON, the [`world`], the entities' [`nodes`], the
-//! resources and what is [`queued`]. Everything is filed under a name, never under an id of one program.
+//! [`resources`] and what is [`queued`]. Everything is filed under a name, never under an id of one program.
 //!
 //! A checksum shows only that a file is as it was written, so reading trusts nothing. It builds a game on the
 //! side, and puts that in only when all of it has been read.
@@ -9,6 +9,7 @@
 mod header;
 mod nodes;
 mod queued;
+mod resources;
 mod rows;
 mod world;
 
@@ -21,32 +22,21 @@ use std::sync::Arc;
 use hecs::{Entity, World};
 
 use self::nodes::MapList;
-use self::queued::Queued;
 use self::rows::TableNumbers;
-use super::Simulation;
-use super::ownership::Ownership;
 use super::paths::NameIndex;
+use super::{GameState, Simulation};
 use crate::base::disk::{not_a_file, write_file};
 use crate::base::error::Error;
 use crate::base::symbol::Symbol;
 use crate::base::wire::{Reader, Writer};
 use crate::behavior::link;
+use crate::data::ValueType;
 use crate::load::{Loader, Program};
 use crate::model::scene::Scene;
-use crate::run::engine::{Engine, NEVER};
-use crate::storage::Erased;
+use crate::run::engine::NEVER;
 
 /// Centuries of play, and well short of the reading that clocks take for "never".
 const LAST_TICK: u64 = NEVER / 2;
-
-/// What a save holds besides its clock and its program.
-struct Game {
-    world: World,
-    engine: Box<dyn Engine>,
-    ownership: Ownership,
-    resources: Vec<Erased>,
-    queued: Queued,
-}
 
 /// Whether the file at `path` starts as a save does, whatever its name.
 pub fn is_save(path: impl AsRef<Path>) -> bool {
@@ -65,7 +55,7 @@ impl Simulation {
     pub fn save(&mut self) -> Result<Vec<u8>, Error> {
         let saved = self.prepare_to_store().and_then(|()| {
             let mut out = header::begin();
-            link::restoring(&self.registry, &self.program.scene_names, || self.write(&mut out))?;
+            link::restoring(&self.registry.types, &self.game.program.scene_names, || self.write(&mut out))?;
             header::seal(out)
         });
         saved.map_err(|error| error.context("cannot save"))
@@ -94,36 +84,39 @@ impl Simulation {
     }
 
     fn write(&self, out: &mut Writer) -> Result<(), Error> {
-        let (program, registry) = (&*self.program, &*self.registry);
-        out.put(&(self.tick, self.seed, program.scene_names.tick_rate))?;
+        // Any game that is loaded may have orphans.
+        let GameState {
+            program,
+            store,
+            engine,
+            seed,
+            tick,
+            outbox,
+            controls,
+            paused_groups,
+            ownership,
+            may_have_orphans: _,
+        } = &self.game;
+        let (registry, types, world) = (&*self.registry, &*self.registry.types, store.world());
+        out.put(&(tick, seed, program.scene_names.tick_rate))?;
         out.put_list(&program.scene_names.entities)?;
-        let parts = Scene { maps: program.parts.clone(), ..Scene::default() };
-        let put_scene =
-            |out: &mut Writer, scene: &Scene| registry.pack_as_text::<Scene>([scene].into_iter(), out);
-        put_scene(out, &parts)?;
+        let put_scene = |out: &mut Writer, scene: &Scene| {
+            types.pack_as_text(&ValueType::of::<Scene>(), 1, &|_| scene, out)
+        };
+        put_scene(out, &Scene { maps: program.parts.clone(), ..Scene::default() })?;
         out.list(program.sources.iter().map(|scene| &**scene), put_scene)?;
 
-        world::write(&self.world, registry, self.engine.state_component(), out)?;
-        let (name_index, tables) = (NameIndex::new(program, registry), TableNumbers::of(&self.world));
+        world::write(world, registry, engine.state_component(), out)?;
+        let (name_index, tables) = (NameIndex::new(program, registry), TableNumbers::of(world));
         MapList::write(program, out)?;
-        out.list(self.engine.cohorts(&self.world, program, registry, self.tick), |out, cohort| {
+        out.list(engine.cohorts(world, program, registry, *tick), |out, cohort| {
             nodes::write_cohort(&cohort, &tables, &name_index, out)
         })?;
-        nodes::write_ownership(&self.ownership, program, out)?;
-
-        let resources = registry.resource_types().filter_map(|resource| {
-            Some((
-                resource.name(),
-                &resource.codec.as_ref()?.storage,
-                self.resources.get_any(resource.type_id),
-            ))
-        });
-        out.list(resources, |out, (name, storage, value)| {
-            out.put(&(name, value.is_some()))?;
-            let packed = value.map_or(Ok(()), |value| (storage.pack)(registry, value, out));
-            packed.map_err(|error| error.context(format!("the resource `{name}`")))
-        })?;
-        self.write_queued(out)
+        nodes::write_ownership(ownership, program, out)?;
+        resources::write(store.resources(), types, out)?;
+        queued::write(outbox, types, out)?;
+        out.put_list(controls)?;
+        out.put_list(paused_groups)
     }
 
     fn replace_game(&mut self, save: &[u8]) -> Result<(), Error> {
@@ -134,67 +127,70 @@ impl Simulation {
             return Err(Error::new(format!("no game reaches tick {tick}")));
         }
         let program = Arc::new(self.read_program(tick_rate, &mut input)?);
-        let game = link::restoring(&self.registry, &program.scene_names, || {
-            input.whole(|input| self.read_game(&program, tick, input))
+        let types = self.registry.types.clone();
+        let mut game = link::restoring(&types, &program.scene_names, || {
+            input.whole(|input| self.read_game(program.clone(), tick, seed, input))
         })?;
 
-        self.replace_program(program, game.engine);
+        self.prepare_for_program(&program);
         self.abandon_present();
-        (self.tick, self.seed, self.world, self.ownership) = (tick, seed, game.world, game.ownership);
-        self.may_have_orphans = true;
-        self.resources.replace_registered(game.resources, &self.registry);
-        self.queue(game.queued);
+        // Those that are not registered stay.
+        let saved = std::mem::replace(game.store.resources_mut(), std::mem::take(self.resources_mut()));
+        resources::replace(game.store.resources_mut(), saved, &types);
+        self.game = game;
         Ok(())
     }
 
     fn read_program(&self, tick_rate: u32, input: &mut Reader<'_>) -> Result<Program, Error> {
         let named = BTreeMap::from_iter(input.get_list::<(String, Entity)>()?);
         let mut program = Program::blank(tick_rate, named);
-        program.parts = self.registry.unpack_one::<Scene>(input)?.maps;
+        program.parts = self.registry.types.unpack_one::<Scene>(input)?.maps;
         input.list(|input| {
-            let scene = self.registry.unpack_one(input)?;
+            let scene = self.registry.types.unpack_one(input)?;
             program = Loader::redefine(&scene, &program, self.load_context(&World::new()))?.program;
             Ok(())
         })?;
         Ok(program)
     }
 
-    fn read_game(&self, program: &Program, tick: u64, input: &mut Reader<'_>) -> Result<Game, Error> {
+    fn read_game(
+        &self,
+        program: Arc<Program>,
+        tick: u64,
+        seed: u64,
+        input: &mut Reader<'_>,
+    ) -> Result<GameState, Error> {
         let (registry, limits) = (&*self.registry, &self.options.limits);
-        let mut engine = self.engine_for(program);
-        let (mut world, mut unclaimed) = world::read(registry, limits, &*engine, input)?;
-        let name_index = NameIndex::new(program, registry);
+        let (mut engine, mut store) = (self.engine_for(&program), registry.types.new_store());
+        let (world, mut unclaimed) = world::read(registry, limits, &*engine, input)?;
+        *store.world_mut() = world;
+        let name_index = NameIndex::new(&program, registry);
         let maps = MapList::read(&name_index, input)?;
         input.list(|input| {
             let cohort = nodes::read_cohort(&name_index, &maps, limits, &mut unclaimed, input)?;
             nodes::check_clocks(&cohort, tick)?;
-            engine.import(&mut world, program, &cohort, tick);
+            engine.import(store.world_mut(), &program, &cohort, tick);
             Ok(())
         })?;
         let ownership = nodes::read_ownership(&name_index, &maps, input)?;
-        let (resources, queued) = (self.read_resources(input)?, Queued::read(registry, input)?);
-        Ok(Game { world, engine, ownership, resources, queued })
-    }
-
-    /// A resource that the game has gained since it was saved starts as its default.
-    fn read_resources(&self, input: &mut Reader<'_>) -> Result<Vec<Erased>, Error> {
-        let registered = self
-            .registry
-            .resource_types()
-            .filter_map(|resource| Some((resource.name(), resource.codec.as_ref()?)));
-        let mut values: BTreeMap<_, _> =
-            registered.map(|(name, codec)| (name, Some((codec.fresh)()))).collect();
-        input.list(|input| {
-            let (name, is_there) = input.get::<(Symbol, bool)>()?;
-            let codec = self.registry.resource_named(name.as_str())?.codec.as_ref().filter(|_| is_there);
-            let value = codec.map(|codec| (codec.storage.unpack)(&self.registry, input)).transpose();
-            values.insert(
-                name.as_str(),
-                value.map_err(|error| error.context(format!("the resource `{name}`")))?,
-            );
-            Ok(())
-        })?;
-        Ok(values.into_values().flatten().collect())
+        resources::read(store.resources_mut(), &registry.types, input)?;
+        let outbox = queued::read(&registry.types, input)?;
+        let (controls, paused_groups) = (input.get_list()?, input.get_list::<(Symbol, u32)>()?);
+        if !paused_groups.is_sorted_by(|one, other| one.0 < other.0) {
+            return Err(Error::new("its paused groups are out of order"));
+        }
+        Ok(GameState {
+            program,
+            store,
+            engine,
+            seed,
+            tick,
+            outbox,
+            controls,
+            paused_groups,
+            ownership,
+            may_have_orphans: true,
+        })
     }
 }
 
@@ -209,4 +205,13 @@ fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     header::check(&bytes, metadata.len())?;
     (&file).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// A short name that a library has now belonged to another type when the save was made.
+fn check_full_name(what: &str, saved: &str, found: &str) -> Result<(), Error> {
+    if saved == found {
+        Ok(())
+    } else {
+        Err(Error::new(format!("its {what} `{saved}` is not registered; `{found}` is another")))
+    }
 }

@@ -62,9 +62,9 @@ pub(super) fn write_cohort(
     out.put(&name_index.named_configuration(&cohort.configuration))?;
     tables.write(&cohort.entities, out)?;
     out.list(&cohort.columns, |out, (cell, column)| {
-        let (key, storage) = (name_index.cell_key(*cell), cell.storage(program, registry));
+        let (key, (storage, types)) = (name_index.cell_key(*cell), cell.storage(program, registry));
         out.put(&key)?;
-        out.section(|out| (storage.pack)(registry, column, cohort.len(), out)).map_err(in_cell(key))
+        out.section(|out| (storage.pack)(types, column, out)).map_err(in_cell(key))
     })
 }
 
@@ -90,10 +90,10 @@ pub(super) fn read_cohort(
         HashMap::from_iter(input.list(|input| Ok((input.get()?, input.section()?)))?);
     let (mut columns, count) = (Vec::new(), entities.len() as u32);
     for cell in configuration.cells(program) {
-        let (key, storage) = (name_index.cell_key(cell), cell.storage(program, registry));
+        let (key, (storage, types)) = (name_index.cell_key(cell), cell.storage(program, registry));
         let column = match saved.remove(&key) {
             Some(section) => {
-                section.whole(|input| (storage.unpack)(registry, input, count)).map_err(in_cell(key))?
+                section.whole(|input| (storage.unpack)(types, input, count)).map_err(in_cell(key))?
             }
             // Only a memory can be new. Making up the others would let a small file claim much room.
             None if matches!(key, StateCellKey::Memory(_)) => cell.fresh(program, registry, count),
@@ -106,7 +106,7 @@ pub(super) fn read_cohort(
 
 pub(super) fn check_clocks(cohort: &Cohort<Row>, tick: u64) -> Result<(), Error> {
     for (cell, column) in &cohort.columns {
-        let mut readings = (0..cohort.len()).map(|row| column.read::<u64>(row));
+        let mut readings = (0..cohort.len()).map(|row| column.get::<u64>(row));
         let is_sound = match cell {
             StateCell::Age(_) => readings.all(|age| age <= tick),
             StateCell::Rest(_) => readings.all(|rest| rest <= tick || rest == NEVER),

@@ -2,6 +2,7 @@
 
 use hecs::{Archetype, ColumnBatchType, Entity, World};
 
+use super::check_full_name;
 use super::rows::UnclaimedRows;
 use crate::base::entity_ids::freed_ids;
 use crate::base::error::Error;
@@ -9,11 +10,11 @@ use crate::base::ids::ComponentId;
 use crate::base::limits::{Limit, Limits};
 use crate::base::wire::{Reader, Writer};
 use crate::behavior::registry::Registry;
-use crate::behavior::types::ComponentStorage;
+use crate::behavior::types::{ComponentStorage, ComponentType};
 use crate::run::engine::Engine;
-use crate::storage::Row;
+use crate::storage::{AnySlice, Row};
 
-type SavedColumns<'r> = Vec<(&'static str, &'r ComponentStorage)>;
+type SavedColumns<'r> = Vec<(&'r ComponentType, &'r ComponentStorage)>;
 
 struct SavedTable<'r> {
     entities: Vec<Entity>,
@@ -44,12 +45,9 @@ fn check_ids(freed: &[Entity], tables: &[SavedTable<'_>], limits: &Limits) -> Re
 }
 
 fn columns<'r>(archetype: &Archetype, registry: &'r Registry) -> SavedColumns<'r> {
-    let types = archetype
-        .component_types()
-        .filter_map(|id| Some(registry.component_type(registry.component_id(id)?)));
-    let mut columns: Vec<_> =
-        types.filter_map(|known| Some((known.name(), &known.codec.as_ref()?.storage))).collect();
-    columns.sort_by_key(|&(name, _)| name);
+    let types = registry.types.components_of(archetype);
+    let mut columns = Vec::from_iter(types.filter_map(|known| Some((known, &known.codec.as_ref()?.storage))));
+    columns.sort_by_key(|(known, _)| known.full_name());
     columns
 }
 
@@ -69,12 +67,17 @@ pub(super) fn write(
     let mut entities = query.iter();
     out.list(archetypes(), |out, archetype| {
         out.put_entities(entities.by_ref().take(archetype.len() as usize))?;
-        out.put(&archetype.has_dynamic(registry.component_type(state_component).type_id))?;
-        out.put_list(columns(archetype, registry).into_iter().map(|(name, _)| name))
+        out.put(&archetype.has_dynamic(registry.types.component(state_component).stored.id()))?;
+        out.put_list(columns(archetype, registry).into_iter().map(|(known, _)| known.full_name()))
     })?;
     for archetype in archetypes() {
-        for (name, storage) in columns(archetype, registry) {
-            out.section(|out| (storage.pack)(registry, archetype, out)).map_err(in_component(name))?;
+        for (known, storage) in columns(archetype, registry) {
+            let pack = |column: AnySlice<'_>| out.section(|out| (storage.pack)(&registry.types, column, out));
+            known
+                .stored
+                .read(archetype, pack)
+                .expect("the archetype has it")
+                .map_err(in_component(known.name()))?;
         }
     }
     Ok(())
@@ -93,13 +96,13 @@ pub(super) fn read(
     let (mut world, mut unclaimed) = (World::new(), UnclaimedRows::default());
     for SavedTable { entities, has_state, columns } in tables {
         let (mut types, len) = (ColumnBatchType::new(), entities.len() as u32);
-        columns.iter().for_each(|(_, storage)| (storage.declare)(&mut types));
+        columns.iter().for_each(|(known, _)| known.stored.declare(&mut types));
         let batch = if has_state { engine.blank_batch(types, len) } else { types.into_batch(len) };
-        for (name, storage) in columns {
+        for (known, storage) in columns {
             input
                 .section()?
-                .whole(|input| (storage.unpack)(registry, input, entities.len(), &batch))
-                .map_err(in_component(name))?;
+                .whole(|input| (storage.unpack)(&registry.types, input, entities.len(), &batch))
+                .map_err(in_component(known.name()))?;
         }
         // A batch takes its ids from the freelist, in order. `spawn_at` would search that for each.
         world.set_freelist(&entities);
@@ -114,11 +117,13 @@ pub(super) fn read(
 fn read_table<'r>(registry: &'r Registry, input: &mut Reader<'_>) -> Result<SavedTable<'r>, Error> {
     let (entities, has_state) = (input.entities()?, input.get()?);
     let columns = input.list(|input| {
-        let component = registry.component_type(registry.component_named(input.text()?)?);
+        let name = input.text()?;
+        let component = registry.types.component(registry.types.component_named(name)?);
+        check_full_name("component", name, component.full_name())?;
         let opaque = || in_component(component.name())(Error::new("it is opaque in this registry"));
-        Ok((component.name(), &component.codec.as_ref().ok_or_else(opaque)?.storage))
+        Ok((component, &component.codec.as_ref().ok_or_else(opaque)?.storage))
     })?;
-    if entities.is_empty() || !columns.is_sorted_by(|one, other| one.0 < other.0) {
+    if entities.is_empty() || !columns.is_sorted_by(|one, other| one.0.full_name() < other.0.full_name()) {
         return Err(Error::new("a table is empty, or its components are out of order"));
     }
     Ok(SavedTable { entities, has_state, columns })

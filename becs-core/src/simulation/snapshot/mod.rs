@@ -8,14 +8,15 @@ use std::sync::Arc;
 use hecs::Entity;
 
 use self::world::WorldCopy;
-use super::Simulation;
 use super::ownership::Ownership;
+use super::{GameState, Simulation};
 use crate::base::error::Error;
 use crate::base::symbol::Symbol;
 use crate::behavior::call::{Command, Control, Envelope, Phase};
 use crate::behavior::registry::Registry;
+use crate::data::Erased;
 use crate::load::Program;
-use crate::storage::{Erased, Resources};
+use crate::storage::Resources;
 
 /// A game at the end of one tick. It holds all that a save does, but only for the simulation that took it.
 ///
@@ -61,17 +62,28 @@ impl Simulation {
         if !snapshot.source.take().is_some_and(|(registry, _)| Arc::ptr_eq(&registry, &self.registry)) {
             *snapshot = Snapshot::default();
         }
-        snapshot.world.take(&self.world, &self.registry);
-        self.engine.snapshot(&mut snapshot.engine);
-        snapshot.resources.copy_registered(&self.resources, &self.registry);
-        (snapshot.seed, snapshot.tick) = (self.seed, self.tick);
-        snapshot.events.clone_from(&self.output.outbox.events);
-        snapshot.commands.clone_from(&self.output.outbox.commands);
-        snapshot.controls.clone_from(&self.controls);
-        snapshot.paused_groups.clone_from(&self.paused_groups);
-        snapshot.ownership.copy_from(&self.ownership);
-        snapshot.may_have_orphans = self.may_have_orphans;
-        snapshot.source = Some((self.registry.clone(), self.program.clone()));
+        let GameState {
+            program,
+            store,
+            engine,
+            seed,
+            tick,
+            outbox,
+            controls,
+            paused_groups,
+            ownership,
+            may_have_orphans,
+        } = &self.game;
+        snapshot.world.take(store.world(), &self.registry);
+        self.registry.types.copy_resources(store.resources(), &mut snapshot.resources);
+        engine.snapshot(&mut snapshot.engine);
+        (snapshot.seed, snapshot.tick, snapshot.may_have_orphans) = (*seed, *tick, *may_have_orphans);
+        snapshot.events.clone_from(&outbox.events);
+        snapshot.commands.clone_from(&outbox.commands);
+        snapshot.controls.clone_from(controls);
+        snapshot.paused_groups.clone_from(paused_groups);
+        snapshot.ownership.copy_from(ownership);
+        snapshot.source = Some((self.registry.clone(), program.clone()));
         Ok(())
     }
 
@@ -86,20 +98,34 @@ impl Simulation {
         let ((_, program), copy) = source
             .zip(snapshot.engine.as_ref())
             .ok_or_else(|| Error::new("cannot restore a snapshot that this simulation did not take"))?;
-        if self.stopped.is_some() || self.next_phase != Phase::Input || !Arc::ptr_eq(program, &self.program) {
+        if self.host.stopped.is_some()
+            || self.host.next_phase != Phase::Input
+            || !Arc::ptr_eq(program, &self.game.program)
+        {
             self.replace_program(program.clone(), self.engine_for(program));
         }
         self.abandon_present();
-        snapshot.world.put_back(&mut self.world);
-        self.engine.restore(&mut self.world, copy);
-        self.resources.copy_registered(&snapshot.resources, &self.registry);
-        (self.seed, self.tick) = (snapshot.seed, snapshot.tick);
-        self.output.outbox.events.clone_from(&snapshot.events);
-        self.output.outbox.commands.clone_from(&snapshot.commands);
-        self.controls.clone_from(&snapshot.controls);
-        self.paused_groups.clone_from(&snapshot.paused_groups);
-        self.ownership.copy_from(&snapshot.ownership);
-        self.may_have_orphans = snapshot.may_have_orphans;
+        let GameState {
+            program: _,
+            store,
+            engine,
+            seed,
+            tick,
+            outbox,
+            controls,
+            paused_groups,
+            ownership,
+            may_have_orphans,
+        } = &mut self.game;
+        snapshot.world.put_back(store.world_mut());
+        self.registry.types.copy_resources(&snapshot.resources, store.resources_mut());
+        engine.restore(store.world_mut(), copy);
+        (*seed, *tick, *may_have_orphans) = (snapshot.seed, snapshot.tick, snapshot.may_have_orphans);
+        outbox.events.clone_from(&snapshot.events);
+        outbox.commands.clone_from(&snapshot.commands);
+        controls.clone_from(&snapshot.controls);
+        paused_groups.clone_from(&snapshot.paused_groups);
+        ownership.copy_from(&snapshot.ownership);
         Ok(())
     }
 }

@@ -10,7 +10,7 @@ use hecs::{Archetype, ColumnBatchType, Entity, World};
 
 use crate::base::entity_ids::{first_generation, freed_ids, id_count};
 use crate::behavior::registry::Registry;
-use crate::storage::ColumnCopy;
+use crate::storage::{ColumnCopy, StoredType};
 
 #[derive(Default)]
 pub(super) struct WorldCopy {
@@ -24,7 +24,7 @@ struct TableCopy {
     types: Vec<TypeId>,
     entities: Vec<Entity>,
     /// One for each type that is not transient.
-    columns: Vec<Box<dyn ColumnCopy>>,
+    columns: Vec<(StoredType, Box<dyn ColumnCopy>)>,
 }
 
 /// How one archetype's rows differ from a table's.
@@ -59,11 +59,12 @@ impl WorldCopy {
             let table = &mut self.tables[index];
             if !table.matches(archetype) {
                 table.types = archetype.component_types().collect();
-                let ids = table.types.iter().filter_map(|&type_id| registry.component_id(type_id));
-                table.columns =
-                    ids.filter_map(|id| registry.component_type(id).new_copy.map(|new| new())).collect();
+                let stored = registry.types.components_of(archetype).map(|component| component.stored);
+                table.columns = stored.filter_map(|stored| Some((stored, stored.new_copy()?))).collect();
             }
-            table.columns.iter_mut().for_each(|column| column.take(archetype));
+            for (stored, copy) in &mut table.columns {
+                stored.read(archetype, |column| copy.take(column));
+            }
             table.entities.resize(archetype.len() as usize, Entity::DANGLING);
             if let Some(entities) = entities {
                 table.entities.iter_mut().zip(entities).for_each(|(copy, entity)| *copy = entity);
@@ -118,7 +119,10 @@ impl WorldCopy {
         visit_archetypes(world, |index, archetype, entities| {
             let table = self.tables.get(index);
             let matching = table.filter(|table| table.matches(archetype));
-            matching.iter().flat_map(|table| &table.columns).for_each(|column| column.put_back(archetype));
+            matching
+                .iter()
+                .flat_map(|table| &table.columns)
+                .for_each(|(_, column)| column.put_back(archetype));
 
             let wanted = matching.map_or(&[][..], |table| &table.entities);
             let shared = archetype.len().min(wanted.len() as u32);
@@ -152,9 +156,9 @@ impl WorldCopy {
             return;
         }
         let (columns, mut types) = (&self.tables[table].columns, ColumnBatchType::new());
-        columns.iter().for_each(|column| column.declare(&mut types));
+        columns.iter().for_each(|(stored, _)| stored.declare(&mut types));
         let batch = types.into_batch(rows.len() as u32);
-        columns.iter().for_each(|column| column.fill(&batch, rows));
+        columns.iter().for_each(|(_, column)| column.fill(&batch, rows));
         // A batch takes its ids from the freelist, in order. `spawn_at` would search that for each.
         world.set_freelist(entities);
         world.spawn_column_batch(batch.build().expect("every column was filled"));

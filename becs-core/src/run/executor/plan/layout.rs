@@ -102,8 +102,12 @@ impl Plan {
         layout.last_seen = take_words(watchers.count() as u32);
         for &site in &node.memories {
             let memory = &registry.function_info(program.site(site).function).signature.memory;
-            self.sites[site.index()].memory =
-                memory.as_ref().map(|memory| (take_words(memory.fresh.len()), memory.fresh.clone()));
+            self.sites[site.index()].memory = memory.as_ref().map(|memory| {
+                (
+                    take_words(memory.fresh.value_size().div_ceil(Words::bytes_in(1)) as u32),
+                    memory.fresh.clone(),
+                )
+            });
         }
         overlay_children(node, next, |child, start| self.place_cells(program, registry, child, start))
     }

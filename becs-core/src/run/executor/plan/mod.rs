@@ -15,7 +15,7 @@ use crate::behavior::call::{Needs, Phase};
 use crate::behavior::registry::Registry;
 use crate::load::{NodeDef, On, Program};
 use crate::model::map::Rule;
-use crate::storage::Words;
+use crate::storage::PackedColumn;
 
 /// The phases that run a list of calls.
 pub const LIST_PHASES: [Phase; 3] = [Phase::Update, Phase::LateUpdate, Phase::Draw];
@@ -73,7 +73,7 @@ pub struct NodePlan {
 #[derive(Clone, Default)]
 pub struct SitePlan {
     /// Where its memory is, and what that starts as.
-    pub memory: Option<(u32, Words)>,
+    pub memory: Option<(u32, PackedColumn)>,
     /// Where the status of a call that is waited on is.
     pub status: Option<u32>,
     /// The rows on which such a call is still running.

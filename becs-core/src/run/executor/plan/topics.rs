@@ -51,7 +51,7 @@ impl Topics {
             _ => Self::event(pattern),
         };
         match handler.on {
-            On::Condition if !handler.to.is_empty() => Self::GUARD,
+            _ if handler.is_guard() => Self::GUARD,
             On::Event(ref patterns) => patterns.iter().map(pattern).fold(Self::default(), Self::bitor),
             On::Input(action, edge) => Self::input(action, edge),
             On::Finished(node, _) => Self::among(FINISH_BITS, node.index()),

@@ -88,7 +88,7 @@ impl Runner<'_> {
             job @ Job { len: 0, .. } => jobs.push(job),
             job => job.split(rows, jobs),
         }
-        caller.call(self.shared.env, jobs, rows, self.shared.records, reason);
+        caller.call(self.shared.env, jobs, rows, self.shared.records.get(), reason);
     }
 
     fn defer(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>, reason: CallReason) {

@@ -7,7 +7,6 @@ use crate::base::ids::{MapId, NodeId};
 use crate::behavior::call::Cause;
 use crate::run::executor::Shared;
 use crate::run::executor::map_state::Header;
-use crate::run::executor::node_states::NodeStateRef;
 use crate::run::executor::tile::Chunk;
 use crate::storage::Row;
 
@@ -43,7 +42,7 @@ impl Departures {
         rows.clear();
         rows.extend(exits.filter_map(|(turn, leaving, entity)| {
             let (row, table) = shared.env.frame.view.column_index(true).find(entity)?;
-            let own = table.column::<NodeStateRef>(shared.state_component)?.get(row.index);
+            let own = shared.state_refs(table)?[row.index as usize];
             own.has_maps().then_some((turn, leaving, row))
         }));
         rows.sort_unstable();

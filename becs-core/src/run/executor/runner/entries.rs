@@ -15,7 +15,6 @@ use crate::model::map::{History, Rule};
 use crate::run::engine::{Bar, TraceEvent};
 use crate::run::executor::map_state::{ExtraKind, SlotValue};
 use crate::run::executor::plan::{Goal, is_chooser, is_done_on_entry};
-use crate::storage::Words;
 
 /// The targets that have been found for nodes about to be entered: a stack.
 #[derive(Default)]
@@ -155,19 +154,18 @@ impl<'a> Runner<'a> {
             node.memories.iter().filter_map(|&site| self.planned.plan.site(site).memory.as_ref())
         {
             for state in rows.iter().map(|&row| states.get(row)) {
-                state.bytes.copy_from(
-                    state.at + *offset as usize,
-                    fresh.bytes(),
-                    0,
-                    Words::bytes_in(fresh.len()),
-                );
+                // SAFETY: the layout keeps these bytes for the call's memory while its node is active.
+                #[allow(unsafe_code)]
+                unsafe {
+                    fresh.copy_to(0, state.bytes, state.at + *offset as usize)
+                };
             }
         }
         self.index_entry(id, rows);
 
         self.call_all(&node.enter, rows, Status::Running);
         if plan.watches {
-            self.watched(id).for_each(|(_, watched, at)| _ = self.look_for_change(watched, at, rows));
+            self.watched(id).for_each(|(_, watched, at)| self.first_look(watched, at, rows));
         }
         if is_done_on_entry(node) {
             self.may_finish(id, rows);
@@ -199,6 +197,13 @@ impl<'a> Runner<'a> {
         watchers
             .zip((plan.layout.last_seen..).step_by(size_of::<u64>()))
             .map(|((index, watched), at)| (index, watched, at))
+    }
+
+    /// It reads nothing there, since the bytes may be a sibling's memory, whose padding is undefined.
+    fn first_look(&mut self, watched: &Watched, at: u32, rows: &[u16]) {
+        let mut hashes = self.pools.hashes.take();
+        self.shared.env.fingerprints(watched, self.first, rows, &mut hashes);
+        rows.iter().zip(hashes.iter()).for_each(|(&row, &hash)| self.states.get(row).write(at, hash));
     }
 
     /// Brings what a handler last saw up to date, and returns the rows on which it was not.

@@ -124,7 +124,7 @@ impl Runner<'_> {
             self.shared.env,
             jobs,
             rows,
-            self.shared.records,
+            self.shared.records.get(),
             CallReason::new(self.cause),
         );
         let mut yeses = self.pools.indices.take();

@@ -13,9 +13,9 @@ use crate::behavior::call::{CallResult, Want};
 use crate::load::Test;
 use crate::run::engine::CallReason;
 use crate::run::executor::map_state::MapState;
-use crate::run::executor::node_states::NodeStateRef;
 use crate::run::executor::plan::{Alias, PlannedProgram};
 use crate::run::executor::pool::Pooled;
+use crate::storage::ReadOnly;
 
 /// How many rows list all their candidates at once. It bounds the memory that a crowd can take.
 pub const SEARCHERS: usize = 128;
@@ -74,7 +74,7 @@ impl<'a> Pairs<'a> {
 /// its nodes of that name, so that a batch of like rows looks them up once.
 fn is_in<'a>(
     planned: PlannedProgram<'a>,
-    maps: impl Iterator<Item = MapState<'a>>,
+    maps: impl Iterator<Item = MapState<'a, ReadOnly>>,
     name: Symbol,
     recent: &mut [Option<(MapId, &'a [Alias])>; 16],
 ) -> bool {
@@ -160,11 +160,11 @@ impl<'a> Runner<'a> {
         self.list_targets(of.unwrap_or(Targets::None), rows, &mut targets);
         for (&row, &target) in rows.iter().zip(targets.iter()) {
             let first = match of {
-                None => Some(self.states.at(0).get(row)),
+                None => Some(self.states.at(0).get(row).read_only()),
                 Some(_) => target.and_then(|target| {
                     let (row, table) = shared.env.frame.view.column_index(false).find(target)?;
-                    let theirs = table.column::<NodeStateRef>(shared.state_component)?.get(row.index);
-                    theirs.maps(shared.records_before.bytes(), layouts).next()
+                    let theirs = shared.state_refs(table)?[row.index as usize];
+                    theirs.maps(shared.records_at_start(), layouts).next()
                 }),
             };
             let answer =

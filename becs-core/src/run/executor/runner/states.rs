@@ -10,7 +10,7 @@ use crate::run::executor::Shared;
 use crate::run::executor::map_state::{Header, MapState};
 use crate::run::executor::node_states::NodeStateRef;
 use crate::run::executor::plan::{MapLayout, Slot, Width};
-use crate::storage::{ArchetypeView, Bytes, Column, prefetch};
+use crate::storage::{ArchetypeView, Bytes, prefetch};
 
 /// More than an entity can have maps.
 const POSITIONS: u64 = 1 << 24;
@@ -68,8 +68,8 @@ pub struct States<'a> {
     pub position: u32,
     offset: u32,
     pub offsets: PartOffsets<'a>,
-    references: Column<'a, NodeStateRef>,
-    first: usize,
+    /// By row.
+    references: &'a [NodeStateRef],
     bytes: Bytes<'a>,
     pub layouts: &'a [MapLayout],
     cursors: &'a [Cell<(u64, usize)>],
@@ -97,9 +97,9 @@ impl<'a> States<'a> {
             position: 0,
             offset: 0,
             offsets,
-            references: table.column(shared.state_component).expect("chunks cover rows with node states"),
-            first: first as usize,
-            bytes: shared.records.bytes(),
+            references: &shared.state_refs(table).expect("chunks cover rows with node states")
+                [first as usize..],
+            bytes: shared.records.get(),
             layouts: &shared.planned.plan.layouts,
             cursors: &cursors.rows,
             visit: cursors.visit,
@@ -108,7 +108,7 @@ impl<'a> States<'a> {
 
     #[inline(always)]
     fn reference(self, row: u16) -> NodeStateRef {
-        *self.references.get(self.first + usize::from(row))
+        self.references[usize::from(row)]
     }
 
     #[inline(always)]
@@ -125,9 +125,7 @@ impl<'a> States<'a> {
     /// references, and later their records, all at once.
     #[inline]
     pub fn prefetch_references(self, rows: &[u16]) {
-        rows.iter().for_each(|&row| {
-            prefetch(std::ptr::from_ref(self.references.get(self.first + usize::from(row))).addr())
-        });
+        rows.iter().for_each(|&row| prefetch(self.references.as_ptr().wrapping_add(row.into()).addr()));
     }
 
     #[inline]
@@ -148,9 +146,9 @@ impl<'a> States<'a> {
     /// Appends what `read` makes of each row's state. It is [`get`](Self::get), with the choice outside the loop.
     #[inline(always)]
     pub fn read_all<T>(self, rows: &[u16], out: &mut Vec<T>, mut read: impl FnMut(MapState<'a>) -> T) {
-        let Self { bytes, references, first, offset, .. } = self;
+        let Self { bytes, references, offset, .. } = self;
         if offset < PartOffsets::UNUSED {
-            let start = move |row: u16| references.get(first + usize::from(row)).start() + offset as usize;
+            let start = move |row: u16| references[usize::from(row)].start() + offset as usize;
             out.extend(rows.iter().map(move |&row| read(MapState { bytes, at: start(row) })));
         } else {
             out.extend(rows.iter().map(move |&row| read(MapState { bytes, at: self.walk(row) })));

@@ -188,8 +188,10 @@ impl<'a> Runner<'a> {
         while !rows.is_empty() {
             let (next_edges, first) = (&mut self.scratch.inboxes.next_edge, self.first.index);
             rows = self.pools.filter(&rows, |row| {
-                let (controller, cursor) =
-                    (controllers.get(first + u32::from(row)), &mut next_edges[usize::from(row)]);
+                // SAFETY: the row is this thread's, and no call is running on it (promise 1).
+                #[allow(unsafe_code)]
+                let controller = unsafe { controllers.get(first as usize + usize::from(row)) };
+                let cursor = &mut next_edges[usize::from(row)];
                 let next_of = |(kind, edge): (u32, Edge)| {
                     let earliest = cursor.saturating_sub(kind).div_ceil(4);
                     let actions = (controller.edges(edge) & listened[edge as usize]).checked_shr(earliest)?;

@@ -140,7 +140,11 @@ impl<'a> Runner<'a> {
             if let (true, Cause::Input(action, _)) = (handler.consume, self.cause)
                 && let Some(controllers) = self.table.column::<Controller>(self.shared.controller)
             {
-                rows.iter().for_each(|&row| controllers.get_mut(self.row(row).index).consume(action));
+                for &row in rows {
+                    // SAFETY: the row is this thread's, and no call is running on it (promise 1).
+                    #[allow(unsafe_code)]
+                    unsafe { controllers.get_mut(self.row(row).index as usize) }.consume(action);
+                }
             }
         }
         for (firing, (_, transition), rows) in each {

@@ -1,0 +1,185 @@
+//! Component types.
+
+use std::any::{Any, TypeId, type_name};
+
+use hecs::{Archetype, Component, Entity, EntityBuilderClone, World};
+
+use super::{Args, FieldList, Metadata, Owner, Types};
+use crate::base::digest::Digest;
+use crate::base::error::Error;
+use crate::base::ids::ComponentId;
+use crate::data::{Data, Erased, Name, ValueType, unboxed};
+use crate::storage::{AnySlice, StoredType};
+
+/// One that a function mentions, and nobody registered, has no `meta`.
+#[derive(Clone)]
+pub(crate) struct ComponentType {
+    pub stored: StoredType,
+    type_name: &'static str,
+    pub meta: Option<Metadata>,
+    /// It is there if the type has a name.
+    pub remove: Option<fn(&mut World, Entity)>,
+    /// It is there if the type has a name, and is not opaque.
+    pub codec: Option<ComponentCodec>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ComponentCodec {
+    pub value_type: ValueType,
+    add: fn(Erased, &mut EntityBuilderClone),
+    value: fn(AnySlice<'_>, usize) -> &dyn Any,
+    /// Hashes the values at some offsets from a row.
+    digest: fn(AnySlice<'_>, usize, &[u16], &mut [u64]),
+    #[cfg(feature = "formats")]
+    pub storage: super::ComponentStorage,
+}
+
+impl ComponentType {
+    pub fn name(&self) -> &'static str {
+        self.meta.as_ref().map_or(self.type_name, |meta| meta.name.as_str())
+    }
+
+    pub fn full_name(&self) -> &'static str {
+        self.meta.as_ref().map_or(self.type_name, |meta| meta.full_name.as_str())
+    }
+
+    /// Appends the hash of each of an archetype's values, unless the type is opaque.
+    pub fn digest_column(&self, archetype: &Archetype, out: &mut Vec<u64>) {
+        const BLOCK: [u16; 256] = {
+            let (mut offsets, mut next) = ([0; 256], 0);
+            while next < offsets.len() {
+                (offsets[next], next) = (next as u16, next + 1);
+            }
+            offsets
+        };
+        let Some(codec) = &self.codec else { return };
+        self.stored.read(archetype, |column| {
+            for first in (0..column.len()).step_by(BLOCK.len()) {
+                codec.digest_rows(column, first, &BLOCK[..BLOCK.len().min(column.len() - first)], out);
+            }
+        });
+    }
+
+    /// Adds the component that a file gives to `bundle`.
+    pub fn parse(&self, data: &Data, bundle: &mut EntityBuilderClone) -> Result<(), Error> {
+        let (meta, codec) =
+            self.meta.as_ref().zip(self.codec.as_ref()).expect("`written_component` gave its id");
+        meta.parse(data, ValueType::parse).map(|value| (codec.add)(value, bundle))
+    }
+}
+
+impl ComponentCodec {
+    pub const fn of<T: Args + Clone>() -> Self {
+        fn add<T: Args + Clone>(value: Erased, bundle: &mut EntityBuilderClone) {
+            bundle.add(unboxed::<T>(value));
+        }
+
+        fn value<T: Args>(column: AnySlice<'_>, row: usize) -> &dyn Any {
+            &column.typed::<T>()[row]
+        }
+
+        fn digest<T: Args>(column: AnySlice<'_>, first: usize, offsets: &[u16], out: &mut [u64]) {
+            let values = column.typed::<T>();
+            for (hash, &offset) in out.iter_mut().zip(offsets) {
+                *hash = Digest::of(&values[first + usize::from(offset)]);
+            }
+        }
+
+        Self {
+            value_type: ValueType::of::<T>(),
+            add: add::<T>,
+            value: value::<T>,
+            digest: digest::<T>,
+            #[cfg(feature = "formats")]
+            storage: super::ComponentStorage::of::<T>(),
+        }
+    }
+
+    pub fn write(&self, column: AnySlice<'_>, row: usize) -> Result<Data, Error> {
+        self.value_type.write((self.value)(column, row))
+    }
+
+    /// Appends the hashes of the values at some offsets from a row.
+    pub fn digest_rows(&self, column: AnySlice<'_>, first: usize, offsets: &[u16], out: &mut Vec<u64>) {
+        let start = out.len();
+        out.resize(start + offsets.len(), 0);
+        (self.digest)(column, first, offsets, &mut out[start..]);
+    }
+}
+
+impl Types {
+    pub(crate) fn mention_component<T: Component>(&mut self) -> ComponentId {
+        self.mention_stored(const { &StoredType::of::<T>() }, type_name::<T>())
+    }
+
+    pub(crate) fn copyable_component<T: Component + Clone>(&mut self) -> ComponentId {
+        self.mention_stored(const { &StoredType::cloneable::<T>() }, type_name::<T>())
+    }
+
+    fn mention_stored(&mut self, stored: &StoredType, type_name: &'static str) -> ComponentId {
+        let id = *self.component_ids.entry(stored.id()).or_insert_with(|| {
+            self.components.push(ComponentType {
+                stored: *stored,
+                type_name,
+                meta: None,
+                remove: None,
+                codec: None,
+            });
+            ComponentId::new(self.components.len() - 1)
+        });
+        if stored.is_cloneable() {
+            self.components[id.index()].stored = *stored;
+        }
+        id
+    }
+
+    pub(crate) fn name_component(
+        &mut self,
+        id: ComponentId,
+        meta: Metadata,
+        remove: fn(&mut World, Entity),
+        codec: Option<&ComponentCodec>,
+        fields: FieldList,
+    ) -> Result<&mut Metadata, Error> {
+        self.name_owner(Owner::Component(id), meta, fields)?;
+        let component = &mut self.components[id.index()];
+        (component.remove, component.codec) = (Some(remove), codec.copied());
+        Ok(component.meta.as_mut().expect("it was named above"))
+    }
+
+    pub(crate) fn component_id(&self, type_id: TypeId) -> Option<ComponentId> {
+        self.component_ids.get(&type_id).copied()
+    }
+
+    pub(crate) fn component(&self, id: ComponentId) -> &ComponentType {
+        &self.components[id.index()]
+    }
+
+    /// The types of an archetype's columns that are known here.
+    pub(crate) fn components_of<'a>(
+        &'a self,
+        archetype: &Archetype,
+    ) -> impl Iterator<Item = &'a ComponentType> {
+        archetype.component_types().filter_map(|type_id| Some(self.component(self.component_id(type_id)?)))
+    }
+
+    pub(crate) fn component_named(&self, name: &str) -> Result<ComponentId, Error> {
+        match self.owners.find(name) {
+            Some(Owner::Component(id)) => Ok(id),
+            _ => Err(Error::unknown("component", name, self.component_names())),
+        }
+    }
+
+    /// A component that a file can give.
+    pub(crate) fn written_component(&self, name: &Name) -> Result<ComponentId, Error> {
+        let id = self.component_named(name).map_err(|error| error.at(&name.span))?;
+        match self.component(id).codec {
+            Some(_) => Ok(id),
+            None => Err(Error::new(format!("`{name}` is opaque, so a file cannot give it")).at(&name.span)),
+        }
+    }
+
+    pub(crate) fn component_names(&self) -> impl Iterator<Item = &'static str> {
+        self.components.iter().filter(|component| component.meta.is_some()).map(ComponentType::name)
+    }
+}

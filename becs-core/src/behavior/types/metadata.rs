@@ -1,0 +1,105 @@
+//! What every registered thing has.
+
+use std::any::Any;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use crate::base::error::Error;
+use crate::base::member_docs::MemberDocs;
+use crate::base::symbol::Symbol;
+use crate::data::{Data, Erased, ValueType};
+
+type Check = Arc<dyn Fn(&dyn Any) -> Result<(), String> + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct Metadata {
+    /// What files and messages call it: its full name if it has yielded the short one.
+    pub name: Symbol,
+    /// What saves, hashes and events call it, whatever else is registered: `library::name` if it yields.
+    pub full_name: Symbol,
+    pub doc: &'static str,
+    pub member_docs: &'static [(&'static str, &'static str)],
+    /// What files write for it.
+    pub value_type: Option<ValueType>,
+    check: Option<Check>,
+}
+
+impl Metadata {
+    /// With a `library`, the name yields to others.
+    pub fn new(name: &str, library: Option<Symbol>, value_type: Option<ValueType>) -> Result<Self, Error> {
+        check_name(name)?;
+        let (name, full_name) = (Symbol::new(name), full_name(name, library));
+        Ok(Self { name, full_name, doc: "", member_docs: &[], value_type, check: None })
+    }
+
+    pub fn check(&self, value: &dyn Any) -> Result<(), String> {
+        self.check.as_ref().map_or(Ok(()), |check| check(value))
+    }
+
+    /// Parses and checks what a file gives for a component, a resource or an event.
+    pub fn parse(
+        &self,
+        data: &Data,
+        parse: fn(ValueType, &Data) -> Result<Erased, Error>,
+    ) -> Result<Erased, Error> {
+        let value = parse(self.value_type.expect("it has a written form"), data)?;
+        self.check(&*value).map_err(|cause| Error::new(cause).context(self.name).at(&data.span))?;
+        Ok(value)
+    }
+}
+
+pub(crate) fn check_name(name: &str) -> Result<(), Error> {
+    let mut letters = name.chars();
+    let starts_well = letters.next().is_some_and(|first| first.is_alphabetic() || first == '_');
+    if !starts_well || !letters.all(|letter| letter.is_alphanumeric() || letter == '_') {
+        return Err(refusal(name, "a name is made of letters, digits and underscores"));
+    }
+    Ok(())
+}
+
+pub(crate) fn full_name(name: &str, library: Option<Symbol>) -> Symbol {
+    library.map_or_else(|| Symbol::new(name), |library| Symbol::new(&format!("{library}::{name}")))
+}
+
+pub(crate) fn refusal(name: &str, cause: impl fmt::Display) -> Error {
+    Error::new(format!("cannot register `{name}`: {cause}"))
+}
+
+/// Something just registered, to add details to. `T` is what files write for it.
+pub struct Registered<'r, T> {
+    meta: &'r mut Metadata,
+    value: PhantomData<fn(T)>,
+}
+
+impl<T: 'static> Registered<'_, T> {
+    /// Gives it one line of documentation.
+    pub fn doc(self, doc: &'static str) -> Self {
+        self.meta.doc = doc;
+        self
+    }
+
+    /// Gives each of its members the line that is its doc comment.
+    pub fn member_docs(self) -> Self
+    where
+        T: MemberDocs,
+    {
+        self.meta.member_docs = T::MEMBER_DOCS;
+        self
+    }
+
+    /// Has every value that a file gives checked at load. The message becomes an error with its position.
+    pub fn check(self, check: fn(&T) -> Result<(), String>) -> Self {
+        self.meta.check = Some(Arc::new(move |value| value.downcast_ref().map_or(Ok(()), check)));
+        self
+    }
+}
+
+impl<'r, T> Registered<'r, T> {
+    pub(crate) fn new(meta: Result<&'r mut Metadata, Error>) -> Result<Self, Error> {
+        match meta {
+            Ok(meta) => Ok(Self { meta, value: PhantomData }),
+            Err(error) => Err(error),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The registered resources in a save, each by name with whether it is there.
+
+use super::check_full_name;
+use crate::base::error::Error;
+use crate::base::wire::{Reader, Writer};
+use crate::behavior::types::{Metadata, Types};
+use crate::storage::Resources;
+
+pub(super) fn write(resources: &Resources, types: &Types, out: &mut Writer) -> Result<(), Error> {
+    out.list(types.registered_resources(), |out, (meta, codec)| {
+        let value = resources.get_any(codec.value_type.id);
+        out.put(&(meta.full_name, value.is_some()))?;
+        value.map_or(Ok(()), |value| (codec.storage.pack)(types, value, out)).map_err(in_resource(meta))
+    })
+}
+
+/// One that the game has gained since it was saved is left as it is in `resources`.
+pub(super) fn read(resources: &mut Resources, types: &Types, input: &mut Reader<'_>) -> Result<(), Error> {
+    input.list(|input| {
+        let name = input.text()?;
+        let (meta, codec) = types.resource_named(name)?;
+        check_full_name("resource", name, meta.full_name.as_str())?;
+        resources.remove_any(codec.value_type.id);
+        if input.get()? {
+            resources.insert_any((codec.storage.unpack)(types, input).map_err(in_resource(meta))?);
+        }
+        Ok(())
+    })?;
+    Ok(())
+}
+
+/// Gives `resources` the registered ones of `saved` in place of its own.
+pub(super) fn replace(resources: &mut Resources, mut saved: Resources, types: &Types) {
+    for (_, codec) in types.registered_resources() {
+        resources.remove_any(codec.value_type.id);
+        saved.remove_any(codec.value_type.id).into_iter().for_each(|value| resources.insert_any(value));
+    }
+}
+
+fn in_resource(meta: &Metadata) -> impl FnOnce(Error) -> Error {
+    |error| error.context(format!("the resource `{}`", meta.name))
+}

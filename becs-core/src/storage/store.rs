@@ -1,0 +1,148 @@
+//! The one owner of a world, its resources and the addresses of their values.
+
+use std::any::TypeId;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hecs::{Archetype, Component, Entity, World};
+
+use super::{Datum, FieldLayout, Resources, Row, StoredType, Tables, View};
+use crate::base::ids::ComponentId;
+
+/// Any use of the world may move its columns or borrow them anew. So the only ways to the world are here, and each
+/// marks the addresses as stale.
+pub struct Store {
+    world: World,
+    resources: Resources,
+    tables: Tables,
+    /// Atomic since a `&World` is enough to write components and to reserve entities.
+    is_stale: AtomicBool,
+}
+
+impl Store {
+    /// An empty world. The position of each type is its id.
+    pub fn new(components: Vec<StoredType>, resources: Vec<TypeId>) -> Self {
+        let tables = Tables::new(components, resources);
+        Self { world: World::new(), resources: Resources::default(), tables, is_stale: true.into() }
+    }
+
+    #[inline]
+    pub fn world(&self) -> &World {
+        self.is_stale.store(true, Ordering::Relaxed);
+        &self.world
+    }
+
+    #[inline]
+    pub fn world_mut(&mut self) -> &mut World {
+        *self.is_stale.get_mut() = true;
+        &mut self.world
+    }
+
+    pub fn resources(&self) -> &Resources {
+        &self.resources
+    }
+
+    /// Their addresses are taken for each phase.
+    pub fn resources_mut(&mut self) -> &mut Resources {
+        &mut self.resources
+    }
+
+    pub fn world_and_resources(&mut self) -> (&World, &mut Resources) {
+        *self.is_stale.get_mut() = true;
+        (&self.world, &mut self.resources)
+    }
+
+    /// Opens the world for a phase, copying the components that it both writes and reads across entities.
+    pub fn view(&mut self, copies: impl Iterator<Item = ComponentId>) -> View<'_> {
+        if *self.is_stale.get_mut() {
+            self.tables.refresh(&mut self.world);
+            *self.is_stale.get_mut() = false;
+        }
+        // SAFETY: the tables are fresh.
+        unsafe { self.tables.copy(copies) };
+        self.tables.find_resources(&mut self.resources);
+        View { tables: &self.tables }
+    }
+
+    /// Writes a field, if the entity has it.
+    pub fn set_field(&mut self, entity: Entity, component: ComponentId, field: &FieldLayout, value: Datum) {
+        let stored = self.tables.types[component.index()];
+        assert!(stored.id() == field.owner(), "a field is written in its own type");
+        let world = self.world_mut();
+        let Some(row) = Row::of(world, entity) else { return };
+        let archetype = world.archetypes().nth(row.archetype as usize);
+        if let Some(column) = archetype.and_then(|archetype| stored.column(archetype)) {
+            // SAFETY: the column has this row and the field's type, and the world is borrowed uniquely.
+            unsafe { field.write(column, row.index, value) }
+        }
+    }
+}
+
+/// Questions that leave the addresses as they are.
+impl Store {
+    #[inline]
+    pub fn entity_count(&self) -> u32 {
+        self.world.len()
+    }
+
+    #[inline]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.world.contains(entity)
+    }
+
+    pub fn archetype_count(&self) -> u32 {
+        self.world.archetypes().len() as u32
+    }
+
+    /// An archetype's column of `T`, which is empty if there is no such column or archetype.
+    pub fn read_column<T: Component, R>(
+        &mut self,
+        archetype: u32,
+        component: ComponentId,
+        read: impl FnOnce(&[T]) -> R,
+    ) -> R {
+        if *self.is_stale.get_mut() || archetype >= self.archetype_count() {
+            let column = self.world.archetypes().nth(archetype as usize).and_then(Archetype::get::<&T>);
+            return read(column.as_deref().unwrap_or_default());
+        }
+        let view = View { tables: &self.tables };
+        // SAFETY: the tables are fresh, and the store is borrowed uniquely.
+        let column =
+            unsafe { view.slice(Row { archetype, index: 0 }, view.live(archetype).len(), component, true) };
+        read(column.map_or(&[], |column| column.typed()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NUMBER: ComponentId = ComponentId(0);
+
+    fn numbers(store: &mut Store) -> Vec<u32> {
+        let view = store.view(std::iter::empty());
+        let columns = (0..view.archetype_count()).filter_map(|index| view.live(index).column::<u32>(NUMBER));
+        // SAFETY: the column is of `u32`, and nothing else is running.
+        columns.flat_map(|column| unsafe { column.values() }).copied().collect()
+    }
+
+    #[test]
+    fn a_view_follows_whatever_was_done_to_the_world() {
+        let mut store = Store::new(vec![StoredType::of::<u32>()], Vec::new());
+        store.world_mut().spawn((0_u32,));
+        assert_eq!(numbers(&mut store), [0]);
+        // Enough to move the column.
+        (1..1000_u32).for_each(|number| _ = store.world_mut().spawn((number,)));
+        assert_eq!(numbers(&mut store), Vec::from_iter(0..1000));
+        let reserved = store.world().reserve_entity();
+        assert!(store.view(std::iter::empty()).locate(reserved).is_some());
+    }
+
+    #[test]
+    #[cfg(debug_assertions)]
+    #[should_panic = "a column is used as its own type"]
+    fn debug_builds_check_a_columns_type() {
+        let mut store = Store::new(vec![StoredType::of::<u32>()], Vec::new());
+        store.world_mut().spawn((0_u32,));
+        store.view(std::iter::empty()).live(1).column::<f32>(NUMBER);
+    }
+}
