@@ -58,7 +58,8 @@ impl Writer {
         self.list(items, |out, item| out.put(&item))
     }
 
-    /// Writes a long list of entities. Each is a lookup that may miss the cache, and a tight loop waits for many at once.
+    /// Writes a long list of entities. Each is a lookup that may miss the cache, and a tight loop waits for many at
+    /// once.
     pub fn put_entities(&mut self, mut entities: impl Iterator<Item = Entity>) -> Result<(), Error> {
         self.section(|out| {
             let mut block = [[0; 8]; 512];

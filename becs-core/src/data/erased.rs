@@ -2,7 +2,8 @@
 //!
 //! serde compiles a type's `Deserialize` again for each deserializer, with that deserializer's own logic inlined, and
 //! that is most of what a user's crate takes to build. So [`DynDeserializer`] only passes each [`Request`] to a
-//! [`Supplier`], which is compiled once, in this crate. It also calls only the methods of a visitor that suit the request.
+//! [`Supplier`], which is compiled once, in this crate. It also calls only the methods of a visitor that suit the
+//! request.
 
 use std::any::type_name;
 use std::fmt;

@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-/// A type that gives meaning to the text or [`Data`](super::Data) that it reads, so that probing it would say too little.
+/// A type that gives meaning to the text or [`Data`](super::Data) that it reads, so that probing it would say too
+/// little.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Handle {
     Action,

@@ -51,7 +51,7 @@ impl Simulation {
         if std::mem::take(&mut self.game.may_have_orphans) {
             let commands = &mut self.game.outbox.commands;
             self.game.ownership.release_orphans(self.game.store.world(), |owned| {
-                commands.push(Command { source: None, order: CommandKind::Despawn(owned) })
+                commands.push(Command { source: None, kind: CommandKind::Despawn(owned) })
             });
         }
         self.apply_commands()?;
@@ -94,7 +94,7 @@ impl Simulation {
             let commands = &mut self.game.outbox.commands;
             let new = std::mem::replace(&mut seen, commands.len())..commands.len();
             let is_exit = |command: &Command| {
-                matches!(command.order, CommandKind::Despawn(_) | CommandKind::RemoveMap(..))
+                matches!(command.kind, CommandKind::Despawn(_) | CommandKind::RemoveMap(..))
             };
             if !commands[new.clone()].iter().any(is_exit) {
                 break;
@@ -113,7 +113,7 @@ impl Simulation {
             for &owner in &buffers.leaving {
                 let commands = &mut self.game.outbox.commands;
                 self.game.ownership.release(owner, None, |owned| {
-                    commands.push(Command { source: Some(owner), order: CommandKind::Despawn(owned) })
+                    commands.push(Command { source: Some(owner), kind: CommandKind::Despawn(owned) })
                 });
             }
         }
@@ -139,11 +139,11 @@ impl Simulation {
     fn despawn_released(&mut self, from: usize) {
         let commands = &mut self.game.outbox.commands;
         for index in from..commands.len() {
-            if let Command { source: source @ Some(owner), order: CommandKind::Release(node) } =
+            if let Command { source: source @ Some(owner), kind: CommandKind::Release(node) } =
                 commands[index]
             {
                 self.game.ownership.release(owner, Some(node), |owned| {
-                    commands.push(Command { source, order: CommandKind::Despawn(owned) })
+                    commands.push(Command { source, kind: CommandKind::Despawn(owned) })
                 });
             }
         }
@@ -154,7 +154,7 @@ impl Simulation {
         leaving_maps.clear();
         leaving.clear();
         for &(_, index) in order.iter() {
-            match self.game.outbox.commands[index].order {
+            match self.game.outbox.commands[index].kind {
                 CommandKind::Despawn(entity) => leaving.push(entity),
                 CommandKind::RemoveMap(entity, name) => {
                     leaving_maps.extend(self.map_on(entity, name, maps).map(|map| (entity, map)))
@@ -183,14 +183,14 @@ impl Simulation {
     ) -> Result<bool, TickError> {
         let mut has_more = false;
         for &(_, index) in &buffers.order {
-            let order = &commands[index].order;
+            let kind = &commands[index].kind;
             if let CommandKind::Insert(entity, _)
             | CommandKind::Remove(entity, _)
-            | CommandKind::RemoveNamed(entity, _) = *order
+            | CommandKind::RemoveNamed(entity, _) = *kind
             {
                 self.game.engine.moving(self.game.store.world_mut(), entity, false);
             }
-            match *order {
+            match *kind {
                 CommandKind::Despawn(_) | CommandKind::Spawn(_) => has_more = true,
                 CommandKind::Insert(entity, insert_id) => {
                     self.game.outbox.inserts.deliver(insert_id, self.game.store.world_mut(), entity)
@@ -243,7 +243,7 @@ impl Simulation {
 
     fn apply_despawns(&mut self, commands: &[Command], buffers: &CommitBuffers) {
         for &(_, index) in &buffers.order {
-            if let CommandKind::Despawn(entity) = commands[index].order {
+            if let CommandKind::Despawn(entity) = commands[index].kind {
                 self.game.engine.moving(self.game.store.world_mut(), entity, true);
                 self.game.ownership.forget(entity);
                 self.host.counters.totals.despawned +=
@@ -257,7 +257,7 @@ impl Simulation {
         let spawns = buffers
             .order
             .iter()
-            .filter(|&&(_, index)| matches!(commands[index].order, CommandKind::Spawn(_)))
+            .filter(|&&(_, index)| matches!(commands[index].kind, CommandKind::Spawn(_)))
             .count();
         within(Limit::SpawnsPerTick, spawns, self.options.limits.spawns_per_tick)?;
         within(
@@ -268,7 +268,7 @@ impl Simulation {
 
         let (program, mut last) = (self.game.program.clone(), None);
         for &(_, index) in &buffers.order {
-            match (&commands[index].order, last) {
+            match (&commands[index].kind, last) {
                 (&CommandKind::Spawn(name), _) => {
                     last = program
                         .prefab_ids
@@ -304,7 +304,7 @@ impl Simulation {
             let (mut end, mut is_cancelled) = (given.len(), false);
             for position in (0..given.len()).rev() {
                 let index = given[position].1;
-                match commands[index].order {
+                match commands[index].kind {
                     CommandKind::Release(node) if !released.contains(&node) => released.push(node),
                     CommandKind::OwnSpawn(node) => {
                         is_cancelled |= released.contains(&node)

@@ -41,7 +41,7 @@ impl Simulation {
             let payload = known.map(|known| (known.codec.digest)(&event.payload));
             digest.value(&(event.name, payload, event.sender, event.to, event.due));
         }
-        let queued = outbox.commands.iter().map(|command| match command.order {
+        let queued = outbox.commands.iter().map(|command| match command.kind {
             CommandKind::Despawn(entity) => Digest::of(&entity),
             CommandKind::RemoveMap(entity, map) => Digest::of(&(entity, map)),
             _ => 0,

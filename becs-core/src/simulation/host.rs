@@ -73,13 +73,13 @@ impl Simulation {
     /// Has the next `commit` run a map's exits and remove it.
     pub fn remove_map(&mut self, entity: Entity, map: &str) -> Result<(), Error> {
         let name = self.game.program.map(self.map_id(map)?).name;
-        self.game.outbox.commands.push(Command { source: None, order: CommandKind::RemoveMap(entity, name) });
+        self.game.outbox.commands.push(Command { source: None, kind: CommandKind::RemoveMap(entity, name) });
         Ok(())
     }
 
     /// Has the next `commit` run an entity's exits and despawn it.
     pub fn despawn(&mut self, entity: Entity) {
-        self.game.outbox.commands.push(Command { source: None, order: CommandKind::Despawn(entity) });
+        self.game.outbox.commands.push(Command { source: None, kind: CommandKind::Despawn(entity) });
     }
 
     /// Pauses, resumes, restarts or switches an entity's nodes of this name, in the next `decide`. It fails if no

@@ -8,13 +8,15 @@ use hecs::{Archetype, ColumnBatchType, Component, TypeInfo};
 
 use super::{ColumnCopy, Pointer};
 
+type ReadColumn<'r> = &'r mut dyn FnMut(AnySlice<'_>);
+
 #[derive(Clone, Copy)]
 pub struct StoredType {
     id: TypeId,
     size: usize,
     info: fn() -> TypeInfo,
     column: fn(&Archetype) -> Option<Pointer>,
-    borrow: fn(&Archetype, &mut dyn FnMut(AnySlice<'_>)),
+    borrow: fn(&Archetype, ReadColumn<'_>),
     new_copy: Option<fn() -> Box<dyn ColumnCopy>>,
 }
 
@@ -82,7 +84,7 @@ fn column_of<T: Component>(archetype: &Archetype) -> Option<Pointer> {
     Some(Pointer(NonNull::from(&mut *archetype.get::<&mut T>()?).cast()))
 }
 
-fn borrow<T: Component>(archetype: &Archetype, read: &mut dyn FnMut(AnySlice<'_>)) {
+fn borrow<T: Component>(archetype: &Archetype, read: ReadColumn<'_>) {
     if let Some(column) = archetype.get::<&T>() {
         read(AnySlice::new(&column));
     }

@@ -8,9 +8,9 @@ use crate::data::scope;
 use crate::model::input::Action;
 
 impl Action {
-    /// The handle for a name, for a default or for the builder. It takes on its meaning when it is loaded, and reading or
-    /// pressing it before that panics in a debug build: a behavior gets its handles from its arguments, and a host from
-    /// [`Actions::get`](crate::input::Actions::get).
+    /// The handle for a name, for a default or for the builder. It takes on its meaning when it is loaded, and
+    /// reading or pressing it before that panics in a debug build: a behavior gets its handles from its arguments,
+    /// and a host from [`Actions::get`](crate::input::Actions::get).
     pub fn new(name: &str) -> Self {
         scope::in_default(link::action(name)).unwrap_or_else(|| Self::unbound(name))
     }

@@ -154,7 +154,7 @@ impl<'a> TargetResolver<'a> {
 /// One call of a job. Parameters keep it and work out the entity only if they are used.
 #[derive(Clone, Copy)]
 pub struct CallContext<'a> {
-    pub job_context: &'a JobContext<'a>,
+    pub job: &'a JobContext<'a>,
     pub row: usize,
     pub position: usize,
 }
@@ -162,36 +162,36 @@ pub struct CallContext<'a> {
 impl<'a> CallContext<'a> {
     #[inline]
     pub fn entity(self) -> Entity {
-        self.job_context.table.entity(self.row as u32)
+        self.job.table.entity(self.row as u32)
     }
 
     #[inline]
     pub fn view(self) -> View<'a> {
-        self.job_context.batch.frame.view
+        self.job.batch.frame.view
     }
 
     #[inline]
     pub fn outbox(self) -> std::cell::RefMut<'a, Outbox> {
-        self.job_context.batch.outbox.borrow_mut()
+        self.job.batch.outbox.borrow_mut()
     }
 
     #[inline]
     pub fn event(self) -> Option<&'a Envelope> {
-        self.job_context.batch.inputs.events.get(self.position)
+        self.job.batch.inputs.events.get(self.position)
     }
 
     #[inline]
     fn target_entity(self) -> Option<Entity> {
-        *self.job_context.batch.inputs.targets.get(self.position)?
+        *self.job.batch.inputs.targets.get(self.position)?
     }
 
     /// The key of this call's random stream. The site's key covers its path and its list.
     #[inline]
     pub fn key(self) -> u64 {
-        let Batch { frame, inputs, .. } = self.job_context.batch;
+        let Batch { frame, inputs, .. } = self.job.batch;
         let step = inputs.steps.get(self.position).copied().unwrap_or_default();
         Digest::default()
-            .word(frame.seed ^ self.job_context.site.key)
+            .word(frame.seed ^ self.job.site.key)
             .word(frame.delta.tick() << 3 | frame.phase as u64)
             .word(self.entity().to_bits().get())
             .word(self.target_entity().map_or(0, |target| target.to_bits().get()))

@@ -26,11 +26,11 @@ pub enum Control {
     SwitchOn,
 }
 
-/// An order, and the entity that gave it. The host's come first.
+/// A change, and the entity that asked for it. The host's come first.
 #[derive(Clone, Copy)]
 pub struct Command {
     pub source: Option<Entity>,
-    pub order: CommandKind,
+    pub kind: CommandKind,
 }
 
 #[derive(Clone, Copy)]

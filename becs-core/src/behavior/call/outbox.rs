@@ -39,7 +39,7 @@ impl Outbox {
     }
 
     #[inline]
-    pub fn order(&mut self, command: Command, limits: &Limits) {
+    pub fn queue(&mut self, command: Command, limits: &Limits) {
         self.commands.push(command);
         if self.commands.len() > limits.commands_per_tick {
             self.spill_commands();
@@ -54,7 +54,7 @@ impl Outbox {
     }
 
     pub fn spawns(&self) -> usize {
-        self.commands.iter().filter(|command| matches!(command.order, CommandKind::Spawn(_))).count()
+        self.commands.iter().filter(|command| matches!(command.kind, CommandKind::Spawn(_))).count()
     }
 
     #[cold]
@@ -79,7 +79,7 @@ impl Outbox {
             let moved = other.inserts.move_to(&mut self.inserts);
             for command in &mut other.commands {
                 if let CommandKind::Insert(_, insert_id) | CommandKind::AddToSpawn(insert_id) =
-                    &mut command.order
+                    &mut command.kind
                 {
                     *insert_id = moved(*insert_id);
                 }

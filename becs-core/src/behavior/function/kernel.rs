@@ -20,8 +20,8 @@ pub fn kernel<F: Function<M>, M: 'static>(function: F, state: F::State) -> Kerne
         let (mut jobs, mut first, sites) = (batch.jobs, batch.first, batch.frame.sites);
         while let [Job { site, archetype, .. }, ..] = *jobs {
             let table = batch.frame.view.live(archetype);
-            let job_context = &JobContext { batch, site: &sites[site.index()], archetype, table };
-            let fetch = F::fetch(state, job_context);
+            let context = &JobContext { batch, site: &sites[site.index()], archetype, table };
+            let fetch = F::fetch(state, context);
             while let [job, rest @ ..] = jobs {
                 let end = first + job.len as usize;
                 let cells = &mut F::Output::cells(results, end)[first..];
@@ -31,7 +31,7 @@ pub fn kernel<F: Function<M>, M: 'static>(function: F, state: F::State) -> Kerne
                             .args
                             .get()
                             .expect("a site holds its function's arguments");
-                        run_job(function, fetch, args, job_context, job, first, cells);
+                        run_job(function, fetch, args, context, job, first, cells);
                         F::Output::end_job(cells, batch, first);
                     }
                     Err(skip) => batch.outbox.borrow_mut().skip(job.site, skip, job.len),
@@ -51,18 +51,18 @@ fn run_job<'a, F: Function<M>, M>(
     function: F,
     fetch: F::Fetch<'a>,
     args: &'a F::Args,
-    job_context: &'a JobContext<'a>,
+    context: &'a JobContext<'a>,
     job: &Job,
     first: usize,
     cells: &mut [<F::Output as Output>::Cell],
 ) {
-    let (batch, site, base) = (job_context.batch, job.site, job.base as usize);
+    let (batch, site, base) = (context.batch, job.site, job.base as usize);
     let offsets = job.listed.map(|start| &batch.offsets[start as usize..][..job.len as usize]);
     let offset = |index: usize| offsets.map_or(index, |offsets| offsets[index].into());
 
     macro_rules! call {
         ($args:expr, $cell:expr, $offset:expr, $index:expr) => {{
-            let call = CallContext { job_context, row: base + $offset, position: first + $index };
+            let call = CallContext { job: context, row: base + $offset, position: first + $index };
             // SAFETY: `fetch` is this job's, and the engine that made the batch keeps the promises.
             match unsafe { function.call(fetch, $args, call) } {
                 Ok(output) => output.store($cell),

@@ -40,7 +40,7 @@ pub trait Function<M>: Copy + Send + Sync + 'static {
     #[doc(hidden)]
     fn declare(types: &mut Types, signature: &mut Signature) -> Self::State;
     #[doc(hidden)]
-    fn fetch<'a>(state: Self::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip>;
+    fn fetch<'a>(state: Self::State, job: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip>;
     /// # Safety
     ///
     /// As for `Param::get`.
@@ -72,13 +72,18 @@ macro_rules! functions {
             }
 
             #[inline(always)]
-            fn fetch<'a>(state: Self::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
-                Ok((Q::Param::fetch(state.0, job_context)?, $($P::fetch(state.$n, job_context)?),*))
+            fn fetch<'a>(state: Self::State, job: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
+                Ok((Q::Param::fetch(state.0, job)?, $($P::fetch(state.$n, job)?),*))
             }
 
             #[inline(always)]
             #[allow(non_snake_case, clippy::too_many_arguments, reason = "one argument for each type")]
-            unsafe fn call<'a>(self, fetch: Self::Fetch<'a>, args: &'a Self::Args, call: CallContext<'a>) -> Result<R, Skip> {
+            unsafe fn call<'a>(
+                self,
+                fetch: Self::Fetch<'a>,
+                args: &'a Self::Args,
+                call: CallContext<'a>,
+            ) -> Result<R, Skip> {
                 // Going through a generic function picks the second bound.
                 #[inline(always)]
                 fn apply<R, Q, $($P),*>(function: impl Fn(Q, $($P),*) -> R, own: Q, $($P: $P),*) -> R {

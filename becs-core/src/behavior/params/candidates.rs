@@ -30,7 +30,7 @@ pub struct Candidates<'a> {
 impl<'a> Candidates<'a> {
     #[inline]
     fn new(call: CallContext<'a>) -> Self {
-        let batch = call.job_context.batch;
+        let batch = call.job.batch;
         let (wanted, room) = match batch.want {
             Want::All => (Wanted::All, usize::MAX),
             Want::First => (Wanted::First, 1),

@@ -11,33 +11,29 @@ use crate::behavior::args::{
 use crate::behavior::call::{CallContext, Command, CommandKind, Control, InsertId, JobContext, Needs};
 use crate::storage::Datum;
 
-/// Queues changes for this tick's `commit`. An order about an entity that is gone by then does nothing.
+/// Queues changes for this tick's `commit`. A command about an entity that is gone by then does nothing.
 pub struct Commands<'a>(CallContext<'a>);
 
 impl<'a> Commands<'a> {
     // Queueing is kept out of line, so that a function that seldom does it is small enough to inline in its kernel.
     #[inline(always)]
-    fn push(&mut self, order: CommandKind) {
+    fn push(&mut self, kind: CommandKind) {
         #[inline(never)]
-        fn push(job_context: &JobContext<'_>, row: usize, order: CommandKind) {
-            let source = Some(job_context.table.entity(row as u32));
-            job_context
-                .batch
-                .outbox
-                .borrow_mut()
-                .order(Command { source, order }, job_context.batch.frame.limits);
+        fn push(job: &JobContext<'_>, row: usize, kind: CommandKind) {
+            let source = Some(job.table.entity(row as u32));
+            job.batch.outbox.borrow_mut().queue(Command { source, kind }, job.batch.frame.limits);
         }
-        push(self.0.job_context, self.0.row, order);
+        push(self.0.job, self.0.row, kind);
     }
 
     #[inline(always)]
     fn wrap(&mut self, component: impl Component) -> InsertId {
         #[inline(never)]
-        fn wrap(job_context: &JobContext<'_>, component: impl Component) -> InsertId {
+        fn wrap(job: &JobContext<'_>, component: impl Component) -> InsertId {
             let insert = |component, world: &mut World, entity| _ = world.insert_one(entity, component);
-            job_context.batch.outbox.borrow_mut().inserts.add(component, insert)
+            job.batch.outbox.borrow_mut().inserts.add(component, insert)
         }
-        wrap(self.0.job_context, component)
+        wrap(self.0.job, component)
     }
 
     /// The entity that the call is running on.
@@ -140,7 +136,7 @@ impl Spawn<'_, '_> {
 
     /// Has the new entity despawned when the calling node next exits.
     pub fn owned(&mut self) -> &mut Self {
-        self.0.push(CommandKind::OwnSpawn(self.0.0.job_context.site.node));
+        self.0.push(CommandKind::OwnSpawn(self.0.0.job.site.node));
         self
     }
 }

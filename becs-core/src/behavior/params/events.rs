@@ -15,13 +15,13 @@ use crate::storage::Payload;
 
 #[inline]
 fn post(call: CallContext<'_>, name: Symbol, payload: Payload, to: Recipient, delay: Seconds) {
-    let (frame, sender) = (call.job_context.batch.frame, call.entity());
+    let (frame, sender) = (call.job.batch.frame, call.entity());
     let delay = delay.ticks(frame.delta);
     let to = if to == Recipient::Myself { sender.into() } else { to };
     let due = frame.delta.tick() + u64::from(delay.max(1));
     let envelope = Envelope { name, payload, sender: Some(sender), to, due };
     // Serial calls run when every entity has finished deciding, too late for that.
-    if frame.phase == Phase::Decide && to == sender.into() && delay == 0 && !call.job_context.site.serial {
+    if frame.phase == Phase::Decide && to == sender.into() && delay == 0 && !call.job.site.serial {
         call.outbox().raised.push((call.row as u32, envelope));
     } else {
         call.outbox().post(envelope, frame.limits);

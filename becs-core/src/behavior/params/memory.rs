@@ -75,7 +75,7 @@ impl<T: Args + Copy + Default> Param for Memory<'_, T> {
         _: &'a A,
         call: CallContext<'a>,
     ) -> Result<Self::Item<'a>, Skip> {
-        let batch = call.job_context.batch;
+        let batch = call.job.batch;
         let home = batch.inputs.memory.get(call.position).map(|&at| batch.records.value_at(at));
         // SAFETY: the engine put a `T` there when the node was entered (promise 3).
         let value = home.as_ref().map_or_else(T::default, |home| unsafe { home.read() });

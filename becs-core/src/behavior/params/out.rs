@@ -62,8 +62,8 @@ impl<Q: Query> Param for Out<Q> {
     }
 
     #[inline(always)]
-    fn fetch<'a>(ids: Q::Ids, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
-        Ok((ids, TargetResolver::new(job_context)))
+    fn fetch<'a>(ids: Q::Ids, job: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
+        Ok((ids, TargetResolver::new(job)))
     }
 
     #[inline(always)]
@@ -107,8 +107,8 @@ impl<Q: ReadOnlyQuery> Param for Lookup<'_, Q> {
     }
 
     #[inline(always)]
-    fn fetch<'a>(ids: Q::Ids, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
-        Ok((ids, job_context.batch.frame.view.column_index(false)))
+    fn fetch<'a>(ids: Q::Ids, job: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
+        Ok((ids, job.batch.frame.view.column_index(false)))
     }
 
     #[inline(always)]

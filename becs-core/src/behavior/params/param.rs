@@ -38,7 +38,7 @@ pub trait Param {
     #[doc(hidden)]
     fn declare(types: &mut Types, signature: &mut Signature) -> Self::State;
     #[doc(hidden)]
-    fn fetch<'a>(state: Self::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip>;
+    fn fetch<'a>(state: Self::State, job: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip>;
     /// # Safety
     ///
     /// `fetch` must be that of the call's job, and the engine must keep the promises in `storage`.
@@ -64,7 +64,10 @@ macro_rules! context_param {
             }
 
             #[inline(always)]
-            fn fetch<'a>((): (), _: &'a $crate::behavior::call::JobContext<'a>) -> Result<(), $crate::behavior::call::Skip> {
+            fn fetch<'a>(
+                (): (),
+                _: &'a $crate::behavior::call::JobContext<'a>,
+            ) -> Result<(), $crate::behavior::call::Skip> {
                 Ok(())
             }
 
@@ -128,8 +131,8 @@ impl<Q: Query> Param for Own<Q> {
     }
 
     #[inline(always)]
-    fn fetch<'a>(ids: Q::Ids, job_context: &'a JobContext<'a>) -> Result<Q::Columns<'a>, Skip> {
-        Q::columns(ids, job_context.table).ok_or(Skip::MissingComponent)
+    fn fetch<'a>(ids: Q::Ids, job: &'a JobContext<'a>) -> Result<Q::Columns<'a>, Skip> {
+        Q::columns(ids, job.table).ok_or(Skip::MissingComponent)
     }
 
     #[inline(always)]
@@ -184,8 +187,8 @@ impl<P: Param> Param for Option<P> {
     }
 
     #[inline(always)]
-    fn fetch<'a>(state: P::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
-        Ok(P::fetch(state, job_context).ok())
+    fn fetch<'a>(state: P::State, job: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
+        Ok(P::fetch(state, job).ok())
     }
 
     #[inline(always)]
@@ -213,12 +216,16 @@ macro_rules! tuples {
             }
 
             #[inline(always)]
-            fn fetch<'a>(state: Self::State, job_context: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
-                Ok(($($P::fetch(state.$n, job_context)?,)*))
+            fn fetch<'a>(state: Self::State, job: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
+                Ok(($($P::fetch(state.$n, job)?,)*))
             }
 
             #[inline(always)]
-            unsafe fn get<'a, A: Any>(fetch: Self::Fetch<'a>, args: &'a A, call: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
+            unsafe fn get<'a, A: Any>(
+                fetch: Self::Fetch<'a>,
+                args: &'a A,
+                call: CallContext<'a>,
+            ) -> Result<Self::Item<'a>, Skip> {
                 // SAFETY: the caller vouches for it.
                 unsafe { Ok(($($P::get(fetch.$n, args, call)?,)*)) }
             }

@@ -49,12 +49,16 @@ macro_rules! params {
             }
 
             #[inline(always)]
-            fn fetch<'a>(id: ResourceId, job_context: &'a JobContext<'a>) -> Result<Column<'a, T>, Skip> {
-                job_context.batch.frame.view.resource(id).ok_or(Skip::MissingResource)
+            fn fetch<'a>(id: ResourceId, job: &'a JobContext<'a>) -> Result<Column<'a, T>, Skip> {
+                job.batch.frame.view.resource(id).ok_or(Skip::MissingResource)
             }
 
             #[inline(always)]
-            unsafe fn get<'a, A: Any>(resource: Self::Fetch<'a>, _: &'a A, _: CallContext<'a>) -> Result<Self::Item<'a>, Skip> {
+            unsafe fn get<'a, A: Any>(
+                resource: Self::Fetch<'a>,
+                _: &'a A,
+                _: CallContext<'a>,
+            ) -> Result<Self::Item<'a>, Skip> {
                 // SAFETY: only serial calls write a resource, and none borrows one twice (promises 1 and 2).
                 Ok($name(unsafe { resource.$get(0) }))
             }

@@ -16,8 +16,8 @@ impl Param for Delta {
     fn declare(_: &mut Types, _: &mut Signature) {}
 
     #[inline(always)]
-    fn fetch<'a>((): (), job_context: &'a JobContext<'a>) -> Result<Self, Skip> {
-        Ok(job_context.batch.frame.delta)
+    fn fetch<'a>((): (), job: &'a JobContext<'a>) -> Result<Self, Skip> {
+        Ok(job.batch.frame.delta)
     }
 
     #[inline(always)]

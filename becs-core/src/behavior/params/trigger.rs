@@ -34,7 +34,7 @@ impl Trigger {
 }
 
 context_param!([] Trigger as Trigger, Needs::EVENT, |call| Ok(Trigger {
-    cause: call.job_context.batch.cause,
-    status: call.job_context.batch.status,
+    cause: call.job.batch.cause,
+    status: call.job.batch.status,
     sender: call.event().and_then(|event| event.sender),
 }));

@@ -25,25 +25,20 @@ pub struct Values<'a> {
 impl<'a> Values<'a> {
     #[inline]
     fn binding(&self, slot: usize) -> &'a FieldBinding {
-        self.call
-            .job_context
-            .site
-            .bindings
-            .get(slot)
-            .expect("a field handle works only as an argument of its call")
+        self.call.job.site.bindings.get(slot).expect("a field handle works only as an argument of its call")
     }
 
     /// Most fields are the entity's own `f32`s, which are read in the kernel's loop. The others take a call.
     #[inline(always)]
     fn read_slot(&self, slot: usize) -> Datum {
-        let (CallContext { job_context, row, position }, binding) = (self.call, self.binding(slot));
+        let (CallContext { job, row, position }, binding) = (self.call, self.binding(slot));
         if let FieldBinding::Own { component, layout, .. } = binding
 // SAFETY: as in `read_any`.
-&& let Some(number) = unsafe { job_context.table.read_f32(*component, layout, row as u32) }
+&& let Some(number) = unsafe { job.table.read_f32(*component, layout, row as u32) }
         {
             return Datum::Number(number.into());
         }
-        read_any(job_context, row, position, binding)
+        read_any(job, row, position, binding)
     }
 
     /// The present value of a field. A [`FieldMut`] serves as one too.
@@ -60,7 +55,7 @@ impl<'a> Values<'a> {
         unsafe {
             match self.binding(field.0.bound.slot) {
                 FieldBinding::Own { component, layout, write: true } => {
-                    call.job_context.table.write(*component, layout, call.row as u32, value);
+                    call.job.table.write(*component, layout, call.row as u32, value);
                 }
                 FieldBinding::Target { component, layout, write: true } => {
                     let (_, table, row) = target(call).expect("a call whose fields are missing is skipped");
@@ -111,7 +106,7 @@ impl<'a> Values<'a> {
     /// Whether the entity has a component.
     #[inline]
     pub fn has(&self, component: ComponentName) -> bool {
-        matches!(self.binding(component.slot), FieldBinding::Component(id) if self.call.job_context.table.has(*id))
+        matches!(self.binding(component.slot), FieldBinding::Component(id) if self.call.job.table.has(*id))
     }
 
     /// Whether there is a target and it has a component.
@@ -124,20 +119,18 @@ impl<'a> Values<'a> {
 /// The target, if the call needs a live one.
 #[inline]
 fn target(call: CallContext<'_>) -> Option<(Entity, ArchetypeView<'_>, u32)> {
-    let is_needed = call.job_context.site.needs.contains(Needs::LIVE_TARGET);
-    is_needed.then(|| TargetResolver::new(call.job_context).target(call).ok()).flatten()
+    let is_needed = call.job.site.needs.contains(Needs::LIVE_TARGET);
+    is_needed.then(|| TargetResolver::new(call.job).target(call).ok()).flatten()
 }
 
 // This and `check_row` take a context in pieces, so that the kernel's loop need not keep one in memory.
 #[inline(never)]
-fn read_any(job_context: &JobContext<'_>, row: usize, position: usize, binding: &FieldBinding) -> Datum {
-    let call = CallContext { job_context, row, position };
+fn read_any(job: &JobContext<'_>, row: usize, position: usize, binding: &FieldBinding) -> Datum {
+    let call = CallContext { job, row, position };
     // SAFETY: loading made each binding for its type, and checked it against what the call borrows (promises 2 and 3).
     let datum = unsafe {
         match binding {
-            FieldBinding::Own { component, layout, .. } => {
-                job_context.table.read(*component, layout, row as u32)
-            }
+            FieldBinding::Own { component, layout, .. } => job.table.read(*component, layout, row as u32),
             FieldBinding::Target { component, layout, .. } => {
                 target(call).and_then(|(_, table, row)| table.read(*component, layout, row))
             }
@@ -167,21 +160,19 @@ impl Param for Values<'_> {
     }
 
     #[inline]
-    fn fetch<'a>((): (), job_context: &'a JobContext<'a>) -> Result<bool, Skip> {
-        for binding in &job_context.site.bindings {
+    fn fetch<'a>((): (), job: &'a JobContext<'a>) -> Result<bool, Skip> {
+        for binding in &job.site.bindings {
             match binding {
-                FieldBinding::Own { component, .. } if !job_context.table.has(*component) => {
+                FieldBinding::Own { component, .. } if !job.table.has(*component) => {
                     return Err(Skip::MissingComponent);
                 }
-                FieldBinding::Resource { resource, .. }
-                    if !job_context.batch.frame.view.has_resource(*resource) =>
-                {
+                FieldBinding::Resource { resource, .. } if !job.batch.frame.view.has_resource(*resource) => {
                     return Err(Skip::MissingResource);
                 }
                 _ => {}
             }
         }
-        Ok(job_context.site.needs.intersects(Needs::LIVE_TARGET | Needs::EVENT))
+        Ok(job.site.needs.intersects(Needs::LIVE_TARGET | Needs::EVENT))
     }
 
     #[inline(always)]
@@ -191,19 +182,19 @@ impl Param for Values<'_> {
         call: CallContext<'a>,
     ) -> Result<Self::Item<'a>, Skip> {
         if check {
-            check_row(call.job_context, call.row, call.position)?;
+            check_row(call.job, call.row, call.position)?;
         }
         Ok(Values { call })
     }
 }
 
 /// Sees that the target is alive, and that it and the event have the fields named.
-fn check_row(job_context: &JobContext<'_>, row: usize, position: usize) -> Result<(), Skip> {
-    let (call, site) = (CallContext { job_context, row, position }, job_context.site);
+fn check_row(job: &JobContext<'_>, row: usize, position: usize) -> Result<(), Skip> {
+    let (call, site) = (CallContext { job, row, position }, job.site);
     let target = site
         .needs
         .contains(Needs::LIVE_TARGET)
-        .then(|| TargetResolver::new(call.job_context).target(call))
+        .then(|| TargetResolver::new(call.job).target(call))
         .transpose()?;
     for binding in &site.bindings {
         match binding {

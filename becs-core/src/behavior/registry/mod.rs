@@ -141,7 +141,8 @@ impl Registry {
     }
 
     /// Runs `register`, and has all that it registers yield its name to anything else that wants it, whether that is
-    /// registered earlier or later, or declared by a scene. This is how a library adds names without breaking its users.
+    /// registered earlier or later, or declared by a scene. This is how a library adds names without breaking its
+    /// users.
     ///
     /// Each is also known as `library::name`, which nothing can take. The library's own parts and defaults must use
     /// that full name. Saves and the hash always do, and its events are sent under it. Their fields have

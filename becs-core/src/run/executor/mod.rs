@@ -174,8 +174,8 @@ impl Executor {
         let shared = Shared {
             env: &env,
             planned: PlannedProgram { program, plan: &self.plan },
-            // SAFETY: a record is used by the thread that holds its tile. Others read `records_before`, unless the phase
-            // changes no slot (promise 1).
+            // SAFETY: a record is used by the thread that holds its tile. Others read `records_before`, unless the
+            // phase changes no slot (promise 1).
             records: unsafe { SharedBytes::new(records.bytes_mut()) },
             records_before: is_copied.then_some(&self.records_before),
             has_extras: self.states.has_extras,

@@ -48,7 +48,8 @@ impl Tile {
 }
 
 impl Scratch {
-    /// Has these calls, each on so many of a chunk's rows, load their columns for the chunk that is likely to come next.
+    /// Has these calls, each on so many of a chunk's rows, load their columns for the chunk that is likely to come
+    /// next.
     pub fn look_ahead(
         &mut self,
         shared: &Shared<'_>,

@@ -280,7 +280,7 @@ impl Interpreter<'_> {
             self.caller
                 .outbox()
                 .commands
-                .push(Command { source: Some(self.entity), order: CommandKind::Release(id) });
+                .push(Command { source: Some(self.entity), kind: CommandKind::Release(id) });
         }
         if node.rests() {
             self.state.rests.insert(id, 0);

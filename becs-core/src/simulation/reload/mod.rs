@@ -113,7 +113,7 @@ impl Simulation {
                     .game
                     .outbox
                     .commands
-                    .push(Command { source: None, order: CommandKind::Despawn(owned) }),
+                    .push(Command { source: None, kind: CommandKind::Despawn(owned) }),
             }
         }
         matching.warnings

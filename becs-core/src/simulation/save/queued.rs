@@ -16,7 +16,7 @@ pub(super) fn write(outbox: &Outbox, types: &Types, out: &mut Writer) -> Result<
             .map_or(Ok(()), |(codec, value)| (codec.storage.pack)(types, &*value, out))
             .map_err(in_event(name))
     })?;
-    out.list(&outbox.commands, |out, &Command { source, order }| match order {
+    out.list(&outbox.commands, |out, &Command { source, kind }| match kind {
         CommandKind::Despawn(entity) => out.put(&(source, entity, None::<Symbol>)),
         CommandKind::RemoveMap(entity, map) => out.put(&(source, entity, Some(map))),
         _ => Err(Error::new("only exits can wait for the next commit")),
@@ -27,8 +27,8 @@ pub(super) fn read(types: &Types, input: &mut Reader<'_>) -> Result<Outbox, Erro
     let events = input.list(|input| read_event(types, input))?;
     let commands = input.list(|input| {
         let (source, entity, map) = input.get::<(_, _, Option<Symbol>)>()?;
-        let order = map.map_or(CommandKind::Despawn(entity), |map| CommandKind::RemoveMap(entity, map));
-        Ok(Command { source, order })
+        let kind = map.map_or(CommandKind::Despawn(entity), |map| CommandKind::RemoveMap(entity, map));
+        Ok(Command { source, kind })
     })?;
     Ok(Outbox { events, commands, ..Outbox::default() })
 }

@@ -117,7 +117,8 @@ fn take(next: &mut u32, bytes: u32) -> u32 {
     std::mem::replace(next, next.checked_add(bytes).expect("a map's state fits in 4 GiB"))
 }
 
-/// Lists the nodes below `id` by the slot that they share, using slots from `first` on. Returns the slot after its last.
+/// Lists the nodes below `id` by the slot that they share, using slots from `first` on. Returns the slot after its
+/// last.
 fn find_regions(program: &Program, id: NodeId, first: u32, regions: &mut Vec<Vec<NodeId>>) -> u32 {
     overlay_children(program.node(id), first, |child, slot| {
         regions.resize_with(regions.len().max(slot as usize + 1), Vec::new);

@@ -104,7 +104,8 @@ impl Runner<'_> {
     }
 }
 
-/// Stops and starts a subtree's clocks to match its pauses, given whether it is paused from above. With `None`, all run.
+/// Stops and starts a subtree's clocks to match its pauses, given whether it is paused from above. With `None`, all
+/// run.
 fn freeze(planned: PlannedProgram<'_>, state: MapState<'_>, id: NodeId, now: u64, above: Option<bool>) {
     let (node, plan) = planned.node(id);
     let Some(value) = state.active(plan) else { return };

@@ -65,7 +65,7 @@ impl Runner<'_> {
         }
         if node.may_own {
             for &row in rows {
-                let command = Command { source: Some(self.entity(row)), order: CommandKind::Release(id) };
+                let command = Command { source: Some(self.entity(row)), kind: CommandKind::Release(id) };
                 self.scratch.caller.outbox().commands.push(command);
             }
         }

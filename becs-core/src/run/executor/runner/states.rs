@@ -52,8 +52,8 @@ impl PartOffsets<'_> {
     }
 }
 
-/// For chunks whose offsets are mixed, by row: the last part of its record that was looked for. A pass takes maps in order, so that finding the next
-/// is one step, however many there are.
+/// For chunks whose offsets are mixed, by row: the last part of its record that was looked for. A pass takes maps in
+/// order, so that finding the next is one step, however many there are.
 #[derive(Default)]
 pub struct MapCursors {
     /// The visit plus the part's position, and where the part starts.
