@@ -35,7 +35,7 @@ fn without_modules(word: &str) -> String {
     };
     let is_shown = |&(index, segment): &(usize, &str)| match index {
         0 => !["core", "alloc"].contains(&segment),
-        _ => index >= name || index == 1 && PUBLIC_MODULES.contains(&segment),
+        _ => index >= name || PUBLIC_MODULES.contains(&segment),
     };
     Vec::from_iter(segments.into_iter().enumerate().filter(is_shown).map(|(_, segment)| segment)).join("::")
 }

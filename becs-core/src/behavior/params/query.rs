@@ -38,17 +38,17 @@ pub trait Query {
     message = "`{Self}` writes, and a lookup can only read",
     note = "to change another entity, make it the node's target and take `Out<&mut T>`"
 )]
-pub trait ReadOnlyQuery: Query + sealed::NoWrites {}
+pub trait ReadOnlyQuery: Query + sealed::ReadOnly {}
 
 mod sealed {
-    pub trait NoWrites {}
+    pub trait ReadOnly {}
 }
 
 #[diagnostic::do_not_recommend]
-impl<Q: Query + sealed::NoWrites> ReadOnlyQuery for Q {}
-impl<T> sealed::NoWrites for &T {}
-impl sealed::NoWrites for Entity {}
-impl<Q: sealed::NoWrites> sealed::NoWrites for Option<Q> {}
+impl<Q: Query + sealed::ReadOnly> ReadOnlyQuery for Q {}
+impl<T> sealed::ReadOnly for &T {}
+impl sealed::ReadOnly for Entity {}
+impl<Q: sealed::ReadOnly> sealed::ReadOnly for Option<Q> {}
 
 macro_rules! references {
     ($($write:literal $get:ident $($mutable:ident)?;)*) => {$(
@@ -126,7 +126,7 @@ impl<Q: Query> Query for Option<Q> {
 
 macro_rules! tuples {
     ($(($($Q:ident $n:tt),*))*) => {$(
-        impl<$($Q: sealed::NoWrites),*> sealed::NoWrites for ($($Q,)*) {}
+        impl<$($Q: sealed::ReadOnly),*> sealed::ReadOnly for ($($Q,)*) {}
 
         #[allow(unused_variables, unused_unsafe, clippy::unused_unit, clippy::ptr_arg, reason = "the empty tuple")]
         impl<$($Q: Query),*> Query for ($($Q,)*) {

@@ -90,7 +90,7 @@ pub struct Entry {
     pub doc: &'static str,
     /// A function's arguments, or a type's fields.
     pub members: Vec<String>,
-    /// What [`Registered::member_docs`] gave: names as files write them, each with its line.
+    /// What [`Registered::member_docs`](crate::Registered::member_docs) gave: names as files write them, each with its line.
     pub member_docs: &'static [(&'static str, &'static str)],
     #[cfg(feature = "formats")]
     pub(crate) full_name: &'static str,

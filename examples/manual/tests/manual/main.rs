@@ -11,6 +11,7 @@
 //! | `toml` | its paths and features are those of our crates |
 //! | any that is in [`quotes`] | compared with what the product writes |
 //! | `text` in the reference | written from the registry, and compared by the tests of `becs-std-behaviors` |
+//! | `text` in the architecture | none, since it is a diagram |
 //! | `python` | none, since it needs Blender |
 
 mod links;
@@ -34,7 +35,7 @@ fn check(page: &Page, block: &Block, shell: &Shell) -> Checked {
     }
     match (language.as_str(), block.file_name()) {
         ("rust" | "rust,no_run" | "python", _) => Ok(()),
-        ("text", _) if page.path == "docs/reference.md" => Ok(()),
+        ("text", _) if ["docs/reference.md", "docs/architecture.md"].contains(&page.path.as_str()) => Ok(()),
         ("ron", Some(name)) => shell.check_scene(name, text),
         ("ron", None) => scenes::check_ron(text),
         ("json", _) => scenes::play(text, Format::Json).map(drop),
