@@ -35,7 +35,7 @@ fn check(page: &Page, block: &Block, shell: &Shell) -> Checked {
     }
     match (language.as_str(), block.file_name()) {
         ("rust" | "rust,no_run" | "python", _) => Ok(()),
-        ("text", _) if ["docs/reference.md", "docs/architecture.md"].contains(&page.path.as_str()) => Ok(()),
+        ("text", _) if ["docs/reference.md", "docs/architecture.md"].contains(&page.path) => Ok(()),
         ("ron", Some(name)) => shell.check_scene(name, text),
         ("ron", None) => scenes::check_ron(text),
         ("json", _) => scenes::play(text, Format::Json).map(drop),
