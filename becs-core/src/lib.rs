@@ -9,8 +9,9 @@
 //!
 //! Start at [`Registry`], which names your types and functions, then [`Scene`] and [`Simulation`].
 //!
-//! Both features are on by default. `rayon` lets a tick use more threads than the caller's. `formats` has everything
-//! that reads or writes files; without it, scenes are built in Rust and kept in [`Snapshot`]s. The crate never prints.
+//! Two features are on by default. `rayon` lets a tick use more threads than the caller's. `formats` has everything
+//! that reads or writes files; without it, scenes are built in Rust and kept in [`Snapshot`]s. The feature
+//! `tracing` adds spans for profilers. The crate never prints.
 
 // The derives name this crate.
 extern crate self as becs_core;
@@ -36,17 +37,17 @@ pub use crate::base::error::{Error, ErrorKind, Warning};
 pub use crate::base::limits::{Limit, Limits};
 pub use crate::base::member_docs::MemberDocs;
 pub use crate::base::symbol::Symbol;
-pub use crate::base::text::Location;
+pub use crate::base::text::{Location, printable};
 pub use crate::behavior::args::{
     ComponentName, Components, Field, FieldMut, GroupName, MapName, NamedEvent, NodeName, PrefabName,
-    Seconds, SpawnField, Value, Who,
+    RelationName, Seconds, SpawnField, Value, Who,
 };
 pub use crate::behavior::call::{Cause, Control, Delta, Phase, Random, Recipient, Skip, Status};
 pub use crate::behavior::function::{BehaviorOutput, FinderOutput, Function, Shaped};
 pub use crate::behavior::link::{Namespace, TagUse};
 pub use crate::behavior::params::{
-    Candidates, Commands, Emit, EntityIn, Event, Lookup, Memory, Out, Param, Query, ReadOnlyQuery, Res,
-    ResMut, Spawn, Trigger, Values, Wanted,
+    Candidates, Commands, Emit, EntityIn, Event, Lookup, Memory, Out, Param, Query, ReadOnlyQuery, Relations,
+    Res, ResMut, Spawn, Trigger, Values, Wanted,
 };
 pub use crate::behavior::registry::{Entry, GltfComponents, GltfPose, Registry, Role};
 pub use crate::behavior::types::{Args, Registered};
@@ -55,11 +56,12 @@ pub use crate::model::input;
 pub use crate::model::map::{
     Call, Children, Consideration, Curve, CurveShape, Diagram, Handler, History, Node, Overrides, Rule,
 };
-pub use crate::model::scene::{Scene, Template};
+pub use crate::model::scene::{MapPatch, OnDespawn, Patch, PrefabPatch, Relation, Scene, Template};
 pub use crate::run::engine::{Bar, Outcome, Threads, TraceEvent, TraceFilter, TraceRecord};
 pub use crate::simulation::{
-    Difference, Divergence, FunctionReport, HostEvent, LoopReport, NodeState, Options, Report, SelfTest,
-    SelfTestError, Simulation, SkipReport, Snapshot, SystemOutput, TickError,
+    ComponentFeed, Difference, Divergence, DropReport, Dropped, EntityFeed, FunctionReport, HostEvent,
+    LoopReport, NodeState, Options, Report, SelfTest, SelfTestError, Simulation, SkipReport, Snapshot,
+    SystemOutput, TickError,
 };
 #[doc(hidden)]
 pub use crate::storage::derive_support as __derive;

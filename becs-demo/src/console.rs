@@ -5,9 +5,14 @@ use std::io::{self, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+/// One line, whatever the names in it hold.
+pub(crate) fn print(out: &mut impl Write, line: impl Display) -> io::Result<()> {
+    writeln!(out, "{}", becs_core::printable(&line.to_string()))
+}
+
 /// A line on standard error.
 pub(crate) fn say(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    line.to_string().lines().for_each(|line| _ = print(&mut io::stderr(), line));
 }
 
 pub(crate) fn note(note: impl Display) {

@@ -12,6 +12,8 @@ struct Dumped<'a> {
     name: Option<&'a str>,
     components: Table<Data>,
     active: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Table::is_empty")]
+    relations: Table<String>,
 }
 
 /// Every entity, in the order of their ids and one a line, so that two dumps can be compared with `diff`.
@@ -30,6 +32,11 @@ pub(crate) fn dump(simulation: &Simulation) -> Result<String> {
             name: labels.name(entity),
             components,
             active: simulation.active_leaves(entity),
+            relations: simulation
+                .relations()
+                .owners(entity)
+                .map(|(relation, owner)| (relation.symbol().as_str(), labels.label(owner)))
+                .collect(),
         })?;
     }
     Ok(json + "\n]}\n")

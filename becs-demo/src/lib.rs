@@ -23,6 +23,7 @@ mod commands;
 mod console;
 mod dump;
 mod explanation;
+mod files;
 mod input_log;
 mod interrupt;
 mod labels;

@@ -22,7 +22,7 @@
 use becs_core::input::Action;
 use becs_core::{
     Call, ComponentName, Components, Field, FieldMut, GroupName, MapName, NamedEvent, NodeName, PrefabName,
-    Symbol, Value,
+    RelationName, Symbol, Value,
 };
 use glam::{Vec2, Vec3};
 
@@ -44,6 +44,7 @@ pub use crate::combat::projectiles::ShootCall;
 pub use crate::data::control::{OnGroupCall, OnMapCall, OnNodeCall};
 pub use crate::data::fields::{AddCall, CompareCall, SetCall, ValueCall};
 pub use crate::data::flow::{ChanceCall, WaitCall};
+pub use crate::data::relations::{InRelationCall, RelateCall, RelatedCall};
 pub use crate::data::spawning::{DespawnCall, InsertCall, RemoveCall, Settings, SpawnCall};
 pub use crate::decisions::activity::{ActivityCall, Gaze, LookAtCall};
 pub use crate::decisions::going::{ApproachCall, AvoidCall, FollowCall, MoveToCall};
@@ -157,6 +158,8 @@ calls! {
     contact() -> TouchingCall;
     /// How many of an `item` self or another entity holds.
     count_items() -> HoldingCall;
+    /// How many members an entity has.
+    count_members(relation: impl Into<RelationName>) -> InRelationCall;
     /// How many `nearest` would find.
     count_near(tag: impl Into<SensedTag>) -> SenseCall;
     /// Slows a character, and lowers its collider until `stand`.
@@ -259,6 +262,10 @@ calls! {
     rebound() -> ReboundCall;
     /// Heals by `rate` a second, up to `Health.max`.
     regenerate() -> RegenerateCall;
+    /// Makes self a member of the target, or any entity of another.
+    relate(relation: impl Into<RelationName>) -> RelateCall;
+    /// Whether an entity has an owner, or a certain one.
+    related(relation: impl Into<RelationName>) -> RelatedCall;
     /// Removes a component of self or another entity.
     remove(component: impl Into<ComponentName>) -> RemoveCall;
     /// Removes a map, after running its exits.
@@ -331,6 +338,8 @@ calls! {
     tween(field: impl Into<FieldMut>, to: impl Into<Value>) -> TweenCall;
     /// Takes back one `block`.
     unblock(action: impl Into<Action>) -> BlockCall;
+    /// Takes self or another entity from its owner.
+    unrelate(relation: impl Into<RelationName>) -> InRelationCall;
     /// Takes a tag from the target.
     untag_target(tag: impl Into<TestedTag>) -> UntaggingCall;
     /// A field as a score: a number, 1 or 0, or a vector's length.

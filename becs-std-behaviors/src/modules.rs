@@ -44,7 +44,7 @@ modules! {
     TAGS = tags needs [];
     /// `Health`, `Needs` and `Age`.
     LIFE = life needs [];
-    /// Fields, waiting, chance, spawning, and control of nodes and maps.
+    /// Fields, waiting, chance, spawning, relations, and control of nodes and maps.
     DATA = data needs [SPACE];
     /// Sound effects, which the host plays.
     SOUND = sound needs [];

@@ -17,9 +17,91 @@ pub(crate) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A running hash. All NaNs are alike to it, −0 is 0, and a map's order does not matter.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Digest(u64);
+pub(crate) struct Hashing<M>(M);
 
-impl Digest {
+/// The one whose values are kept for ever.
+pub(crate) type Digest = Hashing<Chained>;
+
+/// A much quicker one. It is a sum of products, so [`mix`] its result before adding it to another.
+pub(crate) type Checksum = Hashing<Weighted>;
+
+/// How words go into a hash.
+pub(crate) trait Mixer: Copy + Default {
+    fn add(&mut self, word: u64);
+
+    /// `f64::from` would do, at the cost of a wider word.
+    fn add_f32(&mut self, number: f32);
+
+    fn finish(&self) -> u64;
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Chained(u64);
+
+impl Mixer for Chained {
+    #[inline]
+    fn add(&mut self, word: u64) {
+        self.0 = mix(self.0.wrapping_add(GOLDEN) ^ word);
+    }
+
+    #[inline]
+    fn add_f32(&mut self, number: f32) {
+        self.add(bits_of(number.into()));
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+/// Each half of a word is multiplied by a weight of its own. For a type of fixed shape, those are constants.
+#[derive(Clone, Copy)]
+pub(crate) struct Weighted {
+    sum: u64,
+    weight: u64,
+}
+
+impl Default for Weighted {
+    #[inline]
+    fn default() -> Self {
+        Self { sum: GOLDEN, weight: GOLDEN }
+    }
+}
+
+impl Weighted {
+    #[inline]
+    fn add_half(&mut self, half: u32) {
+        self.weight = self.weight.wrapping_mul(0xd134_2543_de82_ef95).wrapping_add(2);
+        self.sum = self.sum.wrapping_add(self.weight.wrapping_mul(u64::from(half) + 1));
+    }
+}
+
+impl Mixer for Weighted {
+    #[inline]
+    fn add(&mut self, word: u64) {
+        self.add_half(word as u32);
+        self.add_half((word >> 32) as u32);
+    }
+
+    #[inline]
+    fn add_f32(&mut self, number: f32) {
+        self.add_half(if number.is_nan() { u32::MAX } else { (number + 0.0).to_bits() });
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.sum
+    }
+}
+
+#[inline]
+fn bits_of(number: f64) -> u64 {
+    // Adding 0 turns −0 into 0.
+    if number.is_nan() { u64::MAX } else { (number + 0.0).to_bits() }
+}
+
+impl<M: Mixer> Hashing<M> {
     #[inline]
     pub fn of<T: Serialize + ?Sized>(value: &T) -> u64 {
         Self::default().value(value).finish()
@@ -27,7 +109,7 @@ impl Digest {
 
     #[inline]
     pub fn word(&mut self, word: u64) -> &mut Self {
-        self.0 = mix(self.0.wrapping_add(GOLDEN) ^ word);
+        self.0.add(word);
         self
     }
 
@@ -40,7 +122,7 @@ impl Digest {
 
     #[inline]
     pub fn finish(&self) -> u64 {
-        self.0
+        self.0.finish()
     }
 
     #[inline]
@@ -76,16 +158,16 @@ macro_rules! integers {
     )*};
 }
 
-impl<'a> ser::Serializer for &'a mut Digest {
+impl<'a, M: Mixer> ser::Serializer for &'a mut Hashing<M> {
     type Ok = ();
     type Error = Refused;
     type SerializeSeq = Self;
     type SerializeTuple = Self;
     type SerializeTupleStruct = Self;
     type SerializeTupleVariant = Self;
-    type SerializeMap = MapHasher<'a>;
-    type SerializeStruct = StructHasher<'a>;
-    type SerializeStructVariant = StructHasher<'a>;
+    type SerializeMap = MapHasher<'a, M>;
+    type SerializeStruct = StructHasher<'a, M>;
+    type SerializeStructVariant = StructHasher<'a, M>;
 
     integers!(serialize_bool: bool, serialize_char: char, serialize_i8: i8, serialize_i16: i16, serialize_i32: i32);
     integers!(serialize_i64: i64, serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
@@ -100,13 +182,13 @@ impl<'a> ser::Serializer for &'a mut Digest {
 
     #[inline]
     fn serialize_f32(self, value: f32) -> Result<(), Refused> {
-        self.serialize_f64(value.into())
+        self.0.add_f32(value);
+        Ok(())
     }
 
     #[inline]
     fn serialize_f64(self, value: f64) -> Result<(), Refused> {
-        // Adding 0 turns −0 into 0.
-        self.put(if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() })
+        self.put(bits_of(value))
     }
 
     fn serialize_str(self, value: &str) -> Result<(), Refused> {
@@ -172,12 +254,12 @@ impl<'a> ser::Serializer for &'a mut Digest {
         Ok(self.word(index.into()))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<MapHasher<'a>, Refused> {
+    fn serialize_map(self, _: Option<usize>) -> Result<MapHasher<'a, M>, Refused> {
         Ok(MapHasher { digest: self, entry: Digest::default(), sum: 0 })
     }
 
     #[inline]
-    fn serialize_struct(self, _: &str, _: usize) -> Result<StructHasher<'a>, Refused> {
+    fn serialize_struct(self, _: &str, _: usize) -> Result<StructHasher<'a, M>, Refused> {
         Ok(StructHasher { digest: self, skipped: 0 })
     }
 
@@ -187,7 +269,7 @@ impl<'a> ser::Serializer for &'a mut Digest {
         index: u32,
         _: &str,
         _: usize,
-    ) -> Result<StructHasher<'a>, Refused> {
+    ) -> Result<StructHasher<'a, M>, Refused> {
         Ok(StructHasher { digest: self.word(index.into()), skipped: 0 })
     }
 
@@ -198,7 +280,7 @@ impl<'a> ser::Serializer for &'a mut Digest {
 
 macro_rules! compounds {
     ($($kind:ident::$method:ident()),*) => {$(
-        impl ser::$kind for &mut Digest {
+        impl<M: Mixer> ser::$kind for &mut Hashing<M> {
             type Ok = ();
             type Error = Refused;
 
@@ -222,14 +304,14 @@ compounds! {
 
 /// A struct's members. One that `skip_serializing_if` leaves out counts only through those after it, so that a type
 /// can gain such a member at its end and keep its hashes.
-pub(crate) struct StructHasher<'a> {
-    digest: &'a mut Digest,
+pub(crate) struct StructHasher<'a, M> {
+    digest: &'a mut Hashing<M>,
     skipped: u64,
 }
 
 macro_rules! structs {
     ($($kind:ident),*) => {$(
-        impl ser::$kind for StructHasher<'_> {
+        impl<M: Mixer> ser::$kind for StructHasher<'_, M> {
             type Ok = ();
             type Error = Refused;
 
@@ -257,13 +339,13 @@ macro_rules! structs {
 structs!(SerializeStruct, SerializeStructVariant);
 
 /// Sums the hashes of a map's entries, since a `HashMap` has another order in every process.
-pub(crate) struct MapHasher<'a> {
-    digest: &'a mut Digest,
+pub(crate) struct MapHasher<'a, M> {
+    digest: &'a mut Hashing<M>,
     entry: Digest,
     sum: u64,
 }
 
-impl ser::SerializeMap for MapHasher<'_> {
+impl<M: Mixer> ser::SerializeMap for MapHasher<'_, M> {
     type Ok = ();
     type Error = Refused;
 

@@ -1,6 +1,6 @@
-//! The order in which hecs hands out ids.
+//! The order in which hecs hands out ids, and lists entities.
 
-use hecs::{Entity, World};
+use hecs::{Archetype, Entity, World};
 
 /// The entity with this id that has had no predecessor.
 pub(crate) fn first_generation(id: u32) -> Entity {
@@ -26,5 +26,17 @@ pub(crate) fn upcoming_ids(world: &World) -> impl Fn(u32) -> Entity {
     let free: Vec<Entity> = world.freelist().collect();
     move |nth| {
         free.iter().rev().nth(nth as usize).copied().unwrap_or_else(|| first_generation(world.len() + nth))
+    }
+}
+
+/// Visits each archetype, with its position and its entities by row.
+pub(crate) fn visit_archetypes(
+    world: &World,
+    mut visit: impl FnMut(usize, &Archetype, Option<hecs::Batch<'_, Entity>>),
+) {
+    let mut query = world.query::<Entity>();
+    let mut batches = query.iter_batched(u32::MAX);
+    for (index, archetype) in world.archetypes().enumerate() {
+        visit(index, archetype, if archetype.is_empty() { None } else { batches.next() });
     }
 }

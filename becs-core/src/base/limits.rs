@@ -27,6 +27,11 @@ pub struct Limits {
     pub commands_per_tick: usize,
     /// Event deliveries in one tick, and events that are waiting for a later one.
     pub deliveries_per_tick: usize,
+    /// Bytes of waiting events, of commands, and of the entities that one tick spawns. Each may take this much, and 256
+    /// more for each entity in the world.
+    pub tick_bytes: usize,
+    /// Bytes of the world's components.
+    pub world_bytes: u64,
     /// Steps that one stimulus may cause in one entity, and waves of exits in one commit. A step beyond these is
     /// the last, and is reported as a loop.
     pub steps_per_stimulus: u32,
@@ -49,6 +54,8 @@ impl Default for Limits {
             spawns_per_tick: 1_000_000,
             commands_per_tick: 16_000_000,
             deliveries_per_tick: 16_000_000,
+            tick_bytes: 160 << 20,
+            world_bytes: 4 << 30,
             steps_per_stimulus: 128,
             catch_up_ticks: 8,
             leave_scene_folder: false,
@@ -84,5 +91,5 @@ limits! {
     SpawnsPerTick spawns_per_tick,
     CommandsPerTick commands_per_tick,
     DeliveriesPerTick deliveries_per_tick,
-    LeaveSceneFolder leave_scene_folder
+    LeaveSceneFolder leave_scene_folder, TickBytes tick_bytes, WorldBytes world_bytes
 }

@@ -8,6 +8,7 @@ pub mod error;
 pub mod ids;
 pub mod limits;
 pub mod member_docs;
+pub mod profiling;
 pub mod radix;
 pub mod symbol;
 pub mod text;

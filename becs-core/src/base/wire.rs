@@ -1,17 +1,21 @@
-//! The bytes of a save. Nothing else in the crate knows that they are bincode.
+//! The bytes of a save, which are bincode with integers of fixed width.
 
-use bincode::config::{self, Configuration, Fixint, Limit, LittleEndian};
+use bincode::config;
+use bincode::config::{Configuration, Fixint, Limit, LittleEndian};
+use bincode::de::{Decode, Decoder, DecoderImpl};
 use bincode::error::{DecodeError, EncodeError};
+use bincode::serde::Compat;
 use hecs::Entity;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::base::error::Error;
 
-/// The most that one value may claim. Lists and texts are framed here, and checked against the file instead.
-const VALUE_BYTES: usize = 16 << 20;
+/// bincode bounds what a value may allocate only by a constant. So that is vast, and each read starts by using up all
+/// of it but the length of its input.
+const ALLOWANCE: usize = usize::MAX / 2;
 
-const CONFIG: Configuration<LittleEndian, Fixint, Limit<VALUE_BYTES>> =
+const CONFIG: Configuration<LittleEndian, Fixint, Limit<ALLOWANCE>> =
     config::standard().with_fixed_int_encoding().with_limit();
 
 #[derive(Default)]
@@ -31,18 +35,6 @@ impl Writer {
     #[inline]
     pub fn put<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
         bincode::serde::encode_into_writer(value, self, CONFIG).map_err(|error| Error::new(error.to_string()))
-    }
-
-    /// Writes a value, and says whether it reads back. bincode does not describe itself, so untagged enums
-    /// and skipped members do not.
-    #[inline]
-    pub fn put_checked<T: Serialize + DeserializeOwned>(&mut self, value: &T) -> bool {
-        let start = self.bytes.len();
-        self.put(value).is_ok() && {
-            let written = &self.bytes[start..];
-            bincode::serde::decode_from_slice::<T, _>(written, CONFIG)
-                .is_ok_and(|(_, len)| len == written.len())
-        }
     }
 
     /// Writes a list, each of whose items takes at least a byte.
@@ -90,13 +82,30 @@ impl Writer {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Reader<'a>(pub &'a [u8]);
+
+impl bincode::de::read::Reader for Reader<'_> {
+    #[inline(always)]
+    fn read(&mut self, bytes: &mut [u8]) -> Result<(), DecodeError> {
+        let Some((first, rest)) = self.0.split_at_checked(bytes.len()) else {
+            return Err(DecodeError::UnexpectedEnd { additional: bytes.len() - self.0.len() });
+        };
+        bytes.copy_from_slice(first);
+        self.0 = rest;
+        Ok(())
+    }
+}
 
 impl<'a> Reader<'a> {
     #[inline]
     pub fn get<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
-        let (value, len) = bincode::serde::decode_from_slice(self.0, CONFIG).map_err(explain)?;
-        self.0 = &self.0[len..];
+        let mut decoder = DecoderImpl::new(*self, CONFIG, ());
+        decoder
+            .claim_bytes_read(ALLOWANCE.saturating_sub(self.0.len() + size_of::<char>()))
+            .map_err(explain)?;
+        let Compat(value) = Decode::decode(&mut decoder).map_err(explain)?;
+        *self = *decoder.reader();
         Ok(value)
     }
 
@@ -129,7 +138,7 @@ impl<'a> Reader<'a> {
         Ok(Self(section))
     }
 
-    /// Reads all that is left. Bytes to spare mean that a type has changed and its version has not.
+    /// Reads all that is left.
     pub fn whole<T>(mut self, read: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
         let value = read(&mut self)?;
         match self.0.len() {

@@ -24,6 +24,12 @@ pub(super) struct Parser<'a> {
 
 impl Supplier for Parser<'_> {
     fn supply(&self, request: Request, visitor: &mut dyn DynVisitor) -> Result {
+        #[cfg(feature = "formats")]
+        if request.type_name().is_some()
+            && let Some(present) = super::migration::migrate_text(visitor.type_names()[1], self.data)?
+        {
+            return Parser::new(&present, &ParseRun::default()).supply(request, visitor);
+        }
         let offer = match (request, &self.data.kind) {
             (Request::Any | Request::Identifier, _) => return self.untyped(visitor),
             (Request::List | Request::Bytes, _) => return self.list(visitor),

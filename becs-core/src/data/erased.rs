@@ -41,11 +41,28 @@ pub(crate) enum Request {
     Enum(#[cfg_attr(not(feature = "formats"), expect(dead_code))] &'static str, KeyList),
 }
 
+#[cfg(feature = "formats")]
+impl Request {
+    /// What serde calls the type that asks, if it is a struct or an enum.
+    pub fn type_name(self) -> Option<&'static str> {
+        match self {
+            Self::Unit(name)
+            | Self::Newtype(name)
+            | Self::Tuple(name, _)
+            | Self::Struct(name, _)
+            | Self::Enum(name, _) => Some(name).filter(|name| !name.is_empty()),
+            _ => None,
+        }
+    }
+}
+
 /// What it gets.
 pub(crate) enum Offer<'a> {
     Unit,
     Bool(bool),
     Integer(i128),
+    #[cfg_attr(not(feature = "formats"), expect(dead_code))]
+    Unsigned(u128),
     F32(f32),
     F64(f64),
     Text(&'a str),
@@ -55,7 +72,10 @@ pub(crate) enum Offer<'a> {
     Newtype(&'a dyn Supplier),
     List(&'a mut dyn Items),
     Record(&'a mut dyn Items),
-    Variant { name: &'a dyn Supplier, content: &'a dyn Supplier },
+    Variant {
+        name: &'a dyn Supplier,
+        content: &'a dyn Supplier,
+    },
 }
 
 /// Reads one value, and keeps it.
@@ -68,6 +88,10 @@ pub(crate) trait Supplier {
 
     /// Has a whole value read.
     fn feed(&self, seed: Seed<'_>) -> Result;
+
+    fn is_human_readable(&self) -> bool {
+        true
+    }
 }
 
 /// A list's items, or a record's keys and values.
@@ -86,8 +110,8 @@ pub(crate) trait Items {
 pub(crate) trait DynVisitor: Expected {
     fn visit(&mut self, offer: Offer<'_>) -> Result;
 
-    /// It tells one type from another. Visitors need not be `'static`, which rules out `TypeId`.
-    fn type_name(&self) -> &'static str;
+    /// Its own type's, and that of the value that it makes. Neither need be `'static`, which rules out `TypeId`.
+    fn type_names(&self) -> [&'static str; 2];
 }
 
 #[derive(Clone, Copy)]
@@ -108,7 +132,7 @@ mod takes {
     pub const RECORD: u16 = 1 << 10;
     pub const VARIANT: u16 = 1 << 11;
     pub const INDEX: u16 = 1 << 12;
-    pub const ANY: u16 = UNIT | BOOL | INTEGER | F64 | TEXT | BYTES | LIST | RECORD;
+    pub const ANY: u16 = UNIT | BOOL | INTEGER | F64 | TEXT | BYTES | OPTION | LIST | RECORD;
 }
 
 /// A visitor, and then its value.
@@ -143,6 +167,7 @@ impl<'de, V: Visitor<'de>, const TAKES: u16> DynVisitor for Visiting<V, V::Value
             BOOL: Offer::Bool(value) => visitor.visit_bool(value),
             INDEX: Offer::Integer(number) if number >> u64::BITS == 0 => visitor.visit_u64(number as u64),
             INTEGER: Offer::Integer(number) => visit_integer(number, visitor),
+            INTEGER: Offer::Unsigned(number) => visitor.visit_u128(number),
             F32: Offer::F32(number) => visitor.visit_f32(number),
             F64: Offer::F64(number) => visitor.visit_f64(number),
             TEXT: Offer::Text(text) => visitor.visit_str(text),
@@ -157,8 +182,8 @@ impl<'de, V: Visitor<'de>, const TAKES: u16> DynVisitor for Visiting<V, V::Value
         keep(visited, &mut self.value)
     }
 
-    fn type_name(&self) -> &'static str {
-        type_name::<V>()
+    fn type_names(&self) -> [&'static str; 2] {
+        [type_name::<V>(), type_name::<V::Value>()]
     }
 }
 
@@ -201,6 +226,7 @@ fn unsuitable(offer: &Offer<'_>, expected: &dyn Expected) -> Error {
         Offer::Integer(number) => {
             i64::try_from(number).map_or(Unexpected::Other("a number"), Unexpected::Signed)
         }
+        Offer::Unsigned(_) => Unexpected::Other("a number"),
         Offer::F32(number) => Unexpected::Float(number.into()),
         Offer::F64(number) => Unexpected::Float(number),
         Offer::Text(text) => Unexpected::Str(text),
@@ -232,6 +258,10 @@ macro_rules! integers {
 impl<'de> Deserializer<'de> for DynDeserializer<'_> {
     type Error = Error;
 
+    fn is_human_readable(&self) -> bool {
+        self.0.is_human_readable()
+    }
+
     integers!(deserialize_i8 i8 deserialize_i16 i16 deserialize_i32 i32 deserialize_i64 i64 deserialize_i128 i128);
     integers!(deserialize_u8 u8 deserialize_u16 u16 deserialize_u32 u32 deserialize_u64 u64 deserialize_u128 u128);
 
@@ -245,8 +275,8 @@ impl<'de> Deserializer<'de> for DynDeserializer<'_> {
         deserialize_char() => Request::Text, TEXT;
         deserialize_str() => Request::Text, TEXT;
         deserialize_string() => Request::Text, TEXT;
-        deserialize_bytes() => Request::Bytes, LIST | TEXT;
-        deserialize_byte_buf() => Request::Bytes, LIST | TEXT;
+        deserialize_bytes() => Request::Bytes, LIST | TEXT | BYTES;
+        deserialize_byte_buf() => Request::Bytes, LIST | TEXT | BYTES;
         deserialize_option() => Request::Option, OPTION;
         deserialize_unit() => Request::Unit(""), UNIT;
         deserialize_unit_struct(name: &'static str) => Request::Unit(name), UNIT;

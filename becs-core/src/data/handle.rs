@@ -18,6 +18,7 @@ pub(crate) enum Handle {
     Map,
     Node,
     Prefab,
+    Relation,
     Seconds,
     NamedEvent,
     SpawnField,

@@ -3,6 +3,8 @@
 //! Every format is read into one tree, [`Data`], and Rust values are parsed from that. So an argument can
 //! wait untyped until the registry knows its type, and a fault found then still points into the file.
 
+#[cfg(feature = "formats")]
+pub(crate) mod binary;
 mod buffered;
 mod bulk;
 mod complaints;
@@ -13,6 +15,8 @@ mod erased;
 mod handle;
 mod key;
 mod located;
+#[cfg(feature = "formats")]
+pub(crate) mod migration;
 #[cfg(feature = "formats")]
 mod probe;
 #[cfg(feature = "formats")]
@@ -48,6 +52,8 @@ pub use self::located::{Located, Name, Names};
 #[cfg(feature = "formats")]
 pub(crate) use self::probe::{Answer, ProbeStep};
 pub use self::table::Table;
+#[cfg(feature = "formats")]
+pub(crate) use self::value_type::serde_name;
 pub(crate) use self::value_type::{Erased, ValueType, typed, unboxed};
 use crate::base::digest::Digest;
 use crate::base::error::Error;

@@ -79,7 +79,7 @@ impl Supplier for Probe<'_> {
             return self.end(match (handle, request) {
                 (Some(handle), _) => Answer::Handle(handle),
                 (_, Request::Table) if wording::flattening_struct(visitor).is_some() => Answer::OpenStruct,
-                _ => Answer::Asked { request, visitor: visitor.type_name() },
+                _ => Answer::Asked { request, visitor: visitor.type_names()[0] },
             });
         };
         let next = Self { path, ..*self };

@@ -31,7 +31,7 @@ pub(super) fn receive() -> Option<Data> {
 
 /// Whether the visitor is building a [`Data`].
 pub(super) fn wants_data(visitor: &dyn DynVisitor) -> bool {
-    visitor.type_name() == type_name::<AnyValue>()
+    visitor.type_names()[0] == type_name::<AnyValue>()
 }
 
 impl Serialize for Data {

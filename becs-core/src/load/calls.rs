@@ -130,6 +130,9 @@ impl Loader<'_> {
             return Err(refuse(format!("a {role} only reads, and an argument is a field to write")));
         }
 
+        if !links.spawns.fields.is_empty() {
+            self.spawners.push((call.function.clone(), links.spawns));
+        }
         let id = SiteId::new(self.program.sites.len());
         self.program.sites.push(Site {
             id,

@@ -10,10 +10,13 @@ use crate::data::{Data, Kind, Located, Name};
 use crate::model::map::{Call, Node, Rule};
 
 /// Whether `pattern`, such as `alive/chase`, is the end of a path of names.
-fn path_matches<'a>(pattern: &str, path: impl DoubleEndedIterator<Item = &'a str>) -> bool {
+pub(super) fn path_matches<'a>(pattern: &str, path: impl DoubleEndedIterator<Item = &'a str>) -> bool {
     let mut path = path.rev();
     pattern.rsplit('/').all(|name| path.next() == Some(name))
 }
+
+/// By map: its size once it is written out, and how many nodes are below its root.
+type Measures<'a> = HashMap<&'a str, (usize, usize)>;
 
 pub(super) struct Expander<'a> {
     maps: &'a HashMap<&'a str, &'a Node>,
@@ -44,6 +47,44 @@ impl<'a> Expander<'a> {
         let root = self.included(name, 1, Some(name))?;
         self.grow(root.size_of_paths(0, 1), &name.span)?;
         Ok(root)
+    }
+
+    /// Refuses maps that would be too large without building them. Any other fault is left to [`expand`](Self::expand).
+    pub fn check_size<'n>(&self, names: impl Iterator<Item = &'n Name>) -> Result<(), Error> {
+        let (mut size, mut known) = (self.size, HashMap::new());
+        for name in names {
+            let measured =
+                self.measure_map(name, 1, &mut known).filter(|&(_, nodes)| nodes < self.limits.nodes_per_map);
+            let Some((own, _)) = measured else { break };
+            size = size.saturating_add(own);
+            if size > self.limits.scene_size {
+                return Err(Error::past_scene_size(self.limits).at(&name.span));
+            }
+        }
+        Ok(())
+    }
+
+    fn measure_map(&self, name: &str, depth: usize, known: &mut Measures<'a>) -> Option<(usize, usize)> {
+        let (&name, root) = self.maps.get_key_value(name).filter(|_| depth <= self.limits.nesting)?;
+        if !known.contains_key(name) {
+            let measured = self.measure(root, depth, known)?;
+            known.insert(name, measured);
+        }
+        Some(known[name])
+    }
+
+    fn measure(&self, node: &Node, depth: usize, known: &mut Measures<'a>) -> Option<(usize, usize)> {
+        let add = |(size, nodes): (usize, usize), more: (usize, usize)| {
+            (size.saturating_add(more.0), nodes.saturating_add(more.1))
+        };
+        let mut total = (node.own_size(), 0);
+        for name in node.include.iter() {
+            total = add(total, self.measure_map(name, depth + 1, known)?);
+        }
+        for child in node.rules().flat_map(|(_, children)| children.iter()) {
+            total = add(add(total, (0, 1)), self.measure(child, depth, known)?);
+        }
+        Some(total)
     }
 
     pub fn grow(&mut self, by: usize, span: &Span) -> Result<(), Error> {
@@ -116,9 +157,7 @@ impl<'a> Expander<'a> {
             };
             children.iter().map(expand).collect()
         })?;
-        // A node that is just an include is known by the included map's name.
-        let only_include = if let [only] = written.include.as_slice() { Some(only) } else { None };
-        node.name = rename.or(written.name.as_ref()).or(only_include).cloned();
+        node.name = rename.or(written.known_as()).cloned();
         for (path, calls) in written.with.iter() {
             for call in calls {
                 if !self.apply_override(&mut node, path, call)? {
@@ -133,8 +172,13 @@ impl<'a> Expander<'a> {
 type Nodes = Vec<Located<Node>>;
 
 impl Node {
+    /// A node that is just an include is known by the included map's name.
+    pub(super) fn known_as(&self) -> Option<&Name> {
+        self.name.as_ref().or(if let [only] = self.include.as_slice() { Some(only) } else { None })
+    }
+
     /// Merges another node into this one: its lists are appended, and its settings win.
-    fn absorb(
+    pub(super) fn absorb(
         &mut self,
         other: &Self,
         mut children_of: impl FnMut(&[Located<Self>]) -> Result<Nodes, Error>,

@@ -8,6 +8,7 @@ use super::{Loader, NodeDef, On, PrefabDef, Program};
 use crate::base::ids::{ComponentId, MapId, NodeId, SiteId};
 use crate::base::text::Span;
 use crate::behavior::call::{Access, Needs};
+use crate::behavior::link::SpawnMentions;
 use crate::behavior::registry::Registry;
 use crate::data::{Located, Name};
 use crate::model::input::Controller;
@@ -17,7 +18,6 @@ impl Loader<'_> {
     pub(super) fn lint_map(&mut self, root: NodeId, written: &[&Node]) {
         let mut findings = Vec::new();
         let reachable = self.reachable(root);
-        let mut queued_by_node: Vec<[Vec<SiteId>; 2]> = Vec::new();
         for (id, written) in self.program.subtree(root).zip(written) {
             let node = self.program.node(id);
             let is_reachable = |id: NodeId| reachable[id.index() - root.index()];
@@ -38,19 +38,10 @@ impl Loader<'_> {
                     at_call(site, "needs a target, and neither its node nor one above has a `target`".into());
                 }
             }
-            let handlers = node.handlers.iter().map(|handler| &handler.calls);
-            for list in [&node.enter, &node.exit].into_iter().chain(handlers) {
-                self.stale_reads(list, &mut Vec::new(), &mut at_call);
-            }
-            // A node's per-tick calls come after its parent's.
-            let mut queued = node.parent.map_or_else(Default::default, |parent| {
-                queued_by_node[parent.index() - root.index()].clone()
-            });
-            for (list, queued) in [&node.update, &node.late_update].into_iter().zip(&mut queued) {
-                self.stale_reads(list, queued, &mut at_call);
-            }
-            queued_by_node.push(queued);
+            findings.extend(self.missing_events(node));
+            findings.extend(self.shadowed_handlers(id, written));
         }
+        findings.extend(self.overtaken_calls(root));
         findings.into_iter().for_each(|(message, span)| self.warn(message, &span));
     }
 
@@ -73,46 +64,20 @@ impl Loader<'_> {
         reached
     }
 
-    /// Finds calls that read what an earlier call writes only at the end of the phase. `queued` holds such
-    /// calls from before the list, and gains the list's own.
-    fn stale_reads(
-        &self,
-        list: &[SiteId],
-        queued: &mut Vec<SiteId>,
-        report: &mut impl FnMut(SiteId, String),
-    ) {
-        for &id in list {
-            let site = self.program.site(id);
-            if !site.serial && queued.is_empty() {
-                continue;
-            }
-            if site.serial {
-                // One example of each function is enough, and keeps long lists linear.
-                if queued.iter().all(|&earlier| self.program.site(earlier).function != site.function) {
-                    queued.push(id);
-                }
-                continue;
-            }
-            let overlap = |writes: &[Access], reads: &[Access]| {
-                writes
+    /// Warns of each field that a call sets on a prefab that lacks it.
+    pub(super) fn lint_spawners(&mut self) {
+        for (function, SpawnMentions { prefabs, fields, components }) in std::mem::take(&mut self.spawners) {
+            let Some(first) = prefabs.first() else { continue };
+            for (component, field) in fields.iter().filter(|(component, _)| !components.contains(component)) {
+                if !prefabs
                     .iter()
-                    .find(|write| write.write && reads.iter().any(|read| read.id == write.id))
-                    .map(|write| write.id)
-            };
-            let borrows = Borrows::of(site, self.registry);
-            let scope = |node| self.program.node(node).scope;
-            for earlier in queued.iter().map(|&earlier| self.program.site(earlier)) {
-                let written = Borrows::of(earlier, self.registry);
-                let on_target = overlap(&written.target, &borrows.target)
-                    .filter(|_| scope(earlier.node) == scope(site.node));
-                if let Some(component) = overlap(&written.own, &borrows.own).or(on_target) {
-                    let (earlier, name) =
-                        (&earlier.written.function, self.registry.types.component(component).name());
-                    report(
-                        id,
-                        format!(
-                            "will not see what `{earlier}` writes to `{name}`: that call runs at the end of the phase"
-                        ),
+                    .filter_map(|&name| self.program.prefab(name))
+                    .any(|prefab| prefab.has(*component))
+                {
+                    let name = self.registry.types.component(*component).name();
+                    self.warn(
+                        format!("`{function}` cannot set `{field}`: the prefab `{first}` has no `{name}`"),
+                        &field.span,
                     );
                 }
             }
@@ -195,3 +160,6 @@ fn idle_settings(
     ];
     settings.into_iter().filter(|&(_, is_set, applies)| is_set && !applies).map(|(key, ..)| key)
 }
+
+/// A warning's message and place.
+pub(super) type Finding = (String, Span);

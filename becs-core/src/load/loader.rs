@@ -6,6 +6,7 @@ use std::sync::Arc;
 use hecs::{EntityBuilderClone, World};
 
 use super::expand::Expander;
+use super::patches::with_patches_applied;
 use super::{PrefabDef, Program};
 use crate::base::entity_ids::upcoming_ids;
 use crate::base::error::{Error, Warning};
@@ -13,13 +14,15 @@ use crate::base::ids::{ComponentId, MapId, PrefabId};
 use crate::base::limits::{Limit, Limits};
 use crate::base::symbol::Symbol;
 use crate::base::text::Span;
-use crate::behavior::link::{self, Links, NameUse, TagUse};
+use crate::behavior::link::{self, Links, NameUse, SpawnMentions, TagUse};
 use crate::behavior::registry::Registry;
-use crate::data::{Data, Erased, ValueType};
-use crate::data::{Located, Name, Names, Table};
+use crate::data::{Data, Erased, Located, Name, Names, Table, ValueType};
 use crate::model::input::{Actions, Input};
 use crate::model::map::Node;
 use crate::model::scene::Scene;
+
+/// Each despawn looks at every relation.
+const MOST_RELATIONS: usize = 256;
 
 /// A scene that has passed every check, ready to be put into the world.
 pub(crate) struct Loaded {
@@ -63,6 +66,10 @@ pub(crate) struct Loader<'a> {
     pub(super) mentioned_tags: Vec<(TagUse, Located<Symbol>)>,
     pub(super) used_names: Vec<NameUse>,
     mentioned_maps: Vec<Name>,
+    /// The calls that set fields of what they spawn.
+    pub(super) spawners: Vec<(Name, SpawnMentions)>,
+    /// The prefabs that any scene's patches name.
+    pub(super) patched: HashSet<&'a str>,
     warned: HashSet<String>,
 }
 
@@ -70,12 +77,14 @@ impl Loader<'_> {
     /// Adds `scene` to a copy of `earlier`.
     pub fn load(scene: &Scene, earlier: &Program, context: LoadContext<'_>) -> Result<Loaded, Error> {
         let LoadContext { registry, limits, world, add_state_component } = context;
+        let scene = &*with_patches_applied(scene, earlier, registry)?;
         let mut program = earlier.clone();
         let mut written = std::mem::take(&mut program.written);
         add_definitions(&mut written, scene)?;
         let maps = earlier.parts.iter().chain(written.maps.iter()).map(|(name, node)| (name.as_str(), node));
         let maps = registry.parts_by_any_name().chain(maps).collect();
         let mut expander = Expander::new(&maps, registry, limits, earlier.size);
+        expander.check_size(scene.maps.iter().map(|(name, _)| name))?;
         let expanded = scene.maps.iter().map(|(name, _)| Ok((name, expander.expand(name)?)));
         let expanded: Vec<_> = expanded.collect::<Result<_, Error>>()?;
 
@@ -86,6 +95,9 @@ impl Loader<'_> {
         scene_names.tick_rate = tick_rate(scene, scene_names.tick_rate)?;
         scene_names.actions = Actions::new(&written.actions)?;
         scene_names.prefabs.extend(scene.prefabs.iter().map(|(name, _)| name.to_string()));
+        scene_names
+            .relations
+            .extend(scene.relations.iter().map(|(name, &relation)| (Symbol::new(name), relation)));
         for event in scene.events.iter() {
             scene_names.events.insert(event.to_string());
         }
@@ -121,6 +133,13 @@ impl Loader<'_> {
             mentioned_tags: Vec::new(),
             used_names: Vec::new(),
             mentioned_maps: Vec::new(),
+            spawners: Vec::new(),
+            patched: written
+                .patches
+                .iter()
+                .flat_map(|patch| patch.prefabs.iter())
+                .map(|(name, _)| name.as_str())
+                .collect(),
             warned: HashSet::new(),
         };
         loader.add_maps(expanded, &included)?;
@@ -132,6 +151,8 @@ impl Loader<'_> {
         let spawns =
             scene.entities.iter().map(|entities| Ok((loader.entities(entities)?, entities.how_many())));
         let spawns = spawns.collect::<Result<Vec<_>, Error>>()?;
+        check_spawns(scene, &spawns, &loader.program, earlier, context)?;
+        loader.lint_spawners();
         let resources = scene
             .resources
             .iter()
@@ -147,6 +168,7 @@ impl Loader<'_> {
         loader.program.size = loader.expander.size;
         let Loader { mut program, warnings, .. } = loader;
         program.written = written;
+        program.patched_resources.merge(scene.patched_resources(), |old, new| *old = new);
         program.note_source(scene, &spawns);
         Ok(Loaded { program, resources, spawns, warnings })
     }
@@ -245,6 +267,11 @@ fn add_definitions(written: &mut Scene, scene: &Scene) -> Result<(), Error> {
     written.bindings.merge(scene.bindings.clone());
     written.add_bound(scene.bind.clone());
     add("action", &mut written.actions, &scene.actions)?;
+    add("relation", &mut written.relations, &scene.relations)?;
+    if let Some((name, _)) = written.relations.iter().nth(MOST_RELATIONS) {
+        return Err(Error::new(format!("there can be {MOST_RELATIONS} relations")).at(&name.span));
+    }
+    written.patches.extend_from_slice(&scene.patches);
     add("map", &mut written.maps, &scene.maps)?;
     add("prefab", &mut written.prefabs, &scene.prefabs)
 }
@@ -284,6 +311,31 @@ fn collect_includes<'a>(node: &'a Node, included: &mut HashSet<&'a str>) {
     for child in node.rules().flat_map(|(_, children)| children.iter()) {
         collect_includes(child, included);
     }
+}
+
+/// Sees that the scene's entities have room, and that their owners will be there.
+fn check_spawns(
+    scene: &Scene,
+    spawns: &[(PrefabDef, u64)],
+    program: &Program,
+    earlier: &Program,
+    context: LoadContext<'_>,
+) -> Result<(), Error> {
+    let LoadContext { registry, limits, world, .. } = context;
+    let gone: HashSet<_> =
+        earlier.scene_names.entities.values().filter(|&&entity| !world.contains(entity)).collect();
+    let mut bytes = registry.types.bytes_of(world);
+    for (written, (prefab, count)) in scene.entities.iter().zip(spawns).filter(|(_, (_, count))| *count > 0) {
+        prefab.check_owners(&program.scene_names, |owner| !gone.contains(&owner))?;
+        bytes = bytes.saturating_add(prefab.bytes.saturating_mul(*count));
+        if bytes > limits.world_bytes {
+            let cause = format!("the entities would take more than {} bytes", limits.world_bytes);
+            return Err(Error::new(cause)
+                .past(Limit::WorldBytes)
+                .at(written.count.as_ref().map_or(&written.span, |count| &count.span)));
+        }
+    }
+    Ok(())
 }
 
 /// Works out the ids that the named entities are going to get, so that anything can refer to them.

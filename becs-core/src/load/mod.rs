@@ -6,17 +6,20 @@
 mod calls;
 mod copies;
 mod expand;
+mod handler_lints;
 mod handlers;
 mod lints;
 mod loader;
 mod nodes;
+mod order_lints;
 mod origins;
+mod patches;
 mod prefabs;
 mod tags;
 
 use std::sync::Arc;
 
-use hecs::BuiltEntityClone;
+use hecs::{BuiltEntityClone, Entity};
 
 pub(crate) use self::loader::{LoadContext, Loaded, Loader};
 use self::origins::EntityMaps;
@@ -26,7 +29,7 @@ use crate::base::symbol::{Symbol, SymbolTable};
 use crate::base::text::Span;
 use crate::behavior::call::{Phase, Site, Status};
 use crate::behavior::link::{SceneNames, TagUse};
-use crate::data::Table;
+use crate::data::{Data, Located, Table};
 use crate::model::input::{Action, Edge};
 use crate::model::map::{Call, History, Node, Response, Rule};
 use crate::model::scene::Scene;
@@ -56,6 +59,8 @@ pub(crate) struct Program {
     /// The parts that they include, as those were then.
     pub parts: Table<Node>,
     entity_maps: Vec<EntityMaps>,
+    /// The values that patches have given resources.
+    pub patched_resources: Table<Data>,
     /// What all the scenes together count toward the limit `scene_size`.
     size: usize,
 }
@@ -179,6 +184,17 @@ pub(crate) struct Factor {
 
 #[derive(Clone)]
 pub(crate) struct PrefabDef {
+    /// Those of the prefab that it is, or that a scene's entity starts from.
+    pub id: Option<PrefabId>,
+    pub name: Symbol,
+    pub components: Vec<ComponentId>,
+    pub supplied: Vec<ComponentId>,
+    /// By relation.
+    pub owners: Vec<(Symbol, Located<Entity>)>,
+    /// About what one entity takes.
+    pub bytes: u64,
+    /// Whether a patch has changed it, or one that it is based on.
+    pub is_patched: bool,
     pub bundle: BuiltEntityClone,
     pub settings: Vec<Setting>,
     pub maps: Vec<MapId>,
@@ -206,6 +222,11 @@ impl Program {
 
     pub fn map(&self, id: MapId) -> &MapDef {
         &self.maps[id.index()]
+    }
+
+    #[inline]
+    pub fn prefab(&self, name: Symbol) -> Option<&PrefabDef> {
+        self.prefab_ids.get(name).map(|id| &self.prefabs[id.index()])
     }
 
     pub fn tags(&self, how: TagUse) -> impl Iterator<Item = Symbol> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
+use super::patches::with_patches_applied;
 use super::{LoadContext, Loaded, Loader, PrefabDef, Program};
 use crate::base::error::Error;
 use crate::base::ids::MapId;
@@ -59,10 +60,10 @@ impl Program {
 
     /// Keeps as much of a scene that has just been loaded as it takes to load its maps and variants again.
     pub(super) fn note_source(&mut self, scene: &Scene, spawns: &[(PrefabDef, u64)]) {
-        let mut source = Scene { resources: Table::default(), ..scene.clone() };
+        let mut source = Scene { resources: scene.patched_resources(), ..scene.clone() };
         let mut spawns = spawns.iter();
         source.entities.retain_mut(|template| {
-            (template.count, template.set) = (None, Table::default());
+            (template.count, template.set, template.relations) = Default::default();
             // Components bear on maps only through their tags.
             if self.written.bind.is_empty() {
                 template.components = Table::default();
@@ -83,6 +84,7 @@ impl Program {
 impl Loader<'_> {
     /// As [`load`](Self::load), but of the scene's entities only those with new names are to be spawned.
     pub fn redefine(scene: &Scene, earlier: &Program, context: LoadContext<'_>) -> Result<Loaded, Error> {
+        let scene = &*with_patches_applied(scene, earlier, context.registry)?;
         let mut newcomers = scene.clone();
         for template in &mut newcomers.entities {
             if template

@@ -1,15 +1,15 @@
 //! Loading prefabs and entities.
 
-use hecs::EntityBuilderClone;
+use hecs::{Entity, EntityBuilderClone};
 
 use super::{Loader, PrefabDef, Setting};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
-use crate::base::ids::{ComponentId, MapId};
+use crate::base::ids::{ComponentId, MapId, PrefabId};
 use crate::base::limits::Limit;
 use crate::base::symbol::Symbol;
 use crate::behavior::args::ValueSource;
-use crate::behavior::link::Bound;
+use crate::behavior::link::{Bound, SceneNames};
 use crate::data::{Data, Kind, Located, Name, bytes_of_names, size_of_bytes};
 use crate::model::map::{Call, Node};
 use crate::model::scene::Template;
@@ -22,6 +22,10 @@ struct Flattened<'t> {
     settings: Vec<WrittenSetting<'t>>,
     maps: Vec<&'t Name>,
     overrides: Vec<(&'t Name, &'t Call)>,
+    supplied: Vec<ComponentId>,
+    /// Each relation, and the owner's name.
+    owners: Vec<(&'t Name, &'t Name)>,
+    is_patched: bool,
 }
 
 /// One entry of a `set`, with its field looked up.
@@ -57,7 +61,32 @@ impl Template {
         let values = values.map(|(name, value)| bytes_of_names([name]) + value.bytes());
         let overrides = self.with.iter().flat_map(|(path, calls)| calls.iter().map(move |call| (path, call)));
         let overrides = overrides.map(|(path, call)| bytes_of_names([path]) + call.bytes());
-        bytes_of_names(&self.maps) + values.chain(overrides).sum::<usize>()
+        let names =
+            self.maps.iter().chain(&self.supplied).chain(self.relations.iter().map(|(_, owner)| owner));
+        bytes_of_names(names) + values.chain(overrides).sum::<usize>()
+    }
+}
+
+impl PrefabDef {
+    /// Whether a spawn of it will have a component.
+    pub fn has(&self, component: ComponentId) -> bool {
+        self.components.contains(&component) || self.supplied.contains(&component)
+    }
+
+    pub fn check_owners(
+        &self,
+        scene_names: &SceneNames,
+        exists: impl Fn(Entity) -> bool,
+    ) -> Result<(), Error> {
+        let Some((relation, owner)) = self.owners.iter().find(|(_, owner)| !exists(owner.value)) else {
+            return Ok(());
+        };
+        let name = scene_names
+            .entities
+            .iter()
+            .find(|&(_, &named)| named == owner.value)
+            .map_or("", |(name, _)| name);
+        Err(Error::new(format!("`{name}` is gone, so it can have no member in `{relation}`")).at(&owner.span))
     }
 }
 
@@ -71,13 +100,29 @@ impl<'a> Loader<'a> {
         if let Some(span) = for_entities {
             return Err(Error::new("`name` and `count` belong to `entities`, not to a prefab").at(span));
         }
-        self.template(template, Some(&format!("the prefab `{name}`")))
+        let prefab = self.template(template, Some(&format!("the prefab `{name}`")))?;
+        let (id, is_patched) = (
+            Some(PrefabId::new(self.program.prefabs.len())),
+            prefab.is_patched || self.patched.contains(name.as_str()),
+        );
+        Ok(PrefabDef { id, name: Symbol::new(name), is_patched, ..prefab })
     }
 
     pub(super) fn entities(&mut self, template: &Located<Template>) -> Result<PrefabDef, Error> {
         let what = template.name.as_ref().map_or_else(|| "an entity".to_owned(), |name| format!("`{name}`"));
         // What only the prefab lacks has been said of the prefab.
-        self.template(template, (template.prefab.is_none() || !template.maps.is_empty()).then_some(&what))
+        let entities = self
+            .template(template, (template.prefab.is_none() || !template.maps.is_empty()).then_some(&what))?;
+        if let Some(&missing) = entities.supplied.first().filter(|_| template.how_many() > 0) {
+            let name = self.registry.types.component(missing).name();
+            return Err(
+                Error::new(format!("{what} must be given `{name}`, which is `supplied`")).at(&template.span)
+            );
+        }
+        Ok(PrefabDef {
+            id: template.prefab.as_ref().and_then(|name| self.program.prefab_ids.find(name)),
+            ..entities
+        })
     }
 
     fn template(&mut self, template: &Template, lint_as: Option<&str>) -> Result<PrefabDef, Error> {
@@ -98,11 +143,42 @@ impl<'a> Loader<'a> {
         if !maps.is_empty() {
             (self.add_state_component)(&mut bundle);
         }
-        let prefab = PrefabDef { bundle: bundle.build(), settings, maps };
+        let owners = flat
+            .owners
+            .iter()
+            .map(|&(relation, owner)| self.owner(relation, owner))
+            .collect::<Result<_, _>>()?;
+        flat.supplied.retain(|id| !present.contains(id));
+        let bytes = flat.components.iter().map(|(id, data)| {
+            let stored = self.registry.types.component(*id).stored;
+            // Its written form is the only guide to what a value keeps on the heap.
+            (stored.size() + if stored.owns_memory() { data.bytes() / 4 } else { 0 }) as u64
+        });
+        let prefab = PrefabDef {
+            id: None,
+            name: Symbol::default(),
+            bytes: bytes.sum(),
+            components: present,
+            supplied: flat.supplied,
+            owners,
+            is_patched: flat.is_patched,
+            bundle: bundle.build(),
+            settings,
+            maps,
+        };
         if let Some(what) = lint_as {
-            self.lint_prefab(what, &prefab, |id| present.contains(&id));
+            self.lint_prefab(what, &prefab, |id| prefab.has(id));
         }
         Ok(prefab)
+    }
+
+    fn owner(&self, relation: &Name, owner: &Name) -> Result<(Symbol, Located<Entity>), Error> {
+        let scene_names = &self.program.scene_names;
+        let value = scene_names.entity(owner).map_err(|error| error.at(&owner.span))?;
+        Ok((
+            scene_names.relation(relation).map_err(|error| error.at(&relation.span))?,
+            Located { value, span: owner.span.clone() },
+        ))
     }
 
     fn flatten<'t>(&mut self, template: &'t Template) -> Result<Flattened<'t>, Error>
@@ -132,14 +208,18 @@ impl<'a> Loader<'a> {
             self.expander.grow(size_of_bytes(inherited), &base.span)?;
         }
 
-        let mut flat = Flattened::default();
+        let is_patched = names.iter().any(|name| self.patched.contains(name));
+        let mut flat = Flattened { is_patched, ..Flattened::default() };
         for layer in chain.into_iter().rev() {
             for (name, data) in layer.components.iter() {
                 let id = self.registry.types.written_component(name)?;
                 // A component that is written out is not then overwritten by the prefab's random values.
                 flat.settings.retain(|setting| setting.component != id || !is_given(setting.path, data));
                 match flat.components.iter_mut().find(|(earlier, _)| *earlier == id) {
-                    Some((_, base)) => base.merge(data),
+                    Some((_, base)) => {
+                        base.merge(data);
+                        base.span = data.span.clone();
+                    }
                     None => flat.components.push((id, data.clone())),
                 }
             }
@@ -148,6 +228,12 @@ impl<'a> Loader<'a> {
                     self.registry.types.component_field(path).map_err(|error| error.at(&path.span))?;
                 flat.settings.push(WrittenSetting { path, component, kind: layout.kind(), value });
             }
+            for name in layer.supplied.iter() {
+                let id = self.registry.types.component_named(name).map_err(|error| error.at(&name.span))?;
+                flat.supplied.extend(Some(id).filter(|id| !flat.supplied.contains(id)));
+            }
+            flat.owners.retain(|(relation, _)| layer.relations.get(relation).is_none());
+            flat.owners.extend(layer.relations.iter());
             for name in layer.maps.iter() {
                 flat.add_map(name, self.limits.maps_per_entity)?;
             }
@@ -232,7 +318,7 @@ impl<'a> Loader<'a> {
 }
 
 /// Whether `data`, written for a component, covers its field at `path`.
-fn is_given(path: &str, data: &Data) -> bool {
+pub(super) fn is_given(path: &str, data: &Data) -> bool {
     match (&data.kind, path.split('.').nth(1)) {
         (Kind::Record(members), Some(member)) => members.iter().any(|(key, _)| key.as_str() == member),
         _ => true,

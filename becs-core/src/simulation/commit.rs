@@ -1,9 +1,10 @@
-//! `commit`: exits in waves, then inserts and removals, then despawns, then spawns.
+//! `commit`: links and exits in waves, then inserts and removals, then despawns, then spawns.
 
 use std::ops::Range;
 
 use hecs::Entity;
 
+use super::limits::within;
 use super::{Simulation, TickError};
 use crate::base::ids::{MapId, NodeId};
 use crate::base::limits::Limit;
@@ -11,6 +12,8 @@ use crate::base::radix;
 use crate::base::symbol::Symbol;
 use crate::behavior::call::{Command, CommandKind};
 use crate::behavior::types::Owner;
+use crate::load::PrefabDef;
+use crate::simulation::Dropped;
 
 /// Buffers that `commit` reuses.
 #[derive(Default)]
@@ -22,6 +25,8 @@ pub(super) struct CommitBuffers {
     spare: Vec<(u64, usize)>,
     leaving_maps: Vec<(Entity, MapId)>,
     leaving: Vec<Entity>,
+    /// Those that have left in any wave, in order. It is kept only if there are relations.
+    departed: Vec<Entity>,
     maps: Vec<MapId>,
     postponed: Vec<Command>,
     released: Vec<NodeId>,
@@ -43,6 +48,7 @@ impl CommitBuffers {
     fn clear(&mut self) {
         self.order.clear();
         self.sorted = 0..0;
+        self.departed.clear();
     }
 }
 
@@ -89,6 +95,7 @@ impl Simulation {
     /// Exits may despawn more entities, whose exits make the next wave.
     fn run_exits(&mut self, buffers: &mut CommitBuffers) -> Result<(), TickError> {
         let mut seen = 0;
+        self.apply_links(buffers, 0..self.game.outbox.commands.len());
         for wave in 0.. {
             self.despawn_released(seen);
             let commands = &mut self.game.outbox.commands;
@@ -101,6 +108,7 @@ impl Simulation {
             }
             if wave == self.options.limits.steps_per_stimulus.max(1) {
                 buffers.postponed.extend(commands.extract_if(new, |command| is_exit(command)));
+                buffers.clear();
                 self.host.counters.totals.postponed_commits += 1;
                 break;
             }
@@ -109,6 +117,12 @@ impl Simulation {
             let (engine, context) = self.context();
             engine.leave(context, &buffers.leaving_maps, &buffers.leaving);
             self.check_outbox()?;
+            if !self.game.program.scene_names.relations.is_empty() {
+                buffers.departed.extend(&buffers.leaving);
+                buffers.departed.sort_unstable();
+            }
+            self.apply_links(buffers, seen..self.game.outbox.commands.len());
+            self.despawn_members(&buffers.leaving, &buffers.departed);
             // Whatever a leaving entity still owns goes in the next wave.
             for &owner in &buffers.leaving {
                 let commands = &mut self.game.outbox.commands;
@@ -120,20 +134,18 @@ impl Simulation {
         Ok(())
     }
 
-    /// Fails if more is queued than the limits allow, however the threads shared it.
-    pub(super) fn check_outbox(&self) -> Result<(), TickError> {
-        let (outbox, limits) = (&self.game.outbox, &self.options.limits);
-        let commands = outbox.commands.len() + outbox.spilled.commands;
-        if commands > limits.commands_per_tick {
-            // Spawns are the likelier cause, and are otherwise counted only in `commit`.
-            within(Limit::SpawnsPerTick, outbox.spawns() + outbox.spilled.spawns, limits.spawns_per_tick)?;
+    fn apply_links(&mut self, buffers: &mut CommitBuffers, range: Range<usize>) {
+        if self.game.outbox.commands[range.clone()]
+            .iter()
+            .any(|command| matches!(command.kind, CommandKind::Relate(..)))
+        {
+            buffers.sort(&self.game.outbox.commands, range);
+            for &(_, index) in &buffers.order {
+                if let CommandKind::Relate(relation, member, owner) = self.game.outbox.commands[index].kind {
+                    self.set_owner(relation, member, owner, &buffers.departed);
+                }
+            }
         }
-        within(Limit::CommandsPerTick, commands, limits.commands_per_tick)?;
-        within(
-            Limit::DeliveriesPerTick,
-            outbox.events.len() + outbox.spilled.events,
-            limits.deliveries_per_tick,
-        )
     }
 
     fn despawn_released(&mut self, from: usize) {
@@ -206,6 +218,11 @@ impl Simulation {
                     _ = self.game.store.world().entity(entity).map(|entity| edit(entity, value))
                 }
                 CommandKind::AddMap(entity, name) => self.add_map_now(entity, name, &mut buffers.maps)?,
+                CommandKind::Control(entity, _, node)
+                    if !self.game.program.scene_names.nodes.contains(node.as_str()) =>
+                {
+                    self.note_dropped(Dropped::UnknownNode(node), Some(entity))
+                }
                 CommandKind::Control(entity, control, node) => {
                     self.game.controls.push((entity, control, node))
                 }
@@ -222,7 +239,21 @@ impl Simulation {
         name: Symbol,
         maps: &mut Vec<MapId>,
     ) -> Result<(), TickError> {
-        let Some(map) = self.game.program.map_ids.get(name) else { return Ok(()) };
+        let Some(map) = self.game.program.map_ids.get(name) else {
+            self.note_dropped(Dropped::UnknownMap(name), Some(entity));
+            return Ok(());
+        };
+        self.add_variant(entity, map, maps)
+    }
+
+    /// Adds this very map, unless the entity has it or another variant of it.
+    pub(super) fn add_variant(
+        &mut self,
+        entity: Entity,
+        map: MapId,
+        maps: &mut Vec<MapId>,
+    ) -> Result<(), TickError> {
+        let name = self.game.program.map(map).name;
         if self.game.store.contains(entity) && self.map_on(entity, name, maps).is_none() {
             within(Limit::MapsPerEntity, maps.len() + 1, self.options.limits.maps_per_entity)?;
             self.game.engine.add_maps(self.game.store.world_mut(), &self.game.program, entity, &[map]);
@@ -246,6 +277,7 @@ impl Simulation {
             if let CommandKind::Despawn(entity) = commands[index].kind {
                 self.game.engine.moving(self.game.store.world_mut(), entity, true);
                 self.game.ownership.forget(entity);
+                self.game.relations.forget(entity);
                 self.host.counters.totals.despawned +=
                     u64::from(self.game.store.world_mut().despawn(entity).is_ok());
             }
@@ -254,45 +286,35 @@ impl Simulation {
 
     fn apply_spawns(&mut self, commands: &[Command], buffers: &mut CommitBuffers) -> Result<(), TickError> {
         self.cancel_released_spawns(commands, buffers);
-        let spawns = buffers
-            .order
-            .iter()
-            .filter(|&&(_, index)| matches!(commands[index].kind, CommandKind::Spawn(_)))
-            .count();
-        within(Limit::SpawnsPerTick, spawns, self.options.limits.spawns_per_tick)?;
-        within(
-            Limit::Entities,
-            self.game.store.entity_count() as usize + spawns,
-            self.options.limits.entities as usize,
-        )?;
-
-        let (program, mut last) = (self.game.program.clone(), None);
-        for &(_, index) in &buffers.order {
-            match (&commands[index].kind, last) {
-                (&CommandKind::Spawn(name), _) => {
-                    last = program
-                        .prefab_ids
-                        .get(name)
-                        .map(|prefab| self.instantiate(&program.prefabs[prefab.index()]));
-                    self.host.counters.totals.spawned += u64::from(last.is_some());
-                }
-                (&CommandKind::SetOnSpawn(field, value), Some(entity)) => {
-                    self.set_field(entity, field, value)
-                }
-                (&CommandKind::AddToSpawn(insert_id), Some(entity)) => {
-                    self.game.outbox.inserts.deliver(insert_id, self.game.store.world_mut(), entity)
-                }
-                (&CommandKind::OwnSpawn(node), Some(entity)) => commands[index]
-                    .source
-                    .into_iter()
-                    .for_each(|owner| self.game.ownership.add(owner, node, entity)),
-                _ => {}
+        let program = self.game.program.clone();
+        let spawns = buffers.order.iter().enumerate().filter_map(|(position, &(_, index))| {
+            match commands[index].kind {
+                CommandKind::Spawn(name) => Some((position, name, program.prefab(name))),
+                _ => None,
+            }
+        });
+        let add = |(count, bytes): (usize, u64), prefab: Option<&PrefabDef>| {
+            (count + 1, bytes + prefab.map_or(0, |prefab| prefab.bytes))
+        };
+        let (count, bytes) = spawns.clone().map(|(.., prefab)| prefab).fold((0, 0), add);
+        self.check_spawns(count, bytes)?;
+        for (position, name, prefab) in spawns {
+            let mut own = buffers.order[position..].iter().map(|&(_, index)| &commands[index]);
+            let source = own.next().and_then(|spawn| spawn.source);
+            match prefab {
+                Some(prefab) => self.spawn_as_told(
+                    prefab,
+                    own.take_while(|next| {
+                        next.source == source && !matches!(next.kind, CommandKind::Spawn(_))
+                    }),
+                ),
+                None => self.note_dropped(Dropped::UnknownPrefab(name), source),
             }
         }
         Ok(())
     }
 
-    /// Drops the spawns whose owning node has exited since it asked for them.
+    /// Drops the spawns that would have gone with a node that has exited, or with an owner that has been despawned.
     fn cancel_released_spawns(
         &self,
         commands: &[Command],
@@ -310,6 +332,9 @@ impl Simulation {
                         is_cancelled |= released.contains(&node)
                             || commands[index].source.is_some_and(|owner| !self.game.store.contains(owner));
                     }
+                    CommandKind::RelateSpawn(relation, owner) => {
+                        is_cancelled |= !self.game.store.contains(owner) && self.despawns_members(relation);
+                    }
                     CommandKind::Spawn(_) => {
                         if std::mem::take(&mut is_cancelled) {
                             given[position..end].iter_mut().for_each(|entry| entry.1 = DROPPED);
@@ -322,8 +347,4 @@ impl Simulation {
         }
         order.retain(|&(_, index)| index != DROPPED);
     }
-}
-
-pub(super) fn within(limit: Limit, asked: usize, most: usize) -> Result<(), TickError> {
-    if asked <= most { Ok(()) } else { Err(TickError::Limit { limit, value: most as u64 }) }
 }

@@ -20,6 +20,11 @@ impl HostEvent {
         self.0.name
     }
 
+    /// The tick at whose end it reached the host: the one that sent it, unless it had a delay.
+    pub fn tick(&self) -> u64 {
+        self.0.due - 1
+    }
+
     /// The entity that sent it, if one did.
     pub fn sender(&self) -> Option<Entity> {
         self.0.sender
@@ -36,6 +41,7 @@ impl std::fmt::Debug for HostEvent {
         f.debug_struct("HostEvent")
             .field("name", &self.0.name)
             .field("sender", &self.0.sender)
+            .field("tick", &self.tick())
             .finish_non_exhaustive()
     }
 }

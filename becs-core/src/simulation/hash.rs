@@ -10,12 +10,17 @@ use crate::behavior::call::CommandKind;
 
 impl Simulation {
     /// A hash of the game's state: the tick and the seed, the entities and their registered components, their
-    /// nodes, registered resources, and what is queued.
+    /// nodes and links, registered resources, and what is queued.
     ///
     /// It is the same on any number of threads, on any platform and in any build, provided that values serialize in
     /// a fixed order: a `HashMap` will do, a `HashSet` will not. Unregistered components and resources are not in
     /// it, nor is what maps and prefabs say.
     pub fn hash(&self) -> u64 {
+        self.hash_with(self.entities_hash(), self.resources_hash())
+    }
+
+    /// Joins the hashes of the entities and of the resources with that of the rest.
+    pub(super) fn hash_with(&self, entities: u64, resources: u64) -> u64 {
         // The program stands only for its nodes' paths, and the engine is asked about each entity.
         let GameState {
             program,
@@ -27,14 +32,23 @@ impl Simulation {
             controls,
             paused_groups,
             ownership,
+            relations,
+            prefabs: _,
             may_have_orphans: _,
+            may_have_dead_links: _,
         } = &self.game;
         let mut digest = Digest::default();
-        digest.value(&(tick, seed, self.entities_hash(), self.resources_hash()));
+        digest.value(&(tick, seed, entities, resources));
         freed_ids(store.world()).for_each(|free| _ = digest.value(&free));
         digest.value(&(controls, paused_groups));
         for (owned, owner, node) in ownership.iter() {
             digest.value(&(owned, owner, program.node(node).path));
+        }
+        for table in relations.iter() {
+            let links = table
+                .links()
+                .fold(None, |sum: Option<Digest>, link| Some(*sum.unwrap_or_default().value(&link)));
+            links.into_iter().for_each(|links| _ = digest.value(&(table.name, links.finish())));
         }
         for event in EventQueue::sorted(&mut Vec::new(), &outbox.events, |_| true) {
             let known = self.registry.types.event_sent_as(event.name);

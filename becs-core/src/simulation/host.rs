@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 
 use hecs::{Component, Entity};
 
-use super::commit::within;
 use super::{HostEvent, Simulation};
 use crate::base::error::Error;
 use crate::base::ids::{MapId, PrefabId};
@@ -22,14 +21,43 @@ use crate::storage::Payload;
 impl Simulation {
     /// Spawns a prefab now. Its maps are entered in the next `decide`.
     pub fn spawn(&mut self, prefab: &str) -> Result<Entity, Error> {
+        self.spawn_given(self.prefab_id(prefab)?, &[])
+    }
+
+    /// Spawns a prefab now, with components that are added to its own or replace them.
+    ///
+    /// # Errors
+    /// If they lack one that the prefab lists as `supplied`, or an owner that it names is gone. Nothing is spawned then.
+    pub fn spawn_with(
+        &mut self,
+        prefab: PrefabName,
+        components: impl hecs::DynamicBundle,
+    ) -> Result<Entity, Error> {
+        let prefab = self.prefab_id(prefab.symbol().as_str())?;
+        let entity = components.with_ids(|given| self.spawn_given(prefab, given))?;
+        self.game.store.world_mut().insert(entity, components).expect("it was just spawned");
+        Ok(entity)
+    }
+
+    fn spawn_given(&mut self, prefab: PrefabId, given: &[TypeId]) -> Result<Entity, Error> {
         let program = self.game.program.clone();
-        let id = self.prefab_id(prefab)?;
-        within(
-            Limit::Entities,
-            self.game.store.entity_count() as usize + 1,
-            self.options.limits.entities as usize,
-        )?;
-        Ok(self.instantiate(&program.prefabs[id.index()]))
+        let prefab = &program.prefabs[prefab.index()];
+        let mut supplied = prefab.supplied.iter().map(|&id| self.registry.types.component(id));
+        if let Some(missing) = supplied.find(|component| !given.contains(&component.stored.id())) {
+            return Err(Error::new(format!(
+                "`{}` must be supplied with `{}`; use `spawn_with`",
+                prefab.name,
+                missing.name()
+            )));
+        }
+        prefab.check_owners(&program.scene_names, |owner| self.game.store.contains(owner))?;
+        self.check_room(1, prefab.bytes)?;
+        if !prefab.owners.is_empty() {
+            self.unlink_the_dead();
+        }
+        let entity = self.instantiate(prefab);
+        self.join_owners(prefab, entity);
+        Ok(entity)
     }
 
     /// Adds a map to any entity of the world, unless it has it. It is entered in the next `decide`.

@@ -5,6 +5,7 @@ use hecs::Entity;
 use super::{Simulation, TickError};
 use crate::base::error::Error;
 use crate::base::symbol::Symbol;
+use crate::behavior::args::PrefabName;
 use crate::behavior::call::Status;
 use crate::behavior::link::TagUse;
 use crate::data::{Data, Name, Table};
@@ -53,6 +54,12 @@ impl Simulation {
         named.filter(|&(_, entity)| self.game.store.contains(entity))
     }
 
+    /// The prefab that a living entity was spawned from. A save of format 1 does not say.
+    pub fn prefab_of(&self, entity: Entity) -> Option<PrefabName> {
+        let prefab = self.game.prefabs.get(entity).filter(|_| self.game.store.contains(entity))?;
+        Some(PrefabName::of(self.game.program.prefabs[prefab.index()].name))
+    }
+
     /// The names of the events that scenes declare or the registry knows.
     pub fn event_names(&self) -> impl Iterator<Item = &str> {
         self.game.program.scene_names.event_names(&self.registry.types)
@@ -69,9 +76,8 @@ impl Simulation {
         let archetype = self.world().archetypes().nth(row.archetype as usize).expect("the row is in it");
         let mut components = Vec::new();
         for component in self.registry.types.components_of(archetype) {
-            let Some(codec) = &component.codec else { continue };
-            let data = component.stored.read(archetype, |column| codec.write(column, row.index as usize));
-            components.extend(data.transpose()?.map(|data| (Name::from(component.name()), data)));
+            let data = component.written(self.world(), entity)?;
+            components.extend(data.map(|data| (Name::from(component.name()), data)));
         }
         components.sort_by(|(one, _), (other, _)| one.as_str().cmp(other));
         Ok(Table(components))

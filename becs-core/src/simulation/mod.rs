@@ -1,13 +1,18 @@
 //! A world, the maps that run on it, and the tick.
 
+mod checksum;
 mod commit;
+mod dropped;
 mod event_queue;
+mod feed;
 mod hash;
 mod host;
 mod inspect;
+mod limits;
 mod options;
 mod ownership;
 mod paths;
+mod relations;
 mod reload;
 mod report;
 mod rewind;
@@ -15,6 +20,7 @@ mod rewind;
 mod save;
 mod self_test;
 mod snapshot;
+mod spawned_prefabs;
 mod spawning;
 mod state;
 mod systems;
@@ -24,7 +30,9 @@ use std::sync::Arc;
 
 use hecs::World;
 
+pub use self::dropped::{DropReport, Dropped};
 pub use self::event_queue::HostEvent;
+pub use self::feed::{ComponentFeed, EntityFeed};
 pub use self::inspect::NodeState;
 pub use self::options::Options;
 pub use self::report::{FunctionReport, LoopReport, Report, SkipReport, TickError};
@@ -101,7 +109,7 @@ impl Simulation {
                 .redefine(&self.game.program.scene_names.actions, &self.game.program.written.bindings);
         }
         resources.into_iter().for_each(|resource| self.game.store.resources_mut().insert_any(resource));
-        spawns.iter().for_each(|(prefab, count)| self.instantiate_many(prefab, *count as u32));
+        self.populate(&spawns);
         Ok(warnings)
     }
 
@@ -125,7 +133,7 @@ impl Simulation {
     /// The next phase looks over every entity again, so prefer [`world`](Self::world) where that will do.
     pub fn world_mut(&mut self) -> &mut World {
         self.game.engine.disturbed();
-        self.game.may_have_orphans = true;
+        (self.game.may_have_orphans, self.game.may_have_dead_links) = (true, true);
         self.game.store.world_mut()
     }
 

@@ -11,6 +11,7 @@ use crate::base::limits::Limit;
 use crate::base::symbol::Symbol;
 use crate::base::text::{Location, printable};
 use crate::behavior::call::{Phase, Skip};
+use crate::simulation::DropReport;
 
 /// A tick could not be run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,6 +85,8 @@ pub struct Report {
     pub skips: Vec<SkipReport>,
     /// The loops that were cut.
     pub loops: Vec<LoopReport>,
+    /// The commands that could not be carried out.
+    pub dropped: Vec<DropReport>,
     /// Entities spawned by behaviors.
     pub spawned: u64,
     /// Entities despawned in `commit`.

@@ -46,7 +46,7 @@ impl Simulation {
         }
         Err(Error::new(format!(
             "{} would be lost; register each with `Registry::component`, or leave it out with \
-             `Registry::transient_component`",
+             `Registry::transient_component` or `transient_tracker`",
             Vec::from_iter(lost).join(" and ")
         )))
     }

@@ -6,7 +6,9 @@ use std::fmt;
 use hecs::Entity;
 
 use super::{Simulation, Snapshot, TickError};
+use crate::base::digest::Digest;
 use crate::base::error::Error;
+use crate::base::text::printable;
 use crate::data::Data;
 
 /// Runs each tick, rewinds, runs it again and compares.
@@ -49,6 +51,8 @@ pub enum Difference {
     Resource(&'static str),
     /// The events and commands that are waiting.
     Queues,
+    /// The entity's owner in a relation.
+    Relations,
 }
 
 /// Why [`SelfTest::tick`] failed.
@@ -125,6 +129,7 @@ impl Simulation {
             let entity = row.entity();
             let mut add = |part, hash| parts.insert((false, Some(entity), part), hash);
             add(Difference::Existence, 0);
+            add(Difference::Relations, Digest::of(&Vec::from_iter(self.relations().owners(entity))));
             add(Difference::Nodes, self.state_of(entity).digest(&self.game.program, registry));
         }
         // As the world hash sees them: a component's written form may leave out some of its state.
@@ -153,10 +158,11 @@ impl fmt::Display for Divergence {
             Difference::Existence => f.write_str("the existence"),
             Difference::Component(name) | Difference::Resource(name) => write!(f, "`{name}`"),
             Difference::Nodes => f.write_str("the nodes"),
+            Difference::Relations => f.write_str("the owners"),
             Difference::Queues => f.write_str("the events or commands that are waiting"),
         }?;
         match (self.entity, &self.entity_name) {
-            (Some(entity), Some(name)) => write!(f, " of `{name}` ({entity:?})")?,
+            (Some(entity), Some(name)) => write!(f, " of `{}` ({entity:?})", printable(name))?,
             (Some(entity), None) => write!(f, " of entity {entity:?}")?,
             (None, _) => {}
         }

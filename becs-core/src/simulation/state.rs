@@ -9,11 +9,12 @@ use super::event_queue::EventQueue;
 use super::ownership::Ownership;
 use super::report::{Counters, TickError};
 use crate::base::symbol::Symbol;
-use crate::behavior::call::{Control, Outbox, Phase};
+use crate::behavior::call::{Control, Outbox, Phase, QueueBudget};
 use crate::load::Program;
 use crate::model::input::Input;
 use crate::run::engine::{Engine, RunLog, TraceFilter};
-use crate::storage::Store;
+use crate::simulation::spawned_prefabs::SpawnedPrefabs;
+use crate::storage::{RelationTables, Store};
 
 /// All that the next tick's result depends on, besides input.
 ///
@@ -32,8 +33,12 @@ pub(super) struct GameState {
     /// By name, each with its count.
     pub paused_groups: Vec<(Symbol, u32)>,
     pub ownership: Ownership,
+    pub relations: RelationTables,
+    pub prefabs: SpawnedPrefabs,
     /// The host may have despawned an owner, or something owned.
     pub may_have_orphans: bool,
+    /// Or an entity that is in a relation.
+    pub may_have_dead_links: bool,
 }
 
 /// Where the host has got to, what it is told, and buffers. None of it is saved.
@@ -54,6 +59,7 @@ pub(super) struct HostState {
     pub counters: Counters,
     pub event_queue: EventQueue,
     pub buffers: CommitBuffers,
+    pub budget: QueueBudget,
 }
 
 impl GameState {
@@ -69,7 +75,10 @@ impl GameState {
             controls: Vec::new(),
             paused_groups: Vec::new(),
             ownership: Ownership::default(),
+            relations: RelationTables::default(),
+            prefabs: SpawnedPrefabs::default(),
             may_have_orphans: false,
+            may_have_dead_links: false,
         }
     }
 }
@@ -91,6 +100,7 @@ impl Default for HostState {
             counters: Counters::default(),
             event_queue: EventQueue::default(),
             buffers: CommitBuffers::default(),
+            budget: QueueBudget::default(),
         }
     }
 }

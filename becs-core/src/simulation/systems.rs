@@ -1,12 +1,14 @@
 //! Ordinary systems between the phases.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::{Simulation, TickError};
 use crate::base::error::Error;
+use crate::base::profiling::span;
 use crate::behavior::call::Phase;
-use crate::behavior::registry::Registry;
+use crate::behavior::registry::{Moment, Registry};
 use crate::behavior::types::Registered;
 use crate::run::engine::FunctionPanic;
 
@@ -49,22 +51,40 @@ impl Registry {
         before: Phase,
         system: impl Fn(&mut Simulation) -> R + Send + Sync + 'static,
     ) -> Result<Registered<'_, ()>, Error> {
-        self.add_system(
-            name,
-            before,
-            Arc::new(move |simulation| {
-                system(simulation.downcast_mut().expect("a simulation runs it")).into_result()
-            }),
-        )
+        self.system_at(name, Moment::Before(before), system)
+    }
+
+    /// Like [`system`](Self::system), for one that runs right after a phase. After `Commit` it sees the tick's spawns and
+    /// despawns, and [`Simulation::ticks`] counts that tick as done.
+    pub fn system_after<R: SystemOutput>(
+        &mut self,
+        name: &str,
+        after: Phase,
+        system: impl Fn(&mut Simulation) -> R + Send + Sync + 'static,
+    ) -> Result<Registered<'_, ()>, Error> {
+        self.system_at(name, Moment::After(after), system)
+    }
+
+    fn system_at<R: SystemOutput>(
+        &mut self,
+        name: &str,
+        moment: Moment,
+        system: impl Fn(&mut Simulation) -> R + Send + Sync + 'static,
+    ) -> Result<Registered<'_, ()>, Error> {
+        let run = move |simulation: &mut dyn Any| {
+            system(simulation.downcast_mut().expect("a simulation runs it")).into_result()
+        };
+        self.add_system(name, moment, Arc::new(run))
     }
 }
 
 impl Simulation {
-    pub(super) fn run_systems(&mut self, phase: Phase) -> Result<(), TickError> {
+    pub(super) fn run_systems(&mut self, moment: Moment) -> Result<(), TickError> {
         for index in 0..self.registry.systems.len() {
             let system = &self.registry.systems[index];
-            if system.before == phase {
+            if system.moment == moment {
                 let (name, run) = (system.meta.name, system.run.clone());
+                let _span = span!(INFO, "system", name = name.as_str());
                 let start = (!self.options.threads.is_one()).then(Instant::now);
                 FunctionPanic::blame(name, || run(self))
                     .map_err(|error| TickError::System { system: name, message: error.to_string() })?;

@@ -3,12 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use super::GameState;
-use super::commit::within;
-use super::{Options, Simulation, TickError};
+use super::{GameState, Options, Simulation, TickError};
 use crate::base::limits::Limit;
+use crate::base::profiling::span;
 use crate::base::symbol::Symbol;
-use crate::behavior::call::{Envelope, Phase, Recipient};
+use crate::behavior::call::{Envelope, Phase, QueueBudget, Recipient};
+use crate::behavior::registry::Moment;
 use crate::model::input::Controller;
 use crate::run::engine::{Context, Engine, FunctionPanic, Setup, Stimuli};
 
@@ -18,6 +18,7 @@ impl Simulation {
     /// Runs one tick, or the rest of one that was begun with [`run_phase`](Self::run_phase).
     pub fn tick(&mut self) -> Result<(), TickError> {
         self.guarded(self.host.next_phase, |this| {
+            let _span = span!(INFO, "tick", number = this.game.tick);
             TICK[this.host.next_phase as usize..].iter().try_for_each(|&phase| this.phase(phase))
         })
     }
@@ -103,7 +104,11 @@ impl Simulation {
     }
 
     fn phase(&mut self, phase: Phase) -> Result<(), TickError> {
-        self.run_systems(phase)?;
+        let _span = span!(INFO, "phase", name = %phase);
+        self.run_systems(Moment::Before(phase))?;
+        if phase != Phase::Draw {
+            self.unlink_the_dead();
+        }
         let traced = self.host.log.trace.len();
         match phase {
             Phase::Input => self.read_input(),
@@ -120,7 +125,7 @@ impl Simulation {
         if phase != Phase::Draw {
             self.host.next_phase = TICK[(phase as usize + 1) % TICK.len()];
         }
-        Ok(())
+        self.run_systems(Moment::After(phase))
     }
 
     fn read_input(&mut self) {
@@ -134,15 +139,7 @@ impl Simulation {
 
     fn decide(&mut self) -> Result<(), TickError> {
         self.host.event_queue.collect(&mut self.game.outbox.events, self.game.tick);
-        let reach = |event: &Envelope| {
-            if event.to == Recipient::Everyone { self.game.store.entity_count() as usize } else { 1 }
-        };
-        within(
-            Limit::DeliveriesPerTick,
-            self.host.event_queue.due.iter().map(reach).sum(),
-            self.options.limits.deliveries_per_tick,
-        )?;
-
+        self.check_deliveries()?;
         let (events, mut controls) =
             (std::mem::take(&mut self.host.event_queue.due), std::mem::take(&mut self.game.controls));
         let paused_groups = std::mem::take(&mut self.game.paused_groups);
@@ -159,11 +156,14 @@ impl Simulation {
 
     pub(super) fn context(&mut self) -> (&mut dyn Engine, Context<'_>) {
         let delta = self.delta();
-        let GameState { program, engine, store, outbox, seed, .. } = &mut self.game;
+        let GameState { program, engine, store, outbox, seed, relations, .. } = &mut self.game;
+        self.host.budget = QueueBudget::new(&self.options.limits, store.entity_count(), outbox);
         let setup = Setup {
             registry: &self.registry,
             program,
             limits: &self.options.limits,
+            relations,
+            budget: &self.host.budget,
             delta,
             seed: *seed,
             avx2: self.avx2,

@@ -1,6 +1,7 @@
 //! Fields as offsets, so that data reaches into a user's component without a call per entity.
 
 use std::any::TypeId;
+use std::ops::Range;
 
 use glam::{Quat, Vec2, Vec3, Vec3A, Vec4};
 use hecs::Entity;
@@ -130,6 +131,19 @@ impl FieldLayout {
     #[inline(always)]
     pub fn owner(&self) -> TypeId {
         self.owner
+    }
+
+    /// Where it lies in its type.
+    pub fn bytes(&self) -> Range<usize> {
+        let len = match self.repr {
+            Repr::Bool | Repr::Enum(_) => 1,
+            Repr::F32 => 4,
+            Repr::F64 | Repr::Entity | Repr::OptionalEntity => 8,
+            Repr::Symbol => size_of::<Symbol>(),
+            Repr::Int { bytes, .. } => bytes.into(),
+            Repr::Vector(lanes) => 4 * usize::from(lanes),
+        };
+        self.offset..self.offset + len
     }
 
     pub fn kind(&self) -> FieldKind {

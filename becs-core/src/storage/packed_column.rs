@@ -31,6 +31,11 @@ impl PackedColumn {
         self.len
     }
 
+    pub fn clear(&mut self) {
+        self.len = 0;
+        self.words.clear();
+    }
+
     /// The bytes that one value takes in a record.
     #[inline]
     pub fn value_size(&self) -> usize {

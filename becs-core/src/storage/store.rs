@@ -1,12 +1,14 @@
 //! The one owner of a world, its resources and the addresses of their values.
 
 use std::any::TypeId;
+use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use hecs::{Archetype, Component, Entity, World};
 
 use super::{Datum, FieldLayout, Resources, Row, StoredType, Tables, View};
 use crate::base::ids::ComponentId;
+use crate::storage::Pointer;
 
 /// Any use of the world may move its columns or borrow them anew. So the only ways to the world are here, and each
 /// marks the addresses as stale.
@@ -14,6 +16,8 @@ pub struct Store {
     world: World,
     resources: Resources,
     tables: Tables,
+    /// The bytes of one of each known component.
+    widest_row: u64,
     /// Atomic since a `&World` is enough to write components and to reserve entities.
     is_stale: AtomicBool,
 }
@@ -21,8 +25,15 @@ pub struct Store {
 impl Store {
     /// An empty world. The position of each type is its id.
     pub fn new(components: Vec<StoredType>, resources: Vec<TypeId>) -> Self {
+        let widest_row = components.iter().map(|stored| stored.size() as u64).sum();
         let tables = Tables::new(components, resources);
-        Self { world: World::new(), resources: Resources::default(), tables, is_stale: true.into() }
+        Self {
+            world: World::new(),
+            resources: Resources::default(),
+            tables,
+            widest_row,
+            is_stale: true.into(),
+        }
     }
 
     #[inline]
@@ -63,17 +74,31 @@ impl Store {
         View { tables: &self.tables }
     }
 
-    /// Writes a field, if the entity has it.
-    pub fn set_field(&mut self, entity: Entity, component: ComponentId, field: &FieldLayout, value: Datum) {
+    /// Writes a field. Returns whether the entity has it.
+    pub fn set_field(
+        &mut self,
+        entity: Entity,
+        component: ComponentId,
+        field: &FieldLayout,
+        value: Datum,
+    ) -> bool {
         let stored = self.tables.types[component.index()];
         assert!(stored.id() == field.owner(), "a field is written in its own type");
         let world = self.world_mut();
-        let Some(row) = Row::of(world, entity) else { return };
+        let Some(row) = Row::of(world, entity) else { return false };
         let archetype = world.archetypes().nth(row.archetype as usize);
-        if let Some(column) = archetype.and_then(|archetype| stored.column(archetype)) {
-            // SAFETY: the column has this row and the field's type, and the world is borrowed uniquely.
-            unsafe { field.write(column, row.index, value) }
-        }
+        let column = archetype.and_then(|archetype| stored.column(archetype));
+        // SAFETY: the column has this row and the field's type, and the world is borrowed uniquely.
+        column.map(|column| unsafe { field.write(column, row.index, value) }).is_some()
+    }
+
+    /// Writes a field of a resource. Returns whether that is there.
+    pub fn set_resource_field(&mut self, field: &FieldLayout, value: Datum) -> bool {
+        let resource = self.resources.get_any_mut(field.owner());
+        // SAFETY: it was found by the field's type, and is borrowed uniquely.
+        resource
+            .map(|resource| unsafe { field.write(Pointer(NonNull::from(resource).cast()), 0, value) })
+            .is_some()
     }
 }
 
@@ -87,6 +112,11 @@ impl Store {
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
         self.world.contains(entity)
+    }
+
+    /// The known components take no more than this.
+    pub fn most_bytes(&self) -> u64 {
+        u64::from(self.world.len()) * self.widest_row
     }
 
     pub fn archetype_count(&self) -> u32 {

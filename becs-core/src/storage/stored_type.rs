@@ -14,6 +14,7 @@ type ReadColumn<'r> = &'r mut dyn FnMut(AnySlice<'_>);
 pub struct StoredType {
     id: TypeId,
     size: usize,
+    owns_memory: bool,
     info: fn() -> TypeInfo,
     column: fn(&Archetype) -> Option<Pointer>,
     borrow: fn(&Archetype, ReadColumn<'_>),
@@ -25,6 +26,7 @@ impl StoredType {
         Self {
             id: TypeId::of::<T>(),
             size: size_of::<T>(),
+            owns_memory: std::mem::needs_drop::<T>(),
             info: TypeInfo::of::<T>,
             column: column_of::<T>,
             borrow: borrow::<T>,
@@ -42,6 +44,10 @@ impl StoredType {
 
     pub fn size(&self) -> usize {
         self.size
+    }
+
+    pub fn owns_memory(&self) -> bool {
+        self.owns_memory
     }
 
     pub fn is_cloneable(&self) -> bool {

@@ -4,6 +4,7 @@ use crate::dice::Dice;
 
 pub const EVENTS: [&str; 4] = ["ping", "pong", "pong.hard", "hit"];
 pub const ACTIONS: [&str; 3] = ["jump", "duck", "lean"];
+pub const RELATIONS: [&str; 2] = ["squad", "cargo"];
 const COMPONENTS: [&str; 3] = ["Level", "Heat", "Link"];
 
 /// What the scenes so far define.
@@ -122,7 +123,8 @@ impl Calls<'_> {
     }
 
     fn command(&mut self) -> String {
-        match self.dice.below(13) {
+        match self.dice.below(15) {
+            13 | 14 => self.with("enlist", |this| this.quoted(&RELATIONS)),
             0..=2 => {
                 let (prefab, owned) = (self.quoted(&self.names.prefabs), !self.dice.one_in(3));
                 format!(r#"breed(prefab: {prefab}, field: "Link.to", owned: {owned})"#)
@@ -154,7 +156,8 @@ impl Calls<'_> {
     }
 
     pub fn finder(&mut self) -> String {
-        match self.dice.below(12) {
+        match self.dice.below(14) {
+            12 | 13 => format!("{}({})", self.dice.pick(&["owner", "members"]), self.quoted(&RELATIONS)),
             0 => "sender()".into(),
             1 => format!("named({})", self.quoted(&self.names.entities)),
             2 => r#"named("self")"#.into(),

@@ -234,6 +234,8 @@ fn commands(registry: &mut Registry) -> Result<(), Error> {
             spawn.set(args.field, me).insert(*log);
             if args.owned {
                 spawn.owned();
+            } else {
+                spawn.relate(["squad", "cargo"][log.hash as usize % 2].into(), me);
             }
         }
     })?;
@@ -279,6 +281,18 @@ fn commands(registry: &mut Registry) -> Result<(), Error> {
                 (1 | 2, Control::SwitchOff) => commands.control(whom, Control::SwitchOn, args.node),
                 _ => {}
             }
+        },
+    )?;
+    registry.behavior(
+        "enlist",
+        |log: &Log, args: &With<RelationName>, other: Option<Out<Entity>>, mut commands: Commands| match (
+            hash_of((args.k, log.hash)) % 4,
+            other,
+        ) {
+            (0, _) => commands.unrelate(args.it, commands.myself()),
+            (1, Some(other)) => commands.relate(args.it, *other, commands.myself()),
+            (_, Some(other)) => commands.relate(args.it, commands.myself(), *other),
+            _ => {}
         },
     )?;
     registry.behavior("hush", |(): (), _: &Key, mut commands: Commands, mut random: Random| match random

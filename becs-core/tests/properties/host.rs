@@ -23,7 +23,8 @@ impl Meddling<'_> {
         let (map, prefab) = (dice.pick(&names.maps), dice.pick(&names.prefabs));
         let to = if dice.one_in(2) { Recipient::Everyone } else { entity.into() };
         let level = Level { value: dice.below(6) as i32 };
-        match dice.below(30) {
+        match dice.below(33) {
+            30..33 => _ = game.relate(dice.pick(&RELATIONS).into(), entity, other),
             0 => return game.world_mut().despawn(entity).ok().map(|()| entity),
             1 => game.despawn(entity),
             2 => _ = game.spawn(&prefab).unwrap(),

@@ -1,11 +1,11 @@
 //! The reference interpreter and two executors, run side by side.
 
-use becs_core::HostEvent;
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use becs_core::HostEvent;
 use becs_core::*;
 
 use crate::dice::Dice;
@@ -143,6 +143,10 @@ impl Lockstep {
                 return Err("the hashes differ in clocks, memory, resources or queues".into());
             }
         }
+        if thoroughly {
+            let [_, one, other] = &mut self.games;
+            same("the checksum", &one.checksum(), &other.checksum())?;
+        }
         self.all("the host's events", |game| {
             let open =
                 |event: HostEvent| (event.name(), event.sender(), event.get().map(|hit: Hit| hit.amount));
@@ -150,9 +154,9 @@ impl Lockstep {
         })?;
         self.all("the drawing", |game| game.resources().get::<Canvas>().map(|canvas| canvas.0))?;
         self.all("the report", |game| {
-            let Report { loops, spawned, despawned, despawned_directly, postponed_commits, .. } =
+            let Report { dropped, loops, spawned, despawned, despawned_directly, postponed_commits, .. } =
                 game.report();
-            (loops, spawned, despawned, despawned_directly, postponed_commits)
+            (dropped, loops, spawned, despawned, despawned_directly, postponed_commits)
         })?;
         Ok(())
     }

@@ -4,7 +4,8 @@ use crate::calls::Names;
 use crate::dice::Dice;
 use crate::maps::{MapWriter, Outline, machine};
 
-const PREAMBLE: &str = r#"tick_rate: 10,
+const PREAMBLE: &str = r#"tick_rate: 10, relations: {"squad": (), "cargo": (on_despawn: despawn)},
+   
     events: ["ping", "pong", "pong.hard"],
     actions: {"jump": (overrides: "duck"), "duck": (), "lean": (kind: axis)},"#;
 

@@ -43,9 +43,8 @@ pub fn start() -> Result<Simulation> {
 }
 
 /// A player who changes their mind every few ticks. A real one comes from `simulation.input_mut().poll(0)`.
-pub fn bot(simulation: &Simulation, player: usize) -> InputFrame {
-    let (mut frame, mut random) =
-        (InputFrame::default(), Random::new(simulation.ticks() / 3 * 2 + player as u64));
+pub fn bot(simulation: &Simulation, player: usize, poll: u64) -> InputFrame {
+    let (mut frame, mut random) = (InputFrame::default(), Random::new(poll / 3 * 2 + player as u64));
     for action in simulation.input().actions().iter() {
         frame.set_value(action, random.below(3) as f32 - 1.0);
     }

@@ -6,8 +6,11 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use anyhow::{Context, Result, ensure};
-use ggrs::{Frame, GgrsError, Message, NonBlockingSocket, PlayerType, SessionBuilder};
+use anyhow::{Context, Result, bail, ensure};
+use becs_core::input::InputFrame;
+use ggrs::{
+    DesyncDetection, Frame, GgrsError, GgrsEvent, Message, NonBlockingSocket, PlayerType, SessionBuilder,
+};
 use serde::{Deserialize, Serialize};
 
 use super::game;
@@ -20,7 +23,7 @@ const HOST_VARIABLE: &str = "BECS_NETPLAY_HOST";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Outcome {
-    pub hash: u64,
+    pub checksum: u64,
     pub rollbacks: u32,
 }
 
@@ -83,15 +86,31 @@ pub fn join() -> Result<bool> {
 fn play(player: usize, socket: Loopback, other: SocketAddr) -> Result<Outcome> {
     let mut session = SessionBuilder::<Becs>::new()
         .with_disconnect_timeout(PATIENCE)
+        .with_desync_detection_mode(DesyncDetection::On { interval: 10 })
         .add_player(PlayerType::Local, player)?
         .add_player(PlayerType::Remote(other), 1 - player)?
         .start_p2p_session(socket)?;
     let (mut game, start) = (Rollback::new(game::start()?), Instant::now());
     let step = Duration::from_secs(1) / game.simulation.tick_rate();
+    // Reading the devices uses up their taps, so it is done once for each frame, however long that has to wait.
+    let (mut polls, mut input) = (0, InputFrame::default());
     loop {
         ensure!(start.elapsed() < PATIENCE, "the other player does not answer");
         thread::sleep(step);
-        session.add_local_input(player, game::bot(&game.simulation, player))?;
+        session.poll_remote_clients();
+        for event in session.events() {
+            match event {
+                GgrsEvent::DesyncDetected { frame, .. } => bail!("the two games differ in frame {frame}"),
+                GgrsEvent::Disconnected { .. } => bail!("the other player has left"),
+                // This side is ahead, and would do all the rolling back.
+                GgrsEvent::WaitRecommendation { skip_frames } => thread::sleep(step * skip_frames),
+                _ => {}
+            }
+        }
+        if polls == session.current_frame() {
+            (input, polls) = (game::bot(&game.simulation, player, polls as u64), polls + 1);
+        }
+        session.add_local_input(player, input)?;
         match session.advance_frame() {
             Ok(requests) => requests.into_iter().try_for_each(|request| game.handle(request))?,
             Err(GgrsError::NotSynchronized | GgrsError::PredictionThreshold) => continue,
@@ -99,7 +118,7 @@ fn play(player: usize, socket: Loopback, other: SocketAddr) -> Result<Outcome> {
         }
         // No rollback can reach a frame once both players' input up to it is known.
         if session.confirmed_frame() >= TICKS {
-            return Ok(Outcome { hash: game.hash_at(TICKS), rollbacks: game.rollbacks });
+            return Ok(Outcome { checksum: game.checksum_at(TICKS), rollbacks: game.rollbacks });
         }
     }
 }

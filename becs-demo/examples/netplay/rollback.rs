@@ -24,7 +24,7 @@ impl ggrs::Config for Becs {
 pub struct Rollback {
     pub simulation: Simulation,
     pub rollbacks: u32,
-    /// By frame, round and round: a snapshot and its hash.
+    /// By frame, round and round: a snapshot and its checksum.
     kept: [(Snapshot, u64); KEPT],
 }
 
@@ -33,18 +33,18 @@ impl Rollback {
         Self { simulation, rollbacks: 0, kept: Default::default() }
     }
 
-    /// The hash at the start of a recent frame.
-    pub fn hash_at(&self, frame: Frame) -> u64 {
+    /// The checksum at the start of a recent frame.
+    pub fn checksum_at(&self, frame: Frame) -> u64 {
         self.kept[frame as usize % KEPT].1
     }
 
     pub fn handle(&mut self, request: GgrsRequest<Becs>) -> Result<()> {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
-                let (snapshot, hash) = &mut self.kept[frame as usize % KEPT];
+                let (snapshot, checksum) = &mut self.kept[frame as usize % KEPT];
                 self.simulation.snapshot(snapshot)?;
-                *hash = self.simulation.hash();
-                cell.save(frame, Some(()), Some((*hash).into()));
+                *checksum = self.simulation.checksum();
+                cell.save(frame, Some(()), Some((*checksum).into()));
             }
             GgrsRequest::LoadGameState { frame, .. } => {
                 self.simulation.restore(&self.kept[frame as usize % KEPT].0)?;

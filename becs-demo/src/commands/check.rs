@@ -19,11 +19,12 @@ pub(super) struct Arguments {
 pub(super) fn execute(arguments: &Arguments, registry: &Registry, out: &mut impl Write) -> Result<()> {
     let (mut faulty, mut printed) = (0, Ok(()));
     for file in &arguments.files {
-        match source::start(file, registry.clone(), Options::default()) {
+        match source::start(file, &[], registry.clone(), Options::default()) {
             Ok(simulation) => {
                 let entities = counted(simulation.world().len().into(), "entity", "entities");
                 // The status must cover every file, even if nobody is reading.
-                printed = printed.and_then(|()| writeln!(out, "{}: ok, {entities}", file.display()));
+                printed = printed
+                    .and_then(|()| console::print(out, format_args!("{}: ok, {entities}", file.display())));
             }
             Err(error) => {
                 console::error(&error);

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use becs_core::{Limits, Options, Registry, Scene, Template};
 
+use crate::files::{self, Taken};
 use crate::source;
 
 #[derive(clap::Args)]
@@ -24,20 +25,23 @@ pub(super) struct Arguments {
 pub(super) fn execute(arguments: &Arguments, registry: Registry) -> Result<()> {
     let Arguments { from, to, into } = arguments;
     let (options, limits) = (Options::default(), &Limits::default());
-    let scene = source::open(from, &registry, limits)?;
+    let mut own_files = Vec::new();
+    let scene = source::open(from, &[], &registry, limits, |file| own_files.push(file.to_owned()))?;
+    // The model keeps all that it has, so it may be written over.
+    own_files.retain(|file| !into.as_ref().is_some_and(|model| files::is_same(file, model)));
+    Taken::scene(own_files).check_writable(to)?;
     // It is checked first, while errors still point into the file that its author knows.
     match into {
         None => {
             source::load(&scene, registry.clone(), options)?;
-            scene.write(to, &registry)?;
+            files::write_if_it_loads(to, &registry, |draft| scene.write(draft, &registry))
         }
         Some(model) => {
             let joined = among_nodes(scene.clone(), Scene::open(model, &registry, limits)?);
             source::load(&joined, registry.clone(), options)?;
-            scene.write_into(model, to, &registry, limits)?;
+            files::write_if_it_loads(to, &registry, |draft| scene.write_into(model, draft, &registry, limits))
         }
     }
-    Ok(())
 }
 
 /// The scene with what it may rely on in a model: the nodes' names, and the components that place them.

@@ -25,6 +25,9 @@ pub(super) struct Arguments {
     /// Play an input log (JSON Lines)
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+    /// Lay this scene over it; later ones go on top
+    #[arg(long = "mod", value_name = "FILE")]
+    mods: Vec<PathBuf>,
     /// Replace the scene's seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -36,7 +39,7 @@ pub(super) struct Arguments {
 pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl Write) -> Result<()> {
     let mut options = Options::default();
     (options.seed, options.reference) = (arguments.seed, arguments.reference);
-    let mut simulation = source::start(&arguments.scene, registry, options)?;
+    let mut simulation = source::start(&arguments.scene, &arguments.mods, registry, options)?;
     let mut input = source::input_log(arguments.input.as_deref(), &simulation)?;
     let (entity, mut moves) = follow(arguments, &mut simulation, &mut input)?;
 
@@ -55,7 +58,7 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl 
     simulation.tick().with_context(failure)?;
     steps.extend(take_steps(&mut simulation, &mut Moves::default()));
 
-    writeln!(out, "{label} in tick {}", arguments.tick)?;
+    console::print(out, format_args!("{label} in tick {}", arguments.tick))?;
     if maps.is_empty() {
         writeln!(out, "It has no maps, so nothing runs for it.")?;
     }
@@ -128,20 +131,16 @@ impl Printer {
     ) -> io::Result<()> {
         let indent = "    ".repeat(node.state.depth);
         let rule = node.rule().map(|rule| format!(" ({})", rule.name())).unwrap_or_default();
-        if let Some(standing) = node.standing() {
-            write!(out, "{indent}+ {}{rule}: {standing}", node.name())?;
-            if let Some(target) = self.targets.get(&node.state.path) {
-                write!(out, ", with target {target}")?;
-            }
-        } else {
-            write!(out, "{indent}- {}{rule}: {}", node.name(), explanation::why_not(node, parent, root))?;
-        }
-        if let Some(last_move) = self.moves.last(node) {
-            write!(out, "; {last_move}")?;
-        }
-        writeln!(out)?;
+        let name = node.name();
+        let line = match (node.standing(), self.targets.get(&node.state.path)) {
+            (Some(standing), Some(target)) => format!("+ {name}{rule}: {standing}, with target {target}"),
+            (Some(standing), None) => format!("+ {name}{rule}: {standing}"),
+            (None, _) => format!("- {name}{rule}: {}", explanation::why_not(node, parent, root)),
+        };
+        let last_move = self.moves.last(node).map(|last_move| format!("; {last_move}")).unwrap_or_default();
+        console::print(out, format_args!("{indent}{line}{last_move}"))?;
         for (number, step) in &node.steps {
-            writeln!(out, "{indent}  {number:>3}. {step}")?;
+            console::print(out, format_args!("{indent}  {number:>3}. {step}"))?;
         }
         node.children.iter().try_for_each(|child| self.print(child, Some(node), root, out))
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use becs_core::{Diagram, Options, Registry};
 
-use crate::source;
+use crate::{console, source};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -29,11 +29,11 @@ enum Format {
 }
 
 pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl Write) -> Result<()> {
-    let simulation = source::start(&arguments.scene, registry, Options::default())?;
+    let simulation = source::start(&arguments.scene, &[], registry, Options::default())?;
     let language = match arguments.format {
         Format::Dot => Diagram::Dot,
         Format::Mermaid => Diagram::Mermaid,
     };
     let diagram = simulation.map(&arguments.map)?.diagram(&arguments.map, language);
-    Ok(writeln!(out, "{}", diagram.trim_end())?)
+    Ok(diagram.lines().try_for_each(|line| console::print(out, line))?)
 }

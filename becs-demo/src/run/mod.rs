@@ -35,9 +35,10 @@ impl Run {
     pub fn start(plan: Plan, registry: Registry) -> Result<Self> {
         let options = plan.options.clone();
         let (simulation, watching) = if plan.watch {
-            Watching::start(&plan.scene, registry, options).map(|(game, watch)| (game, Some(watch)))?
+            Watching::start(&plan.scene, &plan.mods, registry, options)
+                .map(|(game, watch)| (game, Some(watch)))?
         } else {
-            (source::start(&plan.scene, registry, options)?, None)
+            (source::start(&plan.scene, &plan.mods, registry, options)?, None)
         };
         Ok(Self {
             input: source::input_log(plan.input.as_deref(), &simulation)?,

@@ -8,6 +8,8 @@ use becs_core::Options;
 pub(crate) struct Plan {
     /// A scene's file, a save, or the name of a bundled scene.
     pub scene: PathBuf,
+    /// Scenes to lay over it, in order.
+    pub mods: Vec<PathBuf>,
     pub options: Options,
     /// An input log to play.
     pub input: Option<PathBuf>,

@@ -8,7 +8,7 @@ use becs_core::{FunctionReport, HostEvent, Report, Simulation, Symbol};
 use indicatif::HumanCount;
 
 use super::plan::Plan;
-use crate::console::counted;
+use crate::console::{self, counted};
 
 /// What the simulation's own report does not keep.
 pub(crate) struct Summary {
@@ -66,22 +66,33 @@ impl Summary {
             }
         };
         let ticks = counted(self.ticks, "tick", "ticks");
-        writeln!(out, "{}: {ticks} on {engine}, seed {}", plan.scene.display(), simulation.seed())?;
-        writeln!(
+        console::print(
             out,
-            "entities: {} at the start, {} spawned, {} despawned, {} at the end",
-            HumanCount(self.entities_at_start.into()),
-            HumanCount(report.spawned),
-            HumanCount(report.despawned),
-            HumanCount(simulation.world().len().into()),
+            format_args!("{}: {ticks} on {engine}, seed {}", plan.scene.display(), simulation.seed()),
+        )?;
+        console::print(
+            out,
+            format_args!(
+                "entities: {} at the start, {} spawned, {} despawned, {} at the end",
+                HumanCount(self.entities_at_start.into()),
+                HumanCount(report.spawned),
+                HumanCount(report.despawned),
+                HumanCount(simulation.world().len().into()),
+            ),
         )?;
         if self.ticks > 0 {
             let mean = self.time.div_f64(self.ticks as f64);
-            writeln!(out, "time: {mean:.2?} a tick, {:.2?} at most, {:.2?} in all", self.slowest, self.time)?;
+            console::print(
+                out,
+                format_args!(
+                    "time: {mean:.2?} a tick, {:.2?} at most, {:.2?} in all",
+                    self.slowest, self.time
+                ),
+            )?;
         }
         if !self.events.is_empty() {
             let events = self.events.iter().map(|(name, &count)| format!("{} {name}", HumanCount(count)));
-            writeln!(out, "events: {}", events.collect::<Vec<_>>().join(", "))?;
+            console::print(out, format_args!("events: {}", events.collect::<Vec<_>>().join(", ")))?;
         }
         print_troubles(&report, out)?;
         if plan.options.profile { print_functions(report.functions, out) } else { Ok(()) }
@@ -89,18 +100,34 @@ impl Summary {
 }
 
 fn print_troubles(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "skipped calls: {}", HumanCount(report.skips.iter().map(|skip| skip.count).sum()))?;
+    console::print(
+        out,
+        format_args!("skipped calls: {}", HumanCount(report.skips.iter().map(|skip| skip.count).sum())),
+    )?;
     for skip in &report.skips {
         let place = skip.location.as_ref().map(|location| format!(" ({location})")).unwrap_or_default();
         let count = HumanCount(skip.count);
-        writeln!(out, "  {count} of `{}` in {}{place}: {}", skip.function, skip.node, skip.reason)?;
+        console::print(
+            out,
+            format_args!("  {count} of `{}` in {}{place}: {}", skip.function, skip.node, skip.reason),
+        )?;
     }
-    writeln!(out, "cut loops: {}", HumanCount(report.loops.iter().map(|cut| cut.count).sum()))?;
+    console::print(
+        out,
+        format_args!("cut loops: {}", HumanCount(report.loops.iter().map(|cut| cut.count).sum())),
+    )?;
     for cut in &report.loops {
-        writeln!(out, "  {} in {}", HumanCount(cut.count), cut.node)?;
+        console::print(out, format_args!("  {} in {}", HumanCount(cut.count), cut.node))?;
     }
+    report.dropped.iter().try_for_each(|dropped| console::print(out, format_args!("dropped: {dropped}")))?;
     if report.postponed_commits > 0 {
-        writeln!(out, "commits that left exits for the next tick: {}", HumanCount(report.postponed_commits))?;
+        console::print(
+            out,
+            format_args!(
+                "commits that left exits for the next tick: {}",
+                HumanCount(report.postponed_commits)
+            ),
+        )?;
     }
     Ok(())
 }
@@ -112,7 +139,7 @@ fn print_functions(mut functions: Vec<FunctionReport>, out: &mut impl Write) -> 
     };
     let width = width.max("function".len());
     let mut row = |name: &str, [calls, batches, time, each]: [String; 4]| {
-        writeln!(out, "{name:width$}  {calls:>14}  {batches:>11}  {time:>10}  {each:>9}")
+        console::print(out, format_args!("{name:width$}  {calls:>14}  {batches:>11}  {time:>10}  {each:>9}"))
     };
     row("function", ["calls", "batches", "ms", "ns a call"].map(String::from))?;
     functions.sort_by_key(|function| std::cmp::Reverse(function.time));

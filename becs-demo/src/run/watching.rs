@@ -1,6 +1,6 @@
 //! `--watch`: ticks in real time, with reloads between them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -18,13 +18,18 @@ pub(crate) struct Watching {
 }
 
 impl Watching {
-    pub fn start(path: &Path, registry: Registry, options: Options) -> Result<(Simulation, Self)> {
+    pub fn start(
+        path: &Path,
+        mods: &[PathBuf],
+        registry: Registry,
+        options: Options,
+    ) -> Result<(Simulation, Self)> {
         ensure!(
-            path.is_file() && !source::is_save(path),
+            (path.is_file() || !mods.is_empty()) && !source::is_save(path),
             "--watch needs a scene's file, and `{}` is not one",
             path.display()
         );
-        let (watcher, scene) = Watcher::open(path, &registry, &options.limits)?;
+        let (watcher, scene) = Watcher::open(path, mods, &registry, &options.limits)?;
         let simulation = source::load(&scene, registry, options)?;
         console::say(format_args!("watching {}", path.display()));
         Ok((simulation, Self { watcher, last_look: Instant::now(), next_tick: Instant::now() }))

@@ -14,6 +14,7 @@ mod monkey;
 mod netplay;
 mod no_window;
 mod orchard;
+mod outputs;
 mod saved_files;
 mod saves;
 mod schema;

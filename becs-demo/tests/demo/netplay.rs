@@ -16,7 +16,7 @@ use self::rollback::{Becs, Rollback};
 use crate::support::open;
 
 #[test]
-fn two_processes_end_with_the_hash_of_a_game_without_a_network() {
+fn two_processes_end_with_the_checksum_of_a_game_without_a_network() {
     if peers::join().unwrap() {
         return;
     }
@@ -27,12 +27,12 @@ fn two_processes_end_with_the_hash_of_a_game_without_a_network() {
     let mut offline = game::start().unwrap();
     for _ in 0..peers::TICKS {
         for player in 0..2 {
-            let frame = game::bot(&offline, player.into());
+            let frame = game::bot(&offline, player.into(), offline.ticks());
             offline.input_mut().set_frame(player, frame);
         }
         offline.tick().unwrap();
     }
-    assert_eq!([host.hash, guest.hash], [offline.hash(); 2]);
+    assert_eq!([host.checksum, guest.checksum], [offline.checksum(); 2]);
     assert!(host.rollbacks + guest.rollbacks > 0 && offline.report().despawned > 0);
 }
 
@@ -45,7 +45,9 @@ fn every_scene_passes_the_sync_test() {
             SessionBuilder::<Becs>::new().with_check_distance(2).start_synctest_session().unwrap();
         for _ in 0..frames {
             (0..2).for_each(|player| {
-                session.add_local_input(player, game::bot(&game.simulation, player)).unwrap()
+                session
+                    .add_local_input(player, game::bot(&game.simulation, player, game.simulation.ticks()))
+                    .unwrap()
             });
             let requests = session.advance_frame().unwrap_or_else(|error| panic!("`{name}`: {error}"));
             requests.into_iter().for_each(|request| game.handle(request).unwrap());

@@ -3,6 +3,7 @@
 pub mod control;
 pub mod fields;
 pub mod flow;
+pub mod relations;
 pub mod spawning;
 
 use becs_core::{Error, Registry};
@@ -11,5 +12,6 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     fields::register(registry)?;
     flow::register(registry)?;
     spawning::register(registry)?;
+    registry.yielding("std", relations::register)?;
     control::register(registry)
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use becs_core::{
-    Commands, ComponentName, Components, Delta, Error, FieldKind, Memory, PrefabName, Random, Registry,
-    SpawnField, Value, Values, Who,
+    Commands, ComponentName, Components, Delta, Error, FieldKind, FieldMut, Memory, PrefabName, Random,
+    Registry, RelationName, SpawnField, Value, Values, Who,
 };
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -27,6 +27,12 @@ arguments! {
         set: Settings = Settings::default(),
         /// Whether it is despawned when the spawning node exits.
         owned: bool = false,
+        /// Components to add to the prefab's or to replace them, before `set`.
+        components: Option<Components> = None,
+        /// A relation in which it becomes a member of the spawner.
+        join: Option<RelationName> = None,
+        /// A field in which to keep the new entity, once it exists.
+        store: Option<FieldMut> = None,
     }
 }
 
@@ -37,6 +43,9 @@ impl Spawn {
         }
         self.at.iter().try_for_each(|at| check::holds("at", FieldKind::Vector, at))?;
         self.offset.iter().try_for_each(|offset| check::holds("offset", FieldKind::Vector, offset))?;
+        if let Some(kind) = self.store.map(|field| field.kind()).filter(|&kind| kind != FieldKind::Entity) {
+            return Err(format!("`store` holds {kind}, not an entity"));
+        }
         self.set.0.iter().try_for_each(|(field, value)| {
             field.kind().map_or(Ok(()), |kind| check::holds(field.symbol().as_str(), kind, value))
         })
@@ -88,7 +97,11 @@ impl<'de> Deserialize<'de> for Settings {
 /// Spawns a prefab at the end of the tick.
 fn spawn(values: Values, args: &Spawn, mut commands: Commands) {
     let vector = |value: &Option<Value>| values.get(value.as_ref()?).vector();
+    let spawner = commands.myself();
     let mut new = commands.spawn(args.prefab);
+    args.components.iter().for_each(|components| _ = new.insert_all(components));
+    args.join.into_iter().for_each(|relation| _ = new.relate(relation, spawner));
+    args.store.iter().for_each(|field| _ = new.store(field));
     if let Some(at) = vector(&args.at) {
         new.set(Position::spawn_field(), at + vector(&args.offset).unwrap_or_default());
     }

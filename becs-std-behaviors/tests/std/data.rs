@@ -186,3 +186,46 @@ fn bad_arguments_are_refused() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_spawner_relates_to_and_keeps_what_it_spawns() {
+    let mut game = load(
+        r#"(
+        relations: {"brood": ()},
+        maps: {
+            "hen": (on: [(when: not(related(relation: "brood", member: field("Instigator"))), do: [
+                spawn(prefab: "chick", components: {"Counter": 0}, set: {"Counter": 4}, join: "brood", store: "Instigator"),
+            ])]),
+            "chick": (on: [(after: 0.1, do: [unrelate("brood")])]),
+        },
+        prefabs: {"chick": (supplied: "Counter", maps: "chick")},
+        entities: [(name: "hen", components: {"Instigator": None}, maps: "hen")],
+    )"#,
+    );
+    run(&mut game, 5);
+    let brood = Vec::from_iter(game.relations().members("brood".into(), game.entity("hen").unwrap()));
+    assert_eq!((brood.len(), game.world().get::<&Counter>(brood[0]).unwrap().0), (1, 4));
+    run(&mut game, 5);
+    assert_eq!((game.world().len(), game.report().dropped), (3, Vec::new()));
+}
+
+#[test]
+fn a_utility_choice_can_count_members_and_join() {
+    let game = play(
+        r#"(
+        relations: {"squad": ()},
+        maps: {"recruit": (utility: [(
+            target: nearest(tag: "chief"),
+            consider: [(input: count_members(relation: "squad", of: target), range: (9, 0))],
+            enter: [relate("squad")],
+        )])},
+        prefabs: {"chief": (components: {"Position": (0, 0), "Tags": ["chief"]})},
+        entities: [
+            (name: "big", prefab: "chief"), (name: "small", prefab: "chief"), (count: 3, relations: {"squad": "big"}),
+            (name: "me", components: {"Position": (0, 0)}, maps: "recruit"),
+        ],
+    )"#,
+        1,
+    );
+    assert_eq!(game.relations().owner("squad".into(), game.entity("me").unwrap()), game.entity("small"));
+}

@@ -3,17 +3,20 @@
 //! - `snapshot` takes and restores a snapshot, beside a plain copy of the components there and back.
 //! - `snapshot-churn` also replaces one entity in a thousand in between, as a rollback usually finds.
 //! - `snapshot-save` saves to bytes and loads them, after a random half of twice as many were despawned.
+//! - `snapshot-checksum` takes the checksum of a crowd of units, beside their hash and a snapshot of them.
 
 mod becs;
+mod checksum;
 mod hecs_columns;
 
 use std::hint::black_box;
 
+use self::checksum::{Checking, Method};
 use crate::body::{Body, random};
 use crate::harness::{Engine, Entrant, Setup, Workload};
 
-/// The three workloads and their engines.
-pub fn workloads() -> [Workload; 3] {
+/// The four workloads and their engines.
+pub fn workloads() -> [Workload; 4] {
     let in_memory = |name: &str, is_churned| {
         let entrants = vec![
             Entrant::new("becs", move |setup| becs::Rollback::new(setup, is_churned)).serial(),
@@ -26,7 +29,12 @@ pub fn workloads() -> [Workload; 3] {
         Entrant::new("hecs-columns", hecs_columns::HecsColumns::new).serial(),
     ];
     let saving = Workload::new("snapshot-save", &[100_000, 1_000_000], entrants);
-    [in_memory("snapshot", false), in_memory("snapshot-churn", true), saving]
+    let methods =
+        [("becs", Method::Checksum), ("becs-hash", Method::Hash), ("limit-snapshot", Method::Snapshot)];
+    let entrants =
+        methods.map(|(name, method)| Entrant::new(name, move |setup| Checking::new(setup, method)).serial());
+    let checking = Workload::new("snapshot-checksum", &[50_000], entrants.into());
+    [in_memory("snapshot", false), in_memory("snapshot-churn", true), saving, checking]
 }
 
 /// The numbers below twice `entities` in a random order: the first half go, and the second stay.

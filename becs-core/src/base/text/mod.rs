@@ -6,7 +6,8 @@ mod span;
 mod unseen;
 
 pub(crate) use self::nearest::nearest;
-pub(crate) use self::quote::{printable, shortened, truncated};
+pub use self::quote::printable;
+pub(crate) use self::quote::{shortened, truncated};
 pub use self::span::Location;
 #[cfg(feature = "formats")]
 pub(crate) use self::span::SourceFile;

@@ -17,7 +17,9 @@ pub(crate) fn truncated(text: &str, characters: usize) -> String {
 }
 
 /// Escapes what would let a file's text steer a terminal or reorder a line.
-pub(crate) fn printable(text: &str) -> String {
+///
+/// Errors and warnings do it themselves. Use it on any name from a scene that you print.
+pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
         if c == '\t' {

@@ -159,6 +159,12 @@ impl Span {
         self.written_as(other.notation)
     }
 
+    /// Tells this place from all others, for as long as its file is in memory.
+    #[cfg(feature = "formats")]
+    pub fn identity(&self) -> Option<(usize, usize)> {
+        Some((Arc::as_ptr(self.source.as_ref()?).addr(), self.offset))
+    }
+
     pub fn is_nowhere(&self) -> bool {
         self.source.is_none()
     }

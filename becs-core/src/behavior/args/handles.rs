@@ -4,8 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::base::symbol::Symbol;
 use crate::behavior::link::{self, NameKind};
-use crate::data::Handle;
-use crate::data::scope;
+use crate::data::{Handle, scope};
 use crate::storage::FieldKind;
 
 macro_rules! handles {
@@ -53,6 +52,8 @@ handles! {
     NodeName => Node, Node;
     /// The `group` of some of the scene's maps.
     GroupName => Group, Group;
+    /// One of the scene's `relations`.
+    RelationName => Relation, Relation;
     /// A field of an entity that is about to be spawned.
     SpawnField => Field, SpawnField;
 }
@@ -99,5 +100,17 @@ impl<'de> Deserialize<'de> for ComponentName {
         Handle::Component.announce();
         let name = String::deserialize(deserializer)?;
         Ok(Self { slot: link::component(&name).map_err(scope::raise)?, name: Symbol::new(&name) })
+    }
+}
+
+impl PrefabName {
+    pub(crate) fn of(name: Symbol) -> Self {
+        Self(name)
+    }
+}
+
+impl RelationName {
+    pub(crate) fn of(name: Symbol) -> Self {
+        Self(name)
     }
 }

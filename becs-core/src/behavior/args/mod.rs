@@ -8,7 +8,7 @@ mod seconds;
 mod value;
 
 pub use self::components::Components;
-pub use self::handles::{ComponentName, GroupName, MapName, NodeName, PrefabName, SpawnField};
+pub use self::handles::{ComponentName, GroupName, MapName, NodeName, PrefabName, RelationName, SpawnField};
 pub use self::named_event::NamedEvent;
 pub use self::seconds::Seconds;
 pub(crate) use self::seconds::ticks_in;

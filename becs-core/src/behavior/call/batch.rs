@@ -7,14 +7,16 @@ use hecs::Entity;
 use super::{Cause, Delta, Envelope, Job, Outbox, Phase, Site, Skip, Status};
 use crate::base::digest::Digest;
 use crate::base::limits::Limits;
-use crate::storage::{ArchetypeView, Avx2, Bytes, ColumnIndex, Lookahead, Row, View};
+use crate::behavior::call::QueueBudget;
+use crate::storage::{ArchetypeView, Avx2, Bytes, ColumnIndex, Lookahead, RelationTables, Row, View};
 
 /// What is the same for every call of a phase.
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
     pub view: View<'a>,
     pub sites: &'a [Site],
-    pub limits: &'a Limits,
+    pub relations: &'a RelationTables,
+    pub budget: &'a QueueBudget,
     pub phase: Phase,
     pub delta: Delta,
     pub seed: u64,
@@ -181,7 +183,7 @@ impl<'a> CallContext<'a> {
     }
 
     #[inline]
-    fn target_entity(self) -> Option<Entity> {
+    pub fn target_entity(self) -> Option<Entity> {
         *self.job.batch.inputs.targets.get(self.position)?
     }
 

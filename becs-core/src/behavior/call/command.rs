@@ -4,7 +4,7 @@ use hecs::{Entity, EntityRef, World};
 use serde::{Deserialize, Serialize};
 
 use super::InsertId;
-use crate::base::ids::NodeId;
+use crate::base::ids::{NodeId, SiteId};
 use crate::base::symbol::Symbol;
 use crate::storage::Datum;
 
@@ -36,10 +36,16 @@ pub struct Command {
 #[derive(Clone, Copy)]
 pub enum CommandKind {
     Spawn(Symbol),
-    /// These three apply to the last `Spawn`.
+    /// These five apply to the last `Spawn`.
     SetOnSpawn(Symbol, Datum),
     AddToSpawn(InsertId),
     OwnSpawn(NodeId),
+    /// Makes it a member of this owner.
+    RelateSpawn(Symbol, Entity),
+    /// Writes it in the field that a call's argument names: by the call, the slot, and whose field it is.
+    StoreSpawn(SiteId, usize, Entity),
+    /// Gives a member an owner, or none.
+    Relate(Symbol, Entity, Option<Entity>),
     /// The source's node has exited, so what it owns must go.
     Release(NodeId),
     Despawn(Entity),

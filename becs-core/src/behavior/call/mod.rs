@@ -1,6 +1,7 @@
 //! What passes between an engine and a kernel: a batch of calls, and what they leave behind.
 
 mod batch;
+mod budget;
 mod cause;
 mod command;
 mod delta;
@@ -17,6 +18,7 @@ mod skip;
 pub(crate) use self::batch::{
     Batch, CallContext, CallInputs, CallResult, DecideStep, Frame, JobContext, Results, TargetResolver, Want,
 };
+pub(crate) use self::budget::QueueBudget;
 pub use self::cause::{Cause, Status};
 pub use self::command::Control;
 pub(crate) use self::command::{Command, CommandKind};

@@ -2,9 +2,11 @@
 
 use hecs::Entity;
 
+use super::budget::BLOCK;
 use super::{Command, CommandKind, Envelope, InsertQueue, Skip};
 use crate::base::ids::SiteId;
 use crate::base::limits::Limits;
+use crate::behavior::call::QueueBudget;
 
 /// One thread's output. Each entity's entries are in the order it made them.
 #[derive(Default)]
@@ -31,17 +33,17 @@ pub struct Spilled {
 
 impl Outbox {
     #[inline]
-    pub fn post(&mut self, event: Envelope, limits: &Limits) {
+    pub fn post(&mut self, event: Envelope, budget: &QueueBudget) {
         self.events.push(event);
-        if self.events.len() > limits.deliveries_per_tick {
+        if self.events.len().is_multiple_of(BLOCK) && budget.spend(&budget.events) {
             self.spilled.events += self.events.drain(..).len();
         }
     }
 
     #[inline]
-    pub fn queue(&mut self, command: Command, limits: &Limits) {
+    pub fn queue(&mut self, command: Command, budget: &QueueBudget) {
         self.commands.push(command);
-        if self.commands.len() > limits.commands_per_tick {
+        if self.commands.len().is_multiple_of(BLOCK) && budget.spend(&budget.commands) {
             self.spill_commands();
         }
     }

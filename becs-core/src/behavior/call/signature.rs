@@ -1,5 +1,7 @@
 //! What a function's parameters add up to.
 
+use std::any::TypeId;
+
 use crate::base::ids::{ComponentId, ResourceId};
 use crate::storage::PackedColumn;
 
@@ -46,6 +48,8 @@ pub struct Signature {
     pub resources: Vec<Access<ResourceId>>,
     pub needs: Needs,
     pub memory: Option<MemoryType>,
+    /// The types of event without which it is skipped.
+    pub events: Vec<TypeId>,
     /// How many `&Args` parameters there are.
     pub args: usize,
     /// In how many ways it offers candidates.
@@ -77,6 +81,8 @@ pub struct MemoryType {
     pub fresh: PackedColumn,
     /// Of the first value.
     pub digest: fn(&PackedColumn) -> u64,
+    /// Adds the checksum of each value to the sum at some position, times a weight.
+    pub checksum: fn(&PackedColumn, &[(usize, u64)], &mut [u64]),
     #[cfg(feature = "formats")]
     pub storage: crate::behavior::types::CellStorage,
 }

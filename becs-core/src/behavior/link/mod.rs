@@ -14,6 +14,7 @@ pub use self::namespace::Namespace;
 pub(crate) use self::scene_names::SceneNames;
 pub use self::tag_use::TagUse;
 use crate::base::error::Error;
+use crate::base::ids::ComponentId;
 use crate::base::symbol::Symbol;
 use crate::base::text::Span;
 use crate::behavior::call::{FieldBinding, Needs};
@@ -37,7 +38,18 @@ pub struct Links {
     pub maps: Vec<Name>,
     pub tags: Vec<(TagUse, Located<Symbol>)>,
     pub names: Vec<NameUse>,
+    pub spawns: SpawnMentions,
     salt: u64,
+}
+
+/// What a call's arguments say of the things that it spawns.
+#[derive(Clone, Default)]
+pub struct SpawnMentions {
+    pub prefabs: Vec<Symbol>,
+    /// The components whose fields are set, each with the field.
+    pub fields: Vec<(ComponentId, Name)>,
+    /// The components that are given whole.
+    pub components: Vec<ComponentId>,
 }
 
 /// A definition or a mention in a library's [`Namespace`].
@@ -54,6 +66,7 @@ pub enum NameKind {
     Map,
     Node,
     Group,
+    Relation,
     Field,
 }
 
@@ -81,8 +94,7 @@ struct Linker {
 
 impl Resolver for Linker {
     fn entity(&self, name: &str) -> Result<Entity, Error> {
-        let entities = &self.scene_names.entities;
-        entities.get(name).copied().ok_or_else(|| Error::unknown("entity", name, entities.keys()))
+        self.scene_names.entity(name)
     }
 
     fn fork(&self) -> Box<dyn Resolver> {
@@ -102,7 +114,6 @@ pub fn linked<T>(
 }
 
 /// Runs `read` on the values of a running game, whose handles may name what is gone or was never there.
-#[cfg(feature = "formats")]
 pub fn restoring<T>(
     types: &Arc<Types>,
     scene_names: &Arc<SceneNames>,
@@ -141,14 +152,27 @@ pub fn mention(kind: NameKind, name: &str) -> Result<(), Error> {
     let checked = with(|linker| {
         let (what, known) = match kind {
             _ if linker.is_trusting => return Ok(()),
+            NameKind::Prefab if linker.scene_names.prefabs.contains(name) => {
+                linker.links.spawns.prefabs.push(Symbol::new(name));
+                return Ok(());
+            }
             NameKind::Prefab => ("prefab", &linker.scene_names.prefabs),
+            NameKind::Relation => return linker.scene_names.relation(name).map(drop),
             NameKind::Node => ("node", &linker.scene_names.nodes),
             NameKind::Group => ("group", &linker.scene_names.groups),
             NameKind::Map => {
                 linker.links.maps.push(Name { value: name.to_owned(), span: Span::current() });
                 ("map", &linker.scene_names.maps)
             }
-            NameKind::Field => return linker.types.component_field(name).map(|_| ()),
+            NameKind::Field => {
+                let (component, _) = linker.types.component_field(name)?;
+                linker
+                    .links
+                    .spawns
+                    .fields
+                    .push((component, Name { value: name.to_owned(), span: Span::current() }));
+                return Ok(());
+            }
         };
         if known.contains(name) { Ok(()) } else { Err(Error::unknown(what, name, known)) }
     });
@@ -203,7 +227,9 @@ pub fn components(written: &Table<Data>) -> Result<BuiltEntityClone, Error> {
     // A component may hold handles, so the linker is not borrowed while it is parsed.
     if let Some(types) = with(|linker| linker.types.clone()) {
         written.iter().try_for_each(|(name, data)| {
-            types.component(types.written_component(name)?).parse(data, &mut bundle)
+            let id = types.written_component(name)?;
+            with(|linker| linker.links.spawns.components.push(id));
+            types.component(id).parse(data, &mut bundle)
         })?;
     }
     Ok(bundle.build())

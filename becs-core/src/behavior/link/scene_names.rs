@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use hecs::Entity;
 
 use crate::base::error::Error;
+use crate::base::symbol::Symbol;
 use crate::behavior::types::{EventType, Types};
 use crate::model::input::{Action, Actions};
+use crate::model::scene::Relation;
 
 #[derive(Clone, Default)]
 pub struct SceneNames {
@@ -19,12 +21,22 @@ pub struct SceneNames {
     pub events: BTreeSet<String>,
     pub entities: BTreeMap<String, Entity>,
     pub actions: Actions,
+    pub relations: BTreeMap<Symbol, Relation>,
 }
 
 impl SceneNames {
     pub(crate) fn action(&self, name: &str) -> Result<Action, Error> {
         let valid = self.actions.iter().map(|action| action.name().as_str());
         self.actions.get(name).ok_or_else(|| Error::unknown("action", name, valid))
+    }
+
+    pub(crate) fn entity(&self, name: &str) -> Result<Entity, Error> {
+        self.entities.get(name).copied().ok_or_else(|| Error::unknown("entity", name, self.entities.keys()))
+    }
+
+    pub(crate) fn relation(&self, name: &str) -> Result<Symbol, Error> {
+        let known = Symbol::find(name).filter(|name| self.relations.contains_key(name));
+        known.ok_or_else(|| Error::unknown("relation", name, self.relations.keys().map(|name| name.as_str())))
     }
 
     /// Whether a handler of this name would hear one of the scenes' own events.

@@ -6,9 +6,11 @@ use hecs::{BuiltEntityClone, Component, Entity, EntityRef, World};
 
 use super::context_param;
 use crate::behavior::args::{
-    ComponentName, Components, GroupName, MapName, NodeName, PrefabName, SpawnField,
+    ComponentName, Components, FieldMut, GroupName, MapName, NodeName, PrefabName, RelationName, SpawnField,
 };
-use crate::behavior::call::{CallContext, Command, CommandKind, Control, InsertId, JobContext, Needs};
+use crate::behavior::call::{
+    CallContext, Command, CommandKind, Control, FieldBinding, InsertId, JobContext, Needs,
+};
 use crate::storage::Datum;
 
 /// Queues changes for this tick's `commit`. A command about an entity that is gone by then does nothing.
@@ -21,7 +23,7 @@ impl<'a> Commands<'a> {
         #[inline(never)]
         fn push(job: &JobContext<'_>, row: usize, kind: CommandKind) {
             let source = Some(job.table.entity(row as u32));
-            job.batch.outbox.borrow_mut().queue(Command { source, kind }, job.batch.frame.limits);
+            job.batch.outbox.borrow_mut().queue(Command { source, kind }, job.batch.frame.budget);
         }
         push(self.0.job, self.0.row, kind);
     }
@@ -34,6 +36,12 @@ impl<'a> Commands<'a> {
             job.batch.outbox.borrow_mut().inserts.add(component, insert)
         }
         wrap(self.0.job, component)
+    }
+
+    fn wrap_all(&mut self, components: &Components) -> InsertId {
+        struct Several(Arc<BuiltEntityClone>);
+        let insert = |Several(bundle), world: &mut World, entity| _ = world.insert(entity, &*bundle);
+        self.0.outbox().inserts.add(Several(components.bundle.clone()), insert)
     }
 
     /// The entity that the call is running on.
@@ -64,9 +72,7 @@ impl<'a> Commands<'a> {
 
     /// Adds or replaces the components that an argument gives.
     pub fn insert_all(&mut self, entity: Entity, components: &Components) {
-        struct Several(Arc<BuiltEntityClone>);
-        let insert = |Several(bundle), world: &mut World, entity| _ = world.insert(entity, &*bundle);
-        let insert_id = self.0.outbox().inserts.add(Several(components.bundle.clone()), insert);
+        let insert_id = self.wrap_all(components);
         self.push(CommandKind::Insert(entity, insert_id));
     }
 
@@ -98,6 +104,17 @@ impl<'a> Commands<'a> {
         self.push(CommandKind::RemoveMap(entity, map.symbol()));
     }
 
+    /// Makes an entity a member of `owner`, in place of any other in that relation. Links change before exits run, so
+    /// this can save it from an owner that is being despawned.
+    pub fn relate(&mut self, relation: RelationName, member: Entity, owner: Entity) {
+        self.push(CommandKind::Relate(relation.symbol(), member, Some(owner)));
+    }
+
+    /// Takes an entity from its owner, if it has one.
+    pub fn unrelate(&mut self, relation: RelationName, member: Entity) {
+        self.push(CommandKind::Relate(relation.symbol(), member, None));
+    }
+
     /// Pauses, resumes, restarts or switches every node of this name on an entity.
     pub fn control(&mut self, entity: Entity, control: Control, node: NodeName) {
         self.push(CommandKind::Control(entity, control, node.symbol()));
@@ -120,7 +137,7 @@ context_param!([] Commands<'_> as Commands<'a>, Needs::COMMANDS, |call| Ok(Comma
 pub struct Spawn<'c, 'a>(&'c mut Commands<'a>);
 
 impl Spawn<'_, '_> {
-    /// Sets a field, if the new entity has it.
+    /// Sets a field. If the new entity lacks it, that is [reported](crate::Report::dropped).
     pub fn set(&mut self, field: SpawnField, value: impl Into<Datum>) -> &mut Self {
         self.0.push(CommandKind::SetOnSpawn(field.symbol(), value.into()));
         self
@@ -131,6 +148,36 @@ impl Spawn<'_, '_> {
     pub fn insert(&mut self, component: impl Component) -> &mut Self {
         let insert_id = self.0.wrap(component);
         self.0.push(CommandKind::AddToSpawn(insert_id));
+        self
+    }
+
+    /// Adds the components that an argument gives, or replaces the prefab's.
+    pub fn insert_all(&mut self, components: &Components) -> &mut Self {
+        let insert_id = self.0.wrap_all(components);
+        self.0.push(CommandKind::AddToSpawn(insert_id));
+        self
+    }
+
+    /// Makes the new entity a member of `owner`.
+    pub fn relate(&mut self, relation: RelationName, owner: Entity) -> &mut Self {
+        self.0.push(CommandKind::RelateSpawn(relation.symbol(), owner));
+        self
+    }
+
+    /// Has the new entity written, once it exists, in a field that is one of this call's arguments.
+    pub fn store(&mut self, field: &FieldMut) -> &mut Self {
+        let (call, slot) = (self.0.0, field.bound.slot);
+        let holder = match call
+            .job
+            .site
+            .bindings
+            .get(slot)
+            .expect("a field handle works only as an argument of its call")
+        {
+            FieldBinding::Target { .. } => call.target_entity().unwrap_or(Entity::DANGLING),
+            _ => call.entity(),
+        };
+        self.0.push(CommandKind::StoreSpawn(call.job.site.id, slot, holder));
         self
     }
 

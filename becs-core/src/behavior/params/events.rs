@@ -24,7 +24,7 @@ fn post(call: CallContext<'_>, name: Symbol, payload: Payload, to: Recipient, de
     if frame.phase == Phase::Decide && to == sender.into() && delay == 0 && !call.job.site.serial {
         call.outbox().raised.push((call.row as u32, envelope));
     } else {
-        call.outbox().post(envelope, frame.limits);
+        call.outbox().post(envelope, frame.budget);
     }
 }
 
@@ -104,9 +104,31 @@ impl<T> Deref for Event<T> {
     }
 }
 
-context_param!([T: Component + Copy] Event<T> as Event<T>, Needs::EVENT, |call| {
-    call.event().and_then(|event| event.payload.get()).map(Event).ok_or(Skip::OtherEvent)
-});
+impl<T: Component + Copy> Param for Event<T> {
+    type Item<'a> = Self;
+    type Args = ();
+    type State = ();
+    type Fetch<'a> = ();
+
+    fn declare(_: &mut Types, signature: &mut Signature) {
+        signature.need(Needs::EVENT);
+        signature.events.extend((!signature.optional).then(TypeId::of::<T>));
+    }
+
+    #[inline(always)]
+    fn fetch<'a>((): (), _: &'a JobContext<'a>) -> Result<(), Skip> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    unsafe fn get<'a, A: Any>(
+        (): Self::Fetch<'a>,
+        _: &'a A,
+        call: CallContext<'a>,
+    ) -> Result<Self::Item<'a>, Skip> {
+        call.event().and_then(|event| event.payload.get()).map(Event).ok_or(Skip::OtherEvent)
+    }
+}
 
 fn event_name(types: &Types, type_id: TypeId, type_name: &str, signature: &mut Signature) -> Symbol {
     signature.needs |= Needs::EMIT;

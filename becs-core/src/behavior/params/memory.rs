@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use super::Param;
-use crate::base::digest::Digest;
+use crate::base::digest::{Checksum, Digest};
 use crate::behavior::call::{CallContext, JobContext, MemoryType, Signature, Skip};
 use crate::behavior::types::{Args, Types};
 use crate::storage::{PackedColumn, Unaligned};
@@ -59,6 +59,12 @@ impl<T: Args + Copy + Default> Param for Memory<'_, T> {
         signature.keep(MemoryType {
             fresh,
             digest: |column| Digest::of(&column.get::<T>(0)),
+            checksum: |column, places, sums| {
+                for (row, &(at, weight)) in (0..).zip(places) {
+                    sums[at] =
+                        sums[at].wrapping_add(Checksum::of(&column.get::<T>(row)).wrapping_mul(weight));
+                }
+            },
             #[cfg(feature = "formats")]
             storage: crate::behavior::types::CellStorage::of::<T>(),
         });

@@ -11,6 +11,7 @@ use crate::behavior::types::{Args, Types};
 /// [`Memory`](crate::Memory), [`Commands`](crate::Commands), [`Emit`](crate::Emit),
 /// [`Event`](crate::Event), [`Trigger`](crate::Trigger),
 /// [`Random`](crate::Random), [`Res`](crate::Res), [`ResMut`](crate::ResMut), [`Lookup`](crate::Lookup),
+/// [`Relations`](crate::Relations),
 /// [`Values`] or [`Candidates`](crate::Candidates). In an `Option`, one that cannot be had is `None`
 /// instead of skipping the call. A tuple of up to four counts as one.
 ///

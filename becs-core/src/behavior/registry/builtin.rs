@@ -6,12 +6,11 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Registry;
 use crate::base::error::Error;
-use crate::behavior::args::{ComponentName, Field, NamedEvent, NodeName, Seconds, Who};
+use crate::behavior::args::{ComponentName, Field, NamedEvent, NodeName, RelationName, Seconds, Who};
 use crate::behavior::call::{Needs, Recipient};
 use crate::behavior::link;
-use crate::behavior::params::{Emit, Trigger, Values};
-use crate::data::scope;
-use crate::data::{Data, Handle, Kind};
+use crate::behavior::params::{Candidates, Emit, Relations, Trigger, Values, Wanted};
+use crate::data::{Data, Handle, Kind, scope};
 use crate::model::input::{Action, Controller};
 use crate::storage::FieldKind;
 
@@ -28,7 +27,13 @@ pub fn register(registry: &mut Registry) -> Result<(), Error> {
         FieldKind::Entity => Ok(()),
         other => Err(format!("the field holds {other}, not an entity")),
     });
-    Ok(())
+    registry.yielding("becs", |registry| {
+        registry.finder("owner", owner)?.doc("The owner of self or of another entity, in a relation");
+        registry
+            .finder("members", members)?
+            .doc("The members of self or of another entity, in the order in which they joined");
+        Ok(())
+    })
 }
 
 #[derive(Serialize, Deserialize)]
@@ -146,4 +151,25 @@ struct InField {
 
 fn field(values: Values, args: &InField) -> Option<Entity> {
     values.read(&args.path).entity()
+}
+
+#[derive(Serialize, Deserialize)]
+struct Related {
+    relation: RelationName,
+    #[serde(default)]
+    of: Who,
+}
+
+fn owner(values: Values, args: &Related, relations: Relations) -> Option<Entity> {
+    relations.owner(args.relation, values.entity(&args.of)?)
+}
+
+fn members(values: Values, args: &Related, relations: Relations, mut candidates: Candidates) {
+    let Some(owner) = values.entity(&args.of) else { return };
+    match candidates.wanted() {
+        Wanted::Only(member) => {
+            _ = relations.owner(args.relation, member) == Some(owner) && candidates.push(member)
+        }
+        _ => _ = relations.members(args.relation, owner).all(|member| candidates.push(member)),
+    }
 }

@@ -16,7 +16,7 @@ pub(crate) use self::builtin::{InState, Subject};
 pub(crate) use self::functions::FunctionInfo;
 pub use self::gltf::{GltfComponents, GltfPose};
 pub(crate) use self::parts::Part;
-pub(crate) use self::systems::System;
+pub(crate) use self::systems::{Moment, System};
 use crate::base::error::Error;
 use crate::base::ids::FunctionId;
 use crate::base::symbol::Symbol;

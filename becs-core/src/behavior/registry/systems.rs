@@ -14,21 +14,28 @@ type Run = dyn Fn(&mut dyn Any) -> Result<(), Error> + Send + Sync;
 #[derive(Clone)]
 pub(crate) struct System {
     pub meta: Metadata,
-    pub before: Phase,
+    pub moment: Moment,
     pub run: Arc<Run>,
+}
+
+/// When a system runs.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Moment {
+    Before(Phase),
+    After(Phase),
 }
 
 impl Registry {
     pub(crate) fn add_system(
         &mut self,
         name: &str,
-        before: Phase,
+        moment: Moment,
         run: Arc<Run>,
     ) -> Result<Registered<'_, ()>, Error> {
         let (meta, index) = (Metadata::new(name, self.library, None)?, self.systems.len());
         let claim = self.system_ids.claim(meta.name, meta.full_name, index);
         let loser = claim.map_err(|_| refusal(name, "another system has that name"))?;
-        self.systems.push(System { meta, before, run });
+        self.systems.push(System { meta, moment, run });
         if let Some(meta) = loser.map(|loser| &mut self.systems[loser].meta) {
             meta.name = meta.full_name;
         }

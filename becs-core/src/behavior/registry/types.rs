@@ -12,7 +12,7 @@ use super::Registry;
 use crate::base::error::Error;
 use crate::base::ids::{ComponentId, ResourceId};
 use crate::behavior::types::{
-    Args, ComponentCodec, EventCodec, FieldList, Metadata, Registered, ResourceCodec,
+    Args, ComponentCodec, EventCodec, FieldList, Metadata, Registered, ResourceCodec, remove_component,
 };
 use crate::storage::{FieldLayout, Fields};
 
@@ -42,15 +42,25 @@ impl Registry {
     /// other entities: that takes a copy, so the component must be registered in full.
     pub fn opaque_component<T: Component>(&mut self, name: &str) -> Result<Registered<'_, T>, Error> {
         let id = self.types_mut().mention_component::<T>();
-        Registered::new(self.add_component(name, id, remove::<T>, None, NO_FIELDS))
+        Registered::new(self.add_component(name, id, remove_component::<T>, None, NO_FIELDS))
     }
 
     /// Lets saves and snapshots leave out a component that is not registered with
     /// [`component`](Self::component), such as a renderer's handle. Otherwise they refuse, and name it.
     ///
-    /// Any entity may lack it after a restore, so the game must not depend on it.
+    /// An entity that a load or a restore brings back lacks it, so the game must not depend on it.
     pub fn transient_component<T: Component>(&mut self) {
         self.types_mut().transient.push(TypeId::of::<T>());
+    }
+
+    /// Lets saves and snapshots leave out what a [`hecs::ChangeTracker`] of `T` adds to entities. That type is private,
+    /// and it takes some `T` to find out which it is.
+    pub fn transient_tracker<T: Component + Clone + PartialEq>(&mut self, any: T) {
+        let mut world = World::new();
+        let entity = world.spawn((any,));
+        drop(hecs::ChangeTracker::<T>::new().track(&mut world));
+        let types = world.entity(entity).into_iter().flat_map(|entity| entity.component_types());
+        self.types_mut().transient.extend(types.filter(|&id| id != TypeId::of::<T>()));
     }
 
     /// Registers a resource. Every simulation starts with its default, which a scene can replace.
@@ -95,11 +105,11 @@ impl Registry {
         Registered::new(self.add_event(name, const { &EventCodec::of::<T>() }, NO_FIELDS))
     }
 
-    /// Declares the version that a component, resource, event or [`Memory`](crate::Memory) type is saved
-    /// under. It is 1 otherwise. Raise it whenever the type's members change, and add a migration from each
-    /// earlier version whose saves should still open.
+    /// Declares the version that a type is saved under, wherever a save holds it. It is 1 otherwise. Raise it when the
+    /// type's meaning changes, or a member or a variant is renamed or removed, and add a migration from each earlier
+    /// version whose saves should still open.
     ///
-    /// A save also holds its maps and prefabs as they were written. Where a change makes those wrong, give
+    /// A save also holds its maps as they were written. Where a change makes their calls or fields wrong, give
     /// [`Scene`](crate::Scene) itself a version, and a migration that rewrites them. It gets each scene that
     /// was loaded, and one more that holds the parts that they include.
     #[cfg(feature = "formats")]
@@ -119,7 +129,7 @@ impl Registry {
         Registered::new(self.add_component(
             name,
             id,
-            remove::<T>,
+            remove_component::<T>,
             Some(const { &ComponentCodec::of::<T>() }),
             fields,
         ))
@@ -157,8 +167,4 @@ impl Registry {
         let meta = Metadata::new(name, self.library, Some(codec.value_type))?;
         self.types_mut().add_event(meta, codec, fields)
     }
-}
-
-fn remove<T: Component>(world: &mut World, entity: Entity) {
-    _ = world.remove_one::<T>(entity);
 }

@@ -5,11 +5,11 @@ use std::any::{Any, TypeId, type_name};
 use hecs::{Archetype, Component, Entity, EntityBuilderClone, World};
 
 use super::{Args, FieldList, Metadata, Owner, Types};
-use crate::base::digest::Digest;
+use crate::base::digest::{Checksum, Digest};
 use crate::base::error::Error;
 use crate::base::ids::ComponentId;
 use crate::data::{Data, Erased, Name, ValueType, unboxed};
-use crate::storage::{AnySlice, StoredType};
+use crate::storage::{AnySlice, Row, StoredType};
 
 /// One that a function mentions, and nobody registered, has no `meta`.
 #[derive(Clone)]
@@ -17,7 +17,7 @@ pub(crate) struct ComponentType {
     pub stored: StoredType,
     type_name: &'static str,
     pub meta: Option<Metadata>,
-    /// It is there if the type has a name.
+    /// It is there if the type has a name, or is the engine's.
     pub remove: Option<fn(&mut World, Entity)>,
     /// It is there if the type has a name, and is not opaque.
     pub codec: Option<ComponentCodec>,
@@ -30,6 +30,8 @@ pub(crate) struct ComponentCodec {
     value: fn(AnySlice<'_>, usize) -> &dyn Any,
     /// Hashes the values at some offsets from a row.
     digest: fn(AnySlice<'_>, usize, &[u16], &mut [u64]),
+    /// Adds the checksums of the values from a row on, each times a weight.
+    pub checksum: fn(AnySlice<'_>, usize, u64, &mut [u64]),
     #[cfg(feature = "formats")]
     pub storage: super::ComponentStorage,
 }
@@ -60,6 +62,13 @@ impl ComponentType {
         });
     }
 
+    /// An entity's value as a file would write it, if it has one and that is not opaque.
+    pub fn written(&self, world: &World, entity: Entity) -> Result<Option<Data>, Error> {
+        let Some((codec, row)) = self.codec.as_ref().zip(Row::of(world, entity)) else { return Ok(None) };
+        let archetype = world.archetypes().nth(row.archetype as usize).expect("the row is in it");
+        self.stored.read(archetype, |column| codec.write(column, row.index as usize)).transpose()
+    }
+
     /// Adds the component that a file gives to `bundle`.
     pub fn parse(&self, data: &Data, bundle: &mut EntityBuilderClone) -> Result<(), Error> {
         let (meta, codec) =
@@ -85,8 +94,14 @@ impl ComponentCodec {
             }
         }
 
+        fn checksum<T: Args>(column: AnySlice<'_>, first: usize, weight: u64, sums: &mut [u64]) {
+            for (sum, value) in sums.iter_mut().zip(&column.typed::<T>()[first..]) {
+                *sum = sum.wrapping_add(Checksum::of(value).wrapping_mul(weight));
+            }
+        }
         Self {
             value_type: ValueType::of::<T>(),
+            checksum: checksum::<T>,
             add: add::<T>,
             value: value::<T>,
             digest: digest::<T>,
@@ -110,6 +125,13 @@ impl ComponentCodec {
 impl Types {
     pub(crate) fn mention_component<T: Component>(&mut self) -> ComponentId {
         self.mention_stored(const { &StoredType::of::<T>() }, type_name::<T>())
+    }
+
+    /// For the component in which an engine keeps an entity's nodes.
+    pub(crate) fn state_component<T: Component + Clone>(&mut self) -> ComponentId {
+        let id = self.copyable_component::<T>();
+        self.components[id.index()].remove = Some(remove_component::<T>);
+        id
     }
 
     pub(crate) fn copyable_component<T: Component + Clone>(&mut self) -> ComponentId {
@@ -163,6 +185,14 @@ impl Types {
         archetype.component_types().filter_map(|type_id| Some(self.component(self.component_id(type_id)?)))
     }
 
+    /// What a world's known components take, besides any memory that they own.
+    pub(crate) fn bytes_of(&self, world: &World) -> u64 {
+        let row = |archetype| {
+            self.components_of(archetype).map(|component| component.stored.size() as u64).sum::<u64>()
+        };
+        world.archetypes().map(|archetype| row(archetype) * u64::from(archetype.len())).sum()
+    }
+
     pub(crate) fn component_named(&self, name: &str) -> Result<ComponentId, Error> {
         match self.owners.find(name) {
             Some(Owner::Component(id)) => Ok(id),
@@ -182,4 +212,8 @@ impl Types {
     pub(crate) fn component_names(&self) -> impl Iterator<Item = &'static str> {
         self.components.iter().filter(|component| component.meta.is_some()).map(ComponentType::name)
     }
+}
+
+pub(crate) fn remove_component<T: Component>(world: &mut World, entity: Entity) {
+    _ = world.remove_one::<T>(entity);
 }

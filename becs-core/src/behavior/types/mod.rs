@@ -5,6 +5,8 @@ mod events;
 mod fields;
 mod metadata;
 mod names;
+#[cfg(feature = "formats")]
+mod packing;
 mod resources;
 #[cfg(feature = "formats")]
 mod saving;
@@ -17,7 +19,7 @@ use hecs::TypeIdMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::components::{ComponentCodec, ComponentType};
+pub(crate) use self::components::{ComponentCodec, ComponentType, remove_component};
 pub(crate) use self::events::{EventCodec, EventType};
 pub(crate) use self::fields::{FieldInfo, FieldList, Owner};
 pub use self::metadata::Registered;
@@ -25,6 +27,8 @@ pub use self::metadata::Registered;
 pub(crate) use self::metadata::full_name;
 pub(crate) use self::metadata::{Metadata, check_name, refusal};
 pub(crate) use self::names::{NameTable, Taken};
+#[cfg(feature = "formats")]
+pub(crate) use self::packing::Packer;
 pub(crate) use self::resources::ResourceCodec;
 use self::resources::ResourceType;
 #[cfg(feature = "formats")]
@@ -69,6 +73,12 @@ pub struct Types {
 }
 
 impl Types {
+    /// Whether saves and snapshots leave a component out.
+    pub(crate) fn is_transient(&self, type_id: TypeId) -> bool {
+        self.transient.contains(&type_id)
+            && self.component_id(type_id).is_none_or(|id| self.component(id).codec.is_none())
+    }
+
     /// An empty world for these types, with each registered resource at its default.
     pub(crate) fn new_store(&self) -> Store {
         let components = self.components.iter().map(|component| component.stored).collect();

@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId, type_name};
 
 use super::{Args, FieldList, Metadata, Owner, Types};
-use crate::base::digest::Digest;
+use crate::base::digest::{Checksum, Digest};
 use crate::base::error::Error;
 use crate::base::ids::ResourceId;
 use crate::data::{Erased, ValueType, typed};
@@ -25,6 +25,7 @@ pub(crate) struct ResourceCodec {
     /// Makes the second a copy of the first, in the memory that it has.
     copy: fn(&dyn Any, &mut dyn Any),
     pub digest: fn(&dyn Any) -> u64,
+    pub checksum: fn(&dyn Any) -> u64,
     #[cfg(feature = "formats")]
     pub storage: super::ValueStorage,
 }
@@ -46,6 +47,7 @@ impl ResourceCodec {
                 }
             },
             digest: |value| Digest::of(&Some(typed::<T>(value))),
+            checksum: |value| Checksum::of(typed::<T>(value)),
             #[cfg(feature = "formats")]
             storage: super::ValueStorage::of::<T>(),
         }

@@ -1,26 +1,28 @@
-//! How values of users' types go into saves, and come out of older ones.
+//! The versions of users' types, and which of them a save has at another.
 
-use std::any::{Any, TypeId};
+use std::any::{TypeId, type_name};
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
-use std::sync::Arc;
 
+use hecs::TypeIdMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Args, Types};
+use super::Types;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::wire::{Reader, Writer};
-use crate::data::{Data, ValueType, unboxed};
+use crate::data::migration::{Migration, Outdated, Writers};
+use crate::data::serde_name;
 
 /// The version of a type that declares none.
-const FIRST_VERSION: u32 = 1;
+pub(super) const FIRST_VERSION: u32 = 1;
 
-type Migration = Arc<dyn Fn(Encoding, &mut Reader<'_>) -> Result<Box<dyn Any>, Error> + Send + Sync>;
-
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Versions {
+    type_name: &'static str,
+    serde_name: &'static str,
     current: u32,
+    writers: Writers,
     /// By the version that it reads.
     migrations: BTreeMap<u32, Migration>,
 }
@@ -34,140 +36,128 @@ pub struct Versioned<'r, T> {
 impl<T: 'static> Versioned<'_, T> {
     /// Has values that were saved at version `from` read as an `Old`, and converted.
     pub fn migrate<Old: DeserializeOwned + 'static>(self, from: u32, convert: fn(Old) -> T) -> Self {
-        let migration = move |encoding: Encoding, input: &mut Reader<'_>| {
-            let old = match encoding {
-                Encoding::Binary => input.get()?,
-                Encoding::Ron => from_ron(input.text()?, Data::parse)?,
-            };
-            Ok(Box::new(convert(old)) as Box<dyn Any>)
-        };
-        self.versions.migrations.insert(from, Arc::new(migration));
+        self.versions.migrations.insert(from, Migration::new(convert, self.versions.writers));
         self
     }
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-enum Encoding {
-    Binary,
-    /// For values whose serde attributes need a format that describes itself.
-    Ron,
+/// A type as a save lists it. The first of its names that a later program still has will identify it.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct VersionEntry {
+    /// The registered one, Rust's and serde's. Those that it lacks are empty.
+    names: [String; 3],
+    version: u32,
 }
 
-fn from_ron<T>(text: &str, parse: impl FnOnce(&Data) -> Result<T, Error>) -> Result<T, Error> {
-    // A position within one value's text would only mislead.
-    Data::from_ron(text).and_then(|data| parse(&data)).map_err(|error| Error::new(error.message()))
-}
-
-/// How to read values that are text, or of an earlier version.
-struct SlowReader {
-    value_type: ValueType,
-    encoding: Encoding,
-    migration: Option<Migration>,
-}
-
-impl SlowReader {
-    fn read(&self, input: &mut Reader<'_>) -> Result<Box<dyn Any>, Error> {
-        match &self.migration {
-            Some(migration) => migration(self.encoding, input),
-            None => Ok(from_ron(input.text()?, |data| self.value_type.parse(data))?),
-        }
-    }
-}
+const REGISTERED: usize = 0;
+const RUST: usize = 1;
+const SERDE: usize = 2;
 
 impl Types {
-    pub(crate) fn set_version<T: 'static>(&mut self, version: u32) -> Versioned<'_, T> {
-        let versions = self.versions.entry(TypeId::of::<T>()).or_default();
+    pub(crate) fn set_version<T: Serialize + DeserializeOwned + 'static>(
+        &mut self,
+        version: u32,
+    ) -> Versioned<'_, T> {
+        let versions = self.versions.entry(TypeId::of::<T>()).or_insert_with(|| Versions {
+            type_name: type_name::<T>(),
+            serde_name: serde_name::<T>().unwrap_or_default(),
+            current: version,
+            writers: Writers::of::<T>(),
+            migrations: BTreeMap::new(),
+        });
         versions.current = version;
         Versioned { versions, value: PhantomData }
     }
 
-    fn version_of(&self, type_id: TypeId) -> u32 {
+    pub(super) fn version_of(&self, type_id: TypeId) -> u32 {
         self.versions.get(&type_id).map_or(FIRST_VERSION, |versions| versions.current)
     }
 
-    fn begin(&self, type_id: TypeId, encoding: Encoding, out: &mut Writer) -> Result<(), Error> {
-        out.put(&(self.version_of(type_id), encoding))
+    /// `None` if the version is the present one.
+    pub(super) fn migration(&self, type_id: TypeId, from: u32) -> Option<Result<Migration, Error>> {
+        let current = self.version_of(type_id);
+        let known = self.versions.get(&type_id).and_then(|versions| versions.migrations.get(&from));
+        (from != current).then(|| known.cloned().ok_or_else(|| no_migration(from, current)))
     }
 
-    /// Writes values, but not their number. Each is read back at once, so that no save fails only when it is
-    /// needed.
-    pub(crate) fn pack<T: Args>(&self, values: &[T], out: &mut Writer) -> Result<(), Error> {
-        let start = out.bytes.len();
-        self.begin(TypeId::of::<T>(), Encoding::Binary, out)?;
-        for value in values {
-            if !out.put_checked(value) {
-                out.bytes.truncate(start);
-                return self.pack_as_text(
-                    const { &ValueType::of::<T>() },
-                    values.len(),
-                    &|row| &values[row],
-                    out,
-                );
+    /// Every type that is registered or has a version.
+    fn version_entries(&self) -> Vec<(TypeId, VersionEntry)> {
+        let components = self.components.iter().filter_map(|component| Some(("", component.meta.as_ref()?)));
+        let resources = self.registered_resources().map(|(meta, _)| ("", meta));
+        let events = self.events.iter().map(|event| ("event.", &event.meta));
+        let mut entries = TypeIdMap::<VersionEntry>::default();
+        for (prefix, meta) in components.chain(resources).chain(events) {
+            let Some(value_type) = meta.value_type else { continue };
+            let names =
+                [format!("{prefix}{}", meta.full_name), (value_type.name)().to_owned(), String::new()];
+            entries.entry(value_type.id).or_insert(VersionEntry { names, version: FIRST_VERSION });
+        }
+        for (&type_id, versions) in &self.versions {
+            let entry = entries.entry(type_id).or_default();
+            (entry.names[RUST], entry.names[SERDE]) = (versions.type_name.into(), versions.serde_name.into());
+            entry.version = versions.current;
+        }
+        let mut entries = Vec::from_iter(entries);
+        entries.sort_by(|(_, one), (_, other)| one.cmp(other));
+        entries
+    }
+
+    pub(crate) fn write_versions(&self, out: &mut Writer) -> Result<(), Error> {
+        let entries = if self.versions.is_empty() { Vec::new() } else { self.version_entries() };
+        out.put_list(entries.iter().map(|(_, entry)| entry).filter(|entry| entry.version != FIRST_VERSION))
+    }
+
+    pub(crate) fn read_versions(&self, input: &mut Reader<'_>) -> Result<Outdated, Error> {
+        let mut saved = input.get_list::<VersionEntry>()?;
+        if saved.is_empty() && self.versions.is_empty() {
+            return Ok(Outdated::default());
+        }
+        let (present, mut found) = (self.version_entries(), TypeIdMap::default());
+        for which in [REGISTERED, RUST, SERDE] {
+            for (type_id, VersionEntry { names, .. }) in &present {
+                let same = saved.iter().position(|entry| entry.names[which] == names[which]);
+                if let Some(same) = same.filter(|_| !names[which].is_empty() && !found.contains_key(type_id))
+                {
+                    found.insert(*type_id, saved.swap_remove(same).version);
+                }
             }
         }
-        Ok(())
+        // What is left has no version here. It may yet be inside something.
+        let newer = saved.into_iter().map(|VersionEntry { names: [_, name, _], version }| {
+            (name, Err(no_migration(version, FIRST_VERSION)))
+        });
+        let older = present.into_iter().filter_map(|(type_id, VersionEntry { names: [_, name, _], .. })| {
+            Some((name, self.migration(type_id, found.get(&type_id).copied().unwrap_or(FIRST_VERSION))?))
+        });
+        Ok(Outdated(newer.chain(older).collect()))
     }
 
-    pub(crate) fn pack_as_text<'a>(
-        &self,
-        value_type: &ValueType,
-        count: usize,
-        value: &dyn Fn(usize) -> &'a dyn Any,
-        out: &mut Writer,
-    ) -> Result<(), Error> {
-        self.begin(value_type.id, Encoding::Ron, out)?;
-        for value in (0..count).map(value) {
-            let text = value_type.write(value)?.to_string();
-            from_ron(&text, |data| value_type.parse(data))
-                .map_err(|error| error.context("a value would not read back"))?;
-            out.put(&text)?;
-        }
-        Ok(())
+    /// Format 1 has versions only on columns, which are in `known`. Other registered types are taken to be at most
+    /// at `guess`.
+    pub(crate) fn versions_in_format_1(&self, known: &TypeIdMap<u32>, guess: u32) -> Outdated {
+        let outdated = self.version_entries().into_iter().filter_map(|(type_id, entry)| {
+            let [registered, name, _] = entry.names;
+            let migration = match known.get(&type_id) {
+                Some(&version) => self.migration(type_id, version)?,
+                None if !registered.is_empty() => self.migration(type_id, guess.min(entry.version))?,
+                None if self.versions[&type_id].migrations.is_empty() => return None,
+                None => Err(Error::new("a save of format 1 does not say at which version it was saved")),
+            };
+            Some((name, migration))
+        });
+        Outdated(outdated.collect())
     }
 
-    /// Reads `count` values that [`pack`](Self::pack) wrote, perhaps in an earlier version of the game.
-    pub(crate) fn unpack<T: Args>(
-        &self,
-        input: &mut Reader<'_>,
-        count: usize,
-        mut each: impl FnMut(T),
-    ) -> Result<(), Error> {
-        let slow_reader = self.slow_reader(const { &ValueType::of::<T>() }, input)?;
-        for _ in 0..count {
-            each(match &slow_reader {
-                None => input.get()?,
-                Some(reader) => unboxed(reader.read(input)?),
-            });
-        }
-        Ok(())
+    /// The versions that any migration reads, from the newest.
+    pub(crate) fn migrated_versions(&self) -> impl Iterator<Item = u32> {
+        let all = self.versions.values().flat_map(|versions| versions.migrations.keys().copied());
+        std::collections::BTreeSet::from_iter(all).into_iter().rev()
     }
+}
 
-    /// `None` if the values that follow are binary, and of the present version.
-    fn slow_reader(
-        &self,
-        value_type: &ValueType,
-        input: &mut Reader<'_>,
-    ) -> Result<Option<SlowReader>, Error> {
-        let (version, encoding) = input.get::<(u32, Encoding)>()?;
-        let (current, reader) = (
-            self.version_of(value_type.id),
-            SlowReader { value_type: *value_type, encoding, migration: None },
-        );
-        if version == current {
-            return Ok(matches!(encoding, Encoding::Ron).then_some(reader));
-        }
-        match self.versions.get(&value_type.id).and_then(|known| known.migrations.get(&version)) {
-            Some(migration) => Ok(Some(SlowReader { migration: Some(migration.clone()), ..reader })),
-            None => Err(Error::of_kind(
-                if version > current { ErrorKind::Newer } else { ErrorKind::Invalid },
-                format!("it was saved at version {version}, and has no migration from that to {current}"),
-            )),
-        }
-    }
-
-    pub(crate) fn unpack_one<T: Args>(&self, input: &mut Reader<'_>) -> Result<T, Error> {
-        let mut only = None;
-        self.unpack(input, 1, |value| only = Some(value))?;
-        Ok(only.expect("one value was asked for"))
-    }
+fn no_migration(from: u32, to: u32) -> Error {
+    Error::of_kind(
+        if from > to { ErrorKind::Newer } else { ErrorKind::Invalid },
+        format!("it was saved at version {from}, and has no migration from that to {to}"),
+    )
 }

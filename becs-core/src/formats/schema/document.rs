@@ -220,6 +220,7 @@ impl<'a> Document<'a> {
         let handles = [
             (Handle::Action, text(), "One of the scene's actions"),
             (Handle::Group, text(), "The group of some of the scene's maps"),
+            (Handle::Relation, text(), "One of the scene's relations"),
             (Handle::Map, text(), "One of the scene's maps"),
             (Handle::Prefab, text(), "One of the scene's prefabs"),
             (Handle::Node, text(), "A node's name, or the end of its path"),

@@ -20,6 +20,7 @@ use crate::behavior::registry::{Entry, Registry, Role};
 use crate::behavior::types::{FieldInfo, Owner};
 use crate::data::{Data, Kind, Table, ValueType};
 use crate::model::input::{ActionSpec, Actions};
+use crate::model::scene::Relation;
 
 /// A registered thing, with what files write for it.
 struct Traced {
@@ -64,6 +65,7 @@ impl Registry {
             maps: names(),
             nodes: names(),
             groups: names(),
+            relations: [(Symbol::new(SAMPLE_NAME), Relation::default())].into(),
             events: names(),
             entities: [(SAMPLE_NAME.to_owned(), Entity::DANGLING)].into(),
             actions: Actions::new(&Table(vec![(SAMPLE_NAME.into(), ActionSpec::default())]))

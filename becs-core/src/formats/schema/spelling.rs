@@ -219,6 +219,7 @@ pub(super) fn handle_key(handle: Handle) -> &'static str {
         Handle::Map => "map",
         Handle::Node => "node",
         Handle::Prefab => "prefab",
+        Handle::Relation => "relation",
         Handle::Seconds => "seconds",
         Handle::NamedEvent => "event",
         Handle::SpawnField => "component_field",

@@ -7,6 +7,7 @@ use crate::base::error::{Error, ErrorKind};
 use crate::data::{Data, Located, Name, Names, Table, is_default};
 use crate::model::input::{ActionSpec, Bindings};
 use crate::model::map::{Node, Overrides};
+use crate::model::scene::{Patch, Relation};
 
 /// Everything that describes a game: one model for every file format, and for scenes built in Rust.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, MemberDocs)]
@@ -28,6 +29,9 @@ pub struct Scene {
     /// Events that are only a name. Those with a payload come from the registry.
     #[serde(skip_serializing_if = "is_default")]
     pub events: Names,
+    /// Kinds of link between entities.
+    #[serde(skip_serializing_if = "is_default")]
+    pub relations: Table<Relation>,
     /// Input actions.
     #[serde(skip_serializing_if = "is_default")]
     pub actions: Table<ActionSpec>,
@@ -49,6 +53,9 @@ pub struct Scene {
     /// What exists at the start, spawned in this order.
     #[serde(skip_serializing_if = "is_default")]
     pub entities: Vec<Located<Template>>,
+    /// Changes to the maps, prefabs and resources, made in this order when the scene is loaded.
+    #[serde(skip_serializing_if = "is_default")]
+    pub patches: Vec<Patch>,
 }
 
 /// A prefab, or entities of a scene.
@@ -68,6 +75,9 @@ pub struct Template {
     /// Components by name. Over a prefab's component, only the written members change.
     #[serde(skip_serializing_if = "is_default")]
     pub components: Table<Data>,
+    /// For a prefab: the components that whoever spawns it must give.
+    #[serde(skip_serializing_if = "is_default")]
+    pub supplied: Names,
     /// Values for fields, worked out for each spawn: `"Position.x": random(0, 9)`.
     #[serde(skip_serializing_if = "is_default")]
     pub set: Table<Data>,
@@ -77,6 +87,9 @@ pub struct Template {
     /// Argument changes for those maps.
     #[serde(skip_serializing_if = "is_default")]
     pub with: Overrides,
+    /// By relation: the name of the entity that owns it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub relations: Table<Name>,
 }
 
 fn first_version() -> u32 {
@@ -122,6 +135,8 @@ impl Default for Scene {
             bind: Table::default(),
             prefabs: Table::default(),
             entities: Vec::new(),
+            relations: Table::default(),
+            patches: Vec::new(),
         }
     }
 }

@@ -11,8 +11,9 @@ use hecs::Entity;
 use super::watch::{call_watched, record, traced};
 use super::{Env, Outcome, RunLog, Setup, TraceEvent, TraceRecord};
 use crate::base::ids::{FunctionId, NodeId, StateTestId};
+use crate::base::profiling::span;
 use crate::base::symbol::Symbol;
-use crate::behavior::call::{Batch, CallInputs, Cause, Job, Outbox, Results, Status, Want};
+use crate::behavior::call::{Batch, CallInputs, CallResult, Cause, Job, Outbox, Results, Status, Want};
 use crate::storage::{Bytes, Lookahead, Row};
 
 /// The arguments of so many calls stay in the cache.
@@ -147,6 +148,12 @@ impl Caller {
                 let sites = batch.jobs.iter().map(|job| &frame.sites[job.site.index()]);
                 sites.for_each(|site| site.args.prefetch());
             }
+            if frame.budget.is_spent() {
+                results.answers.resize(calls as usize, CallResult::No);
+                results.scores.resize(calls as usize, f32::NAN);
+                continue;
+            }
+            let _span = span!(DEBUG, "batch", function = info.meta.name.as_str(), calls);
             FunctionPanic::blame(info.meta.name, || match profile || filter.is_some() {
                 false => (info.kernel)(&batch, results),
                 true => usage.time += call_watched(env, info, &batch, results, trace),

@@ -75,22 +75,14 @@ fn memory_type<'r>(site: SiteId, program: &Program, registry: &'r Registry) -> &
 }
 
 impl StateCell {
-    /// How its column is saved, and under whose versions: users give those only to their own types.
+    /// How its column is saved.
     #[cfg(feature = "formats")]
-    pub fn storage<'r>(
-        self,
-        program: &Program,
-        registry: &'r Registry,
-    ) -> (crate::behavior::types::CellStorage, &'r crate::behavior::types::Types) {
-        use std::sync::LazyLock;
-
-        use crate::behavior::types::{CellStorage, Types};
-
-        static UNVERSIONED: LazyLock<Types> = LazyLock::new(Types::default);
+    pub fn storage(self, program: &Program, registry: &Registry) -> crate::behavior::types::CellStorage {
+        use crate::behavior::types::CellStorage;
         match self {
-            Self::Target(_) => (CellStorage::of::<Option<Entity>>(), &UNVERSIONED),
-            Self::Age(_) | Self::Rest(_) | Self::LastSeen(..) => (CellStorage::of::<u64>(), &UNVERSIONED),
-            Self::Memory(site) => (memory_type(site, program, registry).storage, &registry.types),
+            Self::Target(_) => CellStorage::fixed::<Option<Entity>>(),
+            Self::Age(_) | Self::Rest(_) | Self::LastSeen(..) => CellStorage::fixed::<u64>(),
+            Self::Memory(site) => memory_type(site, program, registry).storage,
         }
     }
 

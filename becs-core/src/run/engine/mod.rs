@@ -24,11 +24,11 @@ pub use self::trace::{Bar, Outcome, TraceEvent, TraceFilter, TraceRecord};
 use crate::base::ids::{ComponentId, MapId, NodeId};
 use crate::base::limits::Limits;
 use crate::base::symbol::Symbol;
-use crate::behavior::call::{Control, Delta, Envelope, Frame, Outbox, Phase};
+use crate::behavior::call::{Control, Delta, Envelope, Frame, Outbox, Phase, QueueBudget};
 use crate::behavior::registry::Registry;
 use crate::data::Erased;
 use crate::load::Program;
-use crate::storage::{Avx2, Row, Store};
+use crate::storage::{Avx2, RelationTables, Row, Store};
 
 /// Runs a program's maps over a world.
 pub(crate) trait Engine: Send + Sync {
@@ -49,6 +49,18 @@ pub(crate) trait Engine: Send + Sync {
         entity: Entity,
         tick: u64,
     ) -> Option<EntityState>;
+
+    /// Adds a checksum of the nodes of some rows, from `first` on, to their sums. It is the engine's own, but the same
+    /// for equal states.
+    fn checksum(
+        &mut self,
+        archetype: &hecs::Archetype,
+        first: usize,
+        program: &Program,
+        registry: &Registry,
+        tick: u64,
+        sums: &mut [u64],
+    );
 
     /// The entity is about to change archetype, or to be despawned.
     fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool);
@@ -122,6 +134,8 @@ pub(crate) struct Setup<'a> {
     pub registry: &'a Registry,
     pub program: &'a Program,
     pub limits: &'a Limits,
+    pub relations: &'a RelationTables,
+    pub budget: &'a QueueBudget,
     pub delta: Delta,
     pub seed: u64,
     pub avx2: Option<Avx2>,
@@ -156,7 +170,7 @@ impl Context<'_> {
         phase: Phase,
         state_component: Option<ComponentId>,
     ) -> (Env<'_>, &mut Outbox, &mut RunLog) {
-        let setup @ Setup { program, limits, delta, seed, avx2, .. } = self.setup;
+        let setup @ Setup { program, relations, budget, delta, seed, avx2, .. } = self.setup;
         let copies = program
             .copies(phase)
             .iter()
@@ -164,7 +178,10 @@ impl Context<'_> {
             .chain(state_component.filter(|_| program.reads_states_across));
         let view = self.store.view(copies);
         (
-            Env { setup, frame: Frame { view, sites: &program.sites, limits, phase, delta, seed, avx2 } },
+            Env {
+                setup,
+                frame: Frame { view, sites: &program.sites, relations, budget, phase, delta, seed, avx2 },
+            },
             self.outbox,
             self.log,
         )

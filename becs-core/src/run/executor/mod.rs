@@ -8,12 +8,13 @@
 //! | Modules | Job |
 //! |---|---|
 //! | [`plan`] | what can be worked out at load |
-//! | [`records`], [`map_state`], [`node_states`], [`cohorts`] | each entity's state |
+//! | [`records`], [`map_state`], [`node_states`], [`cohorts`], [`checksum`] | each entity's state |
 //! | [`tiling`], [`tile`], [`index`], [`sorter`] | the rows on which each node is active |
 //! | [`runner`] | `decide` and the exits in `commit`: the rules, for many rows at once |
 //! | [`schedule`], [`deferred`] | the phases that run lists of calls, and the calls that wait for a phase's end |
 //! | [`workers`], [`timings`], [`pool`] | the threads, and their memory |
 
+mod checksum;
 mod cohorts;
 mod deferred;
 mod index;
@@ -32,6 +33,7 @@ mod workers;
 
 use hecs::{Entity, EntityBuilderClone, World};
 
+use self::checksum::RecordSummer;
 use self::deferred::DeferredRunner;
 use self::map_state::ExtraKind;
 use self::node_states::{NodeStateRef, NodeStates};
@@ -75,6 +77,8 @@ pub(crate) struct Executor {
     routes: Routes,
     deferred: DeferredRunner,
     departures: Departures,
+    /// It is made when it is first needed.
+    summer: Option<RecordSummer>,
 }
 
 /// What every thread sees during a phase.
@@ -128,7 +132,7 @@ struct ExecutorSnapshot {
 
 impl Executor {
     pub fn new(registry: &mut Registry, settings: Settings) -> Self {
-        let state_component = registry.types_mut().copyable_component::<NodeStateRef>();
+        let state_component = registry.types_mut().state_component::<NodeStateRef>();
         Self::empty(settings, state_component, registry.types_mut().mention_component::<Controller>())
     }
 
@@ -146,6 +150,7 @@ impl Executor {
             routes: Routes::default(),
             deferred: DeferredRunner::default(),
             departures: Departures::default(),
+            summer: None,
         }
     }
 
@@ -205,7 +210,7 @@ impl Engine for Executor {
     }
 
     fn loaded(&mut self, program: &Program, registry: &Registry) {
-        self.plan = Plan::new(program, registry);
+        (self.plan, self.summer) = (Plan::new(program, registry), None);
         self.tiling.touch_all();
     }
 
@@ -236,6 +241,21 @@ impl Engine for Executor {
         let alone =
             self.states.cohort(self.planned(program), registry, vec![entity], &[own], clock_time(tick));
         Some(EntityState::of(&alone, 0, program))
+    }
+
+    fn checksum(
+        &mut self,
+        archetype: &hecs::Archetype,
+        first: usize,
+        program: &Program,
+        registry: &Registry,
+        tick: u64,
+        sums: &mut [u64],
+    ) {
+        let Some(references) = archetype.get::<&NodeStateRef>() else { return };
+        let planned = PlannedProgram { program, plan: &self.plan };
+        let summer = self.summer.get_or_insert_with(|| RecordSummer::new(planned, registry));
+        summer.add(&self.states, &self.plan.layouts, &references[first..], clock_time(tick), sums);
     }
 
     fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {

@@ -37,7 +37,7 @@ pub(crate) struct Reference {
 impl Reference {
     pub fn new(registry: &mut Registry) -> Self {
         let (state_component, controller) = (
-            registry.types_mut().copyable_component::<EntityState>(),
+            registry.types_mut().state_component::<EntityState>(),
             registry.types_mut().mention_component::<Controller>(),
         );
         Self { state_component, controller, count: 0, stamp: new_stamp() }
@@ -121,6 +121,23 @@ impl Engine for Reference {
 
     fn state(&self, world: &World, _: &Program, _: &Registry, entity: Entity, _: u64) -> Option<EntityState> {
         self.state_of(world, entity).map(|state| EntityState::clone(&state))
+    }
+
+    fn checksum(
+        &mut self,
+        archetype: &hecs::Archetype,
+        first: usize,
+        program: &Program,
+        registry: &Registry,
+        _: u64,
+        sums: &mut [u64],
+    ) {
+        let Some(states) = archetype.get::<&EntityState>() else { return };
+        for (sum, state) in
+            sums.iter_mut().zip(&states[first..]).filter(|(_, state)| state.stamp == self.stamp)
+        {
+            *sum = sum.wrapping_add(state.digest(program, registry));
+        }
     }
 
     fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use hecs::Entity;
 
+use super::patched::PatchedPrefab;
 use crate::base::error::Warning;
 use crate::base::ids::{MapId, NodeId, SiteId};
 use crate::behavior::registry::Registry;
@@ -18,22 +19,41 @@ pub(super) struct MapMatching<'a> {
     new: NameIndex<'a>,
     /// By old map.
     successors: Vec<Option<MapId>>,
-    /// For named entities, whose own overrides are known.
-    named_successors: HashMap<(Entity, MapId), MapId>,
+    /// For named entities, whose own overrides are known, and for those of patched prefabs.
+    own_successors: HashMap<(Entity, MapId), Option<MapId>>,
     pub warnings: Vec<Warning>,
 }
 
 impl<'a> MapMatching<'a> {
-    pub fn new(old: &'a Program, new: &'a Program, registry: &'a Registry) -> Self {
+    pub fn new(
+        old: &'a Program,
+        new: &'a Program,
+        registry: &'a Registry,
+        patched: &[PatchedPrefab],
+    ) -> Self {
         let name_index = NameIndex::new(new, registry);
-        let (mut claims, mut named_successors) = (vec![Vec::new(); old.maps.len()], HashMap::new());
+        let (mut claims, mut own_successors) = (vec![Vec::new(); old.maps.len()], HashMap::new());
+        for PatchedPrefab { before, after, entities } in patched {
+            for &map in &before.maps {
+                let successor =
+                    after.maps.iter().copied().find(|&other| new.map(other).name == old.map(map).name);
+                own_successors.extend(entities.iter().map(|&entity| ((entity, map), successor)));
+            }
+        }
+        let is_patched = |name| {
+            [old, new].iter().any(|program| program.prefab(name).is_some_and(|prefab| prefab.is_patched))
+        };
         for (origin, map) in old.origins() {
             let Some(successor) = name_index.map(origin, old.map(map).name) else { continue };
             match origin {
                 Origin::Plain => {}
+                Origin::Prefab(name) if is_patched(name) => {}
                 Origin::Prefab(_) | Origin::Crowd(_) => claims[map.index()].push(successor),
-                Origin::Entity(name) => named_successors.extend(
-                    old.scene_names.entities.get(name.as_str()).map(|&entity| ((entity, map), successor)),
+                Origin::Entity(name) => own_successors.extend(
+                    old.scene_names
+                        .entities
+                        .get(name.as_str())
+                        .map(|&entity| ((entity, map), Some(successor))),
                 ),
             }
         }
@@ -52,11 +72,11 @@ impl<'a> MapMatching<'a> {
             Some(successor)
         });
         let successors = successors.collect();
-        Self { old: NameIndex::new(old, registry), new: name_index, successors, named_successors, warnings }
+        Self { old: NameIndex::new(old, registry), new: name_index, successors, own_successors, warnings }
     }
 
     fn successor(&self, entity: Entity, map: MapId) -> Option<MapId> {
-        self.named_successors.get(&(entity, map)).copied().or(self.successors[map.index()])
+        self.own_successors.get(&(entity, map)).copied().unwrap_or(self.successors[map.index()])
     }
 
     /// The node at the same path in the entity's new map.
@@ -67,7 +87,7 @@ impl<'a> MapMatching<'a> {
 
     /// Splits cohorts until each one's entities have the same successors, so that the first can speak for all.
     pub fn split(&self, cohorts: impl Iterator<Item = Cohort>) -> Vec<Cohort> {
-        let named: BTreeSet<_> = self.named_successors.keys().map(|&(entity, _)| entity).collect();
+        let named: BTreeSet<_> = self.own_successors.keys().map(|&(entity, _)| entity).collect();
         let mut parts = Vec::new();
         for cohort in cohorts {
             let mut rows = BTreeMap::<_, Vec<u32>>::new();

@@ -1,15 +1,18 @@
 //! Hot reload: new definitions under a running game.
 
 mod matching;
+mod patched;
 
 use std::sync::Arc;
 
 use hecs::World;
 
 use self::matching::MapMatching;
+use self::patched::PatchedPrefab;
 use super::Simulation;
 use super::ownership::Ownership;
 use crate::base::error::{Error, Warning};
+use crate::base::text::Span;
 use crate::behavior::call::{Command, CommandKind, Phase};
 use crate::data::Table;
 use crate::load::{Loaded, Loader, On, Program};
@@ -22,7 +25,8 @@ impl Simulation {
     /// Replaces all maps, prefabs, events, actions and bindings with those of `scene`, between ticks.
     ///
     /// An active node that is still at its path keeps its state, and takes the new arguments. The others exit
-    /// now, under the old map. Entities with new names are spawned; components and resources keep their values.
+    /// now, under the old map. Entities with new names are spawned; components and resources keep their values,
+    /// except for what [patches](Scene::patches) change.
     ///
     /// # Errors
     /// If the scene would not load, or has another tick rate; nothing changes then. If an exit panics, the
@@ -43,10 +47,12 @@ impl Simulation {
             // The exits may have spawned and despawned, which changes the ids that newcomers get.
             loaded = self.redefine(&scene)?;
         }
-        warnings.extend(self.carry_over(Arc::new(loaded.program)));
-        for (prefab, _) in loaded.spawns.iter().filter(|&&(_, count)| count > 0) {
-            self.instantiate(prefab);
-        }
+        let (old, new) = (self.game.program.clone(), Arc::new(loaded.program));
+        let patched = self.patched_entities(&new);
+        warnings.extend(self.carry_over(new, &patched));
+        warnings.extend(self.follow_prefabs(&patched, &old));
+        warnings.extend(self.follow_resources(&old, &scene, &loaded.resources));
+        self.populate(&loaded.spawns);
         Ok(warnings)
     }
 
@@ -72,7 +78,7 @@ impl Simulation {
 
     /// Runs the exits, and commits what they ask for. Returns whether there were any.
     fn exit_lost_nodes(&mut self, new: &Program) -> Result<bool, Error> {
-        let matching = MapMatching::new(&self.game.program, new, &self.registry);
+        let matching = MapMatching::new(&self.game.program, new, &self.registry, &self.patched_entities(new));
         let (cohorts, mut exits) = (self.cohorts(&matching), Vec::new());
         for cohort in &cohorts {
             exits.extend(matching.lost(cohort).into_iter().map(|node| (node, &cohort.entities[..])));
@@ -84,6 +90,7 @@ impl Simulation {
             let (engine, context) = this.context();
             engine.retire(context, &exits);
             this.check_outbox()?;
+            this.unlink_the_dead();
             this.apply_commands()?;
             this.count_phase();
             Ok(())
@@ -91,9 +98,9 @@ impl Simulation {
         exited.map(|()| true).map_err(|error| Error::from(error).context("while reloading"))
     }
 
-    fn carry_over(&mut self, new: Arc<Program>) -> Vec<Warning> {
+    fn carry_over(&mut self, new: Arc<Program>, patched: &[PatchedPrefab]) -> Vec<Warning> {
         let (old, registry) = (self.game.program.clone(), self.registry.clone());
-        let matching = MapMatching::new(&old, &new, &registry);
+        let mut matching = MapMatching::new(&old, &new, &registry, patched);
         let cohorts = self.cohorts(&matching);
         self.replace_program(new.clone(), self.engine_for(&new));
         // An entity that the host has brought from another simulation is in no cohort, and must not keep its nodes.
@@ -115,6 +122,11 @@ impl Simulation {
                     .commands
                     .push(Command { source: None, kind: CommandKind::Despawn(owned) }),
             }
+        }
+        self.game.prefabs.carry_over(&old, &new);
+        for table in self.game.relations.retain(|name| new.scene_names.relations.contains_key(&name)) {
+            let message = || format!("the relation `{}` is gone, and its links with it", table.name);
+            matching.warnings.extend(table.links().next().map(|_| Warning::new(message(), &Span::default())));
         }
         matching.warnings
     }

@@ -6,7 +6,7 @@ use crate::base::wire::{Reader, Writer};
 /// Not text, and spoilt by anything that converts line endings, like PNG's.
 pub(super) const MARK: [u8; 8] = *b"\x89BECS\r\n\x1a";
 /// The newest format that this library reads, and the one it writes.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 pub(super) const HEADER_BYTES: usize = MARK.len() + 4 + 8 + 4;
 
 /// A writer that has left room for the header.
@@ -22,8 +22,8 @@ pub(super) fn seal(Writer { mut bytes }: Writer) -> Result<Vec<u8>, Error> {
     Ok(bytes)
 }
 
-/// Checks the start of a file of `len` bytes, and returns the checksum of its body.
-pub(super) fn check(start: &[u8], len: u64) -> Result<u32, Error> {
+/// Checks the start of a file of `len` bytes, and returns its format and the checksum of its body.
+pub(super) fn check(start: &[u8], len: u64) -> Result<(u32, u32), Error> {
     let refuse = |cause: String| Err(Error::new(cause));
     let Some(rest) = start.strip_prefix(&MARK) else { return refuse("it is not a BECS save".into()) };
     let Ok((format, body, checksum)) = Reader(rest).get::<(u32, u64, u32)>() else {
@@ -38,16 +38,16 @@ pub(super) fn check(start: &[u8], len: u64) -> Result<u32, Error> {
         )),
         _ if len < expected => refuse(format!("it is cut short: it has {len} of {expected} bytes")),
         _ if len > expected => refuse(format!("it is damaged: it has {len} bytes instead of {expected}")),
-        _ => Ok(checksum),
+        _ => Ok((format, checksum)),
     }
 }
 
-/// The body of a whole save.
-pub(super) fn unseal(save: &[u8]) -> Result<Reader<'_>, Error> {
-    let checksum = check(save, save.len() as u64)?;
+/// The format and the body of a whole save.
+pub(super) fn unseal(save: &[u8]) -> Result<(u32, Reader<'_>), Error> {
+    let (format, checksum) = check(save, save.len() as u64)?;
     let body = &save[HEADER_BYTES..];
     if crc32fast::hash(body) != checksum {
         return Err(Error::new("it is damaged: its checksum does not match"));
     }
-    Ok(Reader(body))
+    Ok((format, Reader(body)))
 }

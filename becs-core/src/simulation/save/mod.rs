@@ -1,7 +1,8 @@
 //! Saves: a whole game as bytes that another process, engine or release can open.
 //!
-//! After the [`header`] come the clock, the parts and the scenes as RON, the [`world`], the entities' [`nodes`], the
-//! [`resources`] and what is [`queued`]. Everything is filed under a name, never under an id of one program.
+//! After the [`header`] come the clock, the types' versions, the [`scenes`], the [`world`], the entities' [`nodes`], the
+//! [`resources`], what is [`queued`], the relations and each entity's prefab. Format 1 has no versions, relations or
+//! prefabs. Everything is filed under a name, never under an id of one program.
 //!
 //! A checksum shows only that a file is as it was written, so reading trusts nothing. It builds a game on the
 //! side, and puts that in only when all of it has been read.
@@ -9,8 +10,10 @@
 mod header;
 mod nodes;
 mod queued;
+mod relations;
 mod resources;
 mod rows;
+mod scenes;
 mod world;
 
 use std::collections::BTreeMap;
@@ -19,21 +22,21 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use hecs::{Entity, World};
-
 use self::nodes::MapList;
 use self::rows::TableNumbers;
+use self::scenes::SavedScenes;
 use super::paths::NameIndex;
+use super::spawned_prefabs::SpawnedPrefabs;
 use super::{GameState, Simulation};
 use crate::base::disk::{not_a_file, write_file};
 use crate::base::error::Error;
 use crate::base::symbol::Symbol;
 use crate::base::wire::{Reader, Writer};
 use crate::behavior::link;
-use crate::data::ValueType;
-use crate::load::{Loader, Program};
-use crate::model::scene::Scene;
+use crate::behavior::types::Packer;
+use crate::load::Program;
 use crate::run::engine::NEVER;
+use crate::storage::RelationTables;
 
 /// Centuries of play, and well short of the reading that clocks take for "never".
 const LAST_TICK: u64 = NEVER / 2;
@@ -95,43 +98,61 @@ impl Simulation {
             controls,
             paused_groups,
             ownership,
+            relations,
+            prefabs,
             may_have_orphans: _,
+            may_have_dead_links: _,
         } = &self.game;
         let (registry, types, world) = (&*self.registry, &*self.registry.types, store.world());
         out.put(&(tick, seed, program.scene_names.tick_rate))?;
         out.put_list(&program.scene_names.entities)?;
-        let put_scene = |out: &mut Writer, scene: &Scene| {
-            types.pack_as_text(&ValueType::of::<Scene>(), 1, &|_| scene, out)
-        };
-        put_scene(out, &Scene { maps: program.parts.clone(), ..Scene::default() })?;
-        out.list(program.sources.iter().map(|scene| &**scene), put_scene)?;
-
-        world::write(world, registry, engine.state_component(), out)?;
+        types.write_versions(out)?;
+        let packer = &Packer::new(types);
+        scenes::write(program, packer, out)?;
+        world::write(world, packer, engine.state_component(), out)?;
         let (name_index, tables) = (NameIndex::new(program, registry), TableNumbers::of(world));
         MapList::write(program, out)?;
         out.list(engine.cohorts(world, program, registry, *tick), |out, cohort| {
-            nodes::write_cohort(&cohort, &tables, &name_index, out)
+            nodes::write_cohort(&cohort, &tables, &name_index, packer, out)
         })?;
         nodes::write_ownership(ownership, program, out)?;
-        resources::write(store.resources(), types, out)?;
-        queued::write(outbox, types, out)?;
+        resources::write(store.resources(), packer, out)?;
+        queued::write(outbox, packer, out)?;
         out.put_list(controls)?;
-        out.put_list(paused_groups)
+        out.put_list(paused_groups)?;
+        relations::write(relations, out)?;
+        prefabs.write(program, world, out)
     }
 
     fn replace_game(&mut self, save: &[u8]) -> Result<(), Error> {
         self.check_idle()?;
-        let mut input = header::unseal(save)?;
+        let (format, mut input) = header::unseal(save)?;
         let (tick, seed, tick_rate) = input.get::<(u64, u64, u32)>()?;
         if tick > LAST_TICK {
             return Err(Error::new(format!("no game reaches tick {tick}")));
         }
-        let program = Arc::new(self.read_program(tick_rate, &mut input)?);
-        let types = self.registry.types.clone();
+        let (types, named) = (self.registry.types.clone(), BTreeMap::from_iter(input.get_list()?));
+        let mut packer = Packer::new(&types);
+        if format > 1 {
+            packer.outdated = types.read_versions(&mut input)?;
+        }
+        let saved = SavedScenes { tick_rate, named, scenes: scenes::read(&packer, &mut input)? };
+        let program;
+        (program, packer.outdated) = match format {
+            1 => self.define_from_format_1(&saved, input)?,
+            _ => (self.define(&saved, packer.outdated.clone(), false)?, packer.outdated),
+        };
+        let program = Arc::new(program);
         let mut game = link::restoring(&types, &program.scene_names, || {
-            input.whole(|input| self.read_game(program.clone(), tick, seed, input))
+            input.whole(|input| {
+                let mut game = self.read_game(program.clone(), tick, seed, &packer, input)?;
+                if format > 1 {
+                    game.relations = relations::read(&program.scene_names, game.store.world(), input)?;
+                    game.prefabs = SpawnedPrefabs::read(&program, game.store.world(), input)?;
+                }
+                Ok(game)
+            })
         })?;
-
         self.prepare_for_program(&program);
         self.abandon_present();
         // Those that are not registered stay.
@@ -141,40 +162,29 @@ impl Simulation {
         Ok(())
     }
 
-    fn read_program(&self, tick_rate: u32, input: &mut Reader<'_>) -> Result<Program, Error> {
-        let named = BTreeMap::from_iter(input.get_list::<(String, Entity)>()?);
-        let mut program = Program::blank(tick_rate, named);
-        program.parts = self.registry.types.unpack_one::<Scene>(input)?.maps;
-        input.list(|input| {
-            let scene = self.registry.types.unpack_one(input)?;
-            program = Loader::redefine(&scene, &program, self.load_context(&World::new()))?.program;
-            Ok(())
-        })?;
-        Ok(program)
-    }
-
     fn read_game(
         &self,
         program: Arc<Program>,
         tick: u64,
         seed: u64,
+        packer: &Packer<'_>,
         input: &mut Reader<'_>,
     ) -> Result<GameState, Error> {
         let (registry, limits) = (&*self.registry, &self.options.limits);
         let (mut engine, mut store) = (self.engine_for(&program), registry.types.new_store());
-        let (world, mut unclaimed) = world::read(registry, limits, &*engine, input)?;
+        let (world, mut unclaimed) = world::read(packer, limits, &*engine, input)?;
         *store.world_mut() = world;
         let name_index = NameIndex::new(&program, registry);
         let maps = MapList::read(&name_index, input)?;
         input.list(|input| {
-            let cohort = nodes::read_cohort(&name_index, &maps, limits, &mut unclaimed, input)?;
+            let cohort = nodes::read_cohort(&name_index, &maps, limits, &mut unclaimed, packer, input)?;
             nodes::check_clocks(&cohort, tick)?;
             engine.import(store.world_mut(), &program, &cohort, tick);
             Ok(())
         })?;
         let ownership = nodes::read_ownership(&name_index, &maps, input)?;
-        resources::read(store.resources_mut(), &registry.types, input)?;
-        let outbox = queued::read(&registry.types, input)?;
+        resources::read(store.resources_mut(), packer, input)?;
+        let outbox = queued::read(packer, input)?;
         let (controls, paused_groups) = (input.get_list()?, input.get_list::<(Symbol, u32)>()?);
         if !paused_groups.is_sorted_by(|one, other| one.0 < other.0) {
             return Err(Error::new("its paused groups are out of order"));
@@ -189,7 +199,10 @@ impl Simulation {
             controls,
             paused_groups,
             ownership,
+            relations: RelationTables::default(),
+            prefabs: SpawnedPrefabs::default(),
             may_have_orphans: true,
+            may_have_dead_links: true,
         })
     }
 }

@@ -10,6 +10,7 @@ use crate::base::ids::MapId;
 use crate::base::limits::{Limit, Limits};
 use crate::base::symbol::Symbol;
 use crate::base::wire::{Reader, Writer};
+use crate::behavior::types::Packer;
 use crate::load::{Origin, Program};
 use crate::run::engine::{AddedMap, Cohort, NEVER, StateCell};
 use crate::simulation::ownership::Ownership;
@@ -55,6 +56,7 @@ pub(super) fn write_cohort(
     cohort: &Cohort<Row>,
     tables: &TableNumbers,
     name_index: &NameIndex<'_>,
+    packer: &Packer<'_>,
     out: &mut Writer,
 ) -> Result<(), Error> {
     let NameIndex { program, registry, .. } = *name_index;
@@ -62,9 +64,9 @@ pub(super) fn write_cohort(
     out.put(&name_index.named_configuration(&cohort.configuration))?;
     tables.write(&cohort.entities, out)?;
     out.list(&cohort.columns, |out, (cell, column)| {
-        let (key, (storage, types)) = (name_index.cell_key(*cell), cell.storage(program, registry));
+        let (key, storage) = (name_index.cell_key(*cell), cell.storage(program, registry));
         out.put(&key)?;
-        out.section(|out| (storage.pack)(types, column, out)).map_err(in_cell(key))
+        out.section(|out| (storage.pack)(packer, column, out)).map_err(in_cell(key))
     })
 }
 
@@ -74,6 +76,7 @@ pub(super) fn read_cohort(
     list: &MapList,
     limits: &Limits,
     unclaimed: &mut UnclaimedRows,
+    packer: &Packer<'_>,
     input: &mut Reader<'_>,
 ) -> Result<Cohort<Row>, Error> {
     let NameIndex { program, registry, .. } = *name_index;
@@ -90,10 +93,10 @@ pub(super) fn read_cohort(
         HashMap::from_iter(input.list(|input| Ok((input.get()?, input.section()?)))?);
     let (mut columns, count) = (Vec::new(), entities.len() as u32);
     for cell in configuration.cells(program) {
-        let (key, (storage, types)) = (name_index.cell_key(cell), cell.storage(program, registry));
+        let (key, storage) = (name_index.cell_key(cell), cell.storage(program, registry));
         let column = match saved.remove(&key) {
             Some(section) => {
-                section.whole(|input| (storage.unpack)(types, input, count)).map_err(in_cell(key))?
+                section.whole(|input| (storage.unpack)(packer, input, count)).map_err(in_cell(key))?
             }
             // Only a memory can be new. Making up the others would let a small file claim much room.
             None if matches!(key, StateCellKey::Memory(_)) => cell.fresh(program, registry, count),

@@ -3,26 +3,30 @@
 use super::check_full_name;
 use crate::base::error::Error;
 use crate::base::wire::{Reader, Writer};
-use crate::behavior::types::{Metadata, Types};
+use crate::behavior::types::{Metadata, Packer, Types};
 use crate::storage::Resources;
 
-pub(super) fn write(resources: &Resources, types: &Types, out: &mut Writer) -> Result<(), Error> {
-    out.list(types.registered_resources(), |out, (meta, codec)| {
+pub(super) fn write(resources: &Resources, packer: &Packer<'_>, out: &mut Writer) -> Result<(), Error> {
+    out.list(packer.types.registered_resources(), |out, (meta, codec)| {
         let value = resources.get_any(codec.value_type.id);
         out.put(&(meta.full_name, value.is_some()))?;
-        value.map_or(Ok(()), |value| (codec.storage.pack)(types, value, out)).map_err(in_resource(meta))
+        value.map_or(Ok(()), |value| (codec.storage.pack)(packer, value, out)).map_err(in_resource(meta))
     })
 }
 
 /// One that the game has gained since it was saved is left as it is in `resources`.
-pub(super) fn read(resources: &mut Resources, types: &Types, input: &mut Reader<'_>) -> Result<(), Error> {
+pub(super) fn read(
+    resources: &mut Resources,
+    packer: &Packer<'_>,
+    input: &mut Reader<'_>,
+) -> Result<(), Error> {
     input.list(|input| {
         let name = input.text()?;
-        let (meta, codec) = types.resource_named(name)?;
+        let (meta, codec) = packer.types.resource_named(name)?;
         check_full_name("resource", name, meta.full_name.as_str())?;
         resources.remove_any(codec.value_type.id);
         if input.get()? {
-            resources.insert_any((codec.storage.unpack)(types, input).map_err(in_resource(meta))?);
+            resources.insert_any((codec.storage.unpack)(packer, input).map_err(in_resource(meta))?);
         }
         Ok(())
     })?;

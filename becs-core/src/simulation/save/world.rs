@@ -1,6 +1,6 @@
 //! The world in a save: the freelist, then each table's entities and component names, then all the columns.
 
-use hecs::{Archetype, ColumnBatchType, Entity, World};
+use hecs::{Archetype, ColumnBatchType, Entity, TypeIdMap, World};
 
 use super::check_full_name;
 use super::rows::UnclaimedRows;
@@ -9,8 +9,7 @@ use crate::base::error::Error;
 use crate::base::ids::ComponentId;
 use crate::base::limits::{Limit, Limits};
 use crate::base::wire::{Reader, Writer};
-use crate::behavior::registry::Registry;
-use crate::behavior::types::{ComponentStorage, ComponentType};
+use crate::behavior::types::{ComponentStorage, ComponentType, Packer, Types};
 use crate::run::engine::Engine;
 use crate::storage::{AnySlice, Row};
 
@@ -44,8 +43,8 @@ fn check_ids(freed: &[Entity], tables: &[SavedTable<'_>], limits: &Limits) -> Re
     Ok(())
 }
 
-fn columns<'r>(archetype: &Archetype, registry: &'r Registry) -> SavedColumns<'r> {
-    let types = registry.types.components_of(archetype);
+fn columns<'r>(archetype: &Archetype, types: &'r Types) -> SavedColumns<'r> {
+    let types = types.components_of(archetype);
     let mut columns = Vec::from_iter(types.filter_map(|known| Some((known, &known.codec.as_ref()?.storage))));
     columns.sort_by_key(|(known, _)| known.full_name());
     columns
@@ -57,7 +56,7 @@ fn in_component(name: &str) -> impl FnOnce(Error) -> Error {
 
 pub(super) fn write(
     world: &World,
-    registry: &Registry,
+    packer: &Packer<'_>,
     state_component: ComponentId,
     out: &mut Writer,
 ) -> Result<(), Error> {
@@ -67,12 +66,12 @@ pub(super) fn write(
     let mut entities = query.iter();
     out.list(archetypes(), |out, archetype| {
         out.put_entities(entities.by_ref().take(archetype.len() as usize))?;
-        out.put(&archetype.has_dynamic(registry.types.component(state_component).stored.id()))?;
-        out.put_list(columns(archetype, registry).into_iter().map(|(known, _)| known.full_name()))
+        out.put(&archetype.has_dynamic(packer.types.component(state_component).stored.id()))?;
+        out.put_list(columns(archetype, packer.types).into_iter().map(|(known, _)| known.full_name()))
     })?;
     for archetype in archetypes() {
-        for (known, storage) in columns(archetype, registry) {
-            let pack = |column: AnySlice<'_>| out.section(|out| (storage.pack)(&registry.types, column, out));
+        for (known, storage) in columns(archetype, packer.types) {
+            let pack = |column: AnySlice<'_>| out.section(|out| (storage.pack)(packer, column, out));
             known
                 .stored
                 .read(archetype, pack)
@@ -84,13 +83,13 @@ pub(super) fn write(
 }
 
 pub(super) fn read(
-    registry: &Registry,
+    packer: &Packer<'_>,
     limits: &Limits,
     engine: &dyn Engine,
     input: &mut Reader<'_>,
 ) -> Result<(World, UnclaimedRows), Error> {
     let freed = input.entities()?;
-    let tables = input.list(|input| read_table(registry, input))?;
+    let tables = input.list(|input| read_table(packer.types, input))?;
     check_ids(&freed, &tables, limits)?;
 
     let (mut world, mut unclaimed) = (World::new(), UnclaimedRows::default());
@@ -101,7 +100,7 @@ pub(super) fn read(
         for (known, storage) in columns {
             input
                 .section()?
-                .whole(|input| (storage.unpack)(&registry.types, input, entities.len(), &batch))
+                .whole(|input| (storage.unpack)(packer, input, entities.len(), &batch))
                 .map_err(in_component(known.name()))?;
         }
         // A batch takes its ids from the freelist, in order. `spawn_at` would search that for each.
@@ -114,11 +113,18 @@ pub(super) fn read(
     Ok((world, unclaimed))
 }
 
-fn read_table<'r>(registry: &'r Registry, input: &mut Reader<'_>) -> Result<SavedTable<'r>, Error> {
+/// The version of each component that any entity has.
+pub(super) fn versions(types: &Types, mut input: Reader<'_>) -> Result<TypeIdMap<u32>, Error> {
+    input.section()?;
+    let columns = input.list(|input| read_table(types, input))?.into_iter().flat_map(|table| table.columns);
+    columns.map(|(known, _)| Ok((known.stored.id(), input.section()?.get()?))).collect()
+}
+
+fn read_table<'r>(types: &'r Types, input: &mut Reader<'_>) -> Result<SavedTable<'r>, Error> {
     let (entities, has_state) = (input.entities()?, input.get()?);
     let columns = input.list(|input| {
         let name = input.text()?;
-        let component = registry.types.component(registry.types.component_named(name)?);
+        let component = types.component(types.component_named(name)?);
         check_full_name("component", name, component.full_name())?;
         let opaque = || in_component(component.name())(Error::new("it is opaque in this registry"));
         Ok((component, &component.codec.as_ref().ok_or_else(opaque)?.storage))

@@ -9,6 +9,7 @@ use hecs::Entity;
 
 use self::world::WorldCopy;
 use super::ownership::Ownership;
+use super::spawned_prefabs::SpawnedPrefabs;
 use super::{GameState, Simulation};
 use crate::base::error::Error;
 use crate::base::symbol::Symbol;
@@ -16,7 +17,7 @@ use crate::behavior::call::{Command, Control, Envelope, Phase};
 use crate::behavior::registry::Registry;
 use crate::data::Erased;
 use crate::load::Program;
-use crate::storage::Resources;
+use crate::storage::{RelationTables, Resources};
 
 /// A game at the end of one tick. It holds all that a save does, but only for the simulation that took it.
 ///
@@ -35,7 +36,10 @@ pub struct Snapshot {
     controls: Vec<(Entity, Control, Symbol)>,
     paused_groups: Vec<(Symbol, u32)>,
     ownership: Ownership,
+    relations: RelationTables,
+    prefabs: SpawnedPrefabs,
     may_have_orphans: bool,
+    may_have_dead_links: bool,
 }
 
 impl Snapshot {
@@ -58,6 +62,7 @@ impl Simulation {
     /// As for [`save`](Self::save). The snapshot is then as it was.
     pub fn snapshot(&mut self, snapshot: &mut Snapshot) -> Result<(), Error> {
         self.prepare_to_store().map_err(|error| error.context("cannot take a snapshot"))?;
+        self.game.prefabs.settle();
         // Should a component's `Clone` panic, the half-filled snapshot must not be restorable.
         if !snapshot.source.take().is_some_and(|(registry, _)| Arc::ptr_eq(&registry, &self.registry)) {
             *snapshot = Snapshot::default();
@@ -72,7 +77,10 @@ impl Simulation {
             controls,
             paused_groups,
             ownership,
+            relations,
+            prefabs,
             may_have_orphans,
+            may_have_dead_links,
         } = &self.game;
         snapshot.world.take(store.world(), &self.registry);
         self.registry.types.copy_resources(store.resources(), &mut snapshot.resources);
@@ -83,6 +91,9 @@ impl Simulation {
         snapshot.controls.clone_from(controls);
         snapshot.paused_groups.clone_from(paused_groups);
         snapshot.ownership.copy_from(ownership);
+        snapshot.relations.copy_from(relations);
+        snapshot.prefabs.copy_from(prefabs);
+        snapshot.may_have_dead_links = *may_have_dead_links;
         snapshot.source = Some((self.registry.clone(), program.clone()));
         Ok(())
     }
@@ -115,9 +126,12 @@ impl Simulation {
             controls,
             paused_groups,
             ownership,
+            relations,
+            prefabs,
             may_have_orphans,
+            may_have_dead_links,
         } = &mut self.game;
-        snapshot.world.put_back(store.world_mut());
+        snapshot.world.put_back(store.world_mut(), &self.registry.types);
         self.registry.types.copy_resources(&snapshot.resources, store.resources_mut());
         engine.restore(store.world_mut(), copy);
         (*seed, *tick, *may_have_orphans) = (snapshot.seed, snapshot.tick, snapshot.may_have_orphans);
@@ -126,6 +140,9 @@ impl Simulation {
         controls.clone_from(&snapshot.controls);
         paused_groups.clone_from(&snapshot.paused_groups);
         ownership.copy_from(&snapshot.ownership);
+        relations.copy_from(&snapshot.relations);
+        prefabs.copy_from(&snapshot.prefabs);
+        *may_have_dead_links = snapshot.may_have_dead_links;
         Ok(())
     }
 }

@@ -2,14 +2,17 @@
 //!
 //! Emptying a hecs world and filling it again costs several times a copy of its bytes. So columns are copied
 //! over the rows that are there, and only rows that now hold another entity are despawned and spawned.
+//!
+//! A transient component has no copy, so an entity that has one, and belongs in the copy, is never despawned.
 
 use std::any::TypeId;
-use std::ops::Range;
+use std::collections::HashSet;
 
-use hecs::{Archetype, ColumnBatchType, Entity, World};
+use hecs::{Archetype, ColumnBatch, ColumnBatchType, Entity, World};
 
-use crate::base::entity_ids::{first_generation, freed_ids, id_count};
+use crate::base::entity_ids::{first_generation, freed_ids, id_count, visit_archetypes};
 use crate::behavior::registry::Registry;
+use crate::behavior::types::Types;
 use crate::storage::{ColumnCopy, StoredType};
 
 #[derive(Default)]
@@ -37,19 +40,7 @@ struct Patch {
     /// The entities past the table's end.
     surplus: Vec<Entity>,
     /// The rows past the archetype's end.
-    missing: Range<u32>,
-}
-
-/// Visits each archetype, with its position and its entities by row.
-fn visit_archetypes(
-    world: &World,
-    mut visit: impl FnMut(usize, &Archetype, Option<hecs::Batch<'_, Entity>>),
-) {
-    let mut query = world.query::<Entity>();
-    let mut batches = query.iter_batched(u32::MAX);
-    for (index, archetype) in world.archetypes().enumerate() {
-        visit(index, archetype, if archetype.is_empty() { None } else { batches.next() });
-    }
+    missing: Vec<u32>,
 }
 
 impl WorldCopy {
@@ -78,12 +69,13 @@ impl WorldCopy {
         self.freed.extend(freed_ids(world));
     }
 
-    pub fn put_back(&self, world: &mut World) {
+    pub fn put_back(&self, world: &mut World, types: &Types) {
         world.flush();
-        let patches = self.overwrite(world);
+        let mut patches = self.overwrite(world);
         if patches.is_empty() && freed_ids(world).eq(self.freed.iter().copied()) {
             return;
         }
+        let staying = self.spare_transients(world, types, &mut patches);
         let past = |entities: &[Entity]| entities.iter().map(|entity| entity.id() + 1).max().unwrap_or(0);
         let ids_then =
             self.tables.iter().map(|table| past(&table.entities)).fold(past(&self.freed), u32::max);
@@ -95,22 +87,74 @@ impl WorldCopy {
         let mut spare_ids = leaving.fold(ids_then, u32::max)..;
         let mut stand_ins = Vec::new();
         for patch in &patches {
-            let entities: Vec<_> =
-                spare_ids.by_ref().take(patch.misplaced.len()).map(first_generation).collect();
+            // They would land in another archetype if the table has a transient component.
+            let count = if self.tables.get(patch.table).is_some_and(TableCopy::is_whole) {
+                patch.misplaced.len()
+            } else {
+                0
+            };
+            let entities: Vec<_> = spare_ids.by_ref().take(count).map(first_generation).collect();
             despawn_backwards(world, &patch.surplus);
-            self.append(world, patch.table, &patch.misplaced, &entities);
+            self.append(world, patch.table, &patch.misplaced[..count], &entities);
             despawn_backwards(world, &patch.strangers);
             stand_ins.push(entities);
         }
         for (patch, stand_ins) in patches.iter().zip(&stand_ins) {
-            let rows: Vec<_> = patch.missing.clone().chain(patch.misplaced.iter().copied()).collect();
+            let rows: Vec<_> = patch.rows().collect();
             let entities: Vec<_> =
                 rows.iter().map(|&row| self.tables[patch.table].entities[row as usize]).collect();
             self.append(world, patch.table, &rows, &entities);
             despawn_backwards(world, stand_ins);
         }
+        staying.iter().for_each(|(table, rows)| self.put_back_in_place(world, types, *table, rows));
         let unused = (ids_then..ids_now.max(spare_ids.start)).rev().map(first_generation);
         world.set_freelist(&unused.chain(self.freed.iter().copied()).collect::<Vec<_>>());
+    }
+
+    /// Takes the entities that have a transient component, and belong in some table, out of the patches. Returns their
+    /// rows in each.
+    fn spare_transients(
+        &self,
+        world: &World,
+        types: &Types,
+        patches: &mut [Patch],
+    ) -> Vec<(usize, Vec<u32>)> {
+        if types.transient.is_empty() {
+            return Vec::new();
+        }
+        let has_transient = |entity| {
+            world.entity(entity).is_ok_and(|found| found.component_types().any(|id| types.is_transient(id)))
+        };
+        let (mut staying, mut spared) = (Vec::new(), HashSet::new());
+        for patch in patches.iter_mut().filter(|patch| patch.table < self.tables.len()) {
+            let entity = |row: u32| self.tables[patch.table].entities[row as usize];
+            let stays = |row: &mut u32| has_transient(entity(*row));
+            let rows = Vec::from_iter(
+                patch.missing.extract_if(.., stays).chain(patch.misplaced.extract_if(.., stays)),
+            );
+            spared.extend(rows.iter().map(|&row| entity(row)));
+            staying.extend((!rows.is_empty()).then_some((patch.table, rows)));
+        }
+        for Patch { strangers, surplus, .. } in patches {
+            [strangers, surplus]
+                .into_iter()
+                .for_each(|leaving| leaving.retain(|entity| !spared.contains(entity)));
+        }
+        staying
+    }
+
+    /// Gives living entities the components of these rows, and takes away their others that are not transient.
+    fn put_back_in_place(&self, world: &mut World, types: &Types, table: usize, rows: &[u32]) {
+        let (table, mut aside, mut gained) = (&self.tables[table], World::new(), Vec::new());
+        let copies = Vec::from_iter(aside.spawn_column_batch(table.batch(rows)));
+        for (&row, copy) in rows.iter().zip(copies) {
+            let entity = table.entities[row as usize];
+            let present = world.entity(entity).into_iter().flat_map(|found| found.component_types());
+            let new = present.filter(|&id| !table.types.contains(&id) && !types.is_transient(id));
+            gained.extend(new.filter_map(|id| types.component(types.component_id(id)?).remove));
+            gained.drain(..).for_each(|remove| remove(world, entity));
+            _ = aside.take(copy).map(|components| world.insert(entity, components));
+        }
     }
 
     /// Copies the columns over the rows that are there, and finds what is left to do.
@@ -126,8 +170,11 @@ impl WorldCopy {
 
             let wanted = matching.map_or(&[][..], |table| &table.entities);
             let shared = archetype.len().min(wanted.len() as u32);
-            let mut patch =
-                Patch { table: index, missing: shared..table.map_or(0, TableCopy::len), ..Patch::default() };
+            let mut patch = Patch {
+                table: index,
+                missing: Vec::from_iter(shared..table.map_or(0, TableCopy::len)),
+                ..Patch::default()
+            };
             if let Some(mut entities) = entities {
                 for ((row, &wanted), entity) in (0..).zip(wanted).zip(&mut entities) {
                     if entity != wanted {
@@ -144,7 +191,7 @@ impl WorldCopy {
         let absent = self.tables.iter().enumerate().skip(world.archetypes().len());
         patches.extend(absent.map(|(table, copy)| Patch {
             table,
-            missing: 0..copy.len(),
+            missing: Vec::from_iter(0..copy.len()),
             ..Patch::default()
         }));
         patches
@@ -155,17 +202,33 @@ impl WorldCopy {
         if rows.is_empty() {
             return;
         }
-        let (columns, mut types) = (&self.tables[table].columns, ColumnBatchType::new());
-        columns.iter().for_each(|(stored, _)| stored.declare(&mut types));
-        let batch = types.into_batch(rows.len() as u32);
-        columns.iter().for_each(|(_, column)| column.fill(&batch, rows));
         // A batch takes its ids from the freelist, in order. `spawn_at` would search that for each.
         world.set_freelist(entities);
-        world.spawn_column_batch(batch.build().expect("every column was filled"));
+        world.spawn_column_batch(self.tables[table].batch(rows));
+    }
+}
+
+impl Patch {
+    /// The table's rows that have to be spawned.
+    fn rows(&self) -> impl Iterator<Item = u32> {
+        self.missing.iter().chain(&self.misplaced).copied()
     }
 }
 
 impl TableCopy {
+    fn batch(&self, rows: &[u32]) -> ColumnBatch {
+        let mut types = ColumnBatchType::new();
+        self.columns.iter().for_each(|(stored, _)| stored.declare(&mut types));
+        let batch = types.into_batch(rows.len() as u32);
+        self.columns.iter().for_each(|(_, column)| column.fill(&batch, rows));
+        batch.build().expect("every column was filled")
+    }
+
+    /// Whether it has a copy of every column.
+    fn is_whole(&self) -> bool {
+        self.columns.len() == self.types.len()
+    }
+
     fn len(&self) -> u32 {
         self.entities.len() as u32
     }

@@ -17,7 +17,7 @@ pub fn farm() -> [Simulation; 2] {
     })
 }
 
-fn go_on_from_tick_5(mut game: Simulation) {
+pub fn go_on_from_tick_5(mut game: Simulation) {
     assert_eq!((game.ticks(), game.seed(), game.tick_rate()), (5, 7, 10));
     // They woke for ticks 0 and 1, and the stray was called in before it pecked in tick 3.
     assert_eq!(["hen", "runner", "stray", "dog"].map(|name| x(&game, name)), [3.0, 30.0, 100.0, 2.0]);
@@ -69,4 +69,14 @@ fn what_is_numbered_keeps_its_number() {
     assert_eq!([Pause, Resume, Restart, SwitchOff, SwitchOn].map(|control| control as u8), [0, 1, 2, 3, 4]);
     let entity = Entity::from_bits(2 << 32 | 7).unwrap();
     assert_eq!(format!("{entity:?}"), "7v2");
+}
+
+#[test]
+fn a_migration_reaches_its_prefabs_too() {
+    let mut registry = registry();
+    registry.version::<Spot>(2).migrate(1, |old: Spot| Spot { x: old.x + 0.5 });
+    let [mut game, _] = engines(&registry);
+    game.load_save(SAVE).unwrap();
+    let bone = game.spawn("bone").unwrap();
+    assert_eq!((x(&game, "hen"), game.world().get::<&Spot>(bone).unwrap().x.fract()), (3.5, 0.5));
 }

@@ -2,9 +2,12 @@
 
 mod bad_files;
 mod format_1;
+mod format_2;
 mod game;
+mod patches;
 mod reload;
 mod round_trips;
 mod self_test;
+mod shapes;
 mod snapshots;
 mod versions;

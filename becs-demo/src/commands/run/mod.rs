@@ -27,6 +27,9 @@ const HEADLESS_TICKS: u64 = 300;
 pub(super) struct Arguments {
     /// A scene's file, a save, or the name of a bundled scene [default: orchard, or swarm with no window]
     pub scene: Option<PathBuf>,
+    /// Lay this scene over it; later ones go on top
+    #[arg(long = "mod", value_name = "FILE")]
+    mods: Vec<PathBuf>,
     /// Open no window (as does setting BECS_HEADLESS)
     #[arg(long)]
     headless: bool,
@@ -77,6 +80,7 @@ impl Arguments {
     fn plan(&self, default_scene: &str) -> Result<Plan> {
         Ok(Plan {
             scene: self.scene.clone().unwrap_or_else(|| default_scene.into()),
+            mods: self.mods.clone(),
             options: self.options()?,
             input: self.input.clone(),
             ticks: self.ticks,
@@ -88,7 +92,7 @@ impl Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl Write) -> Result<()> {
-    arguments.outputs.check()?;
+    arguments.outputs.check(arguments, &registry)?;
     let wants_window = !arguments.headless && env::var_os(HEADLESS).is_none_or(|value| value.is_empty());
     let in_window = wants_window.then(|| run_in_window(arguments, &registry)).transpose()?;
     let lacks_window = matches!(in_window, Some(Err(_)));

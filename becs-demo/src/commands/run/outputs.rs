@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
-use becs_core::Simulation;
+use becs_core::{Registry, Simulation};
 use becs_std_behaviors::DrawList;
 
 use crate::dump::dump;
-use crate::picture;
+use crate::files::{self, Taken, write};
 use crate::run::Run;
+use crate::{console, picture, source};
 
 #[derive(clap::Args)]
 pub(super) struct Outputs {
@@ -29,33 +30,53 @@ pub(super) struct Outputs {
 
 impl Outputs {
     /// Finds a mistyped path before the run, which may be an hour's play, and not after it.
-    pub fn check(&self) -> Result<()> {
-        for path in [&self.record, &self.save, &self.dump, &self.png].into_iter().flatten() {
-            ensure!(!path.is_dir(), "{}: it is a folder", cannot_write(path));
-            if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-                ensure!(folder.is_dir(), "{}: there is no folder `{}`", cannot_write(path), folder.display());
+    pub fn check(&self, arguments: &super::Arguments, registry: &Registry) -> Result<()> {
+        let outputs = [
+            ("--record", &self.record),
+            ("--save", &self.save),
+            ("--dump", &self.dump),
+            ("--png", &self.png),
+        ];
+        let outputs =
+            Vec::from_iter(outputs.into_iter().filter_map(|(option, path)| Some((option, path.as_ref()?))));
+        let scene = arguments.scene.as_ref().filter(|_| !outputs.is_empty());
+        let mut taken =
+            Taken::scene(scene.map_or_else(
+                || arguments.mods.clone(),
+                |scene| source::files(scene, &arguments.mods, registry),
+            ));
+        // A save may be saved over, and a log recorded over: each is read whole before the first tick.
+        let save = scene
+            .filter(|scene| source::is_save(scene))
+            .map(|save| (save, "the save that is being played", "--save"));
+        let log = arguments.input.as_ref().map(|log| (log, "the input log", "--record"));
+        for (path, what, successor) in save.into_iter().chain(log) {
+            if !outputs.iter().any(|&(option, output)| option == successor && files::is_same(path, output)) {
+                taken.add(path, what);
             }
+        }
+        for (option, path) in outputs {
+            taken.check_writable(path)?;
+            taken.add(path, &format!("the file of {option}"));
         }
         Ok(())
     }
 
     /// `outcome` is that of the last tick. If it failed, only the recording is written: the way to make it fail again.
+    /// One file that fails does not stop the others.
     pub fn write(&self, run: &mut Run, outcome: Result<()>) -> Result<()> {
-        if let Some((path, recording)) = self.record.as_ref().zip(run.recording()) {
-            write(path, recording)?;
+        let mut results =
+            Vec::from_iter(self.record.as_ref().zip(run.recording()).map(|(path, log)| write(path, log)));
+        if outcome.is_ok() {
+            let simulation = &mut run.simulation;
+            results.extend(self.save.as_ref().map(|path| write(path, simulation.save()?)));
+            results.extend(self.dump.as_ref().map(|path| write(path, dump(simulation)?)));
+            results.extend(self.png.as_ref().map(|path| write(path, png(simulation)?)));
         }
-        outcome?;
-        let simulation = &mut run.simulation;
-        if let Some(path) = &self.save {
-            write(path, simulation.save()?)?;
-        }
-        if let Some(path) = &self.dump {
-            write(path, dump(simulation)?)?;
-        }
-        if let Some(path) = &self.png {
-            write(path, png(simulation)?)?;
-        }
-        Ok(())
+        let mut errors = Vec::from_iter(results.into_iter().chain([outcome]).filter_map(Result::err));
+        let last = errors.pop();
+        errors.iter().for_each(console::error);
+        last.map_or(Ok(()), Err)
     }
 }
 
@@ -75,21 +96,4 @@ pub(super) fn leave_picture(simulation: &mut Simulation, name: &str) -> Result<P
 
 fn png(simulation: &mut Simulation) -> Result<Vec<u8>> {
     Ok(picture::png(DrawList::of(simulation, 1.0)?)?)
-}
-
-/// Writes a file whole or not at all. A pipe or a terminal, which cannot be replaced, is written into.
-fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    let written = match fs::metadata(path) {
-        Ok(found) if !found.is_file() => fs::write(path, bytes),
-        _ => becs_core::write_atomically(path, bytes),
-    };
-    match written {
-        // Its reader has seen enough, and the other files are still wanted.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.with_context(|| cannot_write(path)),
-    }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write `{}`", path.display())
 }

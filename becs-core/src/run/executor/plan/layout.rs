@@ -55,6 +55,8 @@ pub struct NodeLayout {
     pub rest: u32,
     /// A word for each `changed` handler.
     pub last_seen: u32,
+    /// Where those end. They follow `target` and `entered`.
+    pub words_end: u32,
 }
 
 impl Plan {
@@ -100,6 +102,7 @@ impl Plan {
         layout.target = take_words(node.holds_target().into());
         layout.entered = take_words(node.is_timed().into());
         layout.last_seen = take_words(watchers.count() as u32);
+        layout.words_end = take_words(0);
         for &site in &node.memories {
             let memory = &registry.function_info(program.site(site).function).signature.memory;
             self.sites[site.index()].memory = memory.as_ref().map(|memory| {

@@ -99,5 +99,11 @@ impl Editor {
 
 fn read(game: &Game) -> Result<Scene> {
     ensure!(!source::is_save(game.source()), "This game came from a save. Open its scene to edit the maps.");
-    Ok(source::open(game.source(), game.simulation().registry(), &game.run.plan.options.limits)?)
+    Ok(source::open(
+        game.source(),
+        &game.run.plan.mods,
+        game.simulation().registry(),
+        &game.run.plan.options.limits,
+        |_| (),
+    )?)
 }

@@ -6,6 +6,7 @@ use becs_core::{Registry, Scene};
 use eframe::egui::{Id, Key, Modal, TextEdit, Ui};
 
 use super::fields::describe;
+use crate::files;
 use crate::window::inspector::style::{TARGET, TROUBLE};
 
 pub(super) struct SaveDialog {
@@ -32,11 +33,13 @@ impl SaveDialog {
             ui.heading("Save the scene");
             let is_to_be_written =
                 if self.is_asking { self.ask_to_replace(ui) } else { self.ask_for_path(ui) };
-            is_to_be_written.then(|| scene.write(&self.path, registry))
+            is_to_be_written.then(|| {
+                files::write_if_it_loads(self.path.as_ref(), registry, |draft| scene.write(draft, registry))
+            })
         });
         match &modal.inner {
             Some(Ok(())) => return Some(Ending::Saved(PathBuf::from(&self.path))),
-            Some(Err(error)) => (self.error, self.is_asking) = (Some(describe(error)), false),
+            Some(Err(error)) => (self.error, self.is_asking) = (Some(format!("{error:#}")), false),
             None => {}
         }
         modal.should_close().then_some(Ending::Cancelled)

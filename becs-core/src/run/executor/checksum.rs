@@ -1,0 +1,168 @@
+//! A quick checksum of entities' records.
+//!
+//! The bytes before a part's cells are the same for equal states, and are summed as they are. A cell counts only while
+//! its node is active, since it otherwise holds whatever was left there. Each region's slot says which cells those are.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::base::digest::{Digest, GOLDEN};
+use crate::base::ids::{FunctionId, SiteId};
+use crate::behavior::registry::Registry;
+use crate::load::MapDef;
+use crate::run::engine::NEVER;
+use crate::run::executor::map_state::{Extra, ExtraKind, Header, MapState, SlotValue};
+use crate::run::executor::node_states::{NodeStateRef, NodeStates};
+use crate::run::executor::plan::{MapLayout, NodeLayout, NodePlan, PlannedProgram, Slot};
+use crate::storage::{PackedColumn, ReadOnly};
+
+pub struct RecordSummer {
+    /// By map.
+    maps: Vec<MapCells>,
+    /// By function that has memory.
+    memories: Vec<Option<GatheredMemory>>,
+    /// The functions that have gathered any.
+    gathered: Vec<FunctionId>,
+}
+
+#[derive(Default)]
+struct MapCells {
+    key: u64,
+    root: u32,
+    /// The slots of the nodes that have cells, each with those cells by the slot's code.
+    regions: Vec<(Slot, Vec<NodeCells>)>,
+    /// Each clock of a node's rest, with the layout of that node's parent.
+    rests: Vec<(u32, Option<NodeLayout>)>,
+}
+
+#[derive(Clone, Default)]
+struct NodeCells {
+    /// Targets, clocks and what `changed` last saw, which are whole words.
+    words: Range<u32>,
+    memories: Vec<(u32, FunctionId)>,
+}
+
+/// Memory may have padding, so only its own type can sum it.
+struct GatheredMemory {
+    values: PackedColumn,
+    /// For each value: whose it is, and its weight.
+    places: Vec<(usize, u64)>,
+    checksum: fn(&PackedColumn, &[(usize, u64)], &mut [u64]),
+}
+
+impl RecordSummer {
+    pub fn new(planned: PlannedProgram<'_>, registry: &Registry) -> Self {
+        let memory = |id| registry.function_info(FunctionId::new(id)).signature.memory.as_ref();
+        let memories = (0..registry.function_count()).map(|id| {
+            memory(id).map(|memory| GatheredMemory {
+                values: memory.fresh.select([]),
+                places: Vec::new(),
+                checksum: memory.checksum,
+            })
+        });
+        let maps = planned.program.maps.iter().map(|map| MapCells::new(planned, map));
+        Self { maps: maps.collect(), memories: memories.collect(), gathered: Vec::new() }
+    }
+
+    #[allow(unsafe_code)]
+    pub fn add(
+        &mut self,
+        states: &NodeStates,
+        layouts: &[MapLayout],
+        references: &[NodeStateRef],
+        now: u64,
+        sums: &mut [u64],
+    ) {
+        for (row, (sum, &own)) in sums.iter_mut().zip(references).enumerate() {
+            let mut weight = GOLDEN;
+            for state in states.unless_foreign(own).maps(states.records.bytes(), layouts) {
+                let map = &self.maps[state.header().map().index()];
+                let mut part = map.configuration(state, layouts, now);
+                for (slot, by_code) in &map.regions {
+                    let Some(cells) = by_code.get(state.slot(*slot).code() as usize) else { continue };
+                    cells
+                        .words
+                        .clone()
+                        .step_by(size_of::<u64>())
+                        .for_each(|at| part = fold(part, state.read(at)));
+                    for &(at, function) in &cells.memories {
+                        let memory =
+                            self.memories[function.index()].as_mut().expect("the function has memory");
+                        self.gathered.extend(memory.places.is_empty().then_some(function));
+                        // SAFETY: the node is active, so its call's memory is there (promise 3).
+                        unsafe { memory.values.push_from(state.bytes, state.at + at as usize) };
+                        memory.places.push((row, weight.wrapping_mul(u64::from(2 * at + 1))));
+                    }
+                }
+                *sum = sum.wrapping_add(part.wrapping_mul(weight));
+                weight = weight.wrapping_mul(GOLDEN);
+            }
+        }
+        for function in self.gathered.drain(..) {
+            let GatheredMemory { values, places, checksum } =
+                self.memories[function.index()].as_mut().expect("it has gathered some");
+            checksum(values, places, sums);
+            values.clear();
+            places.clear();
+        }
+    }
+}
+
+#[inline(always)]
+fn fold(sum: u64, word: u64) -> u64 {
+    (sum.rotate_left(27) ^ word).wrapping_mul(GOLDEN)
+}
+
+impl MapCells {
+    fn new(planned: PlannedProgram<'_>, map: &MapDef) -> Self {
+        let mut cells = Self { key: map.key, root: map.root.0, ..Self::default() };
+        let mut regions = BTreeMap::new();
+        for id in planned.program.subtree(map.root).filter(|&id| !planned.program.node(id).is_history_node) {
+            let (node, NodePlan { layout, .. }) = planned.node(id);
+            cells.rests.extend(
+                node.rests()
+                    .then(|| (layout.rest, node.parent.map(|parent| planned.plan.node(parent).layout))),
+            );
+            let memory = |&site: &SiteId| {
+                Some((planned.plan.site(site).memory.as_ref()?.0, planned.program.site(site).function))
+            };
+            let own = NodeCells {
+                words: layout.target..layout.words_end,
+                memories: node.memories.iter().filter_map(memory).collect(),
+            };
+            if !own.words.is_empty() || !own.memories.is_empty() {
+                let (_, by_code) = regions.entry(layout.slot.at).or_insert((layout.slot, Vec::new()));
+                by_code.resize(by_code.len().max(layout.code as usize + 1), NodeCells::default());
+                by_code[layout.code as usize] = own;
+            }
+        }
+        Self { regions: regions.into_values().collect(), ..cells }
+    }
+
+    /// All of a part but the cells of its active nodes.
+    #[inline(always)]
+    fn configuration(&self, state: MapState<'_, ReadOnly>, layouts: &[MapLayout], now: u64) -> u64 {
+        let header = state.header();
+        let mut sum = fold(self.key, header.only(Header::FLAGS & !Header::HAS_EXTRAS).into());
+        let (mut at, end) = (size_of::<Header>() as u32, layouts[header.map().index()].cells);
+        while at + 4 <= end {
+            (sum, at) = (fold(sum, state.read::<u32>(at).into()), at + 4);
+        }
+        if at < end {
+            // The last bytes, in a word that ends with them.
+            sum = fold(sum, (state.read::<u32>(end - 4).to_le() >> (8 * (4 - (end - at)))).into());
+        }
+        for &(clock, parent) in &self.rests {
+            let is_paused = parent.is_some_and(|parent| {
+                let value = state.slot(parent.slot);
+                value.code() == parent.code && value.has(SlotValue::FROZEN)
+            });
+            sum = fold(sum, state.clock(clock, now, is_paused).min(NEVER));
+        }
+        for Extra { node, kind, value } in state.extras(layouts).filter(|extra| extra.value > 0) {
+            let value = if kind == ExtraKind::Place { value - self.root } else { value };
+            sum = sum.wrapping_add(Digest::of(&(node.0 - self.root, kind as u32, value)));
+        }
+        sum
+    }
+}
