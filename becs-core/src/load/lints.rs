@@ -7,7 +7,7 @@ use super::calls::Borrows;
 use super::{Loader, NodeDef, On, PrefabDef, Program};
 use crate::base::ids::{ComponentId, MapId, NodeId, SiteId};
 use crate::base::text::Span;
-use crate::behavior::call::{Access, Needs};
+use crate::behavior::call::Needs;
 use crate::behavior::link::SpawnMentions;
 use crate::behavior::registry::Registry;
 use crate::data::{Located, Name};

@@ -8,7 +8,6 @@ use hecs::{Component, Entity};
 use super::{HostEvent, Simulation};
 use crate::base::error::Error;
 use crate::base::ids::{MapId, PrefabId};
-use crate::base::limits::Limit;
 use crate::base::symbol::Symbol;
 use crate::base::text::shortened;
 use crate::behavior::args::{MapName, NamedEvent, PrefabName};

@@ -4,10 +4,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use super::{GameState, Options, Simulation, TickError};
-use crate::base::limits::Limit;
 use crate::base::profiling::span;
 use crate::base::symbol::Symbol;
-use crate::behavior::call::{Envelope, Phase, QueueBudget, Recipient};
+use crate::behavior::call::{Phase, QueueBudget};
 use crate::behavior::registry::Moment;
 use crate::model::input::Controller;
 use crate::run::engine::{Context, Engine, FunctionPanic, Setup, Stimuli};

@@ -46,7 +46,7 @@ pub(crate) use self::locate::{EntityColumn, Locator, Row};
 pub(crate) use self::lookahead::{Lookahead, prefetch, prefetch_all};
 pub(crate) use self::packed_column::PackedColumn;
 pub(crate) use self::payload::Payload;
-pub(crate) use self::relations::{RelationTable, RelationTables};
+pub(crate) use self::relations::RelationTables;
 pub use self::resources::Resources;
 pub(crate) use self::shared_any::SharedAny;
 pub(crate) use self::store::Store;

@@ -79,7 +79,9 @@ impl Journey {
             .unwrap()
     }
 
-    fn compare(&self, after: &str) -> Verdict {
+    fn compare(&mut self, after: &str) -> Verdict {
+        let [_, executor, steady] = self.lockstep.games.each_mut().map(Simulation::checksum);
+        same(&format!("the checksum after {after}"), &steady, &executor)?;
         let [reference, executor, steady] = self.lockstep.games.each_ref().map(Simulation::hash);
         same(&format!("the hashes after {after}"), &[steady; 2], &[reference, executor])
     }

@@ -3,7 +3,7 @@
 use becs_core::input::InputFrame;
 use becs_core::{Control, Entity, Recipient, Simulation, Symbol};
 
-use crate::calls::{ACTIONS, EVENTS, Names};
+use crate::calls::{ACTIONS, EVENTS, Names, RELATIONS};
 use crate::dice::Dice;
 use crate::functions::{Heat, Hit, Level, Link, Log, Pot};
 

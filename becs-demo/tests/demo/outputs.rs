@@ -1,11 +1,11 @@
 //! What the command line writes and prints harms nothing else.
 
-use crate::support::Folder;
+use crate::support::Sandbox;
 
 const GAME: &str = r#"(include: "lib.json", entities: [(name: "hen", prefab: "hen")])"#;
 
-fn game() -> Folder {
-    let folder = Folder::new();
+fn game() -> Sandbox {
+    let folder = Sandbox::new();
     folder.write("game.ron", GAME);
     folder.write("lib.json", r#"{"prefabs": {"hen": {"components": {"Counter": 1}}}}"#);
     folder.write("log.jsonl", "");
@@ -48,7 +48,7 @@ fn an_unwritable_output_is_refused_before_the_first_tick() {
 
 #[test]
 fn convert_leaves_nothing_that_would_not_load() {
-    let folder = Folder::new();
+    let folder = Sandbox::new();
     folder.write(
         "deep.ron",
         format!(r#"(maps: {{"m": (when: {}chance(){})}})"#, "all(".repeat(100), ", chance())".repeat(100)),
@@ -63,7 +63,7 @@ fn convert_leaves_nothing_that_would_not_load() {
 
 #[test]
 fn names_from_a_scene_are_escaped() {
-    let (folder, name) = (Folder::new(), r#""a\u{1b}[2J\nhash: 0""#);
+    let (folder, name) = (Sandbox::new(), r#""a\u{1b}[2J\nhash: 0""#);
     folder.write("odd.ron", format!(r#"(events: {name}, prefabs: {{{name}: ()}}, entities: [(maps: "m")],
         maps: {{"m": (states: [(name: {name}, enter: [emit(event: {name}, to: host), spawn(prefab: {name}, at: (1, 1))], update: [integrate()])])}})"#));
     for arguments in ["run odd.ron --ticks 2", "explain odd.ron --entity 0 --tick 0", "graph odd.ron --map m"]

@@ -1,9 +1,9 @@
 //! Fields, time, chance, spawning, sound and control.
 
-use becs_std_behaviors::{Angle, Collider, Health, Position, Velocity};
+use becs_std_behaviors::{Angle, Collider, Counter, Health, Position, Velocity};
 use glam::Vec3;
 
-use crate::support::{assert_near, assert_refused, get, leaves, listen, load, names, play, solo};
+use crate::support::{assert_near, assert_refused, get, leaves, listen, load, names, play, run, solo};
 
 #[test]
 fn add_stops_at_its_limit_and_compare_sees_it() {
@@ -193,13 +193,13 @@ fn a_spawner_relates_to_and_keeps_what_it_spawns() {
         r#"(
         relations: {"brood": ()},
         maps: {
-            "hen": (on: [(when: not(related(relation: "brood", member: field("Instigator"))), do: [
-                spawn(prefab: "chick", components: {"Counter": 0}, set: {"Counter": 4}, join: "brood", store: "Instigator"),
+            "hen": (on: [(when: not(related(relation: "brood", member: field("Instigator.entity"))), do: [
+                spawn(prefab: "chick", components: {"Counter": 0}, set: {"Counter": 4}, join: "brood", store: "Instigator.entity"),
             ])]),
             "chick": (on: [(after: 0.1, do: [unrelate("brood")])]),
         },
         prefabs: {"chick": (supplied: "Counter", maps: "chick")},
-        entities: [(name: "hen", components: {"Instigator": None}, maps: "hen")],
+        entities: [(name: "hen", components: {"Instigator": ()}, maps: "hen")],
     )"#,
     );
     run(&mut game, 5);

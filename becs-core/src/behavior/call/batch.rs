@@ -6,7 +6,6 @@ use hecs::Entity;
 
 use super::{Cause, Delta, Envelope, Job, Outbox, Phase, Site, Skip, Status};
 use crate::base::digest::Digest;
-use crate::base::limits::Limits;
 use crate::behavior::call::QueueBudget;
 use crate::storage::{ArchetypeView, Avx2, Bytes, ColumnIndex, Lookahead, RelationTables, Row, View};
 

@@ -5,7 +5,6 @@ use hecs::Entity;
 use super::budget::BLOCK;
 use super::{Command, CommandKind, Envelope, InsertQueue, Skip};
 use crate::base::ids::SiteId;
-use crate::base::limits::Limits;
 use crate::behavior::call::QueueBudget;
 
 /// One thread's output. Each entity's entries are in the order it made them.

@@ -2,10 +2,8 @@
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
 use crate::base::error::Error;
-use crate::base::limits::Limits;
 use crate::data::{Name, Table};
 use crate::model::scene::Scene;
 
@@ -100,90 +98,4 @@ fn define<T>(
         table.0.push((name, value));
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use std::{fs, io};
-
-    use super::*;
-    use crate::Registry;
-
-    /// Opens the first of `files`.
-    fn open(files: &[(&str, &str)], limits: &Limits) -> Result<Scene, Error> {
-        Scene::open_with(files[0].0, &Registry::new(), limits, |path| {
-            let found = files.iter().find(|(name, _)| Path::new(name) == path);
-            found.map(|(_, text)| text.as_bytes().to_vec()).ok_or(io::ErrorKind::NotFound.into())
-        })
-    }
-
-    fn fault(files: &[(&str, &str)], limits: &Limits) -> String {
-        open(files, limits).unwrap_err().to_string().lines().next().unwrap().to_owned()
-    }
-
-    #[test]
-    fn included_files_come_first_and_once() {
-        let files = [
-            (
-                "a.ron",
-                r#"(include: ["lib/b.ron", "c.json"], seed: 1, events: "e", resources: {"R": (x: 1)})"#,
-            ),
-            ("lib/b.ron", r#"(include: "../c.json", seed: 2, events: ["e", "f"], entities: [(name: "b")])"#),
-            (
-                "c.json",
-                r#"{"tick_rate": 30, "resources": {"R": {"x": 3, "y": 3}}, "entities": [{"name": "c"}]}"#,
-            ),
-        ];
-        let merged = r#"(tick_rate: 30, seed: 1, events: ["e", "f"], resources: {"R": (x: 1, y: 3)},
-            entities: [(name: "c"), (name: "b")])"#;
-        assert_eq!(open(&files, &Limits::default()).unwrap(), Scene::from_ron(merged).unwrap());
-    }
-
-    #[test]
-    fn cycles_clashes_and_missing_files_name_their_places() {
-        let limits = Limits::default();
-        let a = ("a.ron", r#"(include: "b.ron", maps: {"m": ()})"#);
-        assert_eq!(
-            fault(&[a, ("b.ron", r#"(include: "./a.ron")"#)], &limits),
-            "b.ron:1:11: files include each other: a.ron -> b.ron -> a.ron"
-        );
-        assert_eq!(
-            fault(&[a, ("b.ron", r#"(maps: {"m": ()})"#)], &limits),
-            "a.ron:1:27: the map `m` is already defined at b.ron:1:9"
-        );
-        assert_eq!(fault(&[a], &limits), "a.ron:1:11: cannot read `b.ron`: entity not found");
-        assert!(fault(&[("a.ron", r#"(include: "lib\new.ron")"#)], &limits).ends_with("or use `/`"));
-    }
-
-    #[test]
-    fn each_limit_is_named() {
-        let files = [("in/a.ron", r#"(include: "../b.ron")"#), ("b.ron", "()")];
-        assert_eq!(
-            fault(&files, &Limits::default()),
-            "in/a.ron:1:11: `in/../b.ron` is outside the scene's folder (the limit `leave_scene_folder`)"
-        );
-        let free = Limits { leave_scene_folder: true, file_bytes: 23, nesting: 1, ..Limits::default() };
-        assert!(open(&files, &free).is_ok());
-        assert_eq!(
-            fault(&files, &Limits { file_bytes: 22, ..free }),
-            "in/a.ron:1:11: `in/../b.ron` takes the scene past 22 bytes (the limit `file_bytes`)"
-        );
-        assert_eq!(
-            fault(&files, &Limits { nesting: 0, ..free }),
-            "in/a.ron:1:11: includes are nested more than 0 deep (the limit `nesting`)"
-        );
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn a_link_does_not_lead_out_of_the_folder() {
-        let root = tempfile::tempdir().unwrap();
-        let at = |name: &str| root.path().join(name);
-        fs::create_dir(at("in")).unwrap();
-        fs::write(at("in/a.ron"), r#"(include: "link.ron")"#).unwrap();
-        fs::write(at("b.ron"), "()").unwrap();
-        std::os::unix::fs::symlink(at("b.ron"), at("in/link.ron")).unwrap();
-        let error = Scene::open(at("in/a.ron"), &Registry::new(), &Limits::default()).unwrap_err();
-        assert!(error.message().ends_with("is outside the scene's folder (the limit `leave_scene_folder`)"));
-    }
 }

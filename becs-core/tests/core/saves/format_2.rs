@@ -16,11 +16,3 @@ fn the_save_still_opens_and_plays_the_same() {
         go_on_from_tick_5(game);
     }
 }
-
-#[test]
-fn write_fixture() {
-    let [mut game, _] = super::format_1::farm();
-    game.load(&scene(r#"(relations: {"flock": (on_despawn: despawn)})"#)).unwrap();
-    game.relate("flock".into(), game.entity("stray").unwrap(), game.entity("hen").unwrap()).unwrap();
-    game.save_to("/work/main/becs-core/tests/core/saves/format-2/farm.save").unwrap();
-}

@@ -1,9 +1,9 @@
 //! The files that a run leaves.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use becs_core::{Registry, Simulation};
 use becs_std_behaviors::DrawList;
 

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use becs_core::{Registry, Scene};
 use eframe::egui::{Id, Key, Modal, TextEdit, Ui};
 
-use super::fields::describe;
 use crate::files;
 use crate::window::inspector::style::{TARGET, TROUBLE};
 
