@@ -43,8 +43,11 @@ fn give_back(
     }
 }
 
-fn work((): (), mut job: Out<&mut Job>) -> Status {
+fn work((): (), mut job: Out<&mut Job>, mut commands: Commands) -> Status {
     job.0 = job.0.saturating_sub(1);
+    if job.0 == 0 {
+        commands.despawn(job.entity());
+    }
     Status::done_if(job.0 == 0)
 }
 
@@ -53,10 +56,8 @@ const SCENE: &str = r#"(
     relations: {"claim": ()},
     maps: {"worker": (exit: [give_back("claim")], repeat: true, sequence: [
         (update: [claim("claim")]),
-        (target: members("claim"), sequence: [
-            (update: [work()]),
-            (enter: [despawn(target), emit(event: "finished", to: host)]),
-        ]),
+        (target: members("claim"), update: [work()]),
+        (enter: [emit(event: "finished", to: host)]),
     ])},
     prefabs: {"job": (supplied: "Job")},
     entities: [(name: "first", maps: "worker"), (name: "second", maps: "worker")],

@@ -21,7 +21,7 @@ type AnyBox = Box<dyn Any>;
 #[derive(Clone)]
 pub(crate) struct Migration {
     pub(super) read: ReadFn<AnyBox>,
-    pub(super) decode: fn(&mut Reader<'_>) -> Result<AnyBox, Error>,
+    decode: fn(&mut Reader<'_>) -> Result<AnyBox, Error>,
     pub(super) convert: Arc<dyn Fn(AnyBox) -> AnyBox + Send + Sync>,
     pub(super) write: fn(&dyn Any, &mut ValueWriter) -> Result<(), Error>,
     to_data: fn(&dyn Any) -> Result<Data, Error>,

@@ -167,7 +167,7 @@ impl Loader<'_> {
 
         loader.program.size = loader.expander.size;
         let Loader { mut program, warnings, .. } = loader;
-        program.written = written;
+        (program.written, program.has_loaded) = (written, true);
         program.patched_resources.merge(scene.patched_resources(), |old, new| *old = new);
         program.note_source(scene, &spawns);
         Ok(Loaded { program, resources, spawns, warnings })

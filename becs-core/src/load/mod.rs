@@ -63,6 +63,8 @@ pub(crate) struct Program {
     pub patched_resources: Table<Data>,
     /// What all the scenes together count toward the limit `scene_size`.
     size: usize,
+    /// Whether any scene has been loaded into it.
+    has_loaded: bool,
 }
 
 #[derive(Clone)]

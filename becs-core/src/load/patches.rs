@@ -38,6 +38,12 @@ pub(super) fn with_patches_applied<'s>(
         for (name, changes) in patch.resources.iter() {
             let (_, codec) = registry.types.resource_named(name).map_err(|error| error.at(&name.span))?;
             if patched.resources.get(name).is_none() {
+                if earlier.has_loaded {
+                    let cause = format!(
+                        "the resource `{name}` is already loaded; lay this scene over the game's, and reload"
+                    );
+                    return Err(Error::new(cause).at(&name.span));
+                }
                 patched.resources.insert(name.clone(), codec.value_type.write(&*(codec.fresh)())?);
             }
             patched

@@ -321,6 +321,7 @@ impl Simulation {
         CommitBuffers { order, released, .. }: &mut CommitBuffers,
     ) {
         const DROPPED: usize = usize::MAX;
+        let is_fatal = |relation, owner| !self.game.store.contains(owner) && self.despawns_members(relation);
         for given in order.chunk_by_mut(|one, other| one.0 == other.0) {
             released.clear();
             let (mut end, mut is_cancelled) = (given.len(), false);
@@ -332,11 +333,13 @@ impl Simulation {
                         is_cancelled |= released.contains(&node)
                             || commands[index].source.is_some_and(|owner| !self.game.store.contains(owner));
                     }
-                    CommandKind::RelateSpawn(relation, owner) => {
-                        is_cancelled |= !self.game.store.contains(owner) && self.despawns_members(relation);
-                    }
-                    CommandKind::Spawn(_) => {
-                        if std::mem::take(&mut is_cancelled) {
+                    CommandKind::RelateSpawn(relation, owner) => is_cancelled |= is_fatal(relation, owner),
+                    CommandKind::Spawn(name) => {
+                        let mut owners =
+                            self.game.program.prefab(name).into_iter().flat_map(|prefab| &prefab.owners);
+                        if std::mem::take(&mut is_cancelled)
+                            || owners.any(|(relation, owner)| is_fatal(*relation, owner.value))
+                        {
                             given[position..end].iter_mut().for_each(|entry| entry.1 = DROPPED);
                         }
                         end = position;

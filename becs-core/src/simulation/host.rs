@@ -51,10 +51,8 @@ impl Simulation {
         }
         prefab.check_owners(&program.scene_names, |owner| self.game.store.contains(owner))?;
         self.check_room(1, prefab.bytes)?;
-        if !prefab.owners.is_empty() {
-            self.unlink_the_dead();
-        }
         let entity = self.instantiate(prefab);
+        prefab.owners.iter().for_each(|(relation, owner)| self.make_room(*relation, [entity, owner.value]));
         self.join_owners(prefab, entity);
         Ok(entity)
     }

@@ -30,7 +30,7 @@ impl Simulation {
         self.relation_name(relation.symbol().as_str())?;
         let refuse = |(cause, entity): Refusal| Error::new(cause.to_string()).context(self.label(entity));
         self.check_link(relation.symbol(), member, owner, &[]).map_err(refuse)?;
-        self.unlink_the_dead();
+        self.make_room(relation.symbol(), [member, owner]);
         self.game.relations.get_or_add(relation.symbol()).link(member, owner);
         Ok(())
     }
@@ -40,6 +40,18 @@ impl Simulation {
         let owner = self.relations().owner(relation, member)?;
         self.game.relations.get_or_add(relation.symbol()).unlink(member);
         Some(owner)
+    }
+
+    /// An entity that the host has despawned may still have links under one of these ids.
+    pub(super) fn make_room(&mut self, relation: Symbol, link: [Entity; 2]) {
+        if self
+            .game
+            .relations
+            .get(relation)
+            .is_some_and(|table| !link.iter().all(|&entity| table.has_room_for(entity)))
+        {
+            self.unlink_the_dead();
+        }
     }
 
     fn label(&self, entity: Entity) -> String {

@@ -62,7 +62,7 @@ fn a_game_past_a_limit_stops_unless_the_limit_is_raised() {
     ];
     for (name, call, needed, set) in cases {
         let mut stage = scene(&format!(
-            r#"maps: {{"m": (enter: [{call}]), "more": ()}}, entities: [(count: 3, maps: "m")]"#
+            r#"maps: {{"m": (enter: [{call}], on: [(event: "go")]), "more": ()}}, entities: [(count: 3, maps: "m")]"#
         ));
         set(&mut stage.options.limits, needed);
         stage.play(|game| game.run(2));

@@ -185,3 +185,15 @@ fn a_large_family_and_a_long_chain_go_with_their_owner() {
         assert_eq!((game.world().len(), game.report().postponed_commits), (0, 1));
     });
 }
+
+#[test]
+fn a_prefab_whose_owner_takes_it_along_is_not_spawned_without_one() {
+    let members = r#"maps: {"m": (update: [hatch("crate")])}, prefabs: {"crate": (relations: {"cargo": "ship"})},
+        entities: [(name: "ship"), (maps: "m")]"#;
+    stage(members).play(|game| {
+        let ship = game.id("ship");
+        game.despawn(ship);
+        game.run(2);
+        assert_eq!(game.world().len(), 1);
+    });
+}

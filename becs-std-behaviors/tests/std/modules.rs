@@ -30,7 +30,7 @@ const MODULES: [Module; 19] = [
 ];
 
 /// The arguments of the functions that require some. `walk` has `among`, with which it needs the spatial index.
-const ARGUMENTS: [(&str, &str); 22] = [
+const ARGUMENTS: [(&str, &str); 23] = [
     ("add", r#""Position""#),
     ("add_map remove_map", r#""spare""#),
     ("add_tag remove_tag tag_target untag_target has_tag tagged paint on_terrain", r#""thing""#),
@@ -47,6 +47,7 @@ const ARGUMENTS: [(&str, &str); 22] = [
     ("patrol", "points: [(3, 4)]"),
     ("pause resume restart switch_off switch_on", r#""map""#),
     ("pause_group resume_group", r#""extras""#),
+    ("relate unrelate related count_members", r#""squad""#),
     ("remove", r#""Angle""#),
     ("set tween", r#"field: "Position.x", to: 2"#),
     ("trade", r#"give: (item: "thing"), take: (item: "thing")"#),
@@ -122,6 +123,7 @@ fn assert_play_alike(module: Module, nodes: impl IntoIterator<Item = String>) {
         let scene = format!(
             r#"(
                 events: ["noise"],
+                relations: {{"squad": ()}},
                 actions: {{"move": (kind: vector), "pointer": (kind: pointer), "jump": (), "sprint": (), "click": ()}},
                 maps: {{"map": (target: named("other"), parallel: [({node})]), "spare": (group: "extras")}},
                 prefabs: {{"item": (components: {{{others}}})}},

@@ -23,7 +23,7 @@ fn take(mut registry: Registry, name: &str, role: Option<Role>) -> Result<(), Er
 fn faults(registry: &Registry) -> Vec<String> {
     let entries = registry.entries();
     let parts = registry.parts().map(|(_, root)| Data::of(root));
-    let defaults = entries.iter().map(|entry| Data::of(&registry.defaults(entry)));
+    let defaults = entries.iter().flat_map(|entry| registry.defaults(entry)).map(|(_, value)| Ok(value));
     let own_text = String::from_iter(parts.chain(defaults).map(|data| data.unwrap().to_string()));
     let is_used = |name: &str| {
         let mut words = own_text.split(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter));

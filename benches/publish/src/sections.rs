@@ -65,6 +65,7 @@ const TIMES: &[(&str, Head, &[Case])] = &[
             ("snapshot-churn", 100_000),
             ("snapshot-save", 100_000),
             ("snapshot-save", 1_000_000),
+            ("snapshot-checksum", 50_000),
         ],
     ),
     (

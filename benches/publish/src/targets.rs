@@ -75,6 +75,7 @@ const TARGETS: &[(Case, Goal)] = &[
     (("utility", 100_000), Within(1.3, None)),
     (("snapshot", 100_000), Within(2.0, Some("floor"))),
     (("snapshot-save", 1_000_000), Within(1.5, None)),
+    (("snapshot-checksum", 50_000), Within(2.0, Some("limit-snapshot"))),
     (("suite-insert", 10_000), Within(1.5, None)),
     (("suite-iterate", 10_000), WithinOrMicrosecond(1.2)),
     (("suite-fragmented", 520), WithinOrMicrosecond(1.2)),

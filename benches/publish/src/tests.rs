@@ -36,7 +36,7 @@ fn results(engines: Engines<'_>) -> Results {
 
 const WORKLOADS: &str = "pipeline deep states-0 states-1 states-10 waiting-event waiting-timer kinds smallgame \
     interact-read-random interact-read-victim interact-write-random interact-write-victim churn guards \
-    guards-spot guards-tenfold utility snapshot snapshot-churn snapshot-save suite-insert suite-iterate \
+    guards-spot guards-tenfold utility snapshot snapshot-churn snapshot-save snapshot-checksum suite-insert suite-iterate \
     suite-fragmented suite-heavy suite-add-remove ablation scaling-entities scaling-maps-1 scaling-maps-10 \
     scaling-maps-100 scaling-maps-1000 scaling-maps-10000 overlap-1 overlap-4 overlap-8 overlap-16 many-maps \
     regions-maps regions-shuffled regions-parallel regions-nested regions-sequences regions-timers \

@@ -23,7 +23,10 @@ fn lowered_limits_are_exact() {
 #[test]
 #[ignore = "takes gigabytes"]
 fn default_limits_are_exact() {
-    capped(8192, || assert_exact(&Limits::default()));
+    // At its default, `tick_bytes` would stop some of these first.
+    let mut limits = Limits::default();
+    limits.tick_bytes = usize::MAX;
+    capped(8192, || assert_exact(&limits));
 }
 
 #[test]
@@ -195,7 +198,10 @@ fn delayed_events(limits: &Limits, count: usize) -> Outcome<Simulation> {
 }
 
 fn broadcasts(limits: &Limits, count: usize) -> Outcome<Simulation> {
-    let mut simulation = load(limits, r#"entities: [(name: "first"), (count: 49)]"#)?;
+    let mut simulation = load(
+        limits,
+        r#"events: "e", maps: {"m": (on: [(event: "e")])}, entities: [(name: "first", maps: "m"), (count: 49, maps: "m"), ()]"#,
+    )?;
     let (event, first) = (Symbol::new("e"), simulation.entity("first").unwrap());
     (0..count / 50).for_each(|_| simulation.send_named(Recipient::Everyone, event));
     (0..count % 50).for_each(|_| simulation.send_named(first, event));

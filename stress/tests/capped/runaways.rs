@@ -1,5 +1,7 @@
 //! Small files that ask for vast things. Without its limit, each would take far more than the cap.
 
+use std::time::Instant;
+
 use becs_core::Limits;
 
 use crate::cap::capped;
@@ -26,7 +28,7 @@ fn games_that_multiply_stop_at_lowered_limits() {
 #[ignore = "takes gigabytes"]
 fn scenes_and_games_that_multiply_stop_at_the_default_limits() {
     capped(8192, || scenes_that_multiply(&Limits::default(), 10));
-    capped(8192, || games_that_multiply(&Limits::default(), 10));
+    capped(4096, || games_that_multiply(&Limits::default(), 10));
 }
 
 /// The maps `m0`, which is `first`, to `m{levels}`, each of which is `twice` with `@` for the one before.
@@ -125,6 +127,11 @@ fn games_that_multiply(limits: &Limits, scale: usize) {
         let members = format!(
             r#"events: "e", maps: {{"m": ({map})}}, prefabs: {{{prefabs}}}, entities: [(count: {count}, prefab: "p")]"#
         );
+        let is_bulky = limits.commands_per_tick > limits.tick_bytes / 64
+            && ["commands_per_tick", "deliveries_per_tick"].contains(&limit);
+        let (limit, start) =
+            (if is_bulky && what != "an echo" { "tick_bytes" } else { limit }, Instant::now());
         assert_stopped_by(limit, what, run(load(limits, &members).unwrap(), 100));
+        println!("{what}: stopped after {:.2?}", start.elapsed());
     }
 }

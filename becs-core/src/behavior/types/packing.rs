@@ -1,7 +1,7 @@
 //! How columns of users' values go into saves, and come out of them after their types have changed.
 
+use crate::data::binary::{Encounters, TypeCounts};
 use std::any::Any;
-use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use super::versions::FIRST_VERSION;
 use super::{Args, Types};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::wire::{Reader, Writer};
-use crate::data::binary::{Readership, Shape, ValueReader, ValueWriter};
+use crate::data::binary::{ColumnShape, Readership, ValueReader, ValueWriter};
 use crate::data::migration::{Migration, Outdated, short_type_name};
 use crate::data::{Data, Erased, ValueType, typed, unboxed};
 
@@ -189,7 +189,7 @@ impl<'a> Packer<'a> {
     ) -> Result<(Converted, Reader<'i>), Error> {
         let (version, encoding) = input.get::<(u32, Encoding)>()?;
         let migration = self.types.migration(saved.value_type.id, version).transpose()?;
-        let (mut met, mut shape) = (BTreeSet::new(), None);
+        let (mut met, mut shape) = (Encounters::default(), None);
         let values: Vec<Box<dyn Any>> = match (encoding, &migration) {
             (Encoding::Binary, Some(migration)) => repeat(count, || migration.apply_to_bytes(input))?,
             (Encoding::Binary, None) => repeat(count, || Ok((saved.decode)(input)? as _))?,
@@ -200,7 +200,7 @@ impl<'a> Packer<'a> {
                 let bytes = input.section()?;
                 if encoding == Encoding::Shaped {
                     let samples = input.get::<usize>()?.min(count);
-                    let shape = shape.insert(Shape::read(input)?);
+                    let shape = shape.insert(ColumnShape::read(input)?);
                     if migration.is_none() && self.is_unchanged(saved, shape, bytes, samples)? {
                         return Ok((None, bytes));
                     }
@@ -211,13 +211,13 @@ impl<'a> Packer<'a> {
                     Some(migration) => reader.migrate(saved.value_type, migration),
                     None => Ok(reader.read(saved.value_type)? as _),
                 });
-                let (left, types) = reader.finish();
-                met = types;
+                let (left, encounters) = reader.finish();
+                met = encounters;
                 values
                     .and_then(|values| {
                         if left == 0 { Ok(values) } else { Err(Error::new("some bytes are left over")) }
                     })
-                    .map_err(|error| advise(error, migration.is_none() && met.is_empty()))?
+                    .map_err(|error| advise(error, migration.is_none() && met.migrations == 0))?
             }
         };
         if migration.is_none() {
@@ -230,24 +230,22 @@ impl<'a> Packer<'a> {
     fn is_unchanged(
         &self,
         saved: &SavedType,
-        shape: &Shape<'_>,
+        shape: &ColumnShape<'_>,
         bytes: Reader<'_>,
         count: usize,
     ) -> Result<bool, Error> {
         let (mut input, mut writer) = (bytes, ValueWriter::new(Vec::new(), None));
         let Ok(samples) = repeat(count, || (saved.decode)(&mut input)) else { return Ok(false) };
         let is_written = samples.iter().all(|sample| (saved.write)(&**sample, &mut writer).is_ok());
-        if !is_written || writer.is_irregular || writer.shape != *shape {
+        let is_as_long = writer.bytes.len() + input.0.len() == bytes.0.len();
+        if !is_written || !is_as_long || writer.is_irregular || writer.shape != *shape {
             return Ok(false);
         }
         if !self.outdated.0.is_empty() {
             let reader = ValueReader::new(bytes, count, Some(shape), Readership::Machines, &self.outdated);
             _ = repeat(count, || reader.read(saved.value_type));
             let (_, met) = reader.finish();
-            if !met.is_empty() {
-                return Ok(false);
-            }
-            self.check_reached(saved, samples.iter().map(|sample| &**sample as _), &met)?;
+            return Ok(met.migrations == 0);
         }
         Ok(true)
     }
@@ -258,19 +256,25 @@ impl<'a> Packer<'a> {
         &self,
         saved: &SavedType,
         values: impl Iterator<Item = &'v dyn Any>,
-        met: &BTreeSet<&str>,
+        met: &Encounters,
     ) -> Result<(), Error> {
-        if self.outdated.0.is_empty() {
+        if self.outdated.0.is_empty() || !met.has_buffered {
             return Ok(());
         }
         let mut writer = ValueWriter::new(Vec::new(), Some(Readership::Machines));
-        writer.nested = Some(BTreeSet::new());
+        writer.nested = Some(TypeCounts::default());
         for value in values {
             writer.bytes.clear();
             (saved.write)(value, &mut writer)?;
         }
-        let mut nested = writer.nested.into_iter().flatten().map(without_pointers);
-        match nested.find(|name| self.outdated.0.contains_key(*name) && !met.contains(name)) {
+        let written = writer.nested.unwrap_or_default();
+        let is_hidden = |name: &str| written.get(name) > met.types.get(name);
+        let hidden = self
+            .outdated
+            .0
+            .keys()
+            .filter(|name| is_hidden(name) || self.types.serde_name(name).is_some_and(is_hidden));
+        match hidden.min() {
             None => Ok(()),
             Some(name) => Err(Error::new(format!(
                 "it holds a `{}`, which has another version now, where no migration can reach it; give `{}` a version \
@@ -331,16 +335,4 @@ fn advise(error: Error, has_no_migration: bool) -> Error {
         )),
         _ => error,
     }
-}
-
-/// serde writes `&T`, `Box<T>` and their like as a `T`.
-fn without_pointers(type_name: &str) -> &str {
-    let inner = match type_name.split_once('<') {
-        _ if type_name.starts_with('&') => type_name.strip_prefix('&'),
-        Some((outer, rest)) if ["::Box", "::Rc", "::Arc"].iter().any(|pointer| outer.ends_with(pointer)) => {
-            rest.strip_suffix('>')
-        }
-        _ => None,
-    };
-    inner.map_or(type_name, without_pointers)
 }

@@ -1,5 +1,6 @@
 //! The versions of users' types, and which of them a save has at another.
 
+use crate::data::migration::short_type_name;
 use std::any::{TypeId, type_name};
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
@@ -69,6 +70,13 @@ impl Types {
         Versioned { versions, value: PhantomData }
     }
 
+    pub(super) fn serde_name(&self, type_name: &str) -> Option<&'static str> {
+        self.versions
+            .values()
+            .find(|versions| versions.type_name == type_name)
+            .map(|versions| versions.serde_name)
+    }
+
     pub(super) fn version_of(&self, type_id: TypeId) -> u32 {
         self.versions.get(&type_id).map_or(FIRST_VERSION, |versions| versions.current)
     }
@@ -122,13 +130,23 @@ impl Types {
                 }
             }
         }
-        // What is left has no version here. It may yet be inside something.
+        // What is left has no version here. It may yet be inside something, or have been renamed.
+        let stray = saved
+            .iter()
+            .find(|entry| entry.names[REGISTERED].is_empty())
+            .map(|entry| short_type_name(&entry.names[RUST]));
         let newer = saved.into_iter().map(|VersionEntry { names: [_, name, _], version }| {
             (name, Err(no_migration(version, FIRST_VERSION)))
         });
-        let older = present.into_iter().filter_map(|(type_id, VersionEntry { names: [_, name, _], .. })| {
-            Some((name, self.migration(type_id, found.get(&type_id).copied().unwrap_or(FIRST_VERSION))?))
-        });
+        let older = present.into_iter().filter_map(|(type_id, VersionEntry { names: [registered, name, _], .. })| {
+let migration = match (found.get(&type_id), &stray) {
+(None, Some(stray)) if registered.is_empty() => Err(Error::new(format!(
+"the save has a version for `{stray}`, which is gone; if this type was renamed from that, give it \
+ `#[serde(rename = \"{stray}\")]`, and otherwise keep the version of `{stray}`"))),
+(version, _) => self.migration(type_id, version.copied().unwrap_or(FIRST_VERSION))?,
+};
+Some((name, migration))
+});
         Ok(Outdated(newer.chain(older).collect()))
     }
 

@@ -1,13 +1,14 @@
 //! Bytes into Rust values, matching members and variants by name.
 
+use super::{Encounters, TypeCounts};
+use crate::data::erased::KeyList;
 use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
 
 use serde::Deserializer;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::shape::{Child, Form, ROOT, Shape, TypeIndex, TypeShape};
+use super::shape::{Child, ColumnShape, Form, ROOT, TypeIndex, TypeShape};
 use super::{Readership, ValueWriter};
 use crate::base::error::Error;
 use crate::base::text::shortened;
@@ -28,12 +29,12 @@ const FREE_STEPS: usize = 1 << 20;
 pub(crate) struct ValueReader<'a> {
     input: Cell<Reader<'a>>,
     /// Without one, the values are tagged.
-    shape: Option<&'a Shape<'a>>,
+    shape: Option<&'a ColumnShape<'a>>,
     readership: Readership,
     outdated: &'a Outdated,
-    /// The outdated types that it has met.
-    met: RefCell<BTreeSet<&'static str>>,
-    meetings: Cell<usize>,
+    met: RefCell<Encounters>,
+    /// A migration's old type is being read again, without regard to its members' names.
+    by_position: Cell<bool>,
     steps_left: Cell<usize>,
     /// The innermost type that has refused a value.
     culprit: Cell<Option<&'static str>>,
@@ -43,19 +44,19 @@ impl<'a> ValueReader<'a> {
     pub fn new(
         input: Reader<'a>,
         count: usize,
-        shape: Option<&'a Shape<'a>>,
+        shape: Option<&'a ColumnShape<'a>>,
         readership: Readership,
         outdated: &'a Outdated,
     ) -> Self {
         let steps = (input.0.len() + count).saturating_mul(STEPS_PER_BYTE).saturating_add(FREE_STEPS);
-        let (met, meetings, culprit) = Default::default();
+        let (met, by_position, culprit) = Default::default();
         Self {
             input: input.into(),
             shape,
             readership,
             outdated,
             met,
-            meetings,
+            by_position,
             steps_left: steps.into(),
             culprit,
         }
@@ -70,8 +71,8 @@ impl<'a> ValueReader<'a> {
         self.root(value_type).migrate(migration).map_err(|error| self.blame(error))
     }
 
-    /// How many bytes are left, and the outdated types that were met.
-    pub fn finish(self) -> (usize, BTreeSet<&'static str>) {
+    /// How many bytes are left, and what was met.
+    pub fn finish(self) -> (usize, Encounters) {
         (self.input.get().0.len(), self.met.into_inner())
     }
 
@@ -152,16 +153,16 @@ impl<'r, 'a> SavedValue<'r, 'a> {
     }
 
     fn migrate(self, migration: &Migration) -> Result<Box<dyn Any>> {
-        let (reader, start, meetings) = (self.reader, self.reader.input.get(), self.reader.meetings.get());
+        let (reader, start) = (self.reader, self.reader.input.get());
         let old = (migration.read)(DynDeserializer(&self)).or_else(|error| {
-            // The old type need not have the old names, if it has the same numbers in the same order.
-            if reader.shape.is_none() || reader.meetings.get() > meetings {
+            // The old type need not have the old names, if it has the same kinds of value in the same order.
+            if reader.shape.is_none() || reader.by_position.replace(true) {
                 return Err(error);
             }
             reader.input.set(start);
-            self.skip()?;
-            let bytes = &start.0[..start.0.len() - reader.input.get().0.len()];
-            Reader(bytes).whole(migration.decode).map_err(|_| error).inspect(|_| reader.culprit.set(None))
+            let old = (migration.read)(DynDeserializer(&self));
+            reader.by_position.set(false);
+            old.map_err(|_| error).inspect(|_| reader.culprit.set(None))
         })?;
         Ok((migration.convert)(old))
     }
@@ -173,17 +174,51 @@ impl<'r, 'a> SavedValue<'r, 'a> {
     /// The visitor cannot be handed a finished value, so that is written and read once more.
     fn offer_migrated(self, migration: &Migration, request: Request, visitor: &mut dyn DynVisitor) -> Result {
         let mut writer = ValueWriter::new(Vec::new(), Some(self.reader.readership));
+        writer.nested = Some(TypeCounts::default());
         (migration.write)(&*self.migrate(migration)?, &mut writer)?;
+        // What the migration has made is up to date.
+        let made = writer.nested.take().unwrap_or_default();
+        made.0.into_iter().for_each(|(name, count)| self.reader.met.borrow_mut().types.add(name, count));
         let outdated = Outdated::default();
         let reader = ValueReader::new(Reader(&writer.bytes), 1, None, self.reader.readership, &outdated);
         SavedValue { reader: &reader, index: ROOT, depth: 0, name: "", settled: "", is_skipped: false }
             .offer(request, visitor)
     }
 
+    /// Offers a struct or a tuple as whichever of the two is asked for, or else as its only member.
+    fn offer_by_position(
+        self,
+        members: &[Child<'_>],
+        request: Request,
+        visitor: &mut dyn DynVisitor,
+    ) -> Option<Result> {
+        let is_moved = |keys: KeyList| {
+            members.iter().zip(keys).any(|(member, key)| member.name != *key && keys.contains(&member.name))
+        };
+        let mut items = SavedItems {
+            parent: self,
+            form: Form::Tuple,
+            len: members.len(),
+            done: 0,
+            value: None,
+            keys: &[],
+        };
+        match request {
+            Request::Tuple(_, len) if len == members.len() => Some(visitor.visit(Offer::List(&mut items))),
+            Request::Struct(_, keys) if keys.len() == members.len() && !is_moved(keys) => {
+                Some(visitor.visit(Offer::Record(&mut SavedItems { form: Form::Struct, keys, ..items })))
+            }
+            _ => (members.len() == 1).then(|| self.child(0)?.supply(request, visitor)),
+        }
+    }
+
     fn offer(self, request: Request, visitor: &mut dyn DynVisitor) -> Result {
         let reader = self.reader;
         reader.steps_left.set(reader.steps_left.get().checked_sub(1).ok_or_else(malformed)?);
         let (this, form) = self.peek()?;
+        if matches!(request, Request::Any) {
+            reader.met.borrow_mut().has_buffered = true;
+        }
         match request {
             Request::Ignored if self.is_skipped => {
                 return self.skip().and_then(|()| visitor.visit(Offer::Unit));
@@ -228,6 +263,12 @@ impl<'r, 'a> SavedValue<'r, 'a> {
             Form::Option => Offer::None,
             Form::List | Form::Table | Form::Tuple | Form::Struct => {
                 let members = this.shape()?.filter(|_| matches!(form, Form::Tuple | Form::Struct));
+                let unnamed = members.filter(|_| reader.by_position.get());
+                if let Some(offered) =
+                    unnamed.and_then(|shape| this.offer_by_position(&shape.children, request, visitor))
+                {
+                    return offered;
+                }
                 let len = members.map_or_else(|| reader.get(), |shape| Ok(shape.children.len()))?;
                 return this.offer_items(form, len, visitor);
             }
@@ -238,7 +279,7 @@ impl<'r, 'a> SavedValue<'r, 'a> {
     }
 
     fn offer_items(self, form: Form, len: usize, visitor: &mut dyn DynVisitor) -> Result {
-        let mut items = SavedItems { parent: self, form, len, done: 0, value: None };
+        let mut items = SavedItems { parent: self, form, len, done: 0, value: None, keys: &[] };
         visitor.visit(match form {
             Form::Table | Form::Struct => Offer::Record(&mut items),
             _ => Offer::List(&mut items),
@@ -261,8 +302,14 @@ impl<'r, 'a> SavedValue<'r, 'a> {
                 content.skip().and_then(|()| visitor.visit(Offer::Text(content.name)))
             }
             _ => {
-                let mut only =
-                    SavedItems { parent: self, form: Form::Enum, len: 1, done: 0, value: Some(content) };
+                let mut only = SavedItems {
+                    parent: self,
+                    form: Form::Enum,
+                    len: 1,
+                    done: 0,
+                    value: Some(content),
+                    keys: &[],
+                };
                 visitor.visit(Offer::Record(&mut only))
             }
         }
@@ -274,10 +321,15 @@ impl Supplier for SavedValue<'_, '_> {
         let Some(name) = request.type_name() else { return self.offer(request, visitor) };
         let (reader, [_, type_name]) = (self.reader, visitor.type_names());
         let offered = match reader.outdated.migration(type_name).filter(|_| type_name != self.settled) {
-            None => self.offer(request, visitor),
+            None => {
+                if !reader.outdated.0.is_empty() {
+                    [name, type_name].into_iter().for_each(|name| reader.met.borrow_mut().types.add(name, 1));
+                }
+                self.offer(request, visitor)
+            }
             Some(migration) => {
-                reader.met.borrow_mut().insert(type_name);
-                reader.meetings.set(reader.meetings.get() + 1);
+                reader.met.borrow_mut().migrations += 1;
+                reader.met.borrow_mut().types.add(type_name, 1);
                 migration.and_then(|migration| {
                     Self { settled: type_name, ..*self }.offer_migrated(migration, request, visitor)
                 })
@@ -302,6 +354,8 @@ struct SavedItems<'r, 'a> {
     done: usize,
     /// What goes with the last key.
     value: Option<SavedValue<'r, 'a>>,
+    /// Names to offer in place of the members' own.
+    keys: KeyList,
 }
 
 impl Items for SavedItems<'_, '_> {
@@ -320,7 +374,8 @@ impl Items for SavedItems<'_, '_> {
             Form::Struct => self.value = Some(self.parent.named_child(self.done - 1)?),
             _ => {}
         }
-        KeyParser(self.value.ok_or_else(malformed)?.name).feed(seed)
+        let saved = self.value.ok_or_else(malformed)?.name;
+        KeyParser(self.keys.get(self.done - 1).unwrap_or(&saved)).feed(seed)
     }
 
     fn value(&mut self, seed: Seed<'_>) -> Result {

@@ -27,7 +27,7 @@ forms! {
     Option Newtype List Table Tuple Struct Enum
 }
 
-/// A position in [`Shape::types`].
+/// A position in [`ColumnShape::types`].
 pub(super) type TypeIndex = u32;
 
 /// It stays blank, and stands for any type whose layout is not being noted.
@@ -36,7 +36,7 @@ pub(super) const ROOT: TypeIndex = 1;
 
 /// It has only what some value has: neither a variant that none uses, nor the items of lists that are all empty.
 #[derive(PartialEq)]
-pub(crate) struct Shape<'a> {
+pub(crate) struct ColumnShape<'a> {
     /// Each Rust type is here once, so a recursive one has an end.
     pub(super) types: Vec<TypeShape<'a>>,
 }
@@ -56,7 +56,7 @@ pub(super) struct Child<'a> {
     pub index: TypeIndex,
 }
 
-impl<'a> Shape<'a> {
+impl<'a> ColumnShape<'a> {
     pub(super) fn blank() -> Self {
         Self { types: vec![TypeShape::default(), TypeShape::default()] }
     }

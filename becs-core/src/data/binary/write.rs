@@ -4,12 +4,12 @@
 //! else to functions that are compiled once.
 
 use std::any::type_name;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use serde::{Serialize, Serializer, ser};
 
-use super::Readership;
-use super::shape::{Child, Form, ROOT, Shape, TypeIndex, TypeShape, UNTRACKED};
+use super::shape::{Child, ColumnShape, Form, ROOT, TypeIndex, TypeShape, UNTRACKED};
+use super::{Readership, TypeCounts};
 use crate::base::error::Error;
 
 /// A hand-written `Serialize` may number its variants in any way.
@@ -20,13 +20,13 @@ const ANONYMOUS: &str = "";
 
 pub(crate) struct ValueWriter {
     pub bytes: Vec<u8>,
-    pub shape: Shape<'static>,
+    pub shape: ColumnShape<'static>,
     /// How many values it takes, from the first, to show all of the shape.
     pub samples: usize,
     /// The values differ in shape, so the bytes are of no use.
     pub is_irregular: bool,
-    /// If it is set, and values are tagged: the names of the types that are inside them.
-    pub nested: Option<BTreeSet<&'static str>>,
+    /// If it is set, and values are tagged: the types that are inside them.
+    pub nested: Option<TypeCounts>,
     /// `None` while it keeps a shape.
     tagged: Option<Readership>,
     indices: HashMap<&'static str, TypeIndex>,
@@ -37,14 +37,21 @@ impl ValueWriter {
     /// It appends to `bytes`.
     pub fn new(bytes: Vec<u8>, tagged: Option<Readership>) -> Self {
         let (samples, is_irregular, nested, indices, count) = Default::default();
-        Self { bytes, shape: Shape::blank(), samples, is_irregular, nested, tagged, indices, count }
+        Self { bytes, shape: ColumnShape::blank(), samples, is_irregular, nested, tagged, indices, count }
     }
 
     #[inline]
     pub fn value<T: Serialize>(&mut self, value: &T) -> Result<(), Error> {
         self.count += 1;
         let index = if self.tagged.is_some() { UNTRACKED } else { ROOT };
-        value.serialize(Cursor { writer: self, index })
+        value.serialize(ValueSerializer { writer: self, index })
+    }
+
+    #[inline]
+    fn note(&mut self, name: &'static str) {
+        if let Some(nested) = &mut self.nested {
+            nested.add(name, 1);
+        }
     }
 
     #[inline]
@@ -92,7 +99,9 @@ impl ValueWriter {
         type_name: &'static str,
     ) -> TypeIndex {
         if self.tagged.is_some() {
-            self.nested.iter_mut().for_each(|nested| _ = nested.insert(type_name));
+            if self.nested.is_some() {
+                self.note(without_pointers(type_name));
+            }
             name.into_iter().for_each(|name| self.put_counted(name.as_bytes()));
             return UNTRACKED;
         }
@@ -121,12 +130,12 @@ impl ValueWriter {
         number: u32,
         name: &'static str,
         type_name: &'static str,
-    ) -> Cursor<'_> {
+    ) -> ValueSerializer<'_> {
         self.begin(parent, Form::Enum);
         if self.tagged.is_none() {
             self.bytes.extend_from_slice(&number.to_le_bytes());
         }
-        Cursor { index: self.child(parent, number as usize, Some(name), type_name), writer: self }
+        ValueSerializer { index: self.child(parent, number as usize, Some(name), type_name), writer: self }
     }
 
     /// A struct or a tuple of `len` members has ended, whose bytes began at `start`.
@@ -160,12 +169,12 @@ impl ValueWriter {
 }
 
 /// Writes one value of one of the shape's types.
-struct Cursor<'w> {
+struct ValueSerializer<'w> {
     writer: &'w mut ValueWriter,
     index: TypeIndex,
 }
 
-impl<'w> Cursor<'w> {
+impl<'w> ValueSerializer<'w> {
     #[inline]
     fn put(&mut self, form: Form, bytes: &[u8]) -> Result<(), Error> {
         self.writer.begin(self.index, form);
@@ -187,7 +196,7 @@ impl<'w> Cursor<'w> {
         value: &T,
     ) -> Result<(), Error> {
         let index = self.writer.child(self.index, position, name, type_name::<T>());
-        value.serialize(Cursor { writer: self.writer, index })
+        value.serialize(ValueSerializer { writer: self.writer, index })
     }
 
     #[inline]
@@ -206,7 +215,7 @@ macro_rules! numbers {
     )*};
 }
 
-impl<'w> Serializer for Cursor<'w> {
+impl<'w> Serializer for ValueSerializer<'w> {
     type Ok = ();
     type Error = Error;
     type SerializeSeq = Compound<'w>;
@@ -251,27 +260,40 @@ impl<'w> Serializer for Cursor<'w> {
         self.put(Form::Unit, &[])
     }
 
-    fn serialize_unit_struct(self, _: &str) -> Result<(), Error> {
+    fn serialize_unit_struct(self, kind: &'static str) -> Result<(), Error> {
+        self.writer.note(kind);
         self.serialize_unit()
     }
 
-    fn serialize_unit_variant(self, _: &str, number: u32, name: &'static str) -> Result<(), Error> {
+    fn serialize_unit_variant(
+        self,
+        kind: &'static str,
+        number: u32,
+        name: &'static str,
+    ) -> Result<(), Error> {
+        self.writer.note(kind);
         self.writer.variant(self.index, number, name, ANONYMOUS).serialize_unit()
     }
 
     #[inline]
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(mut self, _: &str, value: &T) -> Result<(), Error> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        mut self,
+        kind: &'static str,
+        value: &T,
+    ) -> Result<(), Error> {
+        self.writer.note(kind);
         self.writer.begin(self.index, Form::Newtype);
         self.child(0, None, value)
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        _: &str,
+        kind: &'static str,
         number: u32,
         name: &'static str,
         value: &T,
     ) -> Result<(), Error> {
+        self.writer.note(kind);
         value.serialize(self.writer.variant(self.index, number, name, type_name::<T>()))
     }
 
@@ -289,32 +311,36 @@ impl<'w> Serializer for Cursor<'w> {
     }
 
     #[inline]
-    fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<Compound<'w>, Error> {
+    fn serialize_tuple_struct(self, kind: &'static str, _: usize) -> Result<Compound<'w>, Error> {
+        self.writer.note(kind);
         self.open(Form::Tuple, &[])
     }
 
     #[inline]
-    fn serialize_struct(self, _: &str, _: usize) -> Result<Compound<'w>, Error> {
+    fn serialize_struct(self, kind: &'static str, _: usize) -> Result<Compound<'w>, Error> {
+        self.writer.note(kind);
         self.open(Form::Struct, &[])
     }
 
     fn serialize_tuple_variant(
         self,
-        _: &str,
+        kind: &'static str,
         number: u32,
         name: &'static str,
         _: usize,
     ) -> Result<Compound<'w>, Error> {
+        self.writer.note(kind);
         self.writer.variant(self.index, number, name, ANONYMOUS).open(Form::Tuple, &[])
     }
 
     fn serialize_struct_variant(
         self,
-        _: &str,
+        kind: &'static str,
         number: u32,
         name: &'static str,
         _: usize,
     ) -> Result<Compound<'w>, Error> {
+        self.writer.note(kind);
         self.writer.variant(self.index, number, name, ANONYMOUS).open(Form::Struct, &[])
     }
 
@@ -326,7 +352,7 @@ impl<'w> Serializer for Cursor<'w> {
 
 /// A list, a table, a tuple or a struct that is being written.
 struct Compound<'w> {
-    cursor: Cursor<'w>,
+    cursor: ValueSerializer<'w>,
     start: usize,
     len: usize,
 }
@@ -388,4 +414,16 @@ impl ser::SerializeMap for Compound<'_> {
     fn end(self) -> Result<(), Error> {
         ser::SerializeSeq::end(self)
     }
+}
+
+/// serde writes `&T`, `Box<T>` and their like as a `T`.
+fn without_pointers(type_name: &str) -> &str {
+    let inner = match type_name.split_once('<') {
+        _ if type_name.starts_with('&') => type_name.strip_prefix('&'),
+        Some((outer, rest)) if ["::Box", "::Rc", "::Arc"].iter().any(|pointer| outer.ends_with(pointer)) => {
+            rest.strip_suffix('>')
+        }
+        _ => None,
+    };
+    inner.map_or(type_name, without_pointers)
 }

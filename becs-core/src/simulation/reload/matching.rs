@@ -43,11 +43,15 @@ impl<'a> MapMatching<'a> {
         let is_patched = |name| {
             [old, new].iter().any(|program| program.prefab(name).is_some_and(|prefab| prefab.is_patched))
         };
+        // Entities from a save of format 1 are of no known prefab.
+        let mut last_claims = vec![None; old.maps.len()];
         for (origin, map) in old.origins() {
             let Some(successor) = name_index.map(origin, old.map(map).name) else { continue };
             match origin {
-                Origin::Plain => {}
-                Origin::Prefab(name) if is_patched(name) => {}
+                Origin::Plain => last_claims[map.index()] = Some(successor),
+                Origin::Prefab(name) if is_patched(name) => {
+                    _ = last_claims[map.index()].get_or_insert(successor)
+                }
                 Origin::Prefab(_) | Origin::Crowd(_) => claims[map.index()].push(successor),
                 Origin::Entity(name) => own_successors.extend(
                     old.scene_names
@@ -58,10 +62,13 @@ impl<'a> MapMatching<'a> {
             }
         }
         let mut warnings = Vec::new();
-        let successors = old.maps.iter().zip(claims).map(|(map, claims)| {
+        let successors = old.maps.iter().zip(claims).zip(last_claims).map(|((map, claims), last_claim)| {
             let unchanged = claims.iter().find(|&&successor| new.map(successor).key == map.key);
-            let successor =
-                unchanged.or(claims.first()).copied().or(name_index.map(Origin::Plain, map.name))?;
+            let successor = unchanged
+                .or(claims.first())
+                .copied()
+                .or(last_claim)
+                .or(name_index.map(Origin::Plain, map.name))?;
             if claims.iter().any(|&other| other != successor) {
                 let message = format!(
                     "entities that shared their overrides of `{}` go on sharing them; new spawns will differ",

@@ -32,7 +32,7 @@ struct TableCopy {
 
 /// How one archetype's rows differ from a table's.
 #[derive(Default)]
-struct Patch {
+struct TableRepair {
     table: usize,
     /// The rows that hold another entity, and those entities.
     misplaced: Vec<u32>,
@@ -71,11 +71,11 @@ impl WorldCopy {
 
     pub fn put_back(&self, world: &mut World, types: &Types) {
         world.flush();
-        let mut patches = self.overwrite(world);
-        if patches.is_empty() && freed_ids(world).eq(self.freed.iter().copied()) {
+        let mut repairs = self.overwrite(world);
+        if repairs.is_empty() && freed_ids(world).eq(self.freed.iter().copied()) {
             return;
         }
-        let staying = self.spare_transients(world, types, &mut patches);
+        let staying = self.spare_transients(world, types, &mut repairs);
         let past = |entities: &[Entity]| entities.iter().map(|entity| entity.id() + 1).max().unwrap_or(0);
         let ids_then =
             self.tables.iter().map(|table| past(&table.entities)).fold(past(&self.freed), u32::max);
@@ -83,27 +83,27 @@ impl WorldCopy {
 
         // An entity that is wanted in one row may be in the way in another, so all rows are vacated first, by
         // putting stand-ins there.
-        let leaving = patches.iter().map(|patch| past(&patch.strangers).max(past(&patch.surplus)));
+        let leaving = repairs.iter().map(|repair| past(&repair.strangers).max(past(&repair.surplus)));
         let mut spare_ids = leaving.fold(ids_then, u32::max)..;
         let mut stand_ins = Vec::new();
-        for patch in &patches {
+        for repair in &repairs {
             // They would land in another archetype if the table has a transient component.
-            let count = if self.tables.get(patch.table).is_some_and(TableCopy::is_whole) {
-                patch.misplaced.len()
+            let count = if self.tables.get(repair.table).is_some_and(TableCopy::is_whole) {
+                repair.misplaced.len()
             } else {
                 0
             };
             let entities: Vec<_> = spare_ids.by_ref().take(count).map(first_generation).collect();
-            despawn_backwards(world, &patch.surplus);
-            self.append(world, patch.table, &patch.misplaced[..count], &entities);
-            despawn_backwards(world, &patch.strangers);
+            despawn_backwards(world, &repair.surplus);
+            self.append(world, repair.table, &repair.misplaced[..count], &entities);
+            despawn_backwards(world, &repair.strangers);
             stand_ins.push(entities);
         }
-        for (patch, stand_ins) in patches.iter().zip(&stand_ins) {
-            let rows: Vec<_> = patch.rows().collect();
+        for (repair, stand_ins) in repairs.iter().zip(&stand_ins) {
+            let rows: Vec<_> = repair.rows().collect();
             let entities: Vec<_> =
-                rows.iter().map(|&row| self.tables[patch.table].entities[row as usize]).collect();
-            self.append(world, patch.table, &rows, &entities);
+                rows.iter().map(|&row| self.tables[repair.table].entities[row as usize]).collect();
+            self.append(world, repair.table, &rows, &entities);
             despawn_backwards(world, stand_ins);
         }
         staying.iter().for_each(|(table, rows)| self.put_back_in_place(world, types, *table, rows));
@@ -111,13 +111,13 @@ impl WorldCopy {
         world.set_freelist(&unused.chain(self.freed.iter().copied()).collect::<Vec<_>>());
     }
 
-    /// Takes the entities that have a transient component, and belong in some table, out of the patches. Returns their
+    /// Takes the entities that have a transient component, and belong in some table, out of the repairs. Returns their
     /// rows in each.
     fn spare_transients(
         &self,
         world: &World,
         types: &Types,
-        patches: &mut [Patch],
+        repairs: &mut [TableRepair],
     ) -> Vec<(usize, Vec<u32>)> {
         if types.transient.is_empty() {
             return Vec::new();
@@ -126,16 +126,16 @@ impl WorldCopy {
             world.entity(entity).is_ok_and(|found| found.component_types().any(|id| types.is_transient(id)))
         };
         let (mut staying, mut spared) = (Vec::new(), HashSet::new());
-        for patch in patches.iter_mut().filter(|patch| patch.table < self.tables.len()) {
-            let entity = |row: u32| self.tables[patch.table].entities[row as usize];
+        for repair in repairs.iter_mut().filter(|repair| repair.table < self.tables.len()) {
+            let entity = |row: u32| self.tables[repair.table].entities[row as usize];
             let stays = |row: &mut u32| has_transient(entity(*row));
             let rows = Vec::from_iter(
-                patch.missing.extract_if(.., stays).chain(patch.misplaced.extract_if(.., stays)),
+                repair.missing.extract_if(.., stays).chain(repair.misplaced.extract_if(.., stays)),
             );
             spared.extend(rows.iter().map(|&row| entity(row)));
-            staying.extend((!rows.is_empty()).then_some((patch.table, rows)));
+            staying.extend((!rows.is_empty()).then_some((repair.table, rows)));
         }
-        for Patch { strangers, surplus, .. } in patches {
+        for TableRepair { strangers, surplus, .. } in repairs {
             [strangers, surplus]
                 .into_iter()
                 .for_each(|leaving| leaving.retain(|entity| !spared.contains(entity)));
@@ -158,8 +158,8 @@ impl WorldCopy {
     }
 
     /// Copies the columns over the rows that are there, and finds what is left to do.
-    fn overwrite(&self, world: &World) -> Vec<Patch> {
-        let mut patches = Vec::new();
+    fn overwrite(&self, world: &World) -> Vec<TableRepair> {
+        let mut repairs = Vec::new();
         visit_archetypes(world, |index, archetype, entities| {
             let table = self.tables.get(index);
             let matching = table.filter(|table| table.matches(archetype));
@@ -170,31 +170,31 @@ impl WorldCopy {
 
             let wanted = matching.map_or(&[][..], |table| &table.entities);
             let shared = archetype.len().min(wanted.len() as u32);
-            let mut patch = Patch {
+            let mut repair = TableRepair {
                 table: index,
                 missing: Vec::from_iter(shared..table.map_or(0, TableCopy::len)),
-                ..Patch::default()
+                ..TableRepair::default()
             };
             if let Some(mut entities) = entities {
                 for ((row, &wanted), entity) in (0..).zip(wanted).zip(&mut entities) {
                     if entity != wanted {
-                        patch.misplaced.push(row);
-                        patch.strangers.push(entity);
+                        repair.misplaced.push(row);
+                        repair.strangers.push(entity);
                     }
                 }
-                patch.surplus.extend(entities);
+                repair.surplus.extend(entities);
             }
-            if !(patch.misplaced.is_empty() && patch.surplus.is_empty() && patch.missing.is_empty()) {
-                patches.push(patch);
+            if !(repair.misplaced.is_empty() && repair.surplus.is_empty() && repair.missing.is_empty()) {
+                repairs.push(repair);
             }
         });
         let absent = self.tables.iter().enumerate().skip(world.archetypes().len());
-        patches.extend(absent.map(|(table, copy)| Patch {
+        repairs.extend(absent.map(|(table, copy)| TableRepair {
             table,
             missing: Vec::from_iter(0..copy.len()),
-            ..Patch::default()
+            ..TableRepair::default()
         }));
-        patches
+        repairs
     }
 
     /// Spawns these entities, with the values of a table's rows.
@@ -208,7 +208,7 @@ impl WorldCopy {
     }
 }
 
-impl Patch {
+impl TableRepair {
     /// The table's rows that have to be spawned.
     fn rows(&self) -> impl Iterator<Item = u32> {
         self.missing.iter().chain(&self.misplaced).copied()

@@ -26,8 +26,8 @@ fn damaged_and_foreign_files_are_refused_and_change_nothing() {
         assert_says(game.load_save(&flipped), "checksum");
     }
     let mut newer = save.clone();
-    newer[FORMAT_AT] = 2;
-    assert_says(game.load_save(&newer), "its format, 2, is newer than this BECS, which reads up to 1");
+    newer[FORMAT_AT] = 3;
+    assert_says(game.load_save(&newer), "its format, 3, is newer than this BECS, which reads up to 2");
     assert_says(game.load_save(&[&save[..], b"\n"].concat()), "damaged");
     assert_says(game.load_save(FARM.as_bytes()), "not a BECS save");
     assert_eq!(game.hash(), hash);

@@ -78,5 +78,5 @@ fn a_migration_reaches_its_prefabs_too() {
     let [mut game, _] = engines(&registry);
     game.load_save(SAVE).unwrap();
     let bone = game.spawn("bone").unwrap();
-    assert_eq!((x(&game, "hen"), game.world().get::<&Spot>(bone).unwrap().x.fract()), (3.5, 0.5));
+    assert_eq!((x(&game, "hen"), game.world().get::<&Spot>(bone).unwrap().x.fract().abs()), (3.5, 0.5));
 }

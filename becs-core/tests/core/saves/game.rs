@@ -11,7 +11,7 @@ pub struct Spot {
     pub x: f32,
 }
 
-/// bincode cannot read this back.
+/// Its values differ in shape.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Fields)]
 #[serde(default)]
 pub struct Label {

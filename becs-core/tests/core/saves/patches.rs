@@ -127,3 +127,10 @@ fn a_reload_adds_and_removes_patched_components() {
         assert_eq!([label(&game, "hen"), label(&game, "duck")], [None, Some((String::new(), 3))]);
     }
 }
+
+#[test]
+fn a_later_load_cannot_patch_a_resource() {
+    let [mut game, _] = games(GAME, 1);
+    let patch = scene(r#"(patches: [(resources: {"Journal": ()})])"#);
+    assert_says(game.load(&patch), "the resource `Journal` is already loaded");
+}

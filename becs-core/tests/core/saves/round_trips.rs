@@ -93,8 +93,18 @@ fn values_come_back_whatever_their_serde_attributes() {
     let handles = game.world().get::<&Handles>(holder).unwrap();
     assert_eq!((handles.action, handles.delay.get()), (action, 2.0));
 
-    source.world_mut().spawn((Loose { size: Some(Size::Exact(f32::NAN)) },));
-    assert_says(source.save(), "the component `Loose`: a value would not read back");
+    #[derive(Clone, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum OneWay {
+        Only {
+            #[serde(rename(serialize = "other"))]
+            size: u8,
+        },
+    }
+    registry.component_without_fields::<OneWay>("OneWay").unwrap();
+    let [mut game, _] = engines(&registry);
+    game.world_mut().spawn((OneWay::Only { size: 1 },));
+    assert_says(game.save(), "the component `OneWay`: a value would not read back");
 }
 
 #[test]

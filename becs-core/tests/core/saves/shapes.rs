@@ -94,6 +94,12 @@ fn a_nested_type_is_migrated() {
         migrated::<_, Hidden>(&[Hidden::One(X { x: 2.0 })], double),
         "where no migration can reach it",
     );
+    assert_says(
+        migrated::<_, (X, Hidden)>(&[(X { x: 1.0 }, Hidden::Many(vec![X { x: 2.0 }]))], double),
+        "where no migration can reach it",
+    );
+    let beside = migrated::<_, (X, Hidden)>(&[(X { x: 1.0 }, Hidden::Many(vec![]))], double);
+    assert_eq!(beside.unwrap(), [(X { x: 2.0 }, Hidden::Many(vec![]))]);
 }
 
 #[test]
@@ -174,4 +180,37 @@ fn a_rollback_leaves_the_living_their_transient_components() {
             ([0, 1, 2, 3].map(|index| (index != victim).then_some(index)), before)
         );
     }
+}
+
+#[test]
+fn an_old_type_may_have_other_names_but_not_other_kinds() {
+    types! { struct Uv { u: f32, v: f32 } struct Whole { x: i32 } }
+    let renamed = |registry: &mut Registry| _ = registry.version::<X>(2).migrate(1, |old: Uv| X { x: old.v });
+    assert_eq!(migrated::<_, X>(&[Xy { x: 1.0, y: 2.0 }], renamed).unwrap(), [X { x: 2.0 }]);
+    let tuple =
+        |registry: &mut Registry| _ = registry.version::<X>(2).migrate(1, |(x, _): (f32, f32)| X { x });
+    assert_eq!(migrated::<_, X>(&[Xy { x: 1.0, y: 2.0 }], tuple).unwrap(), [X { x: 1.0 }]);
+    let whole =
+        |registry: &mut Registry| _ = registry.version::<X>(2).migrate(1, |old: Whole| X { x: old.x as f32 });
+    assert_says(migrated::<_, X>(&[X { x: 1.5 }], whole), "1.5");
+}
+
+#[test]
+fn a_renamed_type_is_not_migrated_twice() {
+    types! { struct Length { x: f32 } #[serde(rename = "X")] struct Known { x: f32 } }
+    let mut old = game_of::<Bag<X>>(|registry| _ = registry.version::<X>(2));
+    old.world_mut().spawn((bag(X { x: 1.0 }),));
+    let save = old.save().unwrap();
+    let mut new = game_of::<Bag<Length>>(|registry| {
+        _ = registry.version::<Length>(2).migrate(1, |x: f32| Length { x })
+    });
+    assert_says(new.load_save(&save), "if this type was renamed");
+    game_of::<Bag<Known>>(|registry| _ = registry.version::<Known>(2)).load_save(&save).unwrap();
+}
+
+#[test]
+fn an_optional_member_can_be_added() {
+    types! { struct More { x: f32, #[serde(default, skip_serializing_if = "Option::is_none")] y: Option<u8> } }
+    let read = migrated::<_, More>(&[X { x: 1.0 }, X { x: 1.0 }], |_| ());
+    assert_eq!(read.unwrap(), vec![More { x: 1.0, y: None }; 2]);
 }

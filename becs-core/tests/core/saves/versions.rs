@@ -69,6 +69,7 @@ fn a_type_that_has_changed_without_a_migration_is_named() {
         "the component `Spot`: it was saved at version 1, and has no migration from that to 2",
     );
     registry.version::<Place>(2).migrate(1, |_: Spot| Place::default());
+    registry.version::<Halves>(2);
     assert_says(open(&registry), "the memory of `count` in `m`");
 }
 
