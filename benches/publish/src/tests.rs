@@ -56,7 +56,7 @@ fn measured(workloads: &str, becs: usize) -> Results {
     ];
     let mut all = String::new();
     for workload in workloads.split_whitespace() {
-        for size in [520, 1_000, 2_000, 10_000, 100_000, 1_000_000, 10_000_000] {
+        for size in [520, 1_000, 2_000, 10_000, 50_000, 100_000, 1_000_000, 10_000_000] {
             all += &lines(workload, size, &engines.map(|(name, threads, each)| (name, threads, each * size)));
         }
     }
@@ -218,7 +218,7 @@ fn only_what_was_measured_changes() {
     assert_eq!(
         changed,
         [
-            "BECS meets 49 of its 52 targets.",
+            "BECS meets 50 of its 53 targets.",
             "| `churn` | 100,000 | `hecs` | speed ≥ 1 | 0.50 | **missed** |",
             "| `becs` | 24.0 / 12.0 |",
             "| `becs-1` | 12.0 / – |",
@@ -231,7 +231,7 @@ fn only_what_was_measured_changes() {
     let readme = &after[0].1;
     assert!(readme.contains("with hooks | 100,000 | 0.50 (slower) |"), "{readme}");
     assert!(readme.contains("| utility AI | 100,000 | 2.00 |"), "{readme}");
-    assert!(readme.contains("BECS meets 49 of its 52 targets."), "{readme}");
+    assert!(readme.contains("BECS meets 50 of its 53 targets."), "{readme}");
 }
 
 #[test]

@@ -175,7 +175,9 @@ impl<'r, 'a> SavedValue<'r, 'a> {
     fn offer_migrated(self, migration: &Migration, request: Request, visitor: &mut dyn DynVisitor) -> Result {
         let mut writer = ValueWriter::new(Vec::new(), Some(self.reader.readership));
         writer.nested = Some(TypeCounts::default());
+        let earlier = std::mem::take(&mut self.reader.met.borrow_mut().types);
         (migration.write)(&*self.migrate(migration)?, &mut writer)?;
+        self.reader.met.borrow_mut().types = earlier;
         // What the migration has made is up to date.
         let made = writer.nested.take().unwrap_or_default();
         made.0.into_iter().for_each(|(name, count)| self.reader.met.borrow_mut().types.add(name, count));
