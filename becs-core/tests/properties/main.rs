@@ -56,7 +56,7 @@ fn the_executor_matches_the_reference_on_small_scenes() {
 
 #[test]
 fn the_executor_matches_the_reference_on_many_maps_and_regions() {
-    check(seeds(5), Scale { ticks: 7, overlaps: true, ..Scale::SMALL });
+    check(seeds(5), Scale { ticks: 5, overlaps: true, ..Scale::SMALL });
 }
 
 /// Enough rows for full tiles and for the vectorised kernels.

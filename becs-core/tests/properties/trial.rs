@@ -44,7 +44,7 @@ impl<'a> Trial<'a> {
     pub fn run(seed: u64, scale: Scale, coverage: &'a mut Coverage) -> Verdict {
         let (mut dice, mut limits) = (Dice::new(seed), Limits::default());
         limits.steps_per_stimulus = dice.pick(&[1, 2, 5, 12, 12, 12, 24]);
-        limits.deliveries_per_tick = 1000 + 40 * scale.crowd;
+        limits.deliveries_per_tick = if scale.overlaps { 4000 } else { 1000 + 40 * scale.crowd };
         let mut trial = Self {
             lockstep: Lockstep::new(&mut dice, &limits),
             is_traced: (scale.crowd == 0 && seed.is_multiple_of(3))

@@ -53,6 +53,7 @@ fn measured(workloads: &str, becs: usize) -> Results {
         ("hecs", 1, 6),
         ("bonsai", 2, 30),
         ("floor", 2, 1),
+        ("limit-snapshot", 1, 4),
     ];
     let mut all = String::new();
     for workload in workloads.split_whitespace() {
@@ -179,7 +180,7 @@ fn the_documents_take_every_section() {
     assert!(readme.contains("| utility AI | 100,000 | 2.00 |"), "{readme}");
     assert!(readme.contains("are 1.50 at 100,000"), "{readme}");
     // Both that are against the floor are missed.
-    assert!(manual.contains("BECS meets 50 of its 52 targets."), "{manual}");
+    assert!(manual.contains("BECS meets 51 of its 53 targets."), "{manual}");
     assert!(manual.contains("| `regions-added` | 3.00 / – | 27.0 / – | 9.00 |"), "{manual}");
     assert!(manual.contains("| `snapshot` | 100,000 | `floor` | time ≤ 2 | 3.00 | **missed** |"), "{manual}");
     assert!(manual.contains("| `churn` | 100,000 | 20.0% | 2.00 | at most 6.0 |"), "{manual}");

@@ -31,6 +31,6 @@ pub(crate) use self::outbox::Outbox;
 pub use self::phase::Phase;
 pub(crate) use self::phase::PhaseSet;
 pub use self::random::Random;
-pub(crate) use self::signature::{Access, MemoryType, Needs, Signature, conflict};
+pub(crate) use self::signature::{Access, MemorySummer, MemoryType, Needs, Signature, conflict};
 pub(crate) use self::site::{FieldBinding, Site};
 pub use self::skip::Skip;

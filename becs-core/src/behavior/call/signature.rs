@@ -74,6 +74,9 @@ impl Signature {
     }
 }
 
+/// Adds the checksum of each value to the sum at some position, times a weight.
+pub type MemorySummer = fn(&PackedColumn, &[(usize, u64)], &mut [u64]);
+
 /// What engines need in order to keep a memory whose type they do not know.
 #[derive(Clone)]
 pub struct MemoryType {
@@ -81,8 +84,8 @@ pub struct MemoryType {
     pub fresh: PackedColumn,
     /// Of the first value.
     pub digest: fn(&PackedColumn) -> u64,
-    /// Adds the checksum of each value to the sum at some position, times a weight.
-    pub checksum: fn(&PackedColumn, &[(usize, u64)], &mut [u64]),
+
+    pub checksum: MemorySummer,
     #[cfg(feature = "formats")]
     pub storage: crate::behavior::types::CellStorage,
 }

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use crate::base::digest::{Digest, GOLDEN};
 use crate::base::ids::{FunctionId, SiteId};
+use crate::behavior::call::MemorySummer;
 use crate::behavior::registry::Registry;
 use crate::load::MapDef;
 use crate::run::engine::NEVER;
@@ -47,7 +48,7 @@ struct GatheredMemory {
     values: PackedColumn,
     /// For each value: whose it is, and its weight.
     places: Vec<(usize, u64)>,
-    checksum: fn(&PackedColumn, &[(usize, u64)], &mut [u64]),
+    checksum: MemorySummer,
 }
 
 impl RecordSummer {
