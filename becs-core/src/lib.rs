@@ -19,6 +19,7 @@ extern crate self as becs_core;
 mod base;
 mod behavior;
 mod data;
+mod expression;
 #[cfg(feature = "formats")]
 mod formats;
 mod load;
@@ -56,7 +57,9 @@ pub use crate::model::input;
 pub use crate::model::map::{
     Call, Children, Consideration, Curve, CurveShape, Diagram, Handler, History, Node, Overrides, Rule,
 };
-pub use crate::model::scene::{MapPatch, OnDespawn, Patch, PrefabPatch, Relation, Scene, Template};
+pub use crate::model::scene::{
+    Declarations, MapPatch, OnDespawn, Patch, PrefabPatch, Relation, Scene, Template,
+};
 pub use crate::run::engine::{Bar, Outcome, Threads, TraceEvent, TraceFilter, TraceRecord};
 pub use crate::simulation::{
     ComponentFeed, Difference, Divergence, DropReport, Dropped, EntityFeed, FunctionReport, HostEvent,

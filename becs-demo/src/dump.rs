@@ -39,7 +39,13 @@ pub(crate) fn dump(simulation: &Simulation) -> Result<String> {
                 .collect(),
         })?;
     }
-    Ok(json + "\n]}\n")
+    json += "\n]";
+    let mut resources = simulation.declared_resources();
+    if !resources.is_empty() {
+        resources.iter_mut().for_each(|(_, value)| value.name_entities(&|other| labels.label(other)));
+        json += &format!(", \"resources\": {}", serde_json::to_string(&resources)?);
+    }
+    Ok(json + "}\n")
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ macro_rules! arguments {
     ($(#[$doc:meta])* struct $name:ident $(($($serde:tt)*))? as $builder:ident {
         $($(#[doc = $member_doc:tt])+ $member:ident: $ty:tt $(<$inner:tt>)? $(= $default:expr)?,)*
     }) => {
-        #[derive(Clone, Debug, serde::Serialize, becs_core::MemberDocs)]
+        #[derive(Clone, Debug, serde::Serialize, becs_core::Fields, becs_core::MemberDocs)]
         $(#[serde($($serde)*)])?
         pub(crate) struct $name {
             $($(#[doc = $member_doc])+ pub $member: $ty $(<$inner>)?,)*

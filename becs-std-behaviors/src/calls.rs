@@ -59,7 +59,7 @@ pub use crate::items::transfers::{DropCall, Goods, TradeCall, TransferCall};
 pub use crate::life::{AgeCall, RegenerateCall};
 pub use crate::motion::bounce::BounceCall;
 pub use crate::motion::forces::{
-    AccelerateCall, AttractCall, DragCall, GravityCall, LimitSpeedCall, ReboundCall,
+    AccelerateCall, AttractCall, DragCall, GravityCall, LimitSpeedCall, ReboundCall, ThrustCall,
 };
 pub use crate::motion::placing::{BobCall, HoverCall, SlideCall, WrapCall};
 pub use crate::motion::turning::{RotateCall, SpinCall};
@@ -240,7 +240,7 @@ calls! {
     on_terrain(tag: impl Into<TestedTag>) -> OnTerrainCall;
     /// Changes tiles `to` a kind, only `over` another: under someone, `within` a distance, or `everywhere`.
     paint(to: impl Into<TestedTag>) -> PaintCall;
-    /// Visits `points` in a loop, from the nearest on.
+    /// Visits `points` in a loop from the nearest on, or from the first for so many `laps`.
     patrol(points: impl IntoIterator<Item: Into<Vec3>>) -> PatrolCall;
     /// Freezes a node of self or another entity; pauses are counted.
     pause(node: impl Into<NodeName>) -> OnNodeCall;
@@ -324,6 +324,8 @@ calls! {
     taken_over();
     /// Draws text, with the values of fields in it.
     text(text: impl Into<String>) -> TextCall;
+    /// Accelerates along the facing.
+    thrust() -> ThrustCall;
     /// Draws the board, by the `color`, `image` and `edge` of each kind of tile.
     tiles() -> TilesCall;
     /// Whether the body touches something, with a tag if given.

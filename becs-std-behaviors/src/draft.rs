@@ -58,7 +58,8 @@ macro_rules! setter {
     ($docs:tt $member:ident: i16) => { crate::draft::setter!($docs $member(i16) => $member); };
     ($docs:tt $member:ident: u8) => { crate::draft::setter!($docs $member(u8) => $member); };
     ($docs:tt $member:ident: u32) => { crate::draft::setter!($docs $member(u32) => $member); };
-    ($docs:tt $member:ident: (u8, u8)) => { crate::draft::setter!($docs $member((u8, u8)) => $member); };
+    ($docs:tt $member:ident: Extent) => { crate::draft::setter!($docs $member: Size); };
+    ($docs:tt $member:ident: [u8; 2]) => { crate::draft::setter!($docs $member((u8, u8)) => $member); };
     ($docs:tt $member:ident: Vec<u32>) => {
         crate::draft::setter!($docs $member(impl IntoIterator<Item = u32>) => Vec::from_iter($member));
     };

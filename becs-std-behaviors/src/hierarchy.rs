@@ -8,7 +8,6 @@ use becs_core::{Entity, Error, Fields, MemberDocs, Phase, Registry};
 use glam::{DQuat, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::describe::Describe;
 use crate::space::pose::{Placement, Rotation};
 
 /// Makes an entity ride on another. To move a child, change `offset`.
@@ -122,7 +121,8 @@ pub fn place_children(world: &World) {
 pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .component::<Parent>("Parent")?
-        .describe("The entity that this one rides on, and its place relative to it");
+        .doc("The entity that this one rides on, and its place relative to it")
+        .member_docs();
     registry
         .system("place_children", Phase::Commit, |game| place_children(game.world()))?
         .doc("Places each entity that has a `Parent` relative to it");

@@ -89,11 +89,13 @@ fn regenerate(health: &mut Health, args: &Regenerate, delta: Delta) {
 pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .component::<Health>("Health")?
-        .describe("Hit points, and where healing stops")
+        .doc("Hit points, and where healing stops")
+        .member_docs()
         .check(|health| check::not_negative("max", health.max));
     registry
         .component::<Needs>("Needs")?
-        .describe("Hunger, thirst, fatigue and fear, for maps to raise and weigh");
+        .doc("Hunger, thirst, fatigue and fear, for maps to raise and weigh")
+        .member_docs();
     registry.component::<Age>("Age")?.doc("Seconds lived, as `age` counts them");
     registry
         .behavior("age", age)?

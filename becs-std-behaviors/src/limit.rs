@@ -1,16 +1,17 @@
 //! Arguments that set a limit, or leave it open.
 
+use becs_core::Fields;
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// To files it is an `Option`. Inside, an open one is the furthest number, so that a loop needs no branch.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Limit<T, const IS_UPPER: bool>(pub T);
+#[derive(Clone, Copy, Debug, PartialEq, Fields)]
+pub(crate) struct Limit<T: Fields, const IS_UPPER: bool>(pub T);
 
 pub(crate) type AtLeast<T> = Limit<T, false>;
 pub(crate) type AtMost<T> = Limit<T, true>;
 
-pub(crate) trait Bounded: Copy + PartialEq {
+pub(crate) trait Bounded: Copy + PartialEq + Fields {
     const LEAST: Self;
     const GREATEST: Self;
 }

@@ -201,12 +201,16 @@ fn button(
 }
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
-    registry.component::<Clickable>("Clickable")?.describe("Makes its collider catch the pointer");
-    registry.resource::<Pointer>("Pointer")?.describe("Where the pointer is, and what it is on");
-    registry.event::<PointerDown>("pointer_down")?.describe("The pointer has gone down on the entity");
+    registry.component::<Clickable>("Clickable")?.doc("Makes its collider catch the pointer").member_docs();
+    registry.resource::<Pointer>("Pointer")?.doc("Where the pointer is, and what it is on").member_docs();
+    registry
+        .event::<PointerDown>("pointer_down")?
+        .doc("The pointer has gone down on the entity")
+        .member_docs();
     registry
         .event::<Clicked>("clicked")?
-        .describe("The pointer went down on the entity, and has come up on it");
+        .doc("The pointer went down on the entity, and has come up on it")
+        .member_docs();
     registry
         .system("find_pointed", Phase::LateUpdate, find_pointed)?
         .doc("Moves the `Pointer` as `point` says, and finds the topmost `Clickable` under it");

@@ -14,6 +14,7 @@ pub mod body;
 pub mod churn;
 #[cfg(feature = "peers")]
 mod flecs_world;
+pub mod formula;
 pub mod guards;
 pub mod harness;
 mod hecs_world;
@@ -43,6 +44,7 @@ pub fn workloads() -> Vec<Workload> {
     workloads.push(churn::workload());
     workloads.extend(guards::workloads());
     workloads.push(utility::workload());
+    workloads.extend(formula::workloads());
     workloads.extend(snapshot::workloads());
     workloads.extend(suite::workloads());
     workloads.extend([pipeline::ablation(), pipeline::scaling()]);

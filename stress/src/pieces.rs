@@ -7,6 +7,9 @@ pub enum Sort<'a> {
     Number,
     /// What is between quotes.
     Quoted,
+    /// A word of an expression, or the signs between two.
+    Word,
+    Signs,
     /// An item of a list or a record, by the key that is nearest above it.
     Item(&'a [u8]),
     Line,
@@ -45,6 +48,9 @@ pub fn pieces(text: &[u8]) -> Vec<Piece<'_>> {
             (None, b'"') => quote = Some(at + 1),
             (Some(start), b'"') if text[at - 1] != b'\\' => {
                 found.push(Piece { sort: Sort::Quoted, range: start..at });
+                if text[start..at].contains(&b' ') {
+                    found.extend(terms(&text[start..at], start));
+                }
                 quote = None;
             }
             (None, b':') => open.own_key = Some(text[open.start..at].trim_ascii()),
@@ -64,4 +70,12 @@ pub fn pieces(text: &[u8]) -> Vec<Piece<'_>> {
         }
     }
     found
+}
+
+fn terms(expression: &[u8], mut end: usize) -> impl Iterator<Item = Piece<'_>> {
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"._'".contains(byte);
+    expression.chunk_by(move |one, other| is_word(one) == is_word(other)).map(move |run| {
+        end += run.len();
+        Piece { sort: if is_word(&run[0]) { Sort::Word } else { Sort::Signs }, range: end - run.len()..end }
+    })
 }

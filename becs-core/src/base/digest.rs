@@ -73,7 +73,9 @@ impl Weighted {
     #[inline]
     fn add_half(&mut self, half: u32) {
         self.weight = self.weight.wrapping_mul(0xd134_2543_de82_ef95).wrapping_add(2);
-        self.sum = self.sum.wrapping_add(self.weight.wrapping_mul(u64::from(half) + 1));
+        // Two halves make a product that vectorises.
+        let product = (self.weight >> 32 | 1) * u64::from(half);
+        self.sum = self.sum.wrapping_add(product).wrapping_add(self.weight);
     }
 }
 
@@ -202,30 +204,37 @@ impl<'a, M: Mixer> ser::Serializer for &'a mut Hashing<M> {
         self.put(value.len() as u64)
     }
 
+    #[inline]
     fn serialize_none(self) -> Result<(), Refused> {
         self.put(0)
     }
 
+    #[inline]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<(), Refused> {
         value.serialize(self.word(1))
     }
 
+    #[inline]
     fn serialize_unit(self) -> Result<(), Refused> {
         self.put(0)
     }
 
+    #[inline]
     fn serialize_unit_struct(self, _: &str) -> Result<(), Refused> {
         self.put(0)
     }
 
+    #[inline]
     fn serialize_unit_variant(self, _: &str, index: u32, _: &str) -> Result<(), Refused> {
         self.put(index.into())
     }
 
+    #[inline]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Result<(), Refused> {
         value.serialize(self)
     }
 
+    #[inline]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
         _: &str,
@@ -236,6 +245,7 @@ impl<'a, M: Mixer> ser::Serializer for &'a mut Hashing<M> {
         value.serialize(self.word(index.into()))
     }
 
+    #[inline]
     fn serialize_seq(self, len: Option<usize>) -> Result<Self, Refused> {
         Ok(self.word(len.unwrap_or(0) as u64))
     }
@@ -250,6 +260,7 @@ impl<'a, M: Mixer> ser::Serializer for &'a mut Hashing<M> {
         Ok(self)
     }
 
+    #[inline]
     fn serialize_tuple_variant(self, _: &str, index: u32, _: &str, _: usize) -> Result<Self, Refused> {
         Ok(self.word(index.into()))
     }
@@ -263,6 +274,7 @@ impl<'a, M: Mixer> ser::Serializer for &'a mut Hashing<M> {
         Ok(StructHasher { digest: self, skipped: 0 })
     }
 
+    #[inline]
     fn serialize_struct_variant(
         self,
         _: &str,

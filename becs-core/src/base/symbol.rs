@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -24,6 +25,13 @@ static EMPTY: Interned = Interned { text: "", index: 0 };
 static TABLE: LazyLock<Mutex<HashMap<&'static str, Symbol>>> =
     LazyLock::new(|| Mutex::new(HashMap::from([("", Symbol(&EMPTY))])));
 
+/// Every symbol by its index, readable without a lock. Each block is twice as long as the last.
+static BY_INDEX: [OnceLock<Box<[OnceLock<Symbol>]>>; usize::BITS as usize] = [const { OnceLock::new() }; _];
+
+fn block_and_place(index: usize) -> Option<(usize, usize)> {
+    index.checked_ilog2().map(|block| (block as usize, index - (1 << block)))
+}
+
 impl Symbol {
     /// The symbol for `text`.
     pub fn new(text: &str) -> Self {
@@ -34,12 +42,23 @@ impl Symbol {
         let text = String::leak(text.to_owned());
         let symbol = Self(Box::leak(Box::new(Interned { text, index: table.len() })));
         table.insert(symbol.0.text, symbol);
+        if let Some((block, place)) = block_and_place(symbol.index()) {
+            _ = BY_INDEX[block].get_or_init(|| vec![OnceLock::new(); 1 << block].into())[place].set(symbol);
+        }
         symbol
     }
 
     /// The symbol for `text`, if there is one already. A name that may be wrong is looked up this way.
     pub(crate) fn find(text: &str) -> Option<Self> {
         TABLE.lock().unwrap_or_else(PoisonError::into_inner).get(text).copied()
+    }
+
+    /// The symbol that has this [index](Self::index), or else the empty one.
+    #[inline]
+    pub(crate) fn at(index: usize) -> Self {
+        block_and_place(index)
+            .and_then(|(block, place)| BY_INDEX[block].get()?[place].get().copied())
+            .unwrap_or_default()
     }
 
     /// The text.
@@ -55,6 +74,7 @@ impl Symbol {
 
 /// The empty name.
 impl Default for Symbol {
+    #[inline]
     fn default() -> Self {
         Self(&EMPTY)
     }

@@ -30,6 +30,19 @@ impl Supplier for Parser<'_> {
         {
             return Parser::new(&present, &ParseRun::default()).supply(request, visitor);
         }
+        if let Some((tag, text)) = self.data.tag()
+            && tag.as_str() == "expr"
+            && matches!(
+                request,
+                Request::F32
+                    | Request::F64
+                    | Request::Integer { .. }
+                    | Request::Bool
+                    | Request::Tuple(_, 2..)
+            )
+        {
+            return Parser::new(&scope::constant(&text.parse()?)?, self.run).supply(request, visitor);
+        }
         let offer = match (request, &self.data.kind) {
             (Request::Any | Request::Identifier, _) => return self.untyped(visitor),
             (Request::List | Request::Bytes, _) => return self.list(visitor),

@@ -7,6 +7,7 @@ use std::cell::Cell;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Handle {
     Action,
+    Amount,
     Call,
     Component,
     Components,

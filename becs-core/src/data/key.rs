@@ -9,8 +9,8 @@ use crate::base::error::Error;
 
 pub(super) fn to_name(key: Data) -> Name {
     match key.kind {
-        Kind::Text(value) => Located { value, span: key.span },
-        _ => Located { value: key.to_string(), span: key.span },
+        Kind::Text(value) => Located::placed(value, key.span),
+        _ => Located::placed(key.to_string(), key.span),
     }
 }
 

@@ -1,5 +1,7 @@
 //! Typed values that remember where they were written.
 
+use super::{Data, Handle};
+use crate::base::text::shortened;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
@@ -17,12 +19,18 @@ use crate::base::text::Span;
 pub struct Located<T> {
     pub(crate) value: T,
     pub(crate) span: Span,
+    /// For a node's number that is computed: how. `value` then means nothing.
+    pub(crate) computed: Option<Box<Data>>,
 }
 
 /// A name as it was written.
 pub type Name = Located<String>;
 
 impl<T> Located<T> {
+    pub(crate) fn placed(value: T, span: Span) -> Self {
+        Self { value, span, computed: None }
+    }
+
     /// Points an error at this value, unless it has a position already.
     #[must_use]
     pub fn blame(&self, error: Error) -> Error {
@@ -35,13 +43,42 @@ impl<T> Located<T> {
     }
 }
 
+/// Reads a number, or how to compute one.
+pub(crate) fn number_or_computed<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Located<f64>>, D::Error> {
+    Handle::Amount.announce();
+    let written = Data::deserialize(deserializer)?;
+    match written.tag() {
+        Some(_) => {
+            Ok(Some(Located { value: 0.0, span: written.span.clone(), computed: Some(Box::new(written)) }))
+        }
+        None => written.parse().map_err(super::scope::raise),
+    }
+}
+
 impl Name {
+    /// The place of one of its bytes, or failing that its own.
+    pub(crate) fn span_at(&self, offset: usize) -> Span {
+        self.span.inside(&self.value[..offset]).unwrap_or_else(|| self.span.clone())
+    }
+
+    /// Points an error at one of its bytes. If no file has that, the message says where in the text it is.
+    pub(crate) fn blame_at(&self, offset: usize, error: Error) -> Error {
+        let before = &self.value[..offset];
+        if let Some(span) = self.span.inside(before) {
+            return error.at(&span);
+        }
+        let (line, column) =
+            (before.split('\n').count(), before.rsplit('\n').next().unwrap_or_default().chars().count() + 1);
+        error.context(format!("at {line}:{column} of `{}`", shortened(self))).at(&self.span)
+    }
+
     /// Each character with its own place, or with that of the whole text if it was written with escapes.
     pub fn letters(&self) -> impl Iterator<Item = Located<char>> {
         let is_verbatim = self.span.quotes(&self.value);
-        self.char_indices().map(move |(at, value)| Located {
-            value,
-            span: self.span.advanced(if is_verbatim { 1 + at } else { 0 }),
+        self.char_indices().map(move |(at, value)| {
+            Located::placed(value, self.span.advanced(if is_verbatim { 1 + at } else { 0 }))
         })
     }
 }
@@ -56,13 +93,14 @@ impl<T> Deref for Located<T> {
 
 impl<T> DerefMut for Located<T> {
     fn deref_mut(&mut self) -> &mut T {
+        self.computed = None;
         &mut self.value
     }
 }
 
 impl<T> From<T> for Located<T> {
     fn from(value: T) -> Self {
-        Self { value, span: Span::default() }
+        Self::placed(value, Span::default())
     }
 }
 
@@ -80,7 +118,7 @@ impl AsRef<str> for Name {
 
 impl<T: PartialEq> PartialEq for Located<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.value == other.value
+        self.value == other.value && self.computed == other.computed
     }
 }
 
@@ -88,25 +126,34 @@ impl<T: Eq> Eq for Located<T> {}
 
 impl<T: fmt::Debug> fmt::Debug for Located<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.value.fmt(f)
+        match &self.computed {
+            Some(computed) => fmt::Display::fmt(computed, f),
+            None => self.value.fmt(f),
+        }
     }
 }
 
 impl<T: fmt::Display> fmt::Display for Located<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.value.fmt(f)
+        match &self.computed {
+            Some(computed) => fmt::Display::fmt(computed, f),
+            None => self.value.fmt(f),
+        }
     }
 }
 
 impl<T: Serialize> Serialize for Located<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.value.serialize(serializer)
+        match &self.computed {
+            Some(computed) => computed.serialize(serializer),
+            None => self.value.serialize(serializer),
+        }
     }
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Located<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        T::deserialize(deserializer).map(|value| Self { value, span: Span::current() })
+        T::deserialize(deserializer).map(|value| Self::placed(value, Span::current()))
     }
 }
 
@@ -164,7 +211,7 @@ impl<'de> Deserialize<'de> for Names {
             }
 
             fn visit_str<E: de::Error>(self, text: &str) -> Result<Names, E> {
-                Ok(Names(vec![Located { value: text.to_owned(), span: Span::current() }]))
+                Ok(Names(vec![Located::placed(text.to_owned(), Span::current())]))
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, names: A) -> Result<Names, A::Error> {

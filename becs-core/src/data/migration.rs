@@ -145,6 +145,11 @@ pub(crate) fn migrating<T>(
     Ok((load()?, TEXT_MIGRATION.take().map(|done| done.rewrites).unwrap_or_default()))
 }
 
+pub(super) fn is_outdated(type_name: &str) -> bool {
+    TEXT_MIGRATION
+        .with_borrow(|state| state.as_ref().is_some_and(|state| state.outdated.0.contains_key(type_name)))
+}
+
 /// The present form of `data`, if a type of this name is reading it and that is outdated.
 pub(super) fn migrate_text(type_name: &'static str, data: &Data) -> Result<Option<Data>, Error> {
     let begun = TEXT_MIGRATION.with_borrow_mut(|state| {

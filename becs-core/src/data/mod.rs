@@ -48,6 +48,7 @@ use self::erased::DynDeserializer;
 #[cfg(feature = "formats")]
 pub(crate) use self::erased::Request;
 pub(crate) use self::handle::Handle;
+pub(crate) use self::located::number_or_computed;
 pub use self::located::{Located, Name, Names};
 #[cfg(feature = "formats")]
 pub(crate) use self::probe::{Answer, ProbeStep};
@@ -183,13 +184,13 @@ impl Data {
         if let Kind::Text(text) = &self.kind {
             let no_args =
                 Self { kind: Kind::Record(Vec::new()), span: self.span.written_as(Notation::Plain) };
-            return Some((Located { value: text.clone(), span: self.span.clone() }, no_args));
+            return Some((Located::placed(text.clone(), self.span.clone()), no_args));
         }
         self.tag().map(|(name, args)| (name.clone(), args.clone()))
     }
 
     /// The parts of `name(args)` or of its JSON twin.
-    fn tag(&self) -> Option<(&Name, &Self)> {
+    pub(crate) fn tag(&self) -> Option<(&Name, &Self)> {
         match &self.kind {
             Kind::Tagged(name, args) => Some((name, args)),
             Kind::Record(members) if members.len() == 1 => Some((&members[0].0, &members[0].1)),

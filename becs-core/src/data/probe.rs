@@ -83,7 +83,7 @@ impl Supplier for Probe<'_> {
             });
         };
         let next = Self { path, ..*self };
-        let script = |samples| Script { samples, next: Some(next) };
+        let script = |samples| ProbeScript { samples, next: Some(next) };
         match step {
             ProbeStep::IntoOption => visitor.visit(Offer::Some(&next)),
             ProbeStep::IntoNewtype => visitor.visit(Offer::Newtype(&next)),
@@ -100,7 +100,7 @@ impl Supplier for Probe<'_> {
             ProbeStep::TryText => visitor.visit(Offer::Text("a")),
             ProbeStep::TryMembers(members) => {
                 let samples = members.iter().flat_map(|(key, value)| [key, value]).collect();
-                self.end(refusal(visitor.visit(Offer::Record(&mut Script { samples, next: None }))))
+                self.end(refusal(visitor.visit(Offer::Record(&mut ProbeScript { samples, next: None }))))
             }
         }
     }
@@ -113,12 +113,12 @@ impl Supplier for Probe<'_> {
 }
 
 /// A list's items, or a record's keys and values in turn: some samples, and then the rest of the path.
-struct Script<'a> {
+struct ProbeScript<'a> {
     samples: Vec<&'a Data>,
     next: Option<Probe<'a>>,
 }
 
-impl Items for Script<'_> {
+impl Items for ProbeScript<'_> {
     fn next(&mut self, seed: Seed<'_>) -> Result<(), Error> {
         if self.samples.is_empty() {
             return self.next.take().map_or(Ok(()), |next| next.feed(seed));

@@ -146,7 +146,7 @@ impl<'a> Walk<'a> {
                 if word == "Some" {
                     return Ok(args);
                 }
-                Kind::Tagged(Located { value: word.to_owned(), span: span.clone() }, Box::new(args))
+                Kind::Tagged(Located::placed(word.to_owned(), span.clone()), Box::new(args))
             }
             _ => {
                 span.notation = Notation::Bare;
@@ -184,7 +184,7 @@ impl<'a> Walk<'a> {
     fn field_name(&mut self) -> Result<Name, Error> {
         let span = self.here();
         let word = self.word().ok_or_else(|| Error::new("expected a key").at(&span))?;
-        Ok(Located { value: word.to_owned(), span })
+        Ok(Located::placed(word.to_owned(), span))
     }
 
     fn map_key(&mut self) -> Result<Name, Error> {
@@ -223,7 +223,7 @@ impl<'a> Walk<'a> {
             return None;
         }
         let mut ron = ron::Deserializer::from_str(self.rest).ok()?;
-        let word = ron.deserialize_identifier(Word).ok()?;
+        let word = ron.deserialize_identifier(WordVisitor).ok()?;
         self.advance(self.rest.len() - ron.remainder().len());
         Some(word)
     }
@@ -273,9 +273,9 @@ impl<'a> Walk<'a> {
     }
 }
 
-struct Word;
+struct WordVisitor;
 
-impl<'de> Visitor<'de> for Word {
+impl<'de> Visitor<'de> for WordVisitor {
     type Value = &'de str;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,6 +3,7 @@
 //! serde passes no context down to nested types, so whoever starts a parse lends a [`Resolver`] to this thread for
 //! the length of it.
 
+use super::{Data, Name};
 use std::any::Any;
 use std::cell::RefCell;
 
@@ -16,6 +17,8 @@ use crate::base::text::Span;
 pub(crate) trait Resolver: Any {
     fn entity(&self, name: &str) -> Result<Entity, Error>;
 
+    /// The literal that an expression stands for, if it is a constant.
+    fn constant(&mut self, expression: &Name) -> Result<Data, Error>;
     /// One that answers as this does, and whose notes can be thrown away.
     fn fork(&self) -> Box<dyn Resolver>;
 }
@@ -81,6 +84,11 @@ pub(super) fn on_trial<T>(parse: impl FnOnce() -> T) -> T {
 
 pub(crate) fn entity(name: &str) -> Result<Entity, Error> {
     with(|scope| scope.resolver.entity(name)).unwrap_or_else(|| Err(outside_a_load("entity", name)))
+}
+
+pub(super) fn constant(expression: &Name) -> Result<Data, Error> {
+    with(|scope| scope.resolver.constant(expression))
+        .unwrap_or_else(|| Err(Error::new("an expression cannot stand here")))
 }
 
 pub(crate) fn outside_a_load(what: &str, name: &str) -> Error {

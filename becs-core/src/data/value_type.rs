@@ -75,6 +75,11 @@ impl ValueType {
         as_struct(self.read).map_or(&[], |(_, keys)| keys)
     }
 
+    /// Whether a save is being loaded that has it at another version.
+    pub fn is_outdated(self) -> bool {
+        cfg_select! { feature = "formats" => super::migration::is_outdated((self.name)()), _ => false, }
+    }
+
     fn up_to_date(self, data: &Data) -> Result<Cow<'_, Data>, Error> {
         #[cfg(feature = "formats")]
         if let Some(present) = super::migration::migrate_text((self.name)(), data)? {
@@ -110,7 +115,7 @@ fn requests<T>(read: ReadFn<T>) -> Vec<Request> {
 pub(super) fn with_first_key<T>(read: ReadFn<T>, data: &Data) -> Cow<'_, Data> {
     let Some((name, keys @ [first, ..])) = as_struct(read) else { return Cow::Borrowed(data) };
     let keyed = || {
-        let key = Located { value: (*first).to_owned(), span: data.span.clone() };
+        let key = Located::placed((*first).to_owned(), data.span.clone());
         Data { kind: Kind::Record(vec![(key, data.clone())]), span: data.span.written_as(Notation::Plain) }
     };
     match (&data.kind, data.tag()) {

@@ -2,27 +2,37 @@
 
 use std::sync::Arc;
 
+use super::arguments::ParsedArguments;
 use super::{Loader, Test};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
-use crate::base::ids::{NodeId, ResourceId, SiteId, StateTestId};
-use crate::behavior::call::{Access, FieldBinding, Needs, Phase, PhaseSet, Signature, Site, conflict};
+use crate::base::ids::{FunctionId, NodeId, ResourceId, SiteId, StateTestId};
+use crate::behavior::call::{
+    Access, Body, Computation, FieldBinding, Needs, Phase, PhaseSet, Signature, Site, conflict,
+};
+use crate::behavior::link;
 use crate::behavior::registry::{InState, Registry, Role, Subject};
-use crate::data::{ValueType, unboxed};
+use crate::data::{Data, ValueType, unboxed};
+use crate::expression::{Type, Wish};
 use crate::model::map::{Call, Intrinsic};
 use crate::storage::SharedAny;
+
+/// Each call inside an expression has room of its own on each thread.
+const MOST_NESTED_CALLS: u32 = 8;
 
 /// Everything that a call borrows, through its parameters or its arguments.
 #[derive(Default)]
 pub(super) struct Borrows {
     pub own: Vec<Access>,
     pub target: Vec<Access>,
+    /// Of the sender and of named entities.
+    pub others: Vec<Access>,
     pub lookup: Vec<Access>,
     pub resources: Vec<Access<ResourceId>>,
 }
 
 impl Borrows {
-    fn of_fields(bindings: &[FieldBinding]) -> Self {
+    fn of_fields<'b>(bindings: impl IntoIterator<Item = &'b FieldBinding>) -> Self {
         let mut borrows = Self::default();
         for binding in bindings {
             match *binding {
@@ -31,6 +41,9 @@ impl Borrows {
                 }
                 FieldBinding::Target { component: id, write, .. } => {
                     borrows.target.push(Access { id, write, required: true })
+                }
+                FieldBinding::Other { component: id, write, .. } => {
+                    borrows.others.push(Access { id, write, required: true })
                 }
                 FieldBinding::Resource { resource: id, write, .. } => {
                     borrows.resources.push(Access { id, write, required: true })
@@ -54,7 +67,11 @@ impl Borrows {
     }
 
     pub fn writes_components(&self) -> bool {
-        self.own.iter().chain(&self.target).any(|access| access.write)
+        self.components().any(|access| access.write)
+    }
+
+    pub fn components(&self) -> impl Iterator<Item = &Access> {
+        self.own.iter().chain(&self.target).chain(&self.others)
     }
 }
 
@@ -64,11 +81,13 @@ pub(super) struct CallPath {
     pub node: NodeId,
     key: u64,
     phases: PhaseSet,
+    /// How many calls it is inside.
+    depth: u32,
 }
 
 impl CallPath {
     pub fn new(node: NodeId, path: &str) -> Self {
-        Self { node, key: Digest::of(path), phases: PhaseSet::of(&[Phase::Decide]) }
+        Self { node, key: Digest::of(path), phases: PhaseSet::of(&[Phase::Decide]), depth: 0 }
     }
 
     /// For calls that run at other times than in `decide` alone.
@@ -104,18 +123,51 @@ impl Loader<'_> {
         if let Some(advice) = call.args.is_empty().then(|| registry.borrow_instead_of_args(info)).flatten() {
             return Err(refuse(advice));
         }
-        let (args, links) = self.linked(span, || {
-            let args = info.args_type.parse_args(&call.args)?;
-            info.meta.check(&*args).map_err(refuse)?;
-            Ok(args)
-        })?;
+        let arguments = self.arguments(call, info)?;
+        self.site(call, function, arguments, call_path)
+    }
+
+    /// A scorer that gives a computed value.
+    pub(super) fn computed_score(&mut self, written: &Data, call_path: CallPath) -> Result<SiteId, Error> {
+        let function = self.registry.function_named(&"becs::expr".into(), Role::Scorer)?;
+        let (formula, links) =
+            self.linked(&written.span, || link::formula(written, Wish::Exactly(Type::Number)))?;
+        let arguments = ParsedArguments { args: Box::new(()), body: Body::Formula(formula), links };
+        self.site(&written.parse()?, function, arguments, call_path)
+    }
+
+    fn site(
+        &mut self,
+        call: &Call,
+        function: FunctionId,
+        ParsedArguments { args, body, links }: ParsedArguments,
+        call_path: CallPath,
+    ) -> Result<SiteId, Error> {
+        let (registry, info) = (self.registry, self.registry.function_info(function));
+        let (role, refuse) = (info.role, |cause: String| {
+            Error::new(cause).context(format!("`{}`", call.function)).at(&call.function.span)
+        });
 
         // Parameters hold references for the whole call; fields are read and written one at a time.
-        let (held, fields) = (&info.signature, Borrows::of_fields(&links.bindings));
+        let during_the_call = links
+            .bindings
+            .iter()
+            .enumerate()
+            .filter(|(slot, _)| links.formula_slots.binary_search(slot).is_err());
+        let (held, fields) =
+            (&info.signature, Borrows::of_fields(during_the_call.map(|(_, binding)| binding)));
         let all = Borrows::of_fields(&links.bindings).with(held);
-        let writes_target = all.target.iter().any(|access| access.write);
+        let writes_target = all.target.iter().chain(&all.others).any(|access| access.write);
         let writes_resource = all.resources.iter().any(|access| access.write);
-        let component = conflict(&held.own, &fields.own).or(conflict(&held.target, &fields.target));
+        // Any other entity may be this one, or its target.
+        let live_others = if writes_target { &fields.others[..] } else { &[] };
+        let pairs = [
+            (&held.own, &fields.own[..]),
+            (&held.target, &fields.target),
+            (&held.own, live_others),
+            (&held.target, live_others),
+        ];
+        let component = pairs.into_iter().find_map(|(held, fields)| conflict(held, fields));
         let twice = (component.map(|id| registry.types.component(id).name())).or(conflict(
             &held.resources,
             &fields.resources,
@@ -133,6 +185,34 @@ impl Loader<'_> {
         if !links.spawns.fields.is_empty() {
             self.spawners.push((call.function.clone(), links.spawns));
         }
+        let (serial, first_inner) = (writes_target || writes_resource, SiteId::new(self.program.sites.len()));
+        if call_path.depth == MOST_NESTED_CALLS && !links.calls.is_empty() {
+            return Err(refuse(format!("calls are nested more than {MOST_NESTED_CALLS} deep")));
+        }
+        let during = fields.with(held);
+        let (mut needs, mut calls) = (held.needs | links.needs, Vec::new());
+        for (index, (inner, ty)) in links.calls.iter().enumerate() {
+            let role = if *ty == Type::Bool { Role::Condition } else { Role::Scorer };
+            let inner = self.call(
+                inner,
+                role,
+                CallPath { depth: call_path.depth + 1, ..call_path.within("inner", index) },
+            )?;
+            needs |= self.program.site(inner).needs & (Needs::TARGET | Needs::EVENT | Needs::RANDOM);
+            calls.push(inner);
+        }
+        self.program.sites[first_inner.index()..].iter_mut().for_each(|inner| inner.serial = serial);
+        if info.meta.is_waited_on.as_ref().is_some_and(|is_waited_on| !is_waited_on(&*args)) {
+            needs -= Needs::STATUS;
+        }
+        let is_repeated = info.meta.repetitions.as_ref().is_some_and(|times| {
+            times(&*args) != 1 || links.arguments.iter().any(|argument| argument.member.is_some())
+        });
+        let is_computed = is_repeated || !links.arguments.is_empty() || !matches!(body, Body::Kernel);
+        if is_computed {
+            self.program.computes.resize(registry.function_count(), false);
+            self.program.computes[function.index()] = true;
+        }
         let id = SiteId::new(self.program.sites.len());
         self.program.sites.push(Site {
             id,
@@ -140,13 +220,18 @@ impl Loader<'_> {
             node: call_path.node,
             args: SharedAny::new(args.into()),
             bindings: links.bindings,
-            needs: held.needs | links.needs,
+            needs,
             key: call_path.key,
             writes_target,
-            serial: writes_target || writes_resource,
-            aliases_itself: conflict(&held.own, &all.target).or(conflict(&held.target, &all.own)).is_some(),
+            serial,
+            aliases_itself: conflict(&held.own, &during.target)
+                .or(conflict(&held.target, &during.own))
+                .is_some(),
             phases: call_path.phases,
             written: Arc::new(call.clone()),
+            computation: is_computed
+                .then(|| Arc::new(Computation { calls, arguments: links.arguments, body, is_repeated })),
+            first_inner,
         });
         Ok(id)
     }

@@ -29,16 +29,9 @@ impl Loader<'_> {
                 false => (&mut written_early, &mut read_early),
             };
             let borrows = Borrows::of(site, self.registry);
-            written.extend(
-                borrows
-                    .own
-                    .iter()
-                    .chain(&borrows.target)
-                    .filter(|access| access.write)
-                    .map(|access| access.id),
-            );
-            let target = if site.writes_target { &[][..] } else { &borrows.target };
-            read.extend(borrows.lookup.iter().chain(target).map(|access| (access.id, site)));
+            written.extend(borrows.components().filter(|access| access.write).map(|access| access.id));
+            let named = borrows.target.iter().chain(&borrows.others).filter(|_| !site.writes_target);
+            read.extend(borrows.lookup.iter().chain(named).map(|access| (access.id, site)));
         }
         if phase == Phase::Decide
             && self.program.nodes.iter().flat_map(|node| &node.handlers).any(|handler| handler.consume)
@@ -74,7 +67,10 @@ impl Loader<'_> {
         }
         for (scope, phases) in by_scope {
             for site in self.program.node(scope).gate_calls() {
-                self.program.sites[site.index()].phases.add(phases);
+                self.program
+                    .site(site)
+                    .family()
+                    .for_each(|site| self.program.sites[site.index()].phases.add(phases));
             }
         }
     }

@@ -105,6 +105,7 @@ impl<'a> Expander<'a> {
             pattern,
             over,
             spellings: self.registry.spellings(&over.function),
+            branching: self.registry.spellings("becs::if"),
             arguments: self.registry.arguments_of(&over.function),
         };
         change.node(root, &mut Vec::new(), pattern.is_empty())
@@ -153,7 +154,7 @@ impl<'a> Expander<'a> {
                     return Err(Error::new(cause).past(Limit::NodesPerMap).at(&child.span));
                 }
                 let value = self.node(child, depth + 1, &child.span, None)?;
-                Ok(Located { value, span: child.span.clone() })
+                Ok(Located::placed(value, child.span.clone()))
             };
             children.iter().map(expand).collect()
         })?;
@@ -191,9 +192,9 @@ impl Node {
             };
         }
         merge! {
-            options: group target when interruptible hold_for cooldown weight history every inertia;
+            options: group target when interruptible hold_for cooldown weight history every inertia times retry;
             flags: each repeat is_final any;
-            lists: consider enter update late_update exit draw on
+            lists: consider enter on_initial update late_update exit draw on
         }
         if !other.initial.is_empty() {
             self.initial.clone_from(&other.initial);
@@ -220,11 +221,12 @@ impl Node {
     }
 
     fn calls_mut(&mut self) -> impl Iterator<Item = &mut Call> {
-        let Self { target, when, consider, enter, update, late_update, exit, draw, on, .. } = self;
+        let Self { target, when, consider, enter, on_initial, update, late_update, exit, draw, on, .. } =
+            self;
         let handlers =
             on.iter_mut().flat_map(|handler| handler.value.when.iter_mut().chain(&mut handler.value.calls));
         let inputs = consider.iter_mut().map(|consideration| &mut consideration.input);
-        let lists = [enter, update, late_update, exit, draw].into_iter().flatten();
+        let lists = [enter, on_initial, update, late_update, exit, draw].into_iter().flatten();
         target.iter_mut().chain(when).chain(inputs).chain(lists).chain(handlers)
     }
 
@@ -261,6 +263,8 @@ struct Override<'a> {
     pattern: &'a str,
     over: &'a Call,
     spellings: [&'a str; 2],
+    /// The spellings of `if`.
+    branching: [&'a str; 2],
     arguments: &'static [&'static str],
 }
 
@@ -293,6 +297,18 @@ impl Override<'_> {
             call.args.kind = Kind::List(operands.iter().map(Call::to_data).collect());
             return Ok(applied);
         }
+        if let (true, Kind::Record(members)) =
+            (self.branching.contains(&call.function.as_str()), &mut call.args.kind)
+        {
+            let inner = members.iter_mut().flat_map(|(_, value)| items_or_itself(value));
+            let mut applied = false;
+            for written in inner.filter(|written| !written.is_empty()) {
+                let mut call: Call = written.parse()?;
+                applied |= self.call(&mut call)?;
+                *written = call.to_data();
+            }
+            return Ok(applied);
+        }
         let matches = self.spellings.contains(&call.function.as_str());
         if matches {
             call.args = self.keyed(&call.args);
@@ -317,5 +333,12 @@ impl Override<'_> {
             }
             _ => args.clone(),
         }
+    }
+}
+
+fn items_or_itself(value: &mut Data) -> &mut [Data] {
+    match value {
+        Data { kind: Kind::List(items), .. } => items,
+        _ => std::slice::from_mut(value),
     }
 }

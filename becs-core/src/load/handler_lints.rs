@@ -1,5 +1,6 @@
 //! Handlers that never run, and calls that never get their event.
 
+use super::Amount;
 use std::any::TypeId;
 use std::collections::HashSet;
 
@@ -33,8 +34,8 @@ impl TriggerKey {
             On::Input(action, edge) => Self::Input(action.index(), edge),
             On::Finished(node, status) => Self::Finished(node, status),
             On::FinishedElsewhere(name, status) => Self::FinishedElsewhere(name, status),
-            On::Timer { ticks, repeat } => Self::Timer(ticks, repeat),
-            On::Condition | On::Changed(_) => return Vec::new(),
+            On::Timer { ticks: Amount::Fixed(ticks), repeat } => Self::Timer(ticks, repeat),
+            On::Condition | On::Changed(_) | On::Timer { .. } => return Vec::new(),
         }]
     }
 
@@ -98,7 +99,7 @@ impl Loader<'_> {
         let scorers = node.factors.iter().filter_map(|factor| factor.scorer);
         let mut calls = Vec::from_iter(per_tick.chain(scorers).map(|site| (site, &On::Condition)));
         for handler in &node.handlers {
-            let mut own = handler.calls.clone();
+            let mut own = [&handler.calls[..], &handler.calls.questions].concat();
             handler.when.iter().for_each(|test| test.collect_calls(&mut own));
             calls.extend(own.into_iter().map(|site| (site, &handler.on)));
         }
@@ -116,6 +117,10 @@ impl Loader<'_> {
                 (format!("`{function}` reads an event that never comes here; call it in a handler of that event"), function.span.clone())
             })
         };
-        calls.into_iter().filter_map(finding).collect()
+        calls
+            .into_iter()
+            .flat_map(|(site, on)| self.program.site(site).family().map(move |site| (site, on)))
+            .filter_map(finding)
+            .collect()
     }
 }

@@ -54,7 +54,7 @@ impl Loader<'_> {
 
     fn handler(&mut self, handler: &Located<Handler>, call_path: CallPath) -> Result<HandlerDef, Error> {
         let refuse = |cause: &str| Err(Error::new(cause).at(&handler.span));
-        let mut triggers = self.triggers(handler, call_path.node)?;
+        let mut triggers = self.triggers(handler, call_path)?;
         if triggers.len() > 1 {
             return refuse("a handler has one trigger; write another handler for each of the others");
         }
@@ -62,21 +62,26 @@ impl Loader<'_> {
         if handler.consume && !matches!(on, On::Input(..)) {
             return refuse("only input can be consumed");
         }
+        if handler.eager && !matches!(on, On::Condition) {
+            return refuse("only a handler without a trigger can be `eager`");
+        }
+        let heard = self.registry.types.events.iter().filter(|event| on.hears(event.meta.full_name));
+        self.events = heard.map(|event| event.id()).collect();
+        let when = handler.when.as_ref().map(|call| self.test(call, call_path.within("when", 0))).transpose();
+        let calls = self.call_list(&handler.calls, call_path, "do");
+        self.events.clear();
         Ok(HandlerDef {
             on,
-            when: handler
-                .when
-                .as_ref()
-                .map(|call| self.test(call, call_path.within("when", 0)))
-                .transpose()?,
-            calls: self.calls(&handler.calls, call_path, "do")?,
+            when: when?,
+            calls: calls?,
             to: self.program.destinations(call_path.node, &handler.to)?,
             reenter: handler.reenter,
             consume: handler.consume,
+            eager: handler.eager,
         })
     }
 
-    fn triggers(&mut self, handler: &Handler, node: NodeId) -> Result<Vec<On>, Error> {
+    fn triggers(&mut self, handler: &Handler, call_path: CallPath) -> Result<Vec<On>, Error> {
         let mut triggers = Vec::new();
         if !handler.event.is_empty() {
             let patterns = handler.event.iter().map(|name| self.event_patterns(name));
@@ -95,12 +100,15 @@ impl Loader<'_> {
         }
         for (seconds, repeat) in [(&handler.after, false), (&handler.every, true)] {
             if seconds.is_some() {
-                triggers.push(On::Timer { ticks: self.ticks(seconds)?.max(1), repeat });
+                triggers.push(On::Timer {
+                    ticks: self.duration(seconds, call_path.within("timer", 0), 1)?,
+                    repeat,
+                });
             }
         }
         for (name, status) in [(&handler.done, Status::Done), (&handler.failed, Status::Failed)] {
             if let Some(name) = name {
-                triggers.push(self.finished(node, name, status)?);
+                triggers.push(self.finished(call_path.node, name, status)?);
             }
         }
         Ok(triggers)

@@ -1,5 +1,6 @@
 //! Warnings about what loads but is unlikely to be meant.
 
+use super::Amount;
 use std::any::TypeId;
 use std::fmt;
 
@@ -33,7 +34,7 @@ impl Loader<'_> {
                 let function = &self.program.site(site).written.function;
                 findings.push((format!("`{function}` {message}"), function.span.clone()));
             };
-            for site in all_calls(node) {
+            for site in all_calls(node).flat_map(|site| self.program.site(site).family()) {
                 if node.scope.is_none() && self.program.site(site).needs.contains(Needs::LIVE_TARGET) {
                     at_call(site, "needs a target, and neither its node nor one above has a `target`".into());
                 }
@@ -105,11 +106,15 @@ fn requirements(program: &Program, registry: &Registry, map: MapId) -> Vec<(Comp
     let mut required = Vec::new();
     let mut require = |component, user: fmt::Arguments<'_>, span: &Span| {
         if required.iter().all(|&(known, _)| known != component) {
-            required.push((component, Located { value: user.to_string(), span: span.clone() }));
+            required.push((component, Located::placed(user.to_string(), span.clone())));
         }
     };
     let nodes = || program.subtree(program.map(map).root).map(|id| program.node(id));
-    for site in nodes().flat_map(|node| all_calls(node).chain(node.finder)).map(|site| program.site(site)) {
+    for site in nodes()
+        .flat_map(|node| all_calls(node).chain(node.finder))
+        .flat_map(|site| program.site(site).family())
+        .map(|site| program.site(site))
+    {
         let function = &site.written.function;
         for access in Borrows::of(site, registry).own.iter().filter(|access| access.required) {
             require(access.id, format_args!("`{function}`"), &function.span);
@@ -133,6 +138,14 @@ fn all_calls(node: &NodeDef) -> impl Iterator<Item = SiteId> {
         test.collect_calls(&mut tests);
     }
     let per_tick = node.update.iter().chain(&node.late_update).chain(&node.draw).copied();
+    tests.extend(node.one_shot_lists().flat_map(|list| &list.questions));
+    let timers = node
+        .handlers
+        .iter()
+        .filter_map(|handler| if let On::Timer { ticks, .. } = handler.on { Some(ticks) } else { None });
+    let amounts =
+        [node.every, node.hold_for, node.cooldown, node.times, node.retry].into_iter().chain(timers);
+    tests.extend(amounts.filter_map(Amount::site).chain(node.weight.site()));
     node.one_shot_calls().chain(per_tick).chain(tests)
 }
 
@@ -147,7 +160,7 @@ fn idle_settings(
         ("interruptible", written.interruptible.is_some(), is_choice),
         ("hold_for", written.hold_for.is_some(), is_choice),
         ("cooldown", written.cooldown.is_some(), is_choice),
-        ("weight", written.weight.is_some(), is_scored),
+        ("weight", written.weight.is_some(), is_scored || parent_rule == Some(Rule::Random)),
         ("consider", !written.consider.is_empty(), is_scored),
         ("final", written.is_final, parent_rule == Some(Rule::States)),
         ("any", written.any, node.rule == Some(Rule::Parallel)),

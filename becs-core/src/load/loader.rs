@@ -1,5 +1,6 @@
 //! From a scene to a program. Nothing here touches the world, so a failed load leaves it as it was.
 
+use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -71,14 +72,19 @@ pub(crate) struct Loader<'a> {
     /// The prefabs that any scene's patches name.
     pub(super) patched: HashSet<&'a str>,
     warned: HashSet<String>,
+    /// The types of the events that set off the handler which is being loaded.
+    pub(super) events: Vec<TypeId>,
 }
 
 impl Loader<'_> {
     /// Adds `scene` to a copy of `earlier`.
     pub fn load(scene: &Scene, earlier: &Program, context: LoadContext<'_>) -> Result<Loaded, Error> {
         let LoadContext { registry, limits, world, add_state_component } = context;
-        let scene = &*with_patches_applied(scene, earlier, registry)?;
         let mut program = earlier.clone();
+        program.declare(&scene.declare, registry)?;
+        let registry = &program.registry(registry).clone();
+        let (scene, context) =
+            (&*with_patches_applied(scene, earlier, registry)?, LoadContext { registry, ..context });
         let mut written = std::mem::take(&mut program.written);
         add_definitions(&mut written, scene)?;
         let maps = earlier.parts.iter().chain(written.maps.iter()).map(|(name, node)| (name.as_str(), node));
@@ -141,6 +147,7 @@ impl Loader<'_> {
                 .map(|(name, _)| name.as_str())
                 .collect(),
             warned: HashSet::new(),
+            events: Vec::new(),
         };
         loader.add_maps(expanded, &included)?;
         for (name, template) in scene.prefabs.iter() {
@@ -210,8 +217,10 @@ impl Loader<'_> {
     }
 
     fn resource(&mut self, name: &Name, data: &Data) -> Result<Erased, Error> {
-        let (meta, _) = self.registry.types.resource_named(name).map_err(|error| error.at(&name.span))?;
-        self.linked_data(&data.span, || meta.parse(data, ValueType::parse))
+        let (meta, codec) = self.registry.types.resource_named(name).map_err(|error| error.at(&name.span))?;
+        self.linked_data(&data.span, || {
+            if meta.declared.is_some() { codec.parse(data) } else { meta.parse(data, ValueType::parse) }
+        })
     }
 
     /// Parses something that may hold handles.
@@ -234,10 +243,8 @@ impl Loader<'_> {
         span: &Span,
         parse: impl FnOnce() -> Result<T, Error>,
     ) -> Result<T, Error> {
-        match self.linked(span, parse)? {
-            (value, links) if links.bindings.is_empty() => Ok(value),
-            _ => Err(Error::new("a field can be named only in a call's arguments").at(span)),
-        }
+        let (value, links) = self.linked(span, parse)?;
+        links.check_is_data().map(|()| value).map_err(|error| error.at(span))
     }
 
     /// Warns once, however many maps include the place.

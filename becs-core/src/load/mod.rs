@@ -3,12 +3,16 @@
 //! A program is immutable, and says nothing about how it is run. The batch executor and the reference
 //! interpreter both start from it.
 
+mod amounts;
+mod arguments;
 mod calls;
 mod copies;
+mod declare;
 mod expand;
 mod handler_lints;
 mod handlers;
 mod lints;
+mod lists;
 mod loader;
 mod nodes;
 mod order_lints;
@@ -21,14 +25,17 @@ use std::sync::Arc;
 
 use hecs::{BuiltEntityClone, Entity};
 
+pub(crate) use self::amounts::Amount;
+pub(crate) use self::lists::{CallList, ListStep};
 pub(crate) use self::loader::{LoadContext, Loaded, Loader};
 use self::origins::EntityMaps;
 pub(crate) use self::origins::Origin;
-use crate::base::ids::{ComponentId, MapId, NodeId, PrefabId, SiteId, StateTestId};
+use crate::base::ids::{ComponentId, FunctionId, MapId, NodeId, PrefabId, SiteId, StateTestId};
 use crate::base::symbol::{Symbol, SymbolTable};
 use crate::base::text::Span;
 use crate::behavior::call::{Phase, Site, Status};
 use crate::behavior::link::{SceneNames, TagUse};
+use crate::behavior::registry::Registry;
 use crate::data::{Data, Located, Table};
 use crate::model::input::{Action, Edge};
 use crate::model::map::{Call, History, Node, Response, Rule};
@@ -37,6 +44,10 @@ use crate::storage::{Datum, FieldLayout};
 
 #[derive(Clone, Default)]
 pub(crate) struct Program {
+    /// It is there if the scenes declare any type.
+    registry: Option<Arc<Registry>>,
+    /// By function: whether any of its calls has something to work out.
+    computes: Vec<bool>,
     pub nodes: Vec<NodeDef>,
     pub sites: Vec<Site>,
     /// Each `in_state` as it is written, with the node that asks.
@@ -103,13 +114,16 @@ pub(crate) struct NodeDef {
     pub is_final: bool,
     pub any: bool,
     /// Ticks between choices, at least 1.
-    pub every: u32,
+    pub every: Amount<u32>,
     pub inertia: f32,
 
     pub interruptible: bool,
-    pub hold_for: u32,
-    pub cooldown: u32,
-    pub weight: f32,
+    pub hold_for: Amount<u32>,
+    pub cooldown: Amount<u32>,
+    /// Only a child of `random` has a computed one.
+    pub weight: Amount<f32>,
+    pub times: Amount<u32>,
+    pub retry: Amount<u32>,
     pub factors: Vec<Factor>,
 
     pub initial: Vec<NodeId>,
@@ -119,10 +133,11 @@ pub(crate) struct NodeDef {
     /// What must be noted when this node exits, for its own `history` and its history nodes.
     pub remembers: Option<History>,
 
-    pub enter: Vec<SiteId>,
+    pub enter: CallList,
+    pub on_initial: CallList,
     pub update: Vec<SiteId>,
     pub late_update: Vec<SiteId>,
-    pub exit: Vec<SiteId>,
+    pub exit: CallList,
     pub draw: Vec<SiteId>,
     pub handlers: Vec<HandlerDef>,
     /// The calls in `update` and `late_update` that return a `Status`.
@@ -137,10 +152,11 @@ pub(crate) struct NodeDef {
 pub(crate) struct HandlerDef {
     pub on: On,
     pub when: Option<Test>,
-    pub calls: Vec<SiteId>,
+    pub calls: CallList,
     pub to: Vec<NodeId>,
     pub reenter: bool,
     pub consume: bool,
+    pub eager: bool,
 }
 
 /// A handler's trigger.
@@ -151,12 +167,22 @@ pub(crate) enum On {
     Input(Action, Edge),
     Changed(Watched),
     Timer {
-        ticks: u32,
+        ticks: Amount<u32>,
         repeat: bool,
     },
     Finished(NodeId, Status),
     /// A node of another of the entity's maps.
     FinishedElsewhere(Symbol, Status),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Word<'a> {
+    /// The hash of what a `changed` handler watches.
+    LastSeen(&'a Watched),
+    /// The age at which a computed timer comes due, or 0 until its scorer gives a number.
+    Due(SiteId),
+    /// How many more times the node starts again: in the low half on being done, and in the high on failing.
+    RunsLeft,
 }
 
 /// A component, or one field of it.
@@ -222,6 +248,11 @@ impl Program {
         &self.sites[id.index()]
     }
 
+    #[inline]
+    pub fn computes(&self, function: FunctionId) -> bool {
+        self.computes.get(function.index()) == Some(&true)
+    }
+
     pub fn map(&self, id: MapId) -> &MapDef {
         &self.maps[id.index()]
     }
@@ -278,19 +309,48 @@ impl NodeDef {
     /// Whether anything depends on how long it has been active.
     pub fn is_timed(&self) -> bool {
         self.repeat
-            || self.hold_for > 0
+            || self.hold_for.may_exceed(0)
             || self.handlers.iter().any(|handler| matches!(handler.on, On::Timer { .. }))
     }
 
     /// Whether anything depends on how long ago it exited.
     pub fn rests(&self) -> bool {
-        self.cooldown > 0 || self.factors.iter().any(|factor| factor.scorer.is_none())
+        self.cooldown.may_exceed(0) || self.factors.iter().any(|factor| factor.scorer.is_none())
     }
 
     /// The calls that run in `decide`, or in `commit`, rather than on every tick.
     fn one_shot_calls(&self) -> impl Iterator<Item = SiteId> {
-        let handlers = self.handlers.iter().flat_map(|handler| &handler.calls);
-        self.enter.iter().chain(&self.exit).chain(handlers).copied()
+        self.one_shot_lists().flat_map(|list| list.iter().copied())
+    }
+
+    fn one_shot_lists(&self) -> impl Iterator<Item = &CallList> {
+        [&self.enter, &self.on_initial, &self.exit]
+            .into_iter()
+            .chain(self.handlers.iter().map(|handler| &handler.calls))
+    }
+
+    #[inline]
+    pub fn utility_weight(&self) -> f32 {
+        let Amount::Fixed(weight) = self.weight else {
+            unreachable!("loading refuses a computed one under `utility`")
+        };
+        weight
+    }
+
+    /// Whether it starts again, a number of times, instead of finishing.
+    #[inline]
+    pub fn counts_runs(&self) -> bool {
+        self.times.may_exceed(1) || self.retry.may_exceed(0)
+    }
+
+    /// What an activation keeps in words of its own, each under the position of its handler or the one after the last.
+    pub fn words(&self) -> impl Iterator<Item = (usize, Word<'_>)> + Clone {
+        let of_handlers = self.handlers.iter().enumerate().filter_map(|(index, handler)| match handler.on {
+            On::Changed(ref watched) => Some((index, Word::LastSeen(watched))),
+            On::Timer { ticks: Amount::Computed(site), .. } => Some((index, Word::Due(site))),
+            _ => None,
+        });
+        of_handlers.chain(self.counts_runs().then_some((self.handlers.len(), Word::RunsLeft)))
     }
 
     /// The calls that `target` and `when` make.
@@ -302,10 +362,16 @@ impl NodeDef {
 }
 
 impl HandlerDef {
-    /// Whether it is a condition-only transition.
+    /// Whether it has no trigger, and is asked whenever the entity settles.
     #[inline]
     pub fn is_guard(&self) -> bool {
-        matches!(self.on, On::Condition) && !self.to.is_empty()
+        matches!(self.on, On::Condition) && (self.eager || !self.to.is_empty())
+    }
+
+    /// Whether it has no trigger, and is asked once a tick.
+    #[inline]
+    pub fn is_poll(&self) -> bool {
+        matches!(self.on, On::Condition) && !self.is_guard()
     }
 }
 

@@ -4,16 +4,16 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::calls::CallPath;
-use super::{Factor, Loader, MapDef, NodeDef};
+use super::{Amount, Factor, Loader, MapDef, NodeDef};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::ids::{MapId, NodeId, SiteId};
 use crate::base::symbol::Symbol;
 use crate::base::text::Span;
-use crate::behavior::args::ticks_in;
+
 use crate::behavior::call::{Needs, Phase};
 use crate::behavior::registry::Role;
-use crate::data::{Located, Name};
+use crate::data::Name;
 use crate::model::map::{Call, History, Intrinsic, Node, Response, Rule};
 
 const DEFAULT_INERTIA: f32 = 1.25;
@@ -108,7 +108,8 @@ impl Loader<'_> {
         let rule = node.children().map(|(rule, _)| rule);
         let parent = at.parent.map(|parent| self.program.node(parent));
         let inherited_scope = parent.and_then(|parent| parent.scope);
-        check_shape(node, rule, parent.and_then(|parent| parent.rule), at.span)?;
+        let parent_rule = parent.and_then(|parent| parent.rule);
+        check_shape(node, rule, parent_rule, at.span)?;
         Ok(NodeDef {
             map: MapId::new(self.program.maps.len()),
             parent: at.parent,
@@ -130,25 +131,30 @@ impl Loader<'_> {
             repeat: node.repeat,
             is_final: node.is_final,
             any: node.any,
-            every: self.ticks(&node.every)?.max(1),
-            inertia: multiplier("inertia", &node.inertia)?.unwrap_or(DEFAULT_INERTIA),
+            every: self.steady_duration("every", &node.every, call_path, 1)?,
+            inertia: node.inertia.as_ref().map_or(Ok(DEFAULT_INERTIA), |inertia| {
+                multiplier("inertia", inertia.value).map_err(|cause| Error::new(cause).at(&inertia.span))
+            })?,
             interruptible: node.interruptible.unwrap_or(true),
-            hold_for: self.ticks(&node.hold_for)?,
-            cooldown: self.ticks(&node.cooldown)?,
-            weight: multiplier("weight", &node.weight)?.unwrap_or(1.0),
+            hold_for: self.steady_duration("hold_for", &node.hold_for, call_path, 0)?,
+            cooldown: self.steady_duration("cooldown", &node.cooldown, call_path, 0)?,
+            weight: self.weight(node, parent_rule, call_path)?,
+            times: self.count("times", &node.times, call_path, 1)?,
+            retry: self.count("retry", &node.retry, call_path, 0)?,
             factors: self.factors(node, call_path)?,
             initial: Vec::new(),
             history: node.history,
             is_history_node: node.history.is_some() && rule.is_none(),
             remembers: node.history.filter(|_| rule.is_some()),
-            enter: self.calls(&node.enter, call_path, "enter")?,
+            enter: self.call_list(&node.enter, call_path, "enter")?,
+            on_initial: self.call_list(&node.on_initial, call_path, "on_initial")?,
             update: self.calls(&node.update, call_path.during(&[Phase::Update]), "update")?,
             late_update: self.calls(
                 &node.late_update,
                 call_path.during(&[Phase::LateUpdate]),
                 "late_update",
             )?,
-            exit: self.calls(&node.exit, call_path.during(&[Phase::Decide, Phase::Commit]), "exit")?,
+            exit: self.call_list(&node.exit, call_path.during(&[Phase::Decide, Phase::Commit]), "exit")?,
             draw: self.calls(&node.draw, call_path.during(&[Phase::Draw]), "draw")?,
             handlers: Vec::new(),
             waits: Vec::new(),
@@ -184,10 +190,23 @@ impl Loader<'_> {
         Ok(factors)
     }
 
-    pub(super) fn ticks(&self, seconds: &Option<Located<f64>>) -> Result<u32, Error> {
-        let Some(seconds) = seconds else { return Ok(0) };
-        ticks_in(seconds.value, self.program.scene_names.tick_rate)
-            .map_err(|cause| Error::new(cause).at(&seconds.span))
+    fn weight(
+        &mut self,
+        node: &Node,
+        parent_rule: Option<Rule>,
+        call_path: CallPath,
+    ) -> Result<Amount<f32>, Error> {
+        match (
+            self.amount(&node.weight, call_path.within("weight", 0), 1.0, |weight| {
+                multiplier("weight", weight)
+            })?,
+            &node.weight,
+        ) {
+            (Amount::Computed(_), Some(written)) if parent_rule == Some(Rule::Utility) => {
+                Err(Error::new("under `utility`, what varies goes in `consider`").at(&written.span))
+            }
+            (weight, _) => Ok(weight),
+        }
     }
 
     /// Works out what follows from a node's calls.
@@ -195,7 +214,7 @@ impl Loader<'_> {
         let (node, sites) = (&mut self.program.nodes[id.index()], &self.program.sites);
         let needing = |needs: Needs| move |site: &SiteId| sites[site.index()].needs.contains(needs);
         let per_tick = node.update.iter().chain(&node.late_update).copied();
-        let in_handlers = node.handlers.iter().flat_map(|handler| &handler.calls).copied();
+        let in_handlers = node.handlers.iter().flat_map(|handler| handler.calls.iter()).copied();
         node.waits = per_tick.clone().filter(needing(Needs::STATUS)).collect();
         node.memories = per_tick.clone().chain(in_handlers).filter(needing(Needs::MEMORY)).collect();
         let may_own = per_tick.chain(node.one_shot_calls()).any(|site| needing(Needs::COMMANDS)(&site));
@@ -214,6 +233,12 @@ fn check_shape(node: &Node, rule: Option<Rule>, parent_rule: Option<Rule>, span:
     if node.each && node.target.is_none() {
         return refuse("`each` needs a `target`");
     }
+    if !node.on_initial.is_empty()
+        && rule != Some(Rule::States)
+        && !(rule.is_none() && node.history.is_some())
+    {
+        return refuse("only `states` and history nodes have an `on_initial`");
+    }
     if node.history.is_some() {
         if !matches!(rule.or(parent_rule), Some(Rule::States | Rule::Parallel)) {
             return refuse("only `states` and `parallel` have a history");
@@ -222,22 +247,22 @@ fn check_shape(node: &Node, rule: Option<Rule>, parent_rule: Option<Rule>, span:
             name: node.name.clone(),
             history: node.history,
             initial: node.initial.clone(),
+            on_initial: node.on_initial.clone(),
             ..Node::default()
         };
         if rule.is_none() && *node != bare {
             return refuse(
-                "a history node is never active, so it can have only `name`, `history` and `initial`",
+                "a history node is never active, so it can have only `name`, `history`, `initial` and `on_initial`",
             );
         }
     }
     Ok(())
 }
 
-fn multiplier(key: &str, written: &Option<Located<f64>>) -> Result<Option<f32>, Error> {
-    match written {
-        Some(number) if !(0.0..=1e18).contains(&number.value) => {
-            Err(Error::new(format!("`{key}` must be between 0 and 1e18")).at(&number.span))
-        }
-        _ => Ok(written.as_ref().map(|number| number.value as f32)),
+fn multiplier(key: &str, number: f64) -> Result<f32, String> {
+    if (0.0..=1e18).contains(&number) {
+        Ok(number as f32)
+    } else {
+        Err(format!("`{key}` must be between 0 and 1e18"))
     }
 }

@@ -84,7 +84,15 @@ impl Program {
 impl Loader<'_> {
     /// As [`load`](Self::load), but of the scene's entities only those with new names are to be spawned.
     pub fn redefine(scene: &Scene, earlier: &Program, context: LoadContext<'_>) -> Result<Loaded, Error> {
-        let scene = &*with_patches_applied(scene, earlier, context.registry)?;
+        let mut declaring = Program {
+            registry: earlier.registry.clone(),
+            scene_names: earlier.scene_names.clone(),
+            ..Program::default()
+        };
+        if !scene.patches.is_empty() {
+            declaring.declare(&scene.declare, context.registry)?;
+        }
+        let scene = &*with_patches_applied(scene, earlier, declaring.registry(context.registry))?;
         let mut newcomers = scene.clone();
         for template in &mut newcomers.entities {
             if template

@@ -44,7 +44,7 @@ pub(super) fn with_patches_applied<'s>(
                     );
                     return Err(Error::new(cause).at(&name.span));
                 }
-                patched.resources.insert(name.clone(), codec.value_type.write(&*(codec.fresh)())?);
+                patched.resources.insert(name.clone(), codec.write(&*codec.fresh())?);
             }
             patched
                 .resources

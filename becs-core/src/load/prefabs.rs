@@ -13,7 +13,7 @@ use crate::behavior::link::{Bound, SceneNames};
 use crate::data::{Data, Kind, Located, Name, bytes_of_names, size_of_bytes};
 use crate::model::map::{Call, Node};
 use crate::model::scene::Template;
-use crate::storage::FieldKind;
+use crate::storage::Datum;
 
 /// A template together with the prefabs that it is based on.
 #[derive(Default)]
@@ -32,7 +32,7 @@ struct Flattened<'t> {
 struct WrittenSetting<'t> {
     path: &'t Name,
     component: ComponentId,
-    kind: FieldKind,
+    bound: Bound,
     value: &'t Data,
 }
 
@@ -177,7 +177,7 @@ impl<'a> Loader<'a> {
         let value = scene_names.entity(owner).map_err(|error| error.at(&owner.span))?;
         Ok((
             scene_names.relation(relation).map_err(|error| error.at(&relation.span))?,
-            Located { value, span: owner.span.clone() },
+            Located::placed(value, owner.span.clone()),
         ))
     }
 
@@ -226,7 +226,7 @@ impl<'a> Loader<'a> {
             for (path, value) in layer.set.iter() {
                 let (component, layout) =
                     self.registry.types.component_field(path).map_err(|error| error.at(&path.span))?;
-                flat.settings.push(WrittenSetting { path, component, kind: layout.kind(), value });
+                flat.settings.push(WrittenSetting { path, component, bound: Bound::of(layout), value });
             }
             for name in layer.supplied.iter() {
                 let id = self.registry.types.component_named(name).map_err(|error| error.at(&name.span))?;
@@ -245,7 +245,7 @@ impl<'a> Loader<'a> {
     }
 
     fn setting(&mut self, written: &WrittenSetting<'_>, present: &[ComponentId]) -> Result<Setting, Error> {
-        let &WrittenSetting { path, component, kind, value: data } = written;
+        let &WrittenSetting { path, component, bound, value: data } = written;
         if !present.contains(&component) {
             let name = self.registry.types.component(component).name();
             return Err(Error::new(format!(
@@ -253,9 +253,13 @@ impl<'a> Loader<'a> {
             ))
             .at(&path.span));
         }
-        let (field, bound) = (Symbol::new(path), Bound { kind, ..Bound::default() });
+        let field = Symbol::new(path);
         let (source, _) = self.linked(&data.span, || {
             let source = ValueSource::parse(data)?;
+            let source = source
+                .color_for(bound)
+                .map_err(Error::new)?
+                .map_or(source, |color| ValueSource::Literal(Datum::Vector(color)));
             source.fits(field, bound).map(|()| source).map_err(Error::new)
         })?;
         let (low, high) = match source {

@@ -27,7 +27,9 @@ impl Simulation {
                 for component in types.components_of(archetype) {
                     let Some(codec) = &component.codec else { continue };
                     let weight = Digest::of(component.full_name()) | 1;
-                    component.stored.read(archetype, |column| (codec.checksum)(column, first, weight, sums));
+                    component
+                        .stored
+                        .read(archetype, |column| codec.add_checksums(column, first, weight, sums));
                 }
                 if has_nodes {
                     engine.checksum(archetype, first, program, &self.registry, *tick, sums);
@@ -36,10 +38,7 @@ impl Simulation {
             }
         });
         let resources = types.registered_resources().filter_map(|(meta, codec)| {
-            Some(Digest::of(&(
-                meta.full_name,
-                (codec.checksum)(store.resources().get_any(codec.value_type.id)?),
-            )))
+            Some(Digest::of(&(meta.full_name, codec.checksum(store.resources().get_any(codec.id())?))))
         });
         let resources = resources.fold(0, u64::wrapping_add);
         self.hash_with(entities, resources)

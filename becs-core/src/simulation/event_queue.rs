@@ -52,6 +52,8 @@ pub(super) struct EventQueue {
     pub due: Vec<Envelope>,
     pub for_host: VecDeque<HostEvent>,
     order: Vec<(Option<Entity>, u32)>,
+    /// Each cancellation's sender, the number of its id, and its place.
+    cancelled: Vec<(Option<Entity>, usize, usize)>,
 }
 
 impl EventQueue {
@@ -75,15 +77,49 @@ impl EventQueue {
 
     /// Takes out the events that `tick` handles.
     pub fn collect(&mut self, waiting: &mut Vec<Envelope>, tick: u64) {
+        self.apply_cancellations(waiting);
         self.due.clear();
         self.due.extend(Self::sorted(&mut self.order, waiting, |event| {
             event.due <= tick && event.to != Recipient::Host
         }));
+        if self.due.iter().any(|event| event.lateness != 0.0) {
+            self.sort_by_time();
+        }
         waiting.retain(|event| event.due > tick);
+    }
+
+    /// Puts each sender's events in the order of their exact times.
+    #[cold]
+    fn sort_by_time(&mut self) {
+        for own in self.due.chunk_by_mut(|one, other| one.sender == other.sender) {
+            own.sort_by(|one, other| one.lateness.total_cmp(&other.lateness));
+        }
+    }
+
+    /// Drops each cancellation, and the events that its sender had scheduled under its id.
+    fn apply_cancellations(&mut self, waiting: &mut Vec<Envelope>) {
+        if !waiting.iter().any(Envelope::is_cancellation) {
+            return;
+        }
+        self.cancelled.clear();
+        let cancellations = waiting.iter().enumerate().filter(|(_, event)| event.is_cancellation());
+        self.cancelled.extend(cancellations.map(|(at, event)| (event.sender, event.id.index(), at)));
+        self.cancelled.sort_unstable();
+        let mut places = 0..;
+        waiting.retain(|event| {
+            let own = (event.sender, event.id.index(), places.next().unwrap_or_default());
+            let is_cancelled = || {
+                self.cancelled
+                    .get(self.cancelled.partition_point(|&other| other < own))
+                    .is_some_and(|next| (next.0, next.1) == (own.0, own.1))
+            };
+            !event.is_cancellation() && (event.id == Symbol::default() || !is_cancelled())
+        });
     }
 
     /// Gives the host its events as soon as the tick before theirs ends. Returns how many old ones it lost.
     pub fn hand_to_host(&mut self, waiting: &mut Vec<Envelope>, next_tick: u64) -> usize {
+        self.apply_cancellations(waiting);
         let is_ready = |event: &Envelope| {
             event.due == next_tick && matches!(event.to, Recipient::Host | Recipient::Everyone)
         };

@@ -6,6 +6,7 @@ use super::event_queue::EventQueue;
 use super::{GameState, Simulation};
 use crate::base::digest::Digest;
 use crate::base::entity_ids::freed_ids;
+use crate::base::symbol::Symbol;
 use crate::behavior::call::CommandKind;
 
 impl Simulation {
@@ -52,8 +53,11 @@ impl Simulation {
         }
         for event in EventQueue::sorted(&mut Vec::new(), &outbox.events, |_| true) {
             let known = self.registry.types.event_sent_as(event.name);
-            let payload = known.map(|known| (known.codec.digest)(&event.payload));
+            let payload = known.map(|known| known.digest(&event.payload));
             digest.value(&(event.name, payload, event.sender, event.to, event.due));
+            if event.id != Symbol::default() || event.lateness != 0.0 {
+                digest.value(&(event.id, event.lateness));
+            }
         }
         let queued = outbox.commands.iter().map(|command| match command.kind {
             CommandKind::Despawn(entity) => Digest::of(&entity),
@@ -88,8 +92,8 @@ impl Simulation {
     /// A resource that has its default value adds nothing, so registering a new one changes no hash.
     fn resources_hash(&self) -> u64 {
         let hashes = self.registry.types.registered_resources().filter_map(|(meta, codec)| {
-            let value = (codec.digest)(self.resources().get_any(codec.value_type.id)?);
-            (value != (codec.digest)(&*(codec.fresh)())).then(|| Digest::of(&(meta.full_name, value)))
+            let value = codec.digest(self.resources().get_any(codec.id())?);
+            (value != codec.digest(&*codec.fresh())).then(|| Digest::of(&(meta.full_name, value)))
         });
         hashes.fold(0, u64::wrapping_add)
     }

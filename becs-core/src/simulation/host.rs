@@ -185,7 +185,7 @@ impl Simulation {
     fn post(&mut self, sender: Option<Entity>, to: Recipient, name: Symbol, payload: Payload) {
         let to = if to == Recipient::Myself { sender.map_or(Recipient::Host, Recipient::Entity) } else { to };
         let due = self.game.tick + u64::from(self.host.next_phase > Phase::Decide || to == Recipient::Host);
-        self.game.outbox.events.push(Envelope { name, payload, sender, to, due });
+        self.game.outbox.events.push(Envelope::new(name, payload, sender, to, due));
     }
 
     /// Takes the events that were sent to the host or to everyone in the ticks so far.

@@ -1,5 +1,6 @@
 //! A world, the maps that run on it, and the tick.
 
+mod by_name;
 mod checksum;
 mod commit;
 mod dropped;
@@ -56,6 +57,8 @@ use crate::storage::{Avx2, Resources};
 
 /// A `hecs::World` and the behavior maps that run on it.
 pub struct Simulation {
+    /// The one that it was made with, and that with the types that the present program declares.
+    base: Arc<Registry>,
     registry: Arc<Registry>,
     options: Options,
     avx2: Option<Avx2>,
@@ -77,11 +80,13 @@ impl Simulation {
                 },
             )),
         };
+        let registry = Arc::new(registry);
         Self {
             avx2: Avx2::detect().filter(|_| options.simd),
             game: GameState::new(registry.types.new_store(), engine, options.seed.unwrap_or(0)),
             host: HostState::default(),
-            registry: Arc::new(registry),
+            base: registry.clone(),
+            registry,
             options,
         }
     }
@@ -100,6 +105,7 @@ impl Simulation {
         self.game.store.world_mut().flush();
         let Loaded { program, resources, spawns, warnings } =
             Loader::load(scene, &self.game.program, self.load_context(self.game.store.world()))?;
+        self.use_types_of(&program);
         self.game.program = Arc::new(program);
         self.game.engine.loaded(&self.game.program, &self.registry);
         self.game.seed = self.options.seed.or(scene.seed).unwrap_or(self.game.seed);
@@ -115,7 +121,7 @@ impl Simulation {
 
     fn load_context<'a>(&'a self, world: &'a World) -> LoadContext<'a> {
         LoadContext {
-            registry: &self.registry,
+            registry: &self.base,
             limits: &self.options.limits,
             world,
             add_state_component: self.game.engine.add_state_component(),
@@ -164,6 +170,11 @@ impl Simulation {
 
     /// The registry that it was made with.
     pub fn registry(&self) -> &Registry {
+        &self.base
+    }
+
+    #[cfg(feature = "formats")]
+    pub(crate) fn registry_with_declared(&self) -> &Registry {
         &self.registry
     }
 

@@ -10,7 +10,7 @@ use crate::base::ids::{MapId, NodeId, SiteId};
 use crate::base::symbol::Symbol;
 use crate::behavior::call::Status;
 use crate::behavior::registry::Registry;
-use crate::load::{On, Origin, Program};
+use crate::load::{Origin, Program, Word};
 use crate::model::map::Rule;
 use crate::run::engine::{Active, AddedMap, Configuration, StateCell};
 
@@ -23,8 +23,8 @@ pub(super) enum StateCellKey {
     Target(Symbol),
     Age(Symbol),
     Rest(Symbol),
-    /// The node, what is watched, and how many of the node's handlers watch that earlier.
-    LastSeen(Symbol, Symbol, u32),
+    /// The node, what the word is for, and how many of the node's earlier words are for that.
+    Word(Symbol, Symbol, u32),
     Memory(CallKey),
 }
 
@@ -69,7 +69,7 @@ impl<'a> NameIndex<'a> {
     fn call_key(&self, id: SiteId) -> CallKey {
         let site = self.program.site(id);
         let node = self.program.node(site.node);
-        let in_handlers = node.handlers.iter().flat_map(|handler| &handler.calls);
+        let in_handlers = node.handlers.iter().flat_map(|handler| handler.calls.iter());
         let earlier =
             node.update.iter().chain(&node.late_update).chain(in_handlers).take_while(|&&other| other != id);
         let alike = earlier.filter(|&&other| self.program.site(other).function == site.function);
@@ -81,13 +81,26 @@ impl<'a> NameIndex<'a> {
             StateCell::Target(id) => StateCellKey::Target(self.path(id)),
             StateCell::Age(id) => StateCellKey::Age(self.path(id)),
             StateCell::Rest(id) => StateCellKey::Rest(self.path(id)),
-            StateCell::LastSeen(id, index) => {
-                let watched = |index: usize| match &self.program.node(id).handlers[index].on {
-                    On::Changed(watched) => watched.name,
-                    _ => Symbol::default(),
+            StateCell::Word(id, index) => {
+                // No component's name has a space.
+                let purpose = |word| match word {
+                    Word::LastSeen(watched) => watched.name,
+                    Word::Due(_) => Symbol::new("a timer"),
+                    Word::RunsLeft => Symbol::new("the runs"),
                 };
-                let earlier = (0..index).filter(|&other| watched(other) == watched(index));
-                StateCellKey::LastSeen(self.path(id), watched(index), earlier.count() as u32)
+                let purposes = Vec::from_iter(
+                    self.program
+                        .node(id)
+                        .words()
+                        .take_while(|&(other, _)| other <= index)
+                        .map(|(_, word)| purpose(word)),
+                );
+                let (&own, earlier) = purposes.split_last().expect("the node has the word");
+                StateCellKey::Word(
+                    self.path(id),
+                    own,
+                    earlier.iter().filter(|&&other| other == own).count() as u32,
+                )
             }
             StateCell::Memory(site) => StateCellKey::Memory(self.call_key(site)),
         }

@@ -9,6 +9,7 @@ use hecs::Archetype;
 use super::Simulation;
 use crate::base::error::{Error, ErrorKind};
 use crate::behavior::call::{Outbox, Phase};
+use crate::behavior::types::Owner;
 use crate::load::Program;
 use crate::run::engine::Engine;
 
@@ -91,8 +92,34 @@ impl Simulation {
         (self.game.program, self.game.engine) = (program, engine);
     }
 
+    /// Puts in the types that a program declares. A declared resource that keeps its place and its form keeps its value,
+    /// and the others start from their defaults.
+    pub(super) fn use_types_of(&mut self, program: &Program) {
+        let new = program.registry(&self.base).clone();
+        if Arc::ptr_eq(&new, &self.registry) {
+            return;
+        }
+        let old = std::mem::replace(&mut self.registry, new.clone());
+        let resources = self.game.store.resources_mut();
+        for (name, declared) in old.types.declared_resources() {
+            if !new.types.declared(name).is_some_and(|successor| successor.is_like(declared))
+                || !matches!(new.types.owner(name), Some(Owner::Resource(_)))
+            {
+                resources.remove_any(declared.id());
+            }
+        }
+        for (_, declared) in new.types.declared_resources() {
+            if resources.get_any(declared.id()).is_none() {
+                resources.insert_any(declared.slot.boxed(&declared.default));
+            }
+        }
+        let (components, resources) = new.types.stored_types();
+        self.game.store.set_types(components, resources);
+    }
+
     /// Brings the host's state in line with a program that is about to be put in, with a new engine.
     pub(super) fn prepare_for_program(&mut self, program: &Arc<Program>) {
+        self.use_types_of(program);
         let (old, new) = (&self.game.program.written, &program.written);
         // Otherwise the player's own bindings stay.
         if (&old.actions, &old.bindings) != (&new.actions, &new.bindings) {

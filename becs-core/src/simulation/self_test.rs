@@ -144,7 +144,7 @@ impl Simulation {
             }
         }
         for (meta, codec) in registry.types.registered_resources() {
-            let hash = self.resources().get_any(codec.value_type.id).map(|value| (codec.digest)(value));
+            let hash = self.resources().get_any(codec.id()).map(|value| codec.digest(value));
             parts.extend(hash.map(|hash| ((true, None, Difference::Resource(meta.name.as_str())), hash)));
         }
         parts

@@ -21,7 +21,10 @@ const CROWD: u32 = 64;
 impl Simulation {
     /// Spawns a scene's entities. They are linked last, since a member may come before its owner.
     pub(super) fn populate(&mut self, spawns: &[(PrefabDef, u64)]) {
-        self.unlink_the_dead();
+        // A newcomer may get the id of one of them.
+        if spawns.iter().any(|&(_, count)| count > 0) {
+            self.unlink_the_dead();
+        }
         let (mut members, mut first) = (Vec::new(), 0);
         let upcoming = upcoming_ids(self.game.store.world());
         for (prefab, count) in spawns {
@@ -47,7 +50,7 @@ impl Simulation {
         self.host.counters.totals.spawned += 1;
         for &Command { source, kind } in commands {
             match (kind, source) {
-                (CommandKind::SetOnSpawn(field, value), _) if !self.set_field(entity, field, value) => {
+                (CommandKind::SetOnSpawn(field, value), _) if !self.set_on_spawn(entity, field, value) => {
                     self.note_dropped(Dropped::MissingField { prefab: prefab.name, field }, source)
                 }
                 (CommandKind::AddToSpawn(insert_id), _) => {
@@ -79,7 +82,9 @@ impl Simulation {
     fn store(&mut self, site: SiteId, slot: usize, holder: Entity, entity: Entity) -> bool {
         let store = &mut self.game.store;
         match &self.game.program.site(site).bindings[slot] {
-            FieldBinding::Own { component, layout, .. } | FieldBinding::Target { component, layout, .. } => {
+            FieldBinding::Own { component, layout, .. }
+            | FieldBinding::Target { component, layout, .. }
+            | FieldBinding::Other { component, layout, .. } => {
                 store.set_field(holder, *component, layout, entity.into()) || !store.contains(holder)
             }
             FieldBinding::Resource { layout, .. } => store.set_resource_field(layout, entity.into()),
@@ -164,11 +169,11 @@ impl Simulation {
             let value = setting
                 .high
                 .map_or(setting.low, |high| ValueSource::draw(setting.low, high, Random::new(key())));
-            self.set_field(entity, setting.field, value);
+            self.set_on_spawn(entity, setting.field, value);
         }
     }
 
-    fn set_field(&mut self, entity: Entity, path: Symbol, value: Datum) -> bool {
+    fn set_on_spawn(&mut self, entity: Entity, path: Symbol, value: Datum) -> bool {
         self.registry.types.field_at(path).is_some_and(|field| match field.owner {
             Owner::Component(component) => self.game.store.set_field(entity, component, &field.layout, value),
             Owner::Resource(_) => false,

@@ -166,6 +166,7 @@ impl Simulation {
             delta,
             seed: *seed,
             avx2: self.avx2,
+            uses_strips: !self.options.reference,
             threads: &self.options.threads,
             parallel_from: self.options.tuning.parallel_from,
             profile: self.options.profile,

@@ -5,7 +5,7 @@ use hecs::{Archetype, ColumnBatchBuilder, Component};
 use super::AnySlice;
 
 /// A copy of one component's column.
-pub(crate) trait ColumnCopy: Send + Sync {
+pub trait ColumnCopy: Send + Sync {
     /// Puts these values after its first `keep`, and keeps what lies beyond them.
     fn take_after(&mut self, keep: usize, column: AnySlice<'_>);
     fn truncate(&mut self, len: usize);

@@ -1,5 +1,6 @@
 //! The value of a field.
 
+use crate::data::{Data, Kind};
 use std::fmt;
 
 use glam::{Quat, Vec2, Vec3, Vec4};
@@ -127,6 +128,22 @@ impl Datum {
     #[inline]
     pub fn entity(self) -> Option<Entity> {
         if let Self::Entity(entity) = self { entity } else { None }
+    }
+}
+
+impl Datum {
+    /// As a file would write it.
+    pub(crate) fn to_data(self) -> Data {
+        Data::from(match self {
+            Datum::Number(number) => Kind::Float(number),
+            Datum::Integer(integer) => Kind::Int(integer.into()),
+            Datum::Bool(value) => Kind::Bool(value),
+            Datum::Vector(lanes) => {
+                Kind::List(lanes.iter().map(|&lane| Data::from(Kind::Float(lane.into()))).collect())
+            }
+            Datum::Name(name) => Kind::Text(name.to_string()),
+            Datum::Entity(_) => Kind::Null,
+        })
     }
 }
 

@@ -1,7 +1,9 @@
 //! Fields as offsets, so that data reaches into a user's component without a call per entity.
 
+use super::{Lane, Packed, SlotType};
 use std::any::TypeId;
 use std::ops::Range;
+use std::ptr::NonNull;
 
 use glam::{Quat, Vec2, Vec3, Vec3A, Vec4};
 use hecs::Entity;
@@ -49,6 +51,26 @@ pub enum Repr {
     OptionalEntity,
     /// One byte, holding one of these values.
     Enum(Vec<(Symbol, u8)>),
+    /// A bool, a symbol's index and an optional entity, as integers that may have any value.
+    Flag,
+    SymbolIndex,
+    EntityBits,
+    /// It can be written as a computed argument, and is no field otherwise.
+    InArguments(Box<Repr>),
+}
+
+impl Repr {
+    pub(crate) fn size(&self) -> usize {
+        match self {
+            Self::Bool | Self::Flag | Self::Enum(_) => 1,
+            Self::F32 | Self::SymbolIndex => 4,
+            Self::F64 | Self::Entity | Self::OptionalEntity | Self::EntityBits => 8,
+            Self::Symbol => size_of::<Symbol>(),
+            Self::Int { bytes, .. } => (*bytes).into(),
+            Self::Vector(lanes) => 4 * usize::from(*lanes),
+            Self::InArguments(inner) => inner.size(),
+        }
+    }
 }
 
 macro_rules! leaves {
@@ -97,6 +119,32 @@ unsafe impl<T: Fields, const N: usize> Fields for [T; N] {
     }
 }
 
+/// Reports the fields of a member that only a computed argument can reach.
+pub(crate) fn describe_argument<T: Fields>(path: &str, offset: usize, out: &mut Vec<(String, usize, Repr)>) {
+    let first = out.len();
+    T::describe(path, offset, out);
+    out[first..].iter_mut().for_each(|(.., repr)| *repr = Repr::InArguments(Box::new(repr.clone())));
+}
+
+/// Where an `Option` keeps its content.
+pub(crate) fn offset_in_option<T: Default>() -> usize {
+    let some = &Some(T::default());
+    some.as_slice().as_ptr().addr() - std::ptr::from_ref(some).addr()
+}
+
+macro_rules! optionals {
+    ($($ty:ty),*) => {$(
+        // SAFETY: the content is only written. It can have any bits, so it has no part in saying whether it is there.
+        unsafe impl Fields for Option<$ty> {
+            fn describe(path: &str, offset: usize, out: &mut Vec<(String, usize, Repr)>) {
+                describe_argument::<$ty>(path, offset + offset_in_option::<$ty>(), out);
+            }
+        }
+    )*};
+}
+
+optionals!(f32, f64, i8, i16, i32, i64, u8, u16, u32, u64, Vec2, Vec3, Vec4);
+
 // SAFETY: it reports no field.
 unsafe impl Fields for Controller {
     fn describe(_: &str, _: usize, _: &mut Vec<(String, usize, Repr)>) {}
@@ -114,7 +162,12 @@ pub struct FieldLayout {
 impl FieldLayout {
     /// Every field of `T`, with its path under `name`.
     pub fn all<T: Fields>(name: &str) -> Vec<(String, Self)> {
-        Self::described(name, TypeId::of::<T>(), size_of::<T>(), T::describe)
+        Self::described(name, TypeId::of::<T>(), size_of::<T>(), T::describe, false)
+    }
+
+    /// The same, with the members that can only be written.
+    pub fn arguments<T: Fields>(name: &str) -> Vec<(String, Self)> {
+        Self::described(name, TypeId::of::<T>(), size_of::<T>(), T::describe, true)
     }
 
     fn described(
@@ -122,10 +175,53 @@ impl FieldLayout {
         owner: TypeId,
         stride: usize,
         describe: fn(&str, usize, &mut super::derive_support::Described),
+        are_arguments: bool,
     ) -> Vec<(String, Self)> {
         let mut fields = Vec::new();
         describe(name, 0, &mut fields);
-        fields.into_iter().map(|(path, offset, repr)| (path, Self { owner, stride, offset, repr })).collect()
+        let layout = |(path, offset, repr)| match repr {
+            Repr::InArguments(repr) => {
+                are_arguments.then(|| (path, Self { owner, stride, offset, repr: *repr }))
+            }
+            repr => Some((path, Self { owner, stride, offset, repr })),
+        };
+        fields.into_iter().filter_map(layout).collect()
+    }
+
+    /// A field of a slot.
+    ///
+    /// # Panics
+    /// Unless it lies in the slot, and any bits are a value of it.
+    pub fn in_slot(slot: &SlotType, offset: usize, repr: Repr) -> Self {
+        let layout = Self { owner: slot.stored.id(), stride: slot.stored.size(), offset, repr };
+        assert!(layout.is_plain() && layout.bytes().end <= layout.stride, "a slot holds plain words");
+        layout
+    }
+
+    fn is_plain(&self) -> bool {
+        !matches!(
+            self.repr,
+            Repr::Bool
+                | Repr::Symbol
+                | Repr::Entity
+                | Repr::OptionalEntity
+                | Repr::Enum(_)
+                | Repr::InArguments(_)
+        )
+    }
+
+    /// Reads it from a copy of a slot's words.
+    #[inline]
+    pub fn read_words(&self, words: &[u64]) -> Datum {
+        assert!(self.is_plain() && self.bytes().end <= size_of_val(words), "the field is in the words");
+        // SAFETY: just checked.
+        unsafe { self.read(Pointer(NonNull::from(words).cast()), 0) }
+    }
+
+    pub fn write_words(&self, words: &mut [u64], value: Datum) {
+        assert!(self.is_plain() && self.bytes().end <= size_of_val(words), "the field is in the words");
+        // SAFETY: just checked.
+        unsafe { self.write(Pointer(NonNull::from(words).cast()), 0, value) }
     }
 
     #[inline(always)]
@@ -135,25 +231,51 @@ impl FieldLayout {
 
     /// Where it lies in its type.
     pub fn bytes(&self) -> Range<usize> {
-        let len = match self.repr {
-            Repr::Bool | Repr::Enum(_) => 1,
-            Repr::F32 => 4,
-            Repr::F64 | Repr::Entity | Repr::OptionalEntity => 8,
-            Repr::Symbol => size_of::<Symbol>(),
-            Repr::Int { bytes, .. } => bytes.into(),
-            Repr::Vector(lanes) => 4 * usize::from(lanes),
-        };
-        self.offset..self.offset + len
+        self.offset..self.offset + self.repr.size()
+    }
+
+    /// How many floating-point numbers it has.
+    pub fn lanes(&self) -> u8 {
+        match self.repr {
+            Repr::Vector(lanes) => lanes,
+            Repr::F32 | Repr::F64 => 1,
+            _ => 0,
+        }
+    }
+
+    #[inline]
+    pub fn is_double(&self) -> bool {
+        matches!(self.repr, Repr::F64)
+    }
+
+    /// The least and the greatest that it holds, if it is an integer that holds less than an `i64`.
+    pub fn whole_range(&self) -> Option<[i64; 2]> {
+        match self.repr {
+            Repr::Int { bytes, signed: false } => {
+                Some([0, (u64::MAX >> (64 - 8 * bytes)).try_into().unwrap_or(i64::MAX)])
+            }
+            Repr::Int { bytes: bytes @ ..8, .. } => {
+                Some([i64::MIN, i64::MAX].map(|end| end >> (64 - 8 * bytes)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The distance between rows and the offset of a lane, if that is a `T`.
+    #[inline]
+    pub(super) fn lane<T: Lane>(&self, lane: u8) -> Option<(usize, usize)> {
+        T::is_in(&self.repr, lane).then(|| (self.stride, self.offset + usize::from(lane) * size_of::<T>()))
     }
 
     pub fn kind(&self) -> FieldKind {
         match self.repr {
             Repr::F32 | Repr::F64 => FieldKind::Number,
             Repr::Int { .. } => FieldKind::Integer,
-            Repr::Bool => FieldKind::Bool,
+            Repr::Bool | Repr::Flag => FieldKind::Bool,
             Repr::Vector(_) => FieldKind::Vector,
-            Repr::Symbol | Repr::Enum(_) => FieldKind::Name,
-            Repr::Entity | Repr::OptionalEntity => FieldKind::Entity,
+            Repr::Symbol | Repr::SymbolIndex | Repr::Enum(_) => FieldKind::Name,
+            Repr::Entity | Repr::OptionalEntity | Repr::EntityBits => FieldKind::Entity,
+            Repr::InArguments(_) => unwrapped(),
         }
     }
 
@@ -204,6 +326,10 @@ impl FieldLayout {
                 Repr::Vector(3) => get!(Vec3).into(),
                 Repr::Vector(_) => Datum::Vector(get!([f32; 4])),
                 Repr::Symbol => Datum::Name(get!(Symbol)),
+                Repr::Flag => Datum::Bool(get!(u8) != 0),
+                Repr::SymbolIndex => Datum::Name(Symbol::at(get!(u32) as usize)),
+                Repr::EntityBits => Datum::Entity(Entity::from_bits(get!(u64))),
+                Repr::InArguments(_) => unwrapped(),
                 Repr::Entity => Datum::Entity(Some(get!(Entity))),
                 Repr::OptionalEntity => Datum::Entity(get!(Option<Entity>)),
                 Repr::Enum(variants) => {
@@ -254,7 +380,12 @@ impl FieldLayout {
                     (4, false) => saturate!(u32),
                     (_, false) => saturate!(u64),
                 },
-                Repr::Bool => put!(bool, value.bool()),
+                Repr::Bool | Repr::Flag => put!(bool, value.bool()),
+                Repr::SymbolIndex => put!(u32, value.name().map(|name| name.index() as u32)),
+                Repr::EntityBits => {
+                    put!(u64, matches!(value, Datum::Entity(_)).then(|| value.entity().to_bits()))
+                }
+                Repr::InArguments(_) => unwrapped(),
                 Repr::Vector(2) => put!([f32; 2], value.vector().map(|v| [v.x, v.y])),
                 Repr::Vector(3) => put!([f32; 3], value.vector().map(|v| [v.x, v.y, v.z])),
                 Repr::Vector(_) => put!([f32; 4], value.vector().map(|v| v.to_array())),
@@ -272,6 +403,11 @@ impl FieldLayout {
             }
         }
     }
+}
+
+#[cold]
+fn unwrapped() -> ! {
+    unreachable!("a layout has what is inside `InArguments`")
 }
 
 #[cfg(test)]

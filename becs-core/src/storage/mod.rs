@@ -18,11 +18,13 @@
 
 #![allow(unsafe_code)]
 
+mod argument_copies;
 mod copies;
 mod datum;
 #[doc(hidden)]
 pub mod derive_support;
 mod field;
+mod lanes;
 mod locate;
 mod lookahead;
 mod packed_column;
@@ -30,18 +32,22 @@ mod payload;
 mod relations;
 mod resources;
 mod shared_any;
+mod slots;
 mod store;
 mod stored_type;
 mod tables;
 mod view;
 mod words;
 
+pub(crate) use self::argument_copies::ArgumentCopies;
 pub(crate) use self::copies::ColumnCopy;
 #[cfg(feature = "formats")]
 pub(crate) use self::copies::batch_with;
 pub use self::datum::{Datum, FieldKind};
-pub(crate) use self::field::FieldLayout;
+pub(crate) use self::field::{FieldLayout, describe_argument, offset_in_option};
 pub use self::field::{Fields, Repr};
+pub(crate) use self::lanes::LaneRows;
+pub use self::lanes::{Converts, Lane};
 pub(crate) use self::locate::{EntityColumn, Locator, Row};
 pub(crate) use self::lookahead::{Lookahead, prefetch, prefetch_all};
 pub(crate) use self::packed_column::PackedColumn;
@@ -49,6 +55,7 @@ pub(crate) use self::payload::Payload;
 pub(crate) use self::relations::RelationTables;
 pub use self::resources::Resources;
 pub(crate) use self::shared_any::SharedAny;
+pub(crate) use self::slots::SlotType;
 pub(crate) use self::store::Store;
 pub(crate) use self::stored_type::{AnySlice, StoredType};
 pub(crate) use self::tables::{ArchetypeInfo, Pointer, Tables};

@@ -1,5 +1,6 @@
 //! An event's value, whatever its type.
 
+use super::SlotType;
 use std::any::TypeId;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
@@ -14,9 +15,38 @@ pub struct Payload {
 }
 
 impl Payload {
+    /// The most bytes that it holds.
+    pub const SIZE: usize = 48;
+
+    /// A value of a declared event, whose slot only lends it a type.
+    pub fn of_words(slot: &SlotType, words: &[u64]) -> Self {
+        Self {
+            type_id: slot.stored.id(),
+            words: std::array::from_fn(|at| MaybeUninit::new(words.get(at).copied().unwrap_or(0))),
+        }
+    }
+
+    #[inline]
+    pub fn write(&mut self, layout: &FieldLayout, value: Datum) {
+        if self.holds(layout) {
+            // SAFETY: as in `read`.
+            unsafe { layout.write(Pointer(NonNull::from(&mut self.words).cast()), 0, value) }
+        }
+    }
+
+    #[inline]
+    fn holds(&self, layout: &FieldLayout) -> bool {
+        self.type_id == layout.owner() && layout.bytes().end <= Self::SIZE
+    }
+
     #[inline]
     pub fn new<T: Copy + Send + Sync + 'static>(value: T) -> Self {
-        const { assert!(size_of::<T>() <= 48, "an event is at most 48 bytes: keep the rest in a component") };
+        const {
+            assert!(
+                size_of::<T>() <= Self::SIZE,
+                "an event is at most 48 bytes: keep the rest in a component"
+            )
+        };
         let mut words = [MaybeUninit::new(0); 6];
         // SAFETY: the assertion shows that it fits.
         unsafe { words.as_mut_ptr().cast::<T>().write_unaligned(value) };
@@ -35,6 +65,6 @@ impl Payload {
     pub fn read(&self, layout: &FieldLayout) -> Option<Datum> {
         let pointer = Pointer(NonNull::from(&self.words).cast());
         // SAFETY: the layout was made for the type that `new` wrote.
-        (self.type_id == layout.owner()).then(|| unsafe { layout.read(pointer, 0) })
+        self.holds(layout).then(|| unsafe { layout.read(pointer, 0) })
     }
 }

@@ -11,13 +11,17 @@ use super::Pointer;
 pub struct SharedAny {
     type_id: TypeId,
     value: Pointer,
-    _owner: Arc<dyn Any + Send + Sync>,
+    owner: Arc<dyn Any + Send + Sync>,
 }
 
 impl SharedAny {
     pub fn new(owner: Arc<dyn Any + Send + Sync>) -> Self {
         let value: &dyn Any = &*owner;
-        Self { type_id: value.type_id(), value: Pointer(NonNull::from(value).cast()), _owner: owner }
+        Self { type_id: value.type_id(), value: Pointer(NonNull::from(value).cast()), owner }
+    }
+
+    pub fn as_any(&self) -> &dyn Any {
+        &*self.owner
     }
 
     #[inline(always)]

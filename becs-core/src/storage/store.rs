@@ -25,15 +25,21 @@ pub struct Store {
 impl Store {
     /// An empty world. The position of each type is its id.
     pub fn new(components: Vec<StoredType>, resources: Vec<TypeId>) -> Self {
-        let widest_row = components.iter().map(|stored| stored.size() as u64).sum();
-        let tables = Tables::new(components, resources);
-        Self {
+        let mut store = Self {
             world: World::new(),
             resources: Resources::default(),
-            tables,
-            widest_row,
+            tables: Tables::default(),
+            widest_row: 0,
             is_stale: true.into(),
-        }
+        };
+        store.set_types(components, resources);
+        store
+    }
+
+    /// Gives the ids to other types.
+    pub fn set_types(&mut self, components: Vec<StoredType>, resources: Vec<TypeId>) {
+        self.widest_row = components.iter().map(|stored| stored.size() as u64).sum();
+        (self.tables, self.is_stale) = (Tables::new(components, resources), true.into());
     }
 
     #[inline]
@@ -72,6 +78,22 @@ impl Store {
         unsafe { self.tables.copy(copies) };
         self.tables.find_resources(&mut self.resources);
         View { tables: &self.tables }
+    }
+
+    pub fn field(&self, entity: Entity, component: ComponentId, field: &FieldLayout) -> Option<Datum> {
+        let (stored, row) = (self.tables.types[component.index()], Row::of(self.world(), entity)?);
+        stored.read(self.world.archetypes().nth(row.archetype as usize)?, |column| {
+            column.expect(field.owner());
+            // SAFETY: the column is borrowed, and has this row and the field's type.
+            unsafe { field.read(column.first(), row.index) }
+        })
+    }
+
+    pub fn resource_field(&self, field: &FieldLayout) -> Option<Datum> {
+        // SAFETY: it was found by the field's type, and is borrowed.
+        self.resources
+            .get_any(field.owner())
+            .map(|resource| unsafe { field.read(Pointer(NonNull::from(resource).cast()), 0) })
     }
 
     /// Writes a field. Returns whether the entity has it.

@@ -136,7 +136,16 @@ impl<'a> AnySlice<'a> {
         unsafe { std::slice::from_raw_parts(self.first.cast().as_ptr(), self.len) }
     }
 
-    fn expect(&self, id: TypeId) {
+    /// One value, if that is a `T`.
+    #[inline(always)]
+    pub fn get<T: 'static>(self, index: usize) -> Option<&'a T> {
+        // SAFETY: it was made from a slice of `T` that has this index.
+        (self.id == TypeId::of::<T>() && index < self.len)
+            .then(|| unsafe { self.first.cast::<T>().add(index).as_ref() })
+    }
+
+    #[inline]
+    pub(super) fn expect(&self, id: TypeId) {
         assert!(self.id == id, "a column is read as its own type");
     }
 }

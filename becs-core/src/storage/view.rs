@@ -1,5 +1,6 @@
 //! The world as columns that threads can share.
 
+use super::{Lane, LaneRows};
 use std::any::TypeId;
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -198,6 +199,19 @@ impl<'a> ArchetypeView<'a> {
         let column = self.column_of_type(component, layout.owner()).filter(|_| row < self.info.len)?;
         // SAFETY: the row exists, and the caller vouches for the rest.
         Some(unsafe { layout.read(column, row) })
+    }
+
+    /// A lane of a field, if it is there and is a `T`: from a row on, or at some offsets from it.
+    #[inline]
+    pub fn lane_rows<'o, T: Lane>(
+        self,
+        component: ComponentId,
+        layout: &FieldLayout,
+        lane: u8,
+        base: u32,
+        offsets: Option<&'o [u16]>,
+    ) -> Option<LaneRows<'o, T>> {
+        LaneRows::new(self.column_of_type(component, layout.owner())?, layout, lane, base, offsets)
     }
 
     /// A field, if it is there and is an `f32`.

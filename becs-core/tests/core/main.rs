@@ -3,8 +3,11 @@
 mod choices;
 mod compiling;
 mod composing;
+mod computed;
 mod control;
+mod declared;
 mod dropped;
+mod expressions;
 mod feeds;
 mod game;
 mod handlers;

@@ -1,11 +1,12 @@
 //! Random calls, as RON.
 
 use crate::dice::Dice;
+use crate::expressions::{Type, assignments, expression};
 
-pub const EVENTS: [&str; 4] = ["ping", "pong", "pong.hard", "hit"];
+pub const EVENTS: [&str; 5] = ["ping", "pong", "pong.hard", "hit", "gift"];
 pub const ACTIONS: [&str; 3] = ["jump", "duck", "lean"];
 pub const RELATIONS: [&str; 2] = ["squad", "cargo"];
-const COMPONENTS: [&str; 3] = ["Level", "Heat", "Link"];
+const COMPONENTS: [&str; 4] = ["Level", "Heat", "Link", "Own"];
 
 /// What the scenes so far define.
 #[derive(Clone, Default)]
@@ -72,17 +73,39 @@ impl Calls<'_> {
             r#"field("Pot.value")"#,
             r#"field("event.amount")"#,
             "random(0, 4)",
+            r#"expr("Own.n * 2 - Bank.gold % 3")"#,
+            "mood(k: 3)",
             "2",
         ];
         if self.wants_target() { r#"field("target.Level.value")"# } else { self.dice.pick(&own) }.into()
     }
 
     fn signal(&mut self) -> String {
-        self.dice.pick(&[r#""ping""#, r#""pong""#, r#""pong.hard""#, "hit(amount: 3)"]).into()
+        self.dice
+            .pick(&[
+                r#""ping""#,
+                r#""pong""#,
+                r#""pong.hard""#,
+                "hit(amount: 3)",
+                r#"gift(amount: expr("Level.value + 1"))"#,
+            ])
+            .into()
     }
 
     pub fn behavior(&mut self, list: List) -> String {
-        match self.dice.below(20) {
+        match self.dice.below(24) {
+            20 | 21 => self.calc(),
+            22 if list != List::PerTick => format!(
+                "if(when: {}, then: [{}], else: [{}])",
+                self.condition(),
+                self.behavior(list),
+                self.behavior(list)
+            ),
+            22 => format!(r#"gain(to: "Heat.value", from: {})"#, self.value()),
+            23 => {
+                let times = self.dice.pick(&["1", "1", "3", r#"expr("Level.value % 3")"#]);
+                format!(r#"nudge(by: expr("{} - index"), times: {times})"#, self.path())
+            }
             0..=2 => self.message(),
             3..=5 => self.command(),
             6 => {
@@ -109,8 +132,45 @@ impl Calls<'_> {
         }
     }
 
+    /// A number that some entity has.
+    fn path(&mut self) -> String {
+        let whose = match self.dice.below(6) {
+            _ if self.wants_target() => "target.".into(),
+            0 => "sender.".into(),
+            1 => self.dice.pick(&self.names.entities) + ".",
+            2 => return "Bank.rate".into(),
+            _ => String::new(),
+        };
+        whose + self.dice.pick(&["Own.n", "Level.value"])
+    }
+
+    fn calc(&mut self) -> String {
+        let work = match self.dice.one_in(2) {
+            true => assignments(self.dice, 2),
+            false => format!(
+                "{} = ({} + {}) % 5",
+                self.path(),
+                self.path(),
+                self.dice.pick(&["1", "random()", "event.amount"])
+            ),
+        };
+        // `each` forbids a call that is waited on.
+        match self.aim != Aim::Each && self.dice.one_in(3) {
+            true => format!(r#"calc(if: "{}", do: "{work}")"#, expression(self.dice, Type::Bool, 2)),
+            false => format!(r#"calc("{work}")"#),
+        }
+    }
+
     fn message(&mut self) -> String {
-        match self.dice.below(8) {
+        match self.dice.below(10) {
+            8 => {
+                let (after, id) = (
+                    self.dice.pick(&["0", "0.12", "0.18", r#"expr("Own.n / 9")"#]),
+                    self.quoted(&["one", "other"]),
+                );
+                format!("schedule(event: {}, to: {}, after: {after}, id: {id})", self.signal(), self.who())
+            }
+            9 => format!("cancel({})", self.quoted(&["one", "other"])),
             0 | 1 => self.with("shout", Self::signal),
             2 => self.with("echo", Self::signal),
             3 | 4 if self.wants_target() => self.with("swing", |this| this.dice.seconds().into()),
@@ -142,7 +202,9 @@ impl Calls<'_> {
 
     pub fn condition(&mut self) -> String {
         let of = if self.wants_target() { "target" } else { "self" };
-        match self.dice.below(16) {
+        match self.dice.below(18) {
+            16 => format!(r#"expr("{}")"#, expression(self.dice, Type::Bool, 2)),
+            17 => format!(r#"expr("{} > 1")"#, self.path()),
             0 => format!("all({}, {})", self.condition(), self.condition()),
             1 | 2 => format!("any({}, {})", self.condition(), self.condition()),
             3 => format!("not({})", self.condition()),
@@ -169,7 +231,8 @@ impl Calls<'_> {
     }
 
     pub fn consideration(&mut self) -> String {
-        let input = match self.dice.below(6) {
+        let input = match self.dice.below(7) {
+            6 => format!(r#"expr("{} / 2")"#, self.path()),
             0 => "since_last_run()".into(),
             1 => self.with("amount", Self::value),
             _ if self.wants_target() => self.keyed(&["appeal"]),

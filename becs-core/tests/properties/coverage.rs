@@ -10,13 +10,13 @@ use crate::lockstep::Lockstep;
 
 const KEYS: &str = "states: parallel: sequence: fallback: reflexes: utility: each: repeat: final: any: every: \
     initial: history: interruptible: hold_for: cooldown: weight: inertia: group: include: with: reenter: \
-    since_last_run( in_state( all( any( not(";
+    random: times: retry: eager: on_initial: if( since_last_run( in_state( all( any( not(";
 const CAUSES: &str = "Condition Timer Changed Input Event Finished Choice Repeat Restarted";
 const OTHERS: &str = "Entered.Added Exited.SwitchedOff Exited.Removed Exited.Despawned \
     Edge.Started Edge.Held Edge.Ended Edge.Changed Finished.Done Finished.Failed \
     Barred.SwitchedOff Barred.CoolingDown Barred.SittingOut Barred.Holding Barred.NotItsTurn \
     Skip.MissingComponent Skip.TargetLacksComponent Skip.NoTarget Skip.Aliased Skip.MissingResource \
-    Skip.OtherEvent Phase.Decide Phase.Update Phase.LateUpdate Phase.Commit Phase.Draw \
+    Skip.OtherEvent Skip.NoEntity Skip.NotFinite Skip.BadArgument Phase.Decide Phase.Update Phase.LateUpdate Phase.Commit Phase.Draw \
     Scored Loop Spawn Despawn DirectDespawn PostponedCommit SecondScene";
 
 #[derive(Default)]

@@ -28,6 +28,7 @@ data! {
     pub struct Hit { pub amount: i32 }
     struct Count { calls: u32, hash: u32, spare: u32 }
     struct Key { k: u32 }
+    struct Nudge { by: f32, times: Option<u32> }
 }
 
 /// The entities that finders choose from. The host fills it.
@@ -120,6 +121,20 @@ fn own(registry: &mut Registry) -> Result<(), Error> {
         level.value = level.value.wrapping_add(1) % 6;
         Status::done_if(level.value == key.k as i32 % 6)
     })?;
+    registry
+        .behavior("nudge", |log: &mut Log, args: &Nudge, mut random: Random| {
+            log.fold(((args.by + 0.0).to_bits(), random.bits()))
+        })?
+        .computed()
+        .check(|args| if args.by < -2.0 { Err("it is too far".into()) } else { Ok(()) })
+        .repeated(|args| args.times.unwrap_or(1));
+    registry
+        .behavior("gain", |mut values: Values, args: &Assign| {
+            let sum =
+                values.read(&args.to).number().unwrap() * 0.5 + values.get(&args.from).number().unwrap();
+            values.write(&args.to, sum);
+        })?
+        .formula(|_| Some("@to = @to * 0.5 + $from".into()));
     registry.behavior("roll", |log: &mut Log, key: &Key, mut random: Random| {
         log.fold((key.k, random.bits()));
         status(log.hash)

@@ -8,6 +8,7 @@ mod calls;
 mod coverage;
 mod detours;
 mod dice;
+mod expressions;
 mod functions;
 mod host;
 mod lockstep;

@@ -5,7 +5,7 @@ use becs_core::Rule;
 use crate::calls::{ACTIONS, Aim, Calls, EVENTS, List, Names};
 use crate::dice::Dice;
 
-const RULES: [Rule; 8] = [
+const RULES: [Rule; 9] = [
     Rule::States,
     Rule::States,
     Rule::Parallel,
@@ -14,6 +14,7 @@ const RULES: [Rule; 8] = [
     Rule::Fallback,
     Rule::Reflexes,
     Rule::Utility,
+    Rule::Random,
 ];
 
 #[derive(Default)]
@@ -144,6 +145,7 @@ impl MapWriter<'_> {
         if shape.is_history {
             keys.push(format!("history: {}", self.dice.pick(&["shallow", "deep"])));
             keys.extend(shape.parent.and_then(|parent| self.initial(parent, false)));
+            keys.extend(self.on_initial());
             return format!("({})", keys.join(", "));
         }
         let parent_rule = shape.parent.and_then(|parent| self.outline.shapes[parent].rule);
@@ -177,12 +179,20 @@ impl MapWriter<'_> {
         Some(format!("initial: {names}"))
     }
 
+    fn on_initial(&mut self) -> Option<String> {
+        self.dice.one_in(3).then(|| format!("on_initial: [why(k: {})]", self.dice.key()))
+    }
+
     fn settings(&mut self, id: usize, parent_rule: Option<Rule>, aim: Aim, keys: &mut Vec<String>) {
         let rule = self.outline.shapes[id].rule;
         let is_choice = matches!(parent_rule, Some(Rule::Reflexes | Rule::Utility));
         let chooses = matches!(rule, Some(Rule::Reflexes | Rule::Utility | Rule::Parallel));
-        let seconds = ["0.1", "0.2", "0.3", "0.5"];
-        let options: [(bool, usize, &str, &[&str]); 11] = [
+        let seconds = ["0.1", "0.2", "0.3", "0.5", r#"expr("Level.value / 10")"#];
+        let counts = ["1", "2", "3", r#"expr("Level.value % 3")"#];
+        let options: [(bool, usize, &str, &[&str]); 14] = [
+            (true, 8, "times", &counts),
+            (true, 8, "retry", &counts),
+            (parent_rule == Some(Rule::Random), 2, "weight", &["0", "0.5", "3", r#"field("Own.n")"#]),
             (true, 4, "repeat", &["true"]),
             (id == 0, 2, "group", &[r#""play""#, r#""menu""#]),
             (parent_rule == Some(Rule::States), 6, "final", &["true"]),
@@ -196,12 +206,16 @@ impl MapWriter<'_> {
             (matches!(rule, Some(Rule::States | Rule::Parallel)), 3, "history", &["shallow", "deep"]),
         ];
         for (applies, rarity, key, values) in options {
-            if applies && self.dice.one_in(rarity) {
+            // `repeat` leaves no end to count.
+            let is_endless = key == "repeat"
+                && keys.iter().any(|given| given.starts_with("times") || given.starts_with("retry"));
+            if applies && !is_endless && self.dice.one_in(rarity) {
                 keys.push(format!("{key}: {}", self.dice.pick(values)));
             }
         }
         if rule == Some(Rule::States) {
             keys.extend(self.initial(id, true));
+            keys.extend(self.on_initial());
         }
         if parent_rule == Some(Rule::Utility) {
             let factors = Vec::from_iter((0..self.dice.below(4)).map(|_| self.calls(aim).consideration()));
@@ -251,7 +265,14 @@ impl MapWriter<'_> {
                 let edge = dice.pick(&["started", "held", "ended", "changed"]);
                 format!("{edge}: {:?}, consume: {}", dice.pick(&ACTIONS), dice.one_in(3))
             }
-            6 => format!("changed: {:?}", dice.pick(&["Level", "Level.value", "Heat", "Link", "Log"])),
+            6 => format!(
+                "changed: {:?}",
+                dice.pick(&["Level", "Level.value", "Heat", "Link", "Log", "Own", "Own.n"])
+            ),
+            7 if dice.one_in(2) => {
+                let time = [r#"expr("Own.n / 5")"#, "random(0, 0.4)", r#"expr("target.Level.value / 10")"#];
+                format!("{}: {}", dice.pick(&["after", "every"]), dice.pick(&time))
+            }
             7 | 8 => format!("{}: {}", dice.pick(&["after", "every"]), dice.seconds()),
             9..=11 => {
                 let node = if dice.one_in(2) { "self".into() } else { dice.pick(&self.names.nodes) };
@@ -263,9 +284,11 @@ impl MapWriter<'_> {
 
     fn handler(&mut self, id: usize, aim: Aim) -> String {
         let mut keys = Vec::from_iter(self.trigger());
+        let is_eager = keys.is_empty() && self.dice.one_in(4);
         if keys.is_empty() || self.dice.one_in(3) {
             keys.push(format!("when: {}", self.calls(aim).condition()));
         }
+        keys.extend(is_eager.then(|| "eager: true".into()));
         keys.push(format!("do: [{}]", self.list(aim, List::Handler, &[0, 1, 1, 2]).join(", ")));
         if !self.dice.one_in(3) {
             let near = self.outline.lineage(id).nth(self.dice.below(3)).unwrap_or(0);
@@ -286,8 +309,11 @@ impl MapWriter<'_> {
 /// A flat machine of plain calls and timers, short and long: what the executor's fastest paths are for.
 pub fn machine(dice: &mut Dice) -> String {
     let plain = |dice: &mut Dice| {
-        let calls =
-            (0..dice.below(4)).map(|_| format!("{}(k: {})", dice.pick(&["mix", "mix", "warm"]), dice.key()));
+        let calls = (0..dice.below(4)).map(|_| match dice.below(8) {
+            0 => r#"gain(to: "Heat.value", from: 0.1)"#.into(),
+            1 => r#"calc("Heat.value = sin(Heat.value + time)")"#.into(),
+            _ => format!("{}(k: {})", dice.pick(&["mix", "mix", "warm"]), dice.key()),
+        });
         Vec::from_iter(calls).join(", ")
     };
     let triggers =

@@ -2,6 +2,7 @@
 
 use crate::calls::Names;
 use crate::dice::Dice;
+use crate::expressions::DECLARE;
 use crate::maps::{MapWriter, Outline, machine};
 
 const PREAMBLE: &str = r#"tick_rate: 10, relations: {"squad": (), "cargo": (on_despawn: despawn)},
@@ -51,7 +52,8 @@ pub fn scene(dice: &mut Dice, names: &mut Names, crowd: usize, overlaps: bool) -
     }
 
     let [maps, prefabs, entities] = [&maps[..], &prefabs, &entities].map(|items| items.join(",\n        "));
-    let preamble = if is_first { format!("seed: {}, {PREAMBLE}", dice.key()) } else { String::new() };
+    let preamble =
+        if is_first { format!("seed: {}, {PREAMBLE}\n    {DECLARE}", dice.key()) } else { String::new() };
     format!(
         "(\n    {preamble}\n    maps: {{\n        {maps}}},\n    prefabs: {{\n        {prefabs}}},\n    \
          entities: [\n        {entities}],\n)"
@@ -65,6 +67,7 @@ fn template(dice: &mut Dice, names: &Names, overlaps: bool) -> String {
         (12, "Log", "hash", "random(0, 1000000)"),
         (5, "Level", "value", "random(0, 5)"),
         (2, "Heat", "value", "random(0, 1)"),
+        (8, "Own", "n", "random(0, 3)"),
         (4, "Link", "to", &link),
     ];
     for (missing_once_in, component, field, value) in parts {

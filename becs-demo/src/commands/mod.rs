@@ -6,6 +6,7 @@ mod explain;
 mod graph;
 mod list;
 mod run;
+mod schema;
 
 use std::env;
 use std::ffi::OsString;
@@ -41,7 +42,7 @@ enum Command {
     /// Show what ran for one entity in one tick, and why the rest did not
     Explain(explain::Arguments),
     /// Print a JSON Schema for scenes, with which editors complete and check them
-    Schema,
+    Schema(schema::Arguments),
     /// Draw a map as a diagram
     Graph(graph::Arguments),
 }
@@ -95,7 +96,7 @@ fn execute(registry: Registry, default_scene: Option<&Path>) -> ExitCode {
         Command::Convert(arguments) => convert::execute(&arguments, registry),
         Command::List(arguments) => list::execute(&arguments, &registry, out),
         Command::Explain(arguments) => explain::execute(&arguments, registry, out),
-        Command::Schema => out.write_all(registry.schema().as_bytes()).map_err(Into::into),
+        Command::Schema(arguments) => schema::execute(&arguments, registry, out),
         Command::Graph(arguments) => graph::execute(&arguments, registry, out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {

@@ -1,5 +1,6 @@
 //! Why a node is not active: first what is wrong with the node itself, then its parent's rule.
 
+use super::Step;
 use becs_core::{Bar, Call, Handler, Outcome, Rule, TraceEvent};
 
 use super::tree::Branch;
@@ -31,10 +32,23 @@ fn own_reason(node: &Branch) -> Option<String> {
         _ => {}
     }
     let when = node.written.when.as_ref().filter(|when| verdict(node, when) == Some(false))?;
+    let parts = parts_of(node, when);
+    let parts = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
     Some(match finder {
         Some(_) => format!("every candidate was rejected by {when}"),
-        None => format!("its condition {when} is false"),
+        None => format!("its condition {when} is false{parts}"),
     })
+}
+
+/// The values in the expressions of a condition, when it was last asked.
+fn parts_of<'a>(node: &'a Branch, condition: &Call) -> Vec<&'a str> {
+    if let Some(operands) = condition.operands() {
+        return operands.iter().flatten().flat_map(|operand| parts_of(node, operand)).collect();
+    }
+    let asks_it =
+        |step: &&Step| matches!(&step.record.event, TraceEvent::Call { call, .. } if call == condition);
+    let last = node.steps.iter().rev().map(|&(_, step)| step).find(asks_it);
+    last.into_iter().flat_map(|step| &step.parts).map(String::as_str).collect()
 }
 
 fn rules_reason(node: &Branch, parent: &Branch, root: &Branch) -> String {
@@ -49,6 +63,7 @@ fn rules_reason(node: &Branch, parent: &Branch, root: &Branch) -> String {
     let (name, is_later) = (rival.name(), place(node) > place(rival));
     match parent.rule() {
         Some(Rule::States) => format!("`{name}` is the active state, and {}", ways_in(node, root)),
+        Some(Rule::Random) => format!("the draw fell on `{name}`"),
         Some(Rule::Sequence) if is_later => format!("it waits until `{name}` is done"),
         Some(Rule::Fallback) if is_later => format!("it is tried only if `{name}` fails"),
         Some(Rule::Sequence | Rule::Fallback) => format!("its turn is over, and `{name}` has it"),

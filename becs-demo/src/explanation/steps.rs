@@ -1,5 +1,6 @@
 //! Trace records in words.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use becs_core::{Data, Entity, Name, Outcome, Phase, Status, Table, TraceEvent, TraceRecord};
@@ -12,6 +13,8 @@ const CANDIDATES_SHOWN: usize = 8;
 /// A record, put into words while the entities in it still have their names.
 pub(crate) struct Step {
     pub record: TraceRecord,
+    /// The parts of its expressions, each with its value.
+    pub(super) parts: Vec<String>,
     words: String,
 }
 
@@ -19,6 +22,10 @@ impl Step {
     pub fn new(record: TraceRecord, labels: &Labels) -> Self {
         let about = |word: &str, target: &Option<Entity>| {
             target.map(|target| format!(" {word} {}", labels.label(target))).unwrap_or_default()
+        };
+        let parts = match &record.event {
+            TraceEvent::Call { parts, .. } => values(parts, labels),
+            _ => Vec::new(),
         };
         let words = match &record.event {
             TraceEvent::Entered(cause) => format!("entered on {cause}"),
@@ -28,11 +35,15 @@ impl Step {
             TraceEvent::Barred(bar) => bar.to_string(),
             TraceEvent::Scored { target, score, .. } => format!("utility {score}{}", about("for", target)),
             TraceEvent::Call { call, target, outcome, saw, .. } => {
-                format!("{call}{} {}{}", about("on", target), result(outcome, labels), values(saw, labels))
+                let listed = |lead: &str, values: &[String]| {
+                    if values.is_empty() { String::new() } else { format!("; {lead} {}", values.join(", ")) }
+                };
+                let (parts, saw) = (listed("with", &parts), listed("it saw", &values(saw, labels)));
+                format!("{call}{} {}{parts}{saw}", about("on", target), result(outcome, labels))
             }
             other => format!("{other:?}"),
         };
-        Self { record, words }
+        Self { record, parts, words }
     }
 }
 
@@ -73,12 +84,13 @@ fn result(outcome: &Outcome, labels: &Labels) -> String {
     }
 }
 
-fn values(saw: &Table<Data>, labels: &Labels) -> String {
+/// Each once.
+fn values(table: &Table<Data>, labels: &Labels) -> Vec<String> {
     let value = |(name, value): (&Name, &Data)| {
         let mut value = value.clone();
         value.name_entities(&|entity| labels.label(entity));
         format!("{name} = {value}")
     };
-    let values: Vec<_> = saw.iter().map(value).collect();
-    if values.is_empty() { String::new() } else { format!("; it saw {}", values.join(", ")) }
+    let mut seen = HashSet::new();
+    table.iter().map(value).filter(|words| seen.insert(words.clone())).collect()
 }

@@ -143,3 +143,23 @@ fn conditions_on_states_are_told_apart() {
         }
     }
 }
+
+#[test]
+fn a_false_expression_is_given_part_by_part() {
+    let sandbox = Sandbox::new();
+    let scene = r#"(
+        declare: (resources: {"Game": (gold: int(20))}),
+        maps: {"shop": (reflexes: [(name: "buy", when: expr("Game.gold > 50")), (name: "wait")])},
+        entities: [(name: "it", maps: "shop")],
+    )"#;
+    sandbox.write("scene.ron", scene);
+    let told = sandbox.becs("explain scene.ron --entity it --tick 1");
+    assert!(
+        told.contains(
+            r#"its condition expr("Game.gold > 50") is false (Game.gold = 20, Game.gold > 50 = false)"#
+        ),
+        "{told}"
+    );
+    sandbox.becs("run scene.ron --ticks 1 --dump out");
+    assert_eq!(sandbox.json("out")["resources"]["Game"]["gold"], 20);
+}

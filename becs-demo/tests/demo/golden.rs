@@ -12,8 +12,9 @@ const GOLDEN: &[(&str, u64, u64)] = &[
     ("locomotion", 1200, 0x679e3889ff577114),
     ("menu", 240, 0x4441985385a99cf1),
     ("monkey", 300, 0xb2c8f10e32bd1b27),
-    ("orchard", 2400, 0x9f3dec40e96a536c),
+    ("orchard", 2400, 0x39bf2dbfd73ea1e2),
     ("swarm", 10, 0x9761ca46a9964658),
+    ("towers", 2400, 0xfbe6f06b6f231816),
     ("turnstile", 60, 0xa2e0407b5978f252),
     ("village", 1200, 0xbe859f1accfbf000),
 ];
@@ -31,6 +32,7 @@ fn recording(scene: &str) -> &'static str {
         "menu" => include_str!("logs/menu.jsonl"),
         "monkey" => include_str!("logs/monkey.jsonl"),
         "orchard" => include_str!("logs/orchard_win.jsonl"),
+        "towers" => include_str!("logs/towers_win.jsonl"),
         "turnstile" => r#"{"tick": 2, "key": "space"}"#,
         _ => "",
     }

@@ -22,4 +22,5 @@ mod statecharts;
 mod story;
 mod support;
 mod swarm;
+mod towers;
 mod watch;

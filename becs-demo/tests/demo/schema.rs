@@ -222,3 +222,36 @@ fn the_list_of_behaviors_gives_defaults() {
     let emit = list.lines().find(|line| line.starts_with("emit ")).unwrap();
     assert!(emit.ends_with("(event, to: \"self\", after: 0.0)"), "{emit}");
 }
+
+#[test]
+fn a_scenes_own_schema_knows_what_it_declares() {
+    let declare = json!({
+        "components": {"Tower": {"level": {"int": 1}, "aim": [0, 0]}},
+        "resources": {"Gold": {"int": 0}},
+        "events": {"bounty": {"gold": 0}},
+    });
+    let scene = |tower: Json, call: Json| {
+        json!({
+            "declare": declare, "resources": {"Gold": 5},
+            "maps": {"m": {"on": [{"every": {"expr": "1 / Tower.level"}, "do": [call]}]}},
+            "entities": [{"name": "keep", "components": {"Tower": tower}, "maps": "m"}],
+        })
+    };
+    let good = scene(
+        json!({"level": 2}),
+        json!({"emit": {"event": {"bounty": {"gold": {"field": "keep.Tower.aim.x"}}}}}),
+    );
+    let sandbox = Sandbox::new();
+    sandbox.write("scene.json", good.to_string());
+    let [open, own] = ["schema", "schema scene.json"].map(|command| Validator::new(&sandbox.becs(command)));
+    assert_eq!([open.check(&good), own.check(&good)], [Ok(()), Ok(())]);
+    for wrong in [
+        scene(json!({"levl": 2}), json!("idle")),
+        scene(json!({"level": 0.5}), json!("idle")),
+        scene(json!({}), json!({"add": {"field": "Tower.levl"}})),
+        scene(json!({}), json!({"emit": {"event": {"bounty": {"silver": 1}}}})),
+    ] {
+        assert!(own.check(&wrong).is_err() && open.check(&wrong).is_ok(), "{wrong}");
+    }
+    assert!(open.check(&scene(json!({}), json!({"wait": {"secnds": 1}}))).is_err());
+}

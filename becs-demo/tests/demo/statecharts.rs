@@ -50,11 +50,21 @@ fn names(list: &Value) -> Vec<String> {
 #[test]
 #[ignore = "needs the public data in BECS_TEST_DATA"]
 fn public_data_charts_pass() {
-    let root = public_data("statecharts");
+    check_published("statecharts", 61);
+}
+
+#[test]
+#[ignore = "needs the public data in BECS_TEST_DATA"]
+fn public_data_charts_with_data_pass() {
+    check_published("statecharts-data", 38);
+}
+
+fn check_published(collection: &str, count: usize) {
+    let root = public_data(collection);
     let folders = fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
     let files = folders.flat_map(|folder| fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path());
     let charts: Vec<_> = files.filter(|path| path.extension().is_some_and(|end| end == "scxml")).collect();
-    assert_eq!(charts.len(), 61, "the number of charts in `statecharts` of BECS_TEST_DATA");
+    assert_eq!(charts.len(), count, "the number of charts in `{collection}` of BECS_TEST_DATA");
 
     let mut failures = Vec::new();
     for chart in charts {
@@ -62,7 +72,9 @@ fn public_data_charts_pass() {
             panic!("BECS_TEST_DATA lacks the script of {}: {error}", chart.display())
         });
         let script: Value = serde_json::from_slice(&script).unwrap();
-        let mut steps = vec![Step { tick: 0, event: None, expected: names(&script["initialConfiguration"]) }];
+        // The W3C's charts run by themselves to an end, and their delays must have run out.
+        let tick = if chart.to_string_lossy().contains("w3c") { 300 } else { 0 };
+        let mut steps = vec![Step { tick, event: None, expected: names(&script["initialConfiguration"]) }];
         for step in script["events"].as_array().unwrap() {
             let wait = (step["after"].as_u64().unwrap_or(0) * 60).div_ceil(1000);
             steps.push(Step {
@@ -153,4 +165,63 @@ fn only_an_external_transition_exits_its_source() {
         </state>
         <state id="hall"/><state id="wrong"/>"#;
     check(door, &[(0, "", "a"), (1, "inner", "b"), (2, "outer", "hall")]);
+}
+
+#[test]
+fn variables_are_doubles_bools_and_strings() {
+    let till = r#"
+        <datamodel>
+            <data id="total" expr="16777216"/><data id="half" expr="total / 2 - -1"/>
+            <data id="mode" expr="'cash'"/><data id="wasOpen" expr="false"/>
+        </datamodel>
+        <state id="open">
+            <transition event="coin"><assign location="total" expr="total + 1"/><assign location="wasOpen" expr="In('open')"/></transition>
+            <transition event="card"><assign location="mode" expr="total % 2 ? 'odd' : ''"/></transition>
+            <transition cond="wasOpen &amp;&amp; total === 16777217 &amp;&amp; half == 8388609 &amp;&amp; mode != 'cash'" target="shut"/>
+        </state>
+        <state id="shut"><transition cond="!(total - total || !mode) &amp;&amp; !In('open')" event="go" target="home"/></state>
+        <state id="home"/>"#;
+    check(till, &[(0, "", "open"), (1, "coin", "open"), (2, "card", "shut"), (3, "go", "home")]);
+}
+
+#[test]
+fn the_first_true_branch_runs_and_initial_content_comes_after_onentry() {
+    let chart = r#"
+        <datamodel><data id="n" expr="1"/></datamodel>
+        <state id="outer">
+            <onentry><assign location="n" expr="n * 2"/></onentry>
+            <initial><transition target="inner"><assign location="n" expr="n + 1"/></transition></initial>
+            <state id="inner"><onentry>
+                <if cond="n == 4"><raise event="wrong"/><elseif cond="n == 3"/><raise event="right"/>
+                <elseif cond="true"/><raise event="wrong"/><else/><raise event="wrong"/></if>
+            </onentry></state>
+            <transition event="right" target="pass"/>
+        </state>
+        <state id="pass"><transition event="wrong" target="fail"/></state><state id="fail"/>"#;
+    check(chart, &[(0, "", "pass")]);
+}
+
+#[test]
+fn a_cancelled_send_never_arrives_and_the_others_come_soonest_first() {
+    let chart = r#"
+        <state id="a">
+            <onentry>
+                <send id="alarm" event="ring" delayexpr="'0.001m'"/><send event="late" delay="15ms"/><send event="early" delay="5ms"/>
+            </onentry>
+            <transition event="early" target="b"/>
+        </state>
+        <state id="b"><transition event="late" target="c"><cancel sendid="alarm"/></transition></state>
+        <state id="c"><transition event="ring" target="a"/></state>"#;
+    check(chart, &[(0, "", "a"), (1, "", "c"), (4, "", "c"), (20, "", "c")]);
+}
+
+#[test]
+fn a_done_event_outlives_its_state() {
+    let chart = r#"
+        <state id="top">
+            <transition event="done.state.a" target="pass"/>
+            <state id="a"><transition cond="In('end')" target="b"/><final id="end"/></state><state id="b"/>
+        </state>
+        <state id="pass"/>"#;
+    check(chart, &[(0, "", "pass")]);
 }

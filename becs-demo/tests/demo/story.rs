@@ -52,6 +52,12 @@ impl Story {
         T::clone(&self.game.world().get::<&T>(self.game.entity(name).unwrap()).unwrap())
     }
 
+    /// A field of a resource.
+    #[track_caller]
+    pub fn whole(&self, path: &str) -> i64 {
+        self.game.resource_field(path).unwrap().integer().unwrap()
+    }
+
     #[track_caller]
     pub fn at(&self, name: &str) -> Vec3 {
         self.get::<Position>(name).0

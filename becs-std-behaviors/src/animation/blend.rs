@@ -77,7 +77,7 @@ fn blend_space(
 }
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
-    registry.component::<Blend>("Blend")?.describe("The weights of animations, from `blend_space`");
+    registry.component::<Blend>("Blend")?.doc("The weights of animations, from `blend_space`").member_docs();
     registry
         .behavior("blend_space", blend_space)?
         .describe("Turns the velocity into animation weights that add up to 1")

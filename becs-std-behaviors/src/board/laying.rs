@@ -68,9 +68,10 @@ fn paint(values: Values, args: &Paint, positions: Lookup<&Position>, mut board: 
 }
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
-    registry.behavior("board", board)?.describe(
-        "Lays `rows` of tiles by a `legend`, and spawns their props for as long as the node is active",
-    );
+    registry
+        .behavior("board", board)?
+        .doc("Lays `rows` of tiles by a `legend`, and spawns their props for as long as the node is active")
+        .member_docs();
     registry.behavior("clear_board", clear_board)?.doc("Takes the board away");
     registry
         .behavior("paint", paint)?

@@ -79,8 +79,12 @@ fn on_terrain(position: &Position, args: &OnTerrain, board: Res<Board>) -> bool 
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .event::<EnteredTerrain>("entered_terrain")?
-        .describe("The ground under an entity has gained a tag");
-    registry.event::<LeftTerrain>("left_terrain")?.describe("The ground under an entity has lost a tag");
+        .doc("The ground under an entity has gained a tag")
+        .member_docs();
+    registry
+        .event::<LeftTerrain>("left_terrain")?
+        .doc("The ground under an entity has lost a tag")
+        .member_docs();
     registry
         .behavior("track_terrain", track_terrain)?
         .doc("Sends the entity `left_terrain` and `entered_terrain` as the ground under it changes");

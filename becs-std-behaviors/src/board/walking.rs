@@ -155,7 +155,7 @@ impl Layout {
 }
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
-    registry.event::<Collided>("collided")?.describe("A walker has run into a wall or an actor");
+    registry.event::<Collided>("collided")?.doc("A walker has run into a wall or an actor").member_docs();
     registry
         .behavior("walk", walk)?
         .describe("Moves by the velocity as far as walls allow, giving way `among` a tag; sends `collided`")

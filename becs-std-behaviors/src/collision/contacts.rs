@@ -97,10 +97,11 @@ fn contact(contacts: &Contacts, args: &Touching, tags: Lookup<&Tags>, mut candid
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .component::<Contacts>("Contacts")?
-        .describe("Makes a collider a body, which learns what it touches and is stopped by solids");
-    registry.event::<Touched>("touched")?.describe("The recipient has begun to touch the sender");
+        .doc("Makes a collider a body, which learns what it touches and is stopped by solids")
+        .member_docs();
+    registry.event::<Touched>("touched")?.doc("The recipient has begun to touch the sender").member_docs();
     registry.event::<Parted>("parted")?.doc("The recipient no longer touches the sender");
-    registry.event::<Landed>("landed")?.describe("A body has come to stand on the sender");
+    registry.event::<Landed>("landed")?.doc("A body has come to stand on the sender").member_docs();
     registry.event::<LeftGround>("left_ground")?.doc("A body that stood on the sender stands on nothing");
     registry.condition("grounded", grounded)?.doc("Whether the body stands on something solid");
     registry

@@ -12,12 +12,12 @@ pub mod tree;
 use becs_core::{Error, Phase, Registry};
 
 use self::shape::Collider;
-use crate::describe::Describe;
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .component::<Collider>("Collider")?
-        .describe("Bounds: a box of `size`, a circle of `radius`, or both for a capsule; it may be `solid`")
+        .doc("Bounds: a box of `size`, a circle of `radius`, or both for a capsule; it may be `solid`")
+        .member_docs()
         .check(Collider::check);
     registry
         .system("collide", Phase::Commit, bodies::collide)?

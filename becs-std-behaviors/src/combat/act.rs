@@ -135,7 +135,7 @@ fn act(
 }
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
-    registry.event::<Impact>("impact")?.describe("The entity's own `act` has come to its impact");
+    registry.event::<Impact>("impact")?.doc("The entity's own `act` has come to its impact").member_docs();
     registry
         .behavior("act", act)?
         .describe(

@@ -99,7 +99,7 @@ fn announce(
 }
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
-    registry.event::<Struck>("struck")?.describe("An `act` or a `strike` has hit the entity");
+    registry.event::<Struck>("struck")?.doc("An `act` or a `strike` has hit the entity").member_docs();
     registry
         .behavior("strike", strike)?
         .describe("Hits the target at once, from any distance, and sends it `struck`")

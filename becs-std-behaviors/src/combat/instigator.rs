@@ -3,8 +3,6 @@
 use becs_core::{Entity, Error, Fields, MemberDocs, Registry};
 use serde::{Deserialize, Serialize};
 
-use crate::describe::Describe;
-
 /// Who is to blame for what an entity does. A projectile's prefab writes `()`, and `shoot` fills it in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
 #[serde(default)]
@@ -25,6 +23,7 @@ impl Instigator {
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .component::<Instigator>("Instigator")?
-        .describe("Who is to blame for what an entity does, such as who fired it");
+        .doc("Who is to blame for what an entity does, such as who fired it")
+        .member_docs();
     Ok(())
 }

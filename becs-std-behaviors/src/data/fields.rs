@@ -85,6 +85,30 @@ fn limited<T: PartialOrd + Copy>(value: T, min: Option<T>, max: Option<T>) -> T 
 }
 
 impl Add {
+    /// The same sum, rounded at the same steps.
+    fn formula(&self) -> Option<String> {
+        let time = if self.per_second { "dt" } else { "1.0" };
+        let mut given = [&self.amount, &self.factor].into_iter().chain(&self.min).chain(&self.max);
+        let (mut sum, rounded) = match self.field.kind() {
+            FieldKind::Number => (format!("@field + $amount * ($factor * {time})"), ""),
+            // The `if` gives the amount all four lanes before it is scaled.
+            FieldKind::Vector => {
+                let step = format!("if(true, single($amount), vec4(0)) * single($factor * {time})");
+                (format!("single(@field + single({step}))"), "single")
+            }
+            _ if given.all(|value| value.kind() == FieldKind::Integer) => {
+                ("@field + $amount * $factor".into(), "")
+            }
+            _ => return None,
+        };
+        for (limit, name, keep) in [(&self.max, "max", "min"), (&self.min, "min", "max")] {
+            if limit.is_some() {
+                sum = format!("{keep}({sum}, {rounded}(${name}))");
+            }
+        }
+        Some(format!("@field = {sum}"))
+    }
+
     fn check(&self) -> Checked {
         match self.field.kind() {
             FieldKind::Integer if self.per_second => {
@@ -153,6 +177,24 @@ fn order(field: Datum, bound: Datum) -> Option<Ordering> {
 }
 
 impl Compare {
+    /// The same tests, with the same idea of what is equal.
+    fn formula(&self) -> Option<String> {
+        let tests = [
+            (&self.equals, "equals", "@field == # || ~"),
+            (&self.not_equals, "not_equals", "!(@field == # || ~)"),
+            (&self.at_least, "at_least", "@field >= # || ~"),
+            (&self.at_most, "at_most", "@field <= # || ~"),
+            (&self.above, "above", "@field > # && !(~)"),
+            (&self.below, "below", "@field < # && !(~)"),
+        ];
+        let spelt = tests.into_iter().filter_map(|(bound, name, test)| {
+            let are_numbers = [self.field.kind(), bound.as_ref()?.kind()] == [FieldKind::Number; 2];
+            let test = test.replace('~', if are_numbers { "@field == single(#)" } else { "false" });
+            Some(format!("({})", test.replace('#', &format!("${name}"))))
+        });
+        spelt.reduce(|all, one| format!("{all} && {one}")).or_else(|| Some("@field".into()))
+    }
+
     fn check(&self) -> Checked {
         let kind = self.field.kind();
         let ranks = || [&self.at_least, &self.at_most, &self.above, &self.below].into_iter().flatten();
@@ -192,15 +234,21 @@ fn value(values: Values, args: &Read) -> f32 {
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.component::<Counter>("Counter")?.doc("A whole number for whatever a game counts");
-    registry.behavior("set", set)?.describe("Gives a field a value").check(|args| args.field.check(&args.to));
+    registry
+        .behavior("set", set)?
+        .describe("Gives a field a value")
+        .check(|args| args.field.check(&args.to))
+        .formula(|_| Some("@field = $to".into()));
     registry
         .behavior("add", add)?
         .describe("Adds to a field, once or per second, between `min` and `max`")
-        .check(Add::check);
+        .check(Add::check)
+        .formula(Add::formula);
     registry
         .condition("compare", compare)?
         .describe("Whether a field passes every test given; with none, whether it is true")
-        .check(Compare::check);
+        .check(Compare::check)
+        .formula(Compare::formula);
     registry
         .scorer("value", value)?
         .describe("A field as a score: a number, 1 or 0, or a vector's length")

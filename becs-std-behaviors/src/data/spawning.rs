@@ -33,6 +33,8 @@ arguments! {
         join: Option<RelationName> = None,
         /// A field in which to keep the new entity, once it exists.
         store: Option<FieldMut> = None,
+        /// How many to spawn. The other arguments are worked out for each, and `index` counts them from 0.
+        count: u32 = 1,
     }
 }
 
@@ -46,9 +48,7 @@ impl Spawn {
         if let Some(kind) = self.store.map(|field| field.kind()).filter(|&kind| kind != FieldKind::Entity) {
             return Err(format!("`store` holds {kind}, not an entity"));
         }
-        self.set.0.iter().try_for_each(|(field, value)| {
-            field.kind().map_or(Ok(()), |kind| check::holds(field.symbol().as_str(), kind, value))
-        })
+        self.set.0.iter().try_for_each(|(field, value)| field.check(value))
     }
 }
 
@@ -180,7 +180,8 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .behavior("spawn", spawn)?
         .describe("Spawns a prefab, `at` a place, with fields `set`, and `owned` by the node if asked")
-        .check(Spawn::check);
+        .check(Spawn::check)
+        .repeated(|args| args.count);
     registry.behavior("despawn", despawn)?.describe("Despawns self, the target or another entity");
     registry
         .behavior("lifetime", lifetime)?

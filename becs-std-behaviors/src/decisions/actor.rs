@@ -34,7 +34,7 @@ impl Gait {
     }
 
     pub(super) fn check(self) -> Checked {
-        check::positive("speed", self.speed)?;
+        check::not_negative("speed", self.speed)?;
         check::not_negative("arrive", self.arrive)
     }
 }

@@ -152,7 +152,8 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
         });
     registry.behavior("avoid", avoid)?.describe("Runs away from the target, `until` it is that far").check(
         |args| {
-            check::positive("speed", args.speed).and(check::not_negative("until", args.until.unwrap_or(0.0)))
+            check::not_negative("speed", args.speed)
+                .and(check::not_negative("until", args.until.unwrap_or(0.0)))
         },
     );
     Ok(())

@@ -69,31 +69,40 @@ arguments! {
         arrive: f32 = 0.0,
         /// How long it waits at each.
         pause: Seconds = Seconds::default(),
+        /// With it, it starts at the first place, and is done at the last after so many rounds.
+        laps: Option<u32> = None,
     }
 }
 
 /// What `patrol` remembers.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Round {
+    /// With `laps`, it counts on through all of them.
     point: Option<u32>,
     pause_left: u32,
     route: Route,
 }
 
 /// Visits places in a loop, from the nearest on. It passes over one that it cannot reach.
-fn patrol(mover: Mover, args: &Patrol, delta: Delta, mut round: Memory<Round>, board: Res<Board>) {
+fn patrol(mover: Mover, args: &Patrol, delta: Delta, mut round: Memory<Round>, board: Res<Board>) -> Status {
     let (mut actor, count) = (Actor::from(mover), args.points.len() as u32);
     if round.pause_left > 0 || count == 0 {
         round.pause_left = round.pause_left.saturating_sub(1);
-        return actor.stop();
+        actor.stop();
+        return Status::Running;
     }
     let distance = |point: &u32| actor.at.distance_squared(args.points[*point as usize]).to_bits();
-    let point = *round.point.get_or_insert_with(|| (0..count).min_by_key(distance).unwrap_or(0)) % count;
-    let gait = Gait::new(args.speed, args.arrive);
-    if actor.travel(args.points[point as usize], gait, &mut round.route, &board, delta) != Status::Running {
-        *round =
-            Round { point: Some(point + 1), pause_left: args.pause.ticks(delta), route: Route::default() };
+    let point = match args.laps {
+        Some(_) => round.point.unwrap_or(0),
+        None => *round.point.get_or_insert_with(|| (0..count).min_by_key(distance).unwrap_or(0)) % count,
+    };
+    let (place, gait) = (args.points[(point % count) as usize], Gait::new(args.speed, args.arrive));
+    if actor.travel(place, gait, &mut round.route, &board, delta) == Status::Running {
+        return Status::Running;
     }
+    let next = point.saturating_add(1);
+    *round = Round { point: Some(next), pause_left: args.pause.ticks(delta), route: Route::default() };
+    Status::done_if(args.laps.is_some_and(|laps| next / count >= laps))
 }
 
 arguments! {
@@ -129,12 +138,8 @@ impl Flock {
     }
 
     fn check(&self) -> Checked {
-        let positive = [
-            ("within", self.within),
-            ("limit", self.limit as f32),
-            ("speed", self.speed),
-            ("spacing", self.spacing),
-        ];
+        let positive = [("within", self.within), ("limit", self.limit as f32), ("spacing", self.spacing)];
+        check::not_negative("speed", self.speed)?;
         positive.into_iter().try_for_each(|(name, value)| check::positive(name, value))
     }
 }
@@ -166,16 +171,19 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
             "Strolls at random, with a new plan `every` so often, `within` a distance of where it began",
         )
         .check(|args| {
-            check::positive("speed", args.speed)?;
+            check::not_negative("speed", args.speed)?;
             check::fraction("rest", args.rest)?;
             check::not_negative("within", args.within.unwrap_or(0.0))
         });
-    registry.behavior("patrol", patrol)?.describe("Visits `points` in a loop, from the nearest on").check(
-        |args| {
+    registry
+        .behavior("patrol", patrol)?
+        .describe("Visits `points` in a loop from the nearest on, or from the first for so many `laps`")
+        .check(|args| {
             args.points.first().ok_or("`points` is empty")?;
+            check::count("laps", args.laps)?;
             Gait::new(args.speed, args.arrive).check()
-        },
-    );
+        })
+        .waited_on_if(|args| args.laps.is_some());
     registry
         .behavior("flock", flock)?
         .describe("Moves with the nearest of a `tag`, by `separation`, `alignment` and `cohesion`")

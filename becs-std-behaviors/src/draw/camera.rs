@@ -104,10 +104,12 @@ fn camera_follow(at: &Position, args: &CameraFollow, delta: Delta, mut camera: R
 }
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
-    registry.resource::<Camera>("Camera")?.describe("What is in view, and the background").check(|camera| {
-        positive("size", camera.size.min_element())?;
-        positive("zoom", camera.zoom)
-    });
+    registry.resource::<Camera>("Camera")?.doc("What is in view, and the background").member_docs().check(
+        |camera| {
+            positive("size", camera.size.min_element())?;
+            positive("zoom", camera.zoom)
+        },
+    );
     registry.behavior("camera_follow", camera_follow)?.describe("Moves the camera after the entity").check(
         |args| {
             match (args.min, args.max) {

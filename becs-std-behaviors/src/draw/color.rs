@@ -36,6 +36,11 @@ impl Color {
         Self(Vec4::from(bytes.map(f32::from)) / 255.0)
     }
 
+    pub(super) fn named(text: &str) -> Option<Self> {
+        // Whole bytes, so that the parser's floating-point maths stays out of the world hash.
+        csscolorparser::parse(text).ok().map(|color| Self::from_bytes(color.to_rgba8()))
+    }
+
     /// Red, green, blue and alpha, not premultiplied. What is out of range saturates.
     #[inline]
     pub fn to_bytes(self) -> [u8; 4] {
@@ -68,9 +73,7 @@ impl<'de> Visitor<'de> for Written {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Color, E> {
-        // Whole bytes, so that the parser's floating-point maths stays out of the world hash.
-        let parsed = csscolorparser::parse(text).map(|color| Color::from_bytes(color.to_rgba8()));
-        parsed.map_err(|_| E::invalid_value(de::Unexpected::Str(text), &self))
+        Color::named(text).ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut numbers: A) -> Result<Color, A::Error> {

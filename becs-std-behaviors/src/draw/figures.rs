@@ -1,6 +1,6 @@
 //! Shapes, sprites, bars and lines.
 
-use becs_core::{Error, FieldKind, Out, Registry, ResMut, Value, Values};
+use becs_core::{Error, FieldKind, Fields, Out, Registry, ResMut, Value, Values};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -26,14 +26,23 @@ pub enum Size {
     Sides(Vec2),
 }
 
-impl Size {
-    /// The width and height.
-    #[inline]
-    fn get(self) -> Vec2 {
-        match self {
-            Self::Square(side) => Vec2::splat(side),
-            Self::Sides(sides) => sides,
-        }
+/// A [`Size`] as an argument, in a form that can be computed.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, Fields)]
+#[serde(from = "Size", into = "Size")]
+pub(crate) struct Extent(Vec2);
+
+impl From<Size> for Extent {
+    fn from(size: Size) -> Self {
+        Self(match size {
+            Size::Square(side) => Vec2::splat(side),
+            Size::Sides(sides) => sides,
+        })
+    }
+}
+
+impl From<Extent> for Size {
+    fn from(Extent(sides): Extent) -> Self {
+        if sides.x == sides.y { Self::Square(sides.x) } else { Self::Sides(sides) }
     }
 }
 
@@ -68,7 +77,7 @@ arguments! {
         /// Its form. A triangle points along +x.
         form: Form = Form::Box,
         /// Its whole width and height, or one number for both.
-        size: Size = Size::Square(1.0),
+        size: Extent = Extent(Vec2::ONE),
         /// Its color.
         color: Color = Color::WHITE,
         /// The radius of a box's corners.
@@ -97,7 +106,7 @@ fn shape(look: Look, args: &Shape, mut list: ResMut<DrawList>) {
         Form::Circle => Figure::Ellipse { outline },
         Form::Triangle => Figure::Triangle { outline },
     };
-    pen.draw(figure, Piece { offset, size: args.size.get(), angle, color, layer });
+    pen.draw(figure, Piece { offset, size: args.size.0, angle, color, layer });
 }
 
 arguments! {
@@ -110,7 +119,7 @@ arguments! {
         /// Multiplies its colors.
         color: Color = Color::WHITE,
         /// How many copies lie side by side, across and up.
-        copies: (u8, u8) = (1, 1),
+        copies: [u8; 2] = [1, 1],
         /// Its center, in the entity's space.
         offset: Vec2 = Vec2::ZERO,
         /// Added to the entity's layer.
@@ -135,7 +144,7 @@ fn sprite((look, own): (Look, Option<&Sprite>), args: &DrawSprite, mut list: Res
         None => (Figure::PLAIN, 1.0, Color::MISSING),
     };
     let size = Vec2::new(if sprite.mirrored { -aspect } else { aspect }, 1.0) * args.height;
-    let (across, up) = args.copies;
+    let [across, up] = args.copies;
     let middle = (Vec2::new(across.into(), up.into()) - 1.0) / 2.0;
     let mut pen = list.pen(look, args.upright);
     for row in 0..up {
@@ -203,7 +212,7 @@ fn line(look: Look, args: &Line, target: Out<&Position>, mut list: ResMut<DrawLi
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.behavior("shape", shape)?.describe("Draws a box, a circle or a triangle").check(|args| {
-        not_negative("size", args.size.get().min_element())?;
+        not_negative("size", args.size.0.min_element())?;
         not_negative("corner", args.corner)?;
         not_negative("outline", args.outline)
     });

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::color::Color;
 use super::images::ImageName;
-use crate::describe::Describe;
 use crate::space::pose::{Angle, Position, Scale};
 
 /// What every drawing behavior reads of its entity, to hand to [`DrawList::pen`](crate::DrawList::pen). Any
@@ -72,6 +71,6 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .component::<Pinned>("Pinned")?
         .doc("Fixes it to the view, above the world; its position is measured from the view's center");
-    registry.component::<Sprite>("Sprite")?.describe("The image and frame that `sprite` draws");
+    registry.component::<Sprite>("Sprite")?.doc("The image and frame that `sprite` draws").member_docs();
     Ok(())
 }

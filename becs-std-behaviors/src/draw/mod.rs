@@ -13,6 +13,7 @@ pub mod text;
 use becs_core::{Error, Registry};
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry.color_names(|name| Some(color::Color::named(name)?.0));
     look::register(registry)?;
     images::register(registry)?;
     camera::register(registry)?;

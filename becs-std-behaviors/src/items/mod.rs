@@ -9,12 +9,12 @@ pub mod transfers;
 use becs_core::{Error, Registry};
 
 use self::inventory::Inventory;
-use crate::describe::Describe;
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .component::<Inventory>("Inventory")?
-        .describe("Counts of up to 8 kinds of `items`, and a `capacity`");
+        .doc("Counts of up to 8 kinds of `items`, and a `capacity`")
+        .member_docs();
     stock::register(registry)?;
     transfers::register(registry)?;
     registry.add_parts("std/items.ron", include_str!("parts.ron"))

@@ -120,7 +120,7 @@ fn steal(
 }
 
 /// So many items of one kind. Files write `(item: "coin", count: 2)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Fields)]
 pub struct Goods {
     item: TestedTag,
     #[serde(default = "one")]
@@ -194,8 +194,8 @@ fn drop((position, own): Holder, args: &Dropping, mut commands: Commands) -> Sta
 }
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
-    registry.event::<Received>("received")?.describe("Items have come into the entity's hands");
-    registry.event::<Robbed>("robbed")?.describe("The sender has stolen from the entity");
+    registry.event::<Received>("received")?.doc("Items have come into the entity's hands").member_docs();
+    registry.event::<Robbed>("robbed")?.doc("The sender has stolen from the entity").member_docs();
     registry
         .behavior("pick", pick)?
         .describe("Takes items from the target, and despawns it once it is empty; fails if none move")

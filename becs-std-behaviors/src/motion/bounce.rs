@@ -227,7 +227,7 @@ fn bounce(
 }
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
-    registry.event::<Bounced>("bounced")?.describe("From `bounce`: it hit a wall");
+    registry.event::<Bounced>("bounced")?.doc("From `bounce`: it hit a wall").member_docs();
     registry.event::<Launched>("launched")?.doc("From `bounce`: `launch` has given it a velocity");
     registry
         .event::<Rolling>("rolling")?

@@ -6,13 +6,13 @@
 use std::hint::select_unpredictable;
 
 use becs_core::{Delta, Error, Out, Registry};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::arguments::arguments;
 use crate::check;
 use crate::describe::Describe;
 use crate::limit::{AtLeast, AtMost};
-use crate::space::pose::{Position, Velocity};
+use crate::space::pose::{Angle, Position, Rotation, Velocity};
 
 pub(super) const EARTH: f32 = 9.81;
 
@@ -52,6 +52,26 @@ arguments! {
 #[inline]
 fn accelerate(velocity: &mut Velocity, args: &Accelerate, delta: Delta) {
     velocity.0 = (velocity.0 + args.by * delta.seconds()).max(args.min.0).min(args.max.0);
+}
+
+arguments! {
+    /// Arguments of `thrust`.
+    struct Thrust as ThrustCall {
+        /// Acceleration forwards. A negative one is backwards.
+        strength: f32 = 1.0,
+    }
+}
+
+/// Accelerates along the [`Angle`], or else along the −z of the [`Rotation`], or else along +x.
+#[inline]
+fn thrust(
+    (velocity, angle, rotation): (&mut Velocity, Option<&Angle>, Option<&Rotation>),
+    args: &Thrust,
+    delta: Delta,
+) {
+    let turned = || rotation.map(|rotation| (rotation.precise() * DVec3::NEG_Z).as_vec3());
+    let facing = angle.map(|angle| angle.direction()).or_else(turned).unwrap_or(Vec3::X);
+    velocity.0 += facing * (args.strength * delta.seconds());
 }
 
 arguments! {
@@ -150,5 +170,8 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
         .behavior("rebound", rebound)?
         .describe("Throws what is below a floor back up: a cheap bounce, for particles")
         .check(|args| check::fraction("restitution", args.restitution));
-    Ok(())
+    registry.yielding("std", |registry| {
+        registry.behavior("thrust", thrust)?.describe("Accelerates along the facing");
+        Ok(())
+    })
 }

@@ -157,7 +157,7 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.behavior("slide", slide)?.describe("Moves straight to a point, and is done on it").check(
         |args| {
             check::holds("to", FieldKind::Vector, &args.to)?;
-            check::positive("speed", args.speed)
+            check::not_negative("speed", args.speed)
         },
     );
     registry

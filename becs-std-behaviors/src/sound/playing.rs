@@ -45,7 +45,7 @@ fn sound(values: Values, args: &PlaySound, mut sounds: Emit<Sound>) {
 }
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
-    registry.event::<Sound>("sound")?.describe("A sound for the host to play");
+    registry.event::<Sound>("sound")?.doc("A sound for the host to play").member_docs();
     registry.behavior("sound", sound)?.describe("Asks the host to play a sound").check(|args| {
         check::number("volume", &args.volume, check::not_negative)?;
         check::number("pitch", &args.pitch, check::positive)

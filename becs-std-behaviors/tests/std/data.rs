@@ -178,7 +178,7 @@ fn bad_arguments_are_refused() {
         ],
     );
     for (args, cause) in
-        [("offset: (1, 1)", "needs an `at`"), (r#"set: {"Angle": true}"#, "`Angle` is a number")]
+        [("offset: (1, 1)", "needs an `at`"), (r#"set: {"Angle": true}"#, "`Angle` holds a number")]
     {
         let error = crate::support::error(&format!(
             r#"(maps: {{"m": (enter: [spawn(prefab: "p", {args})])}}, prefabs: {{"p": ()}})"#

@@ -156,7 +156,7 @@ fn actors_on_one_spot_make_room_for_each_other() {
 #[test]
 fn bad_decisions_are_refused() {
     for (call, cause) in [
-        ("approach(speed: 0)", "`speed` must be more than 0"),
+        ("approach(speed: -1)", "`speed` cannot be negative"),
         ("follow(slack: -1)", "`slack` cannot be negative"),
         ("move_to(to: true)", "`to` is"),
         ("patrol(points: [])", "`points` is empty"),

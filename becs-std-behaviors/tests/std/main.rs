@@ -8,6 +8,7 @@ mod calls;
 mod character;
 mod collision;
 mod combat;
+mod computed;
 mod data;
 mod decisions;
 mod draw;

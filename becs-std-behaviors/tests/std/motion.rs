@@ -148,7 +148,7 @@ fn bad_arguments_are_refused() {
             ("update: [accelerate(min: (1, 0), max: (0, 0))]", "`min.x` (1) is more than `max.x` (0)"),
             ("update: [drag(-1)]", "cannot be negative"),
             ("update: [rotate(axis: (0, 0, 0))]", "no length"),
-            ("update: [slide(to: (1, 1), speed: 0)]", "more than 0"),
+            ("update: [slide(to: (1, 1), speed: -1)]", "cannot be negative"),
             ("update: [slide(true)]", "is a vector, not true or false"),
             ("update: [bob(period: 0)]", "more than 0 seconds"),
             ("update: [hover(period: 0)]", "more than 0 seconds"),

@@ -32,7 +32,7 @@ const PLAIN: &[Build] = &[Build::Default];
 
 /// Those with long ticks have fewer rounds, and those with a target for the 99th percentile have enough for 200
 /// ticks a run. Those that vectorise run in both builds.
-pub const JOBS: [Job; 18] = [
+pub const JOBS: [Job; 19] = [
     job("pipeline", 14, &Build::ALL),
     job("deep", 6, &Build::ALL),
     job("states", 15, &Build::ALL),
@@ -46,6 +46,7 @@ pub const JOBS: [Job; 18] = [
     job("churn", 15, PLAIN),
     job("guards", 4, PLAIN),
     job("utility", 5, PLAIN),
+    job("formula", 3, PLAIN),
     job("snapshot", 3, PLAIN),
     job("suite", 8, PLAIN),
     job("ablation", 8, PLAIN),

@@ -57,6 +57,7 @@ const TIMES: &[(&str, Head, &[Case])] = &[
         BY_NAME,
         &[("guards", 100_000), ("guards-spot", 100_000), ("guards-tenfold", 1_000_000), ("utility", 100_000)],
     ),
+    ("formula", BY_NAME, &[("formula", 100_000), ("formula-add", 100_000)]),
     (
         "snapshot",
         BY_BOTH,

@@ -73,6 +73,8 @@ const TARGETS: &[(Case, Goal)] = &[
     (("guards", 100_000), Faster(3.0, Some("bonsai"))),
     (("guards-tenfold", 1_000_000), GrowsFrom(15.0, ("guards", 100_000))),
     (("utility", 100_000), Within(1.3, None)),
+    (("formula", 100_000), Within(3.0, None)),
+    (("formula", 100_000), Faster(4.0, Some("luau"))),
     (("snapshot", 100_000), Within(2.0, Some("floor"))),
     (("snapshot-save", 1_000_000), Within(1.5, None)),
     (("snapshot-checksum", 50_000), Within(2.0, Some("limit-snapshot"))),

@@ -36,7 +36,7 @@ fn results(engines: Engines<'_>) -> Results {
 
 const WORKLOADS: &str = "pipeline deep states-0 states-1 states-10 waiting-event waiting-timer kinds smallgame \
     interact-read-random interact-read-victim interact-write-random interact-write-victim churn guards \
-    guards-spot guards-tenfold utility snapshot snapshot-churn snapshot-save snapshot-checksum suite-insert suite-iterate \
+    guards-spot guards-tenfold utility formula formula-add snapshot snapshot-churn snapshot-save snapshot-checksum suite-insert suite-iterate \
     suite-fragmented suite-heavy suite-add-remove ablation scaling-entities scaling-maps-1 scaling-maps-10 \
     scaling-maps-100 scaling-maps-1000 scaling-maps-10000 overlap-1 overlap-4 overlap-8 overlap-16 many-maps \
     regions-maps regions-shuffled regions-parallel regions-nested regions-sequences regions-timers \
@@ -52,6 +52,7 @@ fn measured(workloads: &str, becs: usize) -> Results {
         ("becs-no-avx2", 2, 5),
         ("hecs", 1, 6),
         ("bonsai", 2, 30),
+        ("luau", 1, 60),
         ("floor", 2, 1),
         ("limit-snapshot", 1, 4),
     ];
@@ -180,7 +181,7 @@ fn the_documents_take_every_section() {
     assert!(readme.contains("| utility AI | 100,000 | 2.00 |"), "{readme}");
     assert!(readme.contains("are 1.50 at 100,000"), "{readme}");
     // Both that are against the floor are missed.
-    assert!(manual.contains("BECS meets 51 of its 53 targets."), "{manual}");
+    assert!(manual.contains("BECS meets 53 of its 55 targets."), "{manual}");
     assert!(manual.contains("| `regions-added` | 3.00 / – | 27.0 / – | 9.00 |"), "{manual}");
     assert!(manual.contains("| `snapshot` | 100,000 | `floor` | time ≤ 2 | 3.00 | **missed** |"), "{manual}");
     assert!(manual.contains("| `churn` | 100,000 | 20.0% | 2.00 | at most 6.0 |"), "{manual}");
@@ -219,7 +220,7 @@ fn only_what_was_measured_changes() {
     assert_eq!(
         changed,
         [
-            "BECS meets 50 of its 53 targets.",
+            "BECS meets 52 of its 55 targets.",
             "| `churn` | 100,000 | `hecs` | speed ≥ 1 | 0.50 | **missed** |",
             "| `becs` | 24.0 / 12.0 |",
             "| `becs-1` | 12.0 / – |",
@@ -232,7 +233,7 @@ fn only_what_was_measured_changes() {
     let readme = &after[0].1;
     assert!(readme.contains("with hooks | 100,000 | 0.50 (slower) |"), "{readme}");
     assert!(readme.contains("| utility AI | 100,000 | 2.00 |"), "{readme}");
-    assert!(readme.contains("BECS meets 50 of its 53 targets."), "{readme}");
+    assert!(readme.contains("BECS meets 52 of its 55 targets."), "{readme}");
 }
 
 #[test]

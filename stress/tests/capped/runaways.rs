@@ -67,12 +67,9 @@ fn scenes_that_multiply(limits: &Limits, scale: usize) {
     assert_stopped_by("scene_size", "a large prefab", load(limits, &copies));
 
     let finishing = (0..1000).map(|index| format!("<state id='s{index}'><final/></state>"));
-    let wildcard = format!("<transition event='*'><raise event='{}'/></transition>", long.repeat(2));
-    assert_stopped_by(
-        "scene_size",
-        "a wildcard",
-        load_chart(limits, &(wildcard + &String::from_iter(finishing))),
-    );
+    let regions =
+        format!("<parallel id='p'><transition event='*'/>{}</parallel>", String::from_iter(finishing));
+    assert_stopped_by("scene_size", "regions that wait for each other", load_chart(limits, &regions));
 }
 
 #[test]

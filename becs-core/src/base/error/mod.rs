@@ -123,6 +123,13 @@ impl Error {
         self
     }
 
+    /// Puts advice after the message.
+    #[must_use]
+    pub(crate) fn advising(mut self, advice: &str) -> Self {
+        self.0.message += &format!(" ({advice})");
+        self
+    }
+
     /// Puts `context: ` before the message.
     #[must_use]
     pub(crate) fn context(mut self, context: impl Display) -> Self {

@@ -149,6 +149,32 @@ impl Span {
         rest.is_some_and(|rest| rest.starts_with(text))
     }
 
+    /// The place of what follows `before` in a text that starts here, through any quotes and escapes.
+    pub fn inside(&self, before: &str) -> Option<Self> {
+        let written = &self.source.as_ref()?.text[self.offset..];
+        let raw = written.strip_prefix('r').and_then(|rest| rest.trim_start_matches('#').strip_prefix('"'));
+        // Without quotes, it is an attribute's value.
+        let (mut rest, escape) = raw
+            .map(|rest| (rest, None))
+            .or(written.strip_prefix('"').map(|rest| (rest, Some('\\'))))
+            .unwrap_or((written, Some('&')));
+        for letter in before.chars() {
+            let first = rest.chars().next()?;
+            let len = match (Some(first) == escape, rest.get(..2)) {
+                (false, _) => {
+                    (first == letter || first.is_whitespace() && letter == ' ').then(|| first.len_utf8())?
+                }
+                (_, Some("\\u")) if rest.starts_with("\\u{") => rest.find('}')? + 1,
+                (_, Some("\\u")) => 6 * letter.len_utf16(),
+                (_, Some("\\x")) => 4,
+                _ if first == '&' => rest.find(';')? + 1,
+                _ => 2,
+            };
+            rest = rest.get(len..)?;
+        }
+        Some(self.advanced(written.len() - rest.len()))
+    }
+
     pub fn advanced(&self, bytes: usize) -> Self {
         Self { offset: self.offset + bytes, ..self.clone() }
     }

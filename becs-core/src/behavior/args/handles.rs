@@ -1,5 +1,6 @@
 //! Names inside arguments, checked when they are loaded.
 
+use super::Value;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::base::symbol::Symbol;
@@ -61,7 +62,12 @@ handles! {
 impl SpawnField {
     /// The field's kind, while its scene is being loaded: for checking arguments against it.
     pub fn kind(self) -> Option<FieldKind> {
-        link::field_kind(self.0)
+        link::spawn_field(self.0).map(|field| field.kind)
+    }
+
+    /// As [`Field::check`](crate::Field::check), while its scene is being loaded.
+    pub fn check(self, value: &Value) -> Result<(), String> {
+        link::spawn_field(self.0).map_or(Ok(()), |field| value.fit(self.0, field))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::base::symbol::Symbol;
 use crate::behavior::link;
 use crate::data::scope;
 use crate::data::{Data, Handle};
-use crate::storage::Payload;
+use crate::storage::{FieldLayout, Payload};
 
 /// An event that is known by its name, not by a Rust type. A file writes it as `"opened"`, or with a payload
 /// `hit(amount: 3)`. `Emit<NamedEvent>` sends it.
@@ -14,6 +14,8 @@ use crate::storage::Payload;
 pub struct NamedEvent {
     pub(crate) name: Symbol,
     pub(crate) payload: Payload,
+    /// Each member that is computed, with its position among the call's computed arguments.
+    pub(crate) computed: Vec<(FieldLayout, usize)>,
     /// `None` if it is only a name, so that making such a one allocates nothing.
     written: Option<Data>,
 }
@@ -25,7 +27,7 @@ impl NamedEvent {
     }
 
     pub(crate) fn parsed(name: Symbol, payload: Payload, written: Data) -> Self {
-        Self { name, payload, written: Some(written) }
+        Self { name, payload, computed: Vec::new(), written: Some(written) }
     }
 
     /// The event's name.
@@ -36,7 +38,7 @@ impl NamedEvent {
 
 impl From<Symbol> for NamedEvent {
     fn from(name: Symbol) -> Self {
-        Self { name, payload: Payload::new(()), written: None }
+        Self { name, payload: Payload::new(()), computed: Vec::new(), written: None }
     }
 }
 
@@ -70,7 +72,7 @@ impl<'de> Deserialize<'de> for NamedEvent {
         let written = Data::deserialize(deserializer)?;
         let expected = || de::Error::custom("expected an event, such as `\"opened\"` or `hit(amount: 3)`");
         let (name, payload) = written.as_tagged().ok_or_else(expected)?;
-        let (name, payload) = link::event(&name, &payload).map_err(scope::raise)?;
-        Ok(Self::parsed(name, payload, written))
+        let (name, payload, computed) = link::event(&name, &payload).map_err(scope::raise)?;
+        Ok(Self { computed, ..Self::parsed(name, payload, written) })
     }
 }

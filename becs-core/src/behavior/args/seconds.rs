@@ -1,5 +1,7 @@
 //! Durations in whole ticks.
 
+use crate::storage::derive_support::Described;
+use crate::storage::{Fields, describe_argument, offset_in_option};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::behavior::call::Delta;
@@ -58,5 +60,21 @@ impl<'de> Deserialize<'de> for Seconds {
         Handle::Seconds.announce();
         let seconds = f64::deserialize(deserializer)?;
         ticks_in(seconds, link::tick_rate()).map(|_| Self(seconds)).map_err(de::Error::custom)
+    }
+}
+
+// SAFETY: it is an `f64`, and may be any.
+#[allow(unsafe_code)]
+unsafe impl Fields for Seconds {
+    fn describe(path: &str, offset: usize, out: &mut Described) {
+        describe_argument::<f64>(path, offset + std::mem::offset_of!(Self, 0), out);
+    }
+}
+
+// SAFETY: as for an optional number.
+#[allow(unsafe_code)]
+unsafe impl Fields for Option<Seconds> {
+    fn describe(path: &str, offset: usize, out: &mut Described) {
+        Seconds::describe(path, offset + offset_in_option::<Seconds>(), out);
     }
 }

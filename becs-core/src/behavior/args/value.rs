@@ -1,6 +1,7 @@
 //! Arguments that name a field, or that stand for a value worked out on each call.
 
 use std::ops::Deref;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -13,7 +14,7 @@ use crate::data::{Data, Handle, Kind, is_whole};
 use crate::storage::{Datum, FieldKind};
 
 /// A field to read through [`Values`](crate::Values): `"Health.current"` on the entity or of a resource,
-/// `"target.Health.current"`, or `"event.amount"`. The call is skipped where it is missing.
+/// `"target.Health.current"`, the same after `sender` or an entity's name, or `"event.amount"`. The call is skipped where it is missing.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(transparent)]
 pub struct Field {
@@ -22,7 +23,7 @@ pub struct Field {
     pub(crate) bound: Bound,
 }
 
-/// A [`Field`] to write as well. With one of the target or of a resource, the call runs after the phase's other
+/// A [`Field`] to write as well. With one of another entity or of a resource, the call runs after the phase's other
 /// calls.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(transparent)]
@@ -51,9 +52,9 @@ impl Field {
         self.bound.kind
     }
 
-    /// Checks that `value` is of a kind that this field can hold.
+    /// Checks that `value` is of a kind that this field can hold. If it is a color's name and the field a vector of four, it stands for that color from now on.
     pub fn check(&self, value: &Value) -> Result<(), String> {
-        value.source.fits(self.path, self.bound)
+        value.fit(self.path, self.bound)
     }
 }
 
@@ -110,6 +111,8 @@ pub enum ValueSource {
         high: Datum,
         salt: u64,
     },
+    /// By its position among the call's computed arguments.
+    Computed(usize, FieldKind),
     Myself,
     Target,
     Sender,
@@ -142,7 +145,10 @@ impl ValueSource {
                     _ => Ok(Self::Random { low, high, salt: link::salt() }),
                 }
             }
-            other => Err(Error::unknown("kind of value", other, ["field", "random", "entity"])),
+            "color" => inner.parse().and_then(link::color).map(|color| Self::Literal(Datum::Vector(color))),
+            "int" => inner.parse().map(|whole| Self::Literal(Datum::Integer(whole))),
+            _ => Ok(link::computed_value(data)?
+                .map_or_else(|(at, ty)| Self::Computed(at, ty.kind()), Self::Literal)),
         }
     }
 
@@ -161,11 +167,22 @@ impl ValueSource {
         match self {
             Self::Literal(datum) => datum.kind(),
             Self::Field(bound) => bound.kind,
+            Self::Computed(_, kind) => *kind,
             Self::Random { low: Datum::Vector(_), .. } | Self::Random { high: Datum::Vector(_), .. } => {
                 FieldKind::Vector
             }
             Self::Random { .. } => FieldKind::Number,
             Self::Myself | Self::Target | Self::Sender => FieldKind::Entity,
+        }
+    }
+
+    /// The color that this names, if it is a name that is given to a field which takes one.
+    pub fn color_for(&self, field: Bound) -> Result<Option<[f32; 4]>, String> {
+        match *self {
+            Self::Literal(Datum::Name(name)) if field.is_color => {
+                link::color(name).map(Some).map_err(|error| error.message().to_owned())
+            }
+            _ => Ok(None),
         }
     }
 
@@ -197,7 +214,9 @@ impl ValueSource {
 }
 
 fn not_a_value() -> Error {
-    Error::new("expected a number, a vector, a bool, a name, `field(..)`, `random(.., ..)` or `entity(..)`")
+    Error::new(
+        "expected a number, a vector, a bool, a name, `expr(..)`, `field(..)`, `random(.., ..)` or `entity(..)`",
+    )
 }
 
 fn literal(data: &Data) -> Result<Datum, Error> {
@@ -222,18 +241,41 @@ fn literal(data: &Data) -> Result<Datum, Error> {
 }
 
 /// An argument that [`Values::get`](crate::Values::get) works out: a literal such as `4` or `(0, 1, 0)`,
-/// `field("target.Health.current")`, `random(1, 6)` or `entity(target)`.
+/// `field("target.Health.current")`, `expr("Health.max / 2")`, `random(1, 6)`, `entity(target)` or a scorer's call.
 #[derive(Clone, Debug)]
 pub struct Value {
     pub(crate) source: ValueSource,
     written: Data,
+    /// What a name stands for, once it is known to be given to a color.
+    color: OnceLock<[f32; 4]>,
 }
 
 impl Value {
+    fn new(source: ValueSource, written: Data) -> Self {
+        Self { source, written, color: OnceLock::new() }
+    }
+
+    pub(super) fn fit(&self, path: Symbol, field: Bound) -> Result<(), String> {
+        match self.source.color_for(field)? {
+            Some(color) => Ok(_ = self.color.set(color)),
+            None => self.source.fits(path, field),
+        }
+    }
+
+    /// An expression, for a default or for the builder.
+    pub fn expr(expression: &str) -> Self {
+        let written = tagged("expr", text(expression));
+        if link::is_loading() {
+            Self::from_written(written)
+        } else {
+            Self::new(ValueSource::Field(Bound::default()), written)
+        }
+    }
+
     fn from_written(written: Data) -> Self {
         let source =
             scope::in_default(ValueSource::parse(&written)).unwrap_or(ValueSource::Field(Bound::default()));
-        Self { source, written }
+        Self::new(source, written)
     }
 
     /// The value of a field, for a default or for the builder.
@@ -252,12 +294,18 @@ impl Value {
     /// The value, if it is the same on every call.
     #[inline]
     pub fn literal(&self) -> Option<Datum> {
-        if let ValueSource::Literal(datum) = self.source { Some(datum) } else { None }
+        match self.source {
+            ValueSource::Literal(name @ Datum::Name(_)) => {
+                Some(self.color.get().map_or(name, |&color| Datum::Vector(color)))
+            }
+            ValueSource::Literal(datum) => Some(datum),
+            _ => None,
+        }
     }
 
     /// The kind of value that it gives.
     pub fn kind(&self) -> FieldKind {
-        self.source.kind()
+        self.literal().map_or(self.source.kind(), Datum::kind)
     }
 }
 
@@ -265,7 +313,7 @@ impl Value {
 impl<T: Into<Datum>> From<T> for Value {
     fn from(value: T) -> Self {
         let datum = value.into();
-        Self { source: ValueSource::Literal(datum), written: datum.to_data() }
+        Self::new(ValueSource::Literal(datum), datum.to_data())
     }
 }
 
@@ -281,22 +329,6 @@ fn tagged(tag: &str, inner: Data) -> Data {
     unplaced(Kind::Tagged(tag.into(), Box::new(inner)))
 }
 
-impl Datum {
-    /// As a file would write it.
-    pub(crate) fn to_data(self) -> Data {
-        unplaced(match self {
-            Datum::Number(number) => Kind::Float(number),
-            Datum::Integer(integer) => Kind::Int(integer.into()),
-            Datum::Bool(value) => Kind::Bool(value),
-            Datum::Vector(lanes) => {
-                Kind::List(lanes.iter().map(|&lane| unplaced(Kind::Float(lane.into()))).collect())
-            }
-            Datum::Name(name) => Kind::Text(name.to_string()),
-            Datum::Entity(_) => Kind::Null,
-        })
-    }
-}
-
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.written.serialize(serializer)
@@ -307,7 +339,7 @@ impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Handle::Value.announce();
         let written = Data::deserialize(deserializer)?;
-        Ok(Self { source: ValueSource::parse(&written).map_err(scope::raise)?, written })
+        Ok(Self::new(ValueSource::parse(&written).map_err(scope::raise)?, written))
     }
 }
 
@@ -321,7 +353,7 @@ impl Who {
     /// `"self"`, `"target"`, `"sender"` or an entity's name, for a default or for the builder.
     pub fn new(name: &str) -> Self {
         let source = scope::in_default(ValueSource::entity(name)).unwrap_or(ValueSource::Myself);
-        Self(Value { source, written: text(name) })
+        Self(Value::new(source, text(name)))
     }
 
     pub(crate) fn parse(written: Data) -> Result<Self, Error> {
@@ -330,7 +362,7 @@ impl Who {
             _ => ValueSource::parse(&written)?,
         };
         match source.kind() {
-            FieldKind::Entity => Ok(Self(Value { source, written })),
+            FieldKind::Entity => Ok(Self(Value::new(source, written))),
             other => Err(Error::new(format!("expected an entity, found {other}")).at(&written.span)),
         }
     }

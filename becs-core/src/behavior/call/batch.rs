@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use hecs::Entity;
 
-use super::{Cause, Delta, Envelope, Job, Outbox, Phase, Site, Skip, Status};
+use super::{Cause, Computed, Delta, Envelope, Job, Outbox, Phase, Site, Skip, Status, Whose};
 use crate::base::digest::Digest;
 use crate::behavior::call::QueueBudget;
 use crate::storage::{ArchetypeView, Avx2, Bytes, ColumnIndex, Lookahead, RelationTables, Row, View};
@@ -108,6 +108,7 @@ pub struct Batch<'a> {
     /// The status of the calls' node.
     pub status: Status,
     pub want: Want,
+    pub computed: &'a Computed<'a>,
 }
 
 /// What a job's calls have in common.
@@ -186,13 +187,24 @@ impl<'a> CallContext<'a> {
         *self.job.batch.inputs.targets.get(self.position)?
     }
 
+    /// The entity that a path starts with, its columns as the call may see them, and its row.
+    #[inline]
+    pub fn other(self, whose: Whose) -> Option<(Entity, ArchetypeView<'a>, u32)> {
+        let entity = match whose {
+            Whose::Sender => self.event()?.sender?,
+            Whose::Named(entity) => entity,
+        };
+        let (row, table) = self.view().column_index(self.job.site.writes_target).find(entity)?;
+        Some((entity, table, row.index))
+    }
+
     /// The key of this call's random stream. The site's key covers its path and its list.
     #[inline]
     pub fn key(self) -> u64 {
-        let Batch { frame, inputs, .. } = self.job.batch;
+        let Batch { frame, inputs, computed, .. } = self.job.batch;
         let step = inputs.steps.get(self.position).copied().unwrap_or_default();
         Digest::default()
-            .word(frame.seed ^ self.job.site.key)
+            .word(frame.seed ^ self.job.site.key ^ computed.salt)
             .word(frame.delta.tick() << 3 | frame.phase as u64)
             .word(self.entity().to_bits().get())
             .word(self.target_entity().map_or(0, |target| target.to_bits().get()))

@@ -34,8 +34,28 @@ pub struct Envelope {
     pub payload: Payload,
     /// `None` for the host.
     pub sender: Option<Entity>,
-    /// Never `Myself`.
+    /// `Myself` only for a [cancellation](Self::cancellation).
     pub to: Recipient,
     /// The tick whose `decide` handles it.
     pub due: u64,
+    /// What `cancel` knows it by. It is empty for most.
+    pub id: Symbol,
+    /// For a scheduled event: how many ticks after `due` it would come if time were not rounded.
+    pub lateness: f32,
+}
+
+impl Envelope {
+    #[inline]
+    pub fn new(name: Symbol, payload: Payload, sender: Option<Entity>, to: Recipient, due: u64) -> Self {
+        Self { name, payload, sender, to, due, id: Symbol::default(), lateness: 0.0 }
+    }
+
+    /// It waits among the events, which keeps its place in what its sender has done.
+    pub fn cancellation(sender: Entity, id: Symbol) -> Self {
+        Self { id, ..Self::new(Symbol::default(), Payload::new(()), Some(sender), Recipient::Myself, 0) }
+    }
+
+    pub fn is_cancellation(&self) -> bool {
+        self.to == Recipient::Myself
+    }
 }

@@ -1,5 +1,7 @@
 //! One site's calls on some rows of one archetype.
 
+use std::ops::Range;
+
 use crate::base::ids::SiteId;
 use crate::storage::Row;
 
@@ -31,6 +33,16 @@ impl Job {
     pub fn row(&self, offsets: &[u16], index: u32) -> Row {
         let offset = self.listed.map_or(index, |start| offsets[(start + index) as usize].into());
         Row { archetype: self.archetype, index: self.base + offset }
+    }
+
+    /// Some of its calls.
+    #[inline]
+    pub fn part(self, calls: Range<u32>) -> Self {
+        let len = calls.end - calls.start;
+        match self.listed {
+            Some(start) => Self { len, listed: Some(start + calls.start), ..self },
+            None => Self { len, base: self.base + calls.start, ..self },
+        }
     }
 
     /// Appends the same calls in the same order, with the long runs of consecutive rows as such.

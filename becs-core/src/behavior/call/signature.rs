@@ -22,6 +22,8 @@ bitflags::bitflags! {
         const VALUES = 1 << 8;
         /// It returns a `Status`.
         const STATUS = 1 << 9;
+/// It names a field of the sender, or of a named entity.
+const OTHERS = 1 << 10;
     }
 }
 

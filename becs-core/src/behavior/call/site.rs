@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Needs, PhaseSet};
+use hecs::Entity;
+
+use super::{Computation, Needs, PhaseSet};
 use crate::base::ids::{ComponentId, FunctionId, NodeId, ResourceId, SiteId};
 use crate::model::map::Call;
 use crate::storage::{FieldLayout, SharedAny};
@@ -20,7 +22,7 @@ pub struct Site {
     pub needs: Needs,
     /// A hash of the call's path, for its random stream.
     pub key: u64,
-    /// It sees its target's live components, and so runs after the phase's other calls.
+    /// It writes another entity. So it sees the live components of those that it names, and runs after the phase's other calls.
     pub writes_target: bool,
     /// It writes its target or a resource.
     pub serial: bool,
@@ -29,6 +31,9 @@ pub struct Site {
     /// When it can run. The copies that make reading other entities sound are planned from this.
     pub phases: PhaseSet,
     pub written: Arc<Call>,
+    pub computation: Option<Arc<Computation>>,
+    /// The calls inside its expressions are the sites from this one up to its own.
+    pub first_inner: SiteId,
 }
 
 /// What a field argument refers to.
@@ -44,6 +49,12 @@ pub enum FieldBinding {
         layout: FieldLayout,
         write: bool,
     },
+    Other {
+        whose: Whose,
+        component: ComponentId,
+        layout: FieldLayout,
+        write: bool,
+    },
     Resource {
         resource: ResourceId,
         layout: FieldLayout,
@@ -53,4 +64,32 @@ pub enum FieldBinding {
     Event(Vec<FieldLayout>),
     /// Only asked whether it is there.
     Component(ComponentId),
+}
+
+/// An entity, other than self and the target, that a path can start with.
+#[derive(Clone, Copy, Debug)]
+pub enum Whose {
+    Sender,
+    Named(Entity),
+}
+
+impl Site {
+    /// It, and the calls inside it.
+    pub fn family(&self) -> impl Iterator<Item = SiteId> + use<> {
+        (self.first_inner.0..=self.id.0).map(SiteId)
+    }
+}
+
+impl FieldBinding {
+    /// For an event's field, the first.
+    pub fn layout(&self) -> Option<&FieldLayout> {
+        match self {
+            Self::Own { layout, .. }
+            | Self::Target { layout, .. }
+            | Self::Other { layout, .. }
+            | Self::Resource { layout, .. } => Some(layout),
+            Self::Event(layouts) => layouts.first(),
+            Self::Component(_) => None,
+        }
+    }
 }

@@ -18,6 +18,12 @@ pub enum Skip {
     MissingResource,
     /// The call reads an event, and something else triggered it.
     OtherEvent,
+    /// A path starts with `sender` or an entity's name, and that entity is gone or lacks the component.
+    NoEntity,
+    /// An expression gave a number that is not finite.
+    NotFinite,
+    /// A computed argument has a value that the function refuses.
+    BadArgument,
 }
 
 impl fmt::Display for Skip {
@@ -29,6 +35,9 @@ impl fmt::Display for Skip {
             Self::Aliased => "the entity is its own target",
             Self::MissingResource => "a resource is absent",
             Self::OtherEvent => "it was not triggered by its event",
+            Self::NoEntity => "an entity that it names is gone, or lacks a component",
+            Self::NotFinite => "an expression gave a number that is not finite",
+            Self::BadArgument => "a computed argument is out of range",
         })
     }
 }

@@ -27,10 +27,11 @@ pub fn kernel<F: Function<M>, M: 'static>(function: F, state: F::State) -> Kerne
                 let cells = &mut F::Output::cells(results, end)[first..];
                 match fetch {
                     Ok(fetch) => {
-                        let args = sites[job.site.index()]
-                            .args
-                            .get()
-                            .expect("a site holds its function's arguments");
+                        let args = match batch.computed.arguments {
+                            None => sites[job.site.index()].args.get(),
+                            Some(copies) => copies.get(first - batch.computed.first),
+                        };
+                        let args = args.expect("a site holds its function's arguments");
                         run_job(function, fetch, args, context, job, first, cells);
                         F::Output::end_job(cells, batch, first);
                     }

@@ -58,8 +58,8 @@ fn no_cells<'a>(end: usize) -> &'a mut [()] {
 }
 
 fn grown<T: Copy>(cells: &mut Vec<T>, end: usize, skipped: T) -> &mut [T] {
-    cells.resize(end, skipped);
-    cells
+    cells.resize(end.max(cells.len()), skipped);
+    &mut cells[..end]
 }
 
 impl Output for () {

@@ -2,14 +2,21 @@
 //!
 //! Outside a load, names are taken on trust and fields stay unbound.
 
+mod computed;
+mod fields;
+mod formulas;
 mod namespace;
 mod scene_names;
 mod tag_use;
 
+use std::any::TypeId;
 use std::sync::Arc;
 
 use hecs::{BuiltEntityClone, Entity, EntityBuilderClone};
 
+pub(crate) use self::computed::{PLACEHOLDERS, has_computed_arguments, take_arguments, try_placeholder};
+pub(crate) use self::fields::{Bound, color, expect_events, field, spawn_field, variants};
+pub(crate) use self::formulas::{assignments, computed_value, constant, formula, stand_in};
 pub use self::namespace::Namespace;
 pub(crate) use self::scene_names::SceneNames;
 pub use self::tag_use::TagUse;
@@ -17,12 +24,14 @@ use crate::base::error::Error;
 use crate::base::ids::ComponentId;
 use crate::base::symbol::Symbol;
 use crate::base::text::Span;
-use crate::behavior::call::{FieldBinding, Needs};
-use crate::behavior::types::{Owner, Types};
+use crate::behavior::call::{ComputedArgument, FieldBinding, Needs};
+use crate::behavior::types::Types;
 use crate::data::scope::{self, Resolver, outside_a_load};
 use crate::data::{Data, Located, Name, Table};
+use crate::expression::{Type, Vocabulary};
 use crate::model::input::Action;
-use crate::storage::{FieldKind, Payload};
+use crate::model::map::Call;
+use crate::storage::{FieldLayout, Payload};
 
 pub const DEFAULT_TICK_RATE: u32 = 60;
 /// Words that have a meaning of their own where an entity is named.
@@ -39,7 +48,22 @@ pub struct Links {
     pub tags: Vec<(TagUse, Located<Symbol>)>,
     pub names: Vec<NameUse>,
     pub spawns: SpawnMentions,
+    /// The slots that only formulas read. They are read before the function borrows anything.
+    pub formula_slots: Vec<usize>,
+    pub arguments: Vec<ComputedArgument>,
+    /// The scorers and conditions that formulas ask.
+    pub calls: Vec<(Call, Type)>,
     salt: u64,
+}
+
+impl Links {
+    /// Refuses what has a meaning only in a call.
+    pub fn check_is_data(&self) -> Result<(), Error> {
+        match self.bindings.is_empty() && self.arguments.is_empty() {
+            true => Ok(()),
+            false => Err(Error::new("a field can be named, or a value computed, only in a call's arguments")),
+        }
+    }
 }
 
 /// What a call's arguments say of the things that it spawns.
@@ -70,19 +94,6 @@ pub enum NameKind {
     Field,
 }
 
-/// A field's place among its call's bindings.
-#[derive(Clone, Copy, Debug)]
-pub struct Bound {
-    pub slot: usize,
-    pub kind: FieldKind,
-}
-
-impl Default for Bound {
-    fn default() -> Self {
-        Self { slot: UNBOUND, kind: FieldKind::Number }
-    }
-}
-
 #[derive(Clone)]
 struct Linker {
     types: Arc<Types>,
@@ -90,11 +101,21 @@ struct Linker {
     links: Links,
     /// Names of prefabs, maps, nodes and tags are neither checked nor noted.
     is_trusting: bool,
+    /// The types of the events that can set the call off.
+    events: Vec<TypeId>,
+    /// What is parsed in the place of a computed number.
+    placeholder: i128,
+    /// While a function's own formula is read: its arguments.
+    stand_in_for: Option<Data>,
 }
 
 impl Resolver for Linker {
     fn entity(&self, name: &str) -> Result<Entity, Error> {
         self.scene_names.entity(name)
+    }
+
+    fn constant(&mut self, expression: &Name) -> Result<Data, Error> {
+        self.constant_value(expression).map(|constant| constant.ty.written(constant.value))
     }
 
     fn fork(&self) -> Box<dyn Resolver> {
@@ -109,7 +130,15 @@ pub fn linked<T>(
     parse: impl FnOnce() -> Result<T, Error>,
 ) -> Result<(T, Links), Error> {
     let (types, scene_names) = (types.clone(), scene_names.clone());
-    let linker = Linker { types, scene_names, links: Links::default(), is_trusting: false };
+    let linker = Linker {
+        types,
+        scene_names,
+        links: Links::default(),
+        is_trusting: false,
+        events: Vec::new(),
+        placeholder: PLACEHOLDERS[0],
+        stand_in_for: None,
+    };
     scope::resolving(linker, parse).map(|(value, linker)| (value, linker.links))
 }
 
@@ -130,6 +159,10 @@ fn with<T>(work: impl FnOnce(&mut Linker) -> T) -> Option<T> {
     scope::with_resolver(work)
 }
 
+pub fn is_loading() -> bool {
+    with(|_| ()).is_some()
+}
+
 pub fn tick_rate() -> u32 {
     with(|linker| linker.scene_names.tick_rate).unwrap_or(DEFAULT_TICK_RATE)
 }
@@ -140,12 +173,7 @@ pub fn need(needs: Needs) {
 
 /// A number for a random range that no other range of the call has.
 pub fn salt() -> u64 {
-    need(Needs::RANDOM);
-    with(|linker| {
-        linker.links.salt += 1;
-        linker.links.salt
-    })
-    .unwrap_or(0)
+    with(Linker::salt).unwrap_or(0)
 }
 
 pub fn mention(kind: NameKind, name: &str) -> Result<(), Error> {
@@ -161,16 +189,12 @@ pub fn mention(kind: NameKind, name: &str) -> Result<(), Error> {
             NameKind::Node => ("node", &linker.scene_names.nodes),
             NameKind::Group => ("group", &linker.scene_names.groups),
             NameKind::Map => {
-                linker.links.maps.push(Name { value: name.to_owned(), span: Span::current() });
+                linker.links.maps.push(Name::placed(name.to_owned(), Span::current()));
                 ("map", &linker.scene_names.maps)
             }
             NameKind::Field => {
                 let (component, _) = linker.types.component_field(name)?;
-                linker
-                    .links
-                    .spawns
-                    .fields
-                    .push((component, Name { value: name.to_owned(), span: Span::current() }));
+                linker.links.spawns.fields.push((component, Name::placed(name.to_owned(), Span::current())));
                 return Ok(());
             }
         };
@@ -182,7 +206,7 @@ pub fn mention(kind: NameKind, name: &str) -> Result<(), Error> {
 pub fn note_tag(how: TagUse, tag: Symbol) {
     with(|linker| {
         if !linker.is_trusting {
-            linker.links.tags.push((how, Located { value: tag, span: Span::current() }));
+            linker.links.tags.push((how, Located::placed(tag, Span::current())));
         }
     });
 }
@@ -190,7 +214,7 @@ pub fn note_tag(how: TagUse, tag: Symbol) {
 pub fn note_name(namespace: Namespace, name: Symbol, is_definition: bool) {
     with(|linker| {
         if !linker.is_trusting {
-            let name = Located { value: name, span: Span::current() };
+            let name = Located::placed(name, Span::current());
             linker.links.names.push(NameUse { namespace, name, is_definition });
         }
     });
@@ -200,15 +224,22 @@ pub fn action(name: &str) -> Result<Action, Error> {
     with(|linker| linker.scene_names.action(name)).unwrap_or_else(|| Err(outside_a_load("action", name)))
 }
 
-/// The name that an event is sent under, and its payload.
-pub fn event(name: &Name, payload: &Data) -> Result<(Symbol, Payload), Error> {
+/// The name that an event is sent under, its payload, and which computed argument each other member is.
+pub fn event(name: &Name, payload: &Data) -> Result<(Symbol, Payload, Vec<(FieldLayout, usize)>), Error> {
     // The payload may hold handles, so the linker is not borrowed while it is parsed.
     let (types, scene_names) = with(|linker| (linker.types.clone(), linker.scene_names.clone()))
         .ok_or_else(|| outside_a_load("event", name))?;
     match scene_names.registered_event(&types, name) {
-        Some(event) => Ok((event.meta.full_name, event.parse(payload)?)),
+        // A name that the scene lists needs no payload, even if a registered event has it too.
+        Some(event) if payload.is_empty() && scene_names.events.contains(name.as_str()) => {
+            Ok((event.meta.full_name, event.parse(payload).unwrap_or(Payload::new(())), Vec::new()))
+        }
+        Some(event) => {
+            let (payload, members) = computed::take_payload(payload, event)?;
+            Ok((event.meta.full_name, event.parse(&payload)?, members))
+        }
         None if scene_names.events.contains(name.as_str()) => {
-            payload.parse().map(|()| (Symbol::new(name), Payload::new(())))
+            payload.parse().map(|()| (Symbol::new(name), Payload::new(()), Vec::new()))
         }
         None => Err(Error::unknown("event", name, scene_names.event_names(&types)).at(&name.span)),
     }
@@ -233,60 +264,4 @@ pub fn components(written: &Table<Data>) -> Result<BuiltEntityClone, Error> {
         })?;
     }
     Ok(bundle.build())
-}
-
-pub fn field(path: &str, write: bool) -> Result<Bound, Error> {
-    with(|linker| linker.bind_field(path, write)).unwrap_or(Ok(Bound::default()))
-}
-
-pub fn field_kind(path: Symbol) -> Option<FieldKind> {
-    with(|linker| linker.types.field(path.as_str()).ok().map(|field| field.layout.kind()))?
-}
-
-pub fn variants(path: Symbol) -> Option<Vec<Symbol>> {
-    let path = path.as_str().strip_prefix("target.").unwrap_or(path.as_str());
-    with(|linker| linker.types.field(path).ok()?.layout.variants())?
-}
-
-impl Linker {
-    fn bind(&mut self, binding: FieldBinding) -> usize {
-        self.links.bindings.push(binding);
-        self.links.bindings.len() - 1
-    }
-
-    fn bind_field(&mut self, path: &str, write: bool) -> Result<Bound, Error> {
-        let (binding, kind) = if let Some(member) = path.strip_prefix("target.") {
-            let (component, layout) = self.types.component_field(member)?;
-            self.links.needs |= Needs::TARGET | Needs::LIVE_TARGET;
-            (FieldBinding::Target { component, layout: layout.clone(), write }, layout.kind())
-        } else if path == "event" || path.starts_with("event.") {
-            if write {
-                return Err(Error::new(format!("`{path}` cannot be written: an event is read-only")));
-            }
-            // The first decides the field's kind, so it is not one that a library has added.
-            let events = |yields| self.types.events.iter().filter(move |event| event.yields() == yields);
-            let fields = || {
-                events(false)
-                    .chain(events(true))
-                    .flat_map(|event| event.fields.iter().chain(&event.own_fields))
-            };
-            let layouts: Vec<_> =
-                fields().filter(|(name, _)| name == path).map(|(_, layout)| layout.clone()).collect();
-            let first = layouts
-                .first()
-                .ok_or_else(|| Error::unknown("field", path, fields().map(|(name, _)| name)))?;
-            let kind = first.kind();
-            self.links.needs |= Needs::EVENT;
-            (FieldBinding::Event(layouts), kind)
-        } else {
-            let field = self.types.field(path)?;
-            let layout = field.layout.clone();
-            let binding = match field.owner {
-                Owner::Component(component) => FieldBinding::Own { component, layout, write },
-                Owner::Resource(resource) => FieldBinding::Resource { resource, layout, write },
-            };
-            (binding, field.layout.kind())
-        };
-        Ok(Bound { slot: self.bind(binding), kind })
-    }
 }

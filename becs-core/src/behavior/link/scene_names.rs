@@ -6,7 +6,7 @@ use hecs::Entity;
 
 use crate::base::error::Error;
 use crate::base::symbol::Symbol;
-use crate::behavior::types::{EventType, Types};
+use crate::behavior::types::{EventType, TypedValue, Types};
 use crate::model::input::{Action, Actions};
 use crate::model::scene::Relation;
 
@@ -21,6 +21,7 @@ pub struct SceneNames {
     pub events: BTreeSet<String>,
     pub entities: BTreeMap<String, Entity>,
     pub actions: Actions,
+    pub(crate) constants: BTreeMap<String, TypedValue>,
     pub relations: BTreeMap<Symbol, Relation>,
 }
 

@@ -175,6 +175,9 @@ impl Spawn<'_, '_> {
             .expect("a field handle works only as an argument of its call")
         {
             FieldBinding::Target { .. } => call.target_entity().unwrap_or(Entity::DANGLING),
+            FieldBinding::Other { whose, .. } => {
+                call.other(*whose).map_or(Entity::DANGLING, |(entity, ..)| entity)
+            }
             _ => call.entity(),
         };
         self.0.push(CommandKind::StoreSpawn(call.job.site.id, slot, holder));

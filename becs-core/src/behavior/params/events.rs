@@ -19,7 +19,7 @@ fn post(call: CallContext<'_>, name: Symbol, payload: Payload, to: Recipient, de
     let delay = delay.ticks(frame.delta);
     let to = if to == Recipient::Myself { sender.into() } else { to };
     let due = frame.delta.tick() + u64::from(delay.max(1));
-    let envelope = Envelope { name, payload, sender: Some(sender), to, due };
+    let envelope = Envelope::new(name, payload, Some(sender), to, due);
     // Serial calls run when every entity has finished deciding, too late for that.
     if frame.phase == Phase::Decide && to == sender.into() && delay == 0 && !call.job.site.serial {
         call.outbox().raised.push((call.row as u32, envelope));
@@ -84,7 +84,33 @@ impl Emit<'_, NamedEvent> {
     /// Sends an event that arrives after a delay, even if the sender is gone by then.
     #[inline]
     pub fn send_after(&mut self, delay: Seconds, to: impl Into<Recipient>, event: &NamedEvent) {
-        post(self.call, event.name, event.payload, to.into(), delay);
+        post(self.call, event.name, self.payload(event), to.into(), delay);
+    }
+
+    #[inline]
+    fn payload(&self, event: &NamedEvent) -> Payload {
+        let (mut payload, computed) = (event.payload, self.call.job.batch.computed);
+        event
+            .computed
+            .iter()
+            .for_each(|(member, at)| payload.write(member, computed.value(*at, self.call.position)));
+        payload
+    }
+
+    /// Queues an event even if it has no delay, in the order of its exact time among those of its tick.
+    pub(crate) fn schedule(&mut self, delay: Seconds, to: Recipient, event: &NamedEvent, id: Symbol) {
+        let frame = self.call.job.batch.frame;
+        let ticks = delay.ticks(frame.delta).max(1);
+        let lateness = (delay.get().max(0.0) * f64::from(frame.delta.tick_rate) - f64::from(ticks)) as f32;
+        let due = frame.delta.tick() + u64::from(ticks);
+        let envelope = Envelope::new(event.name, self.payload(event), Some(self.call.entity()), to, due);
+        self.call.outbox().post(Envelope { id, lateness, ..envelope }, frame.budget);
+    }
+
+    pub(crate) fn cancel(&mut self, id: Symbol) {
+        self.call
+            .outbox()
+            .post(Envelope::cancellation(self.call.entity(), id), self.call.job.batch.frame.budget);
     }
 }
 

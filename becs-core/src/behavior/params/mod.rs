@@ -5,6 +5,7 @@
 mod candidates;
 mod commands;
 mod events;
+mod fields;
 mod memory;
 mod out;
 mod param;

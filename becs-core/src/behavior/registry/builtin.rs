@@ -1,11 +1,14 @@
 //! The functions that every registry has. They are ordinary functions; only `all`, `any`, `not`, `in_state`
 //! and `since_last_run` look at nodes, and the executors work those out themselves.
 
+use becs_derive::Fields;
 use hecs::Entity;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Registry;
+
 use crate::base::error::Error;
+use crate::base::symbol::Symbol;
 use crate::behavior::args::{ComponentName, Field, NamedEvent, NodeName, RelationName, Seconds, Who};
 use crate::behavior::call::{Needs, Recipient};
 use crate::behavior::link;
@@ -18,7 +21,8 @@ pub fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.component::<Controller>("Controller")?.doc("An entity's input source and its actions");
     registry
         .behavior("emit", emit)?
-        .doc("Sends an event to self, target, sender, an entity, everyone or the host");
+        .doc("Sends an event to self, target, sender, an entity, everyone or the host")
+        .computed();
     registry.condition("has", has)?.doc("Whether self or the target has a component");
     registry.condition("held", held)?.doc("Whether an action is held");
     registry.finder("sender", sender)?.doc("The entity that sent the triggering event");
@@ -32,11 +36,18 @@ pub fn register(registry: &mut Registry) -> Result<(), Error> {
         registry
             .finder("members", members)?
             .doc("The members of self or of another entity, in the order in which they joined");
-        Ok(())
+        registry
+            .behavior("schedule", schedule)?
+            .doc("Sends an event that arrives in a later tick, and can be cancelled")
+            .computed();
+        registry
+            .behavior("cancel", cancel)?
+            .doc("Takes back the events that the entity has scheduled under an `id`");
+        super::special::register(registry)
     })
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, Fields)]
 struct Sending {
     event: NamedEvent,
     #[serde(default)]
@@ -45,7 +56,7 @@ struct Sending {
     after: Seconds,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Audience {
     Everyone,
@@ -72,15 +83,47 @@ impl<'de> Deserialize<'de> for Audience {
     }
 }
 
+impl Audience {
+    #[inline]
+    fn recipient(&self, values: &Values) -> Option<Recipient> {
+        match self {
+            Self::Everyone => Some(Recipient::Everyone),
+            Self::Host => Some(Recipient::Host),
+            Self::One(who) => values.entity(who).map(Recipient::Entity),
+        }
+    }
+}
+
 fn emit(values: Values, args: &Sending, mut events: Emit<NamedEvent>) {
-    let to = match &args.to {
-        Audience::Everyone => Some(Recipient::Everyone),
-        Audience::Host => Some(Recipient::Host),
-        Audience::One(who) => values.entity(who).map(Recipient::Entity),
-    };
-    if let Some(to) = to {
+    if let Some(to) = args.to.recipient(&values) {
         events.send_after(args.after, to, &args.event);
     }
+}
+
+#[derive(Clone, Serialize, Deserialize, Fields)]
+struct Scheduling {
+    event: NamedEvent,
+    #[serde(default)]
+    to: Audience,
+    #[serde(default)]
+    after: Seconds,
+    #[serde(default)]
+    id: Symbol,
+}
+
+fn schedule(values: Values, args: &Scheduling, mut events: Emit<NamedEvent>) {
+    if let Some(to) = args.to.recipient(&values) {
+        events.schedule(args.after, to, &args.event, args.id);
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Cancelling {
+    id: Symbol,
+}
+
+fn cancel((): (), args: &Cancelling, mut events: Emit<NamedEvent>) {
+    events.cancel(args.id);
 }
 
 /// Whom a built-in condition asks about.

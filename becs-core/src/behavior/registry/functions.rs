@@ -1,14 +1,16 @@
 //! Registering functions.
 
 use std::any::{TypeId, type_name};
+use std::sync::Arc;
 
-use super::{Registry, Role};
+use super::{Registry, Role, Special};
 use crate::base::error::Error;
 use crate::base::ids::FunctionId;
 use crate::behavior::call::{Access, Needs, Signature, conflict};
 use crate::behavior::function::{BehaviorOutput, FinderOutput, Function, Kernel, Output, Shaped, kernel};
-use crate::behavior::types::{Metadata, Registered, Taken, Types, refusal};
+use crate::behavior::types::{Args, Metadata, Registered, Taken, Types, refusal};
 use crate::data::{Data, Name, ValueType};
+use crate::expression::Type;
 use crate::model::map::{Call, Intrinsic};
 
 #[derive(Clone)]
@@ -19,6 +21,8 @@ pub(crate) struct FunctionInfo {
     pub kernel: Kernel,
     pub arguments: &'static [&'static str],
     pub args_type: ValueType,
+    /// If loading turns its calls into something else, and its kernel never runs.
+    pub special: Option<Special>,
     type_id: TypeId,
 }
 
@@ -102,11 +106,58 @@ impl Registry {
         };
         let loser = claim.map_err(|Taken| refusal(name, "another function has that name"))?;
         let arguments = args_type.keys();
-        self.functions.push(FunctionInfo { meta, role, signature, kernel, arguments, args_type, type_id });
-        if let Some(meta) = loser.map(|loser| &mut self.functions[loser.index()].meta) {
-            meta.name = meta.full_name;
+        for name in [meta.name, meta.full_name] {
+            if self.function_ids.get(name) != Some(id) {
+                continue;
+            }
+            match role {
+                Role::Condition => self.types_mut().answers.insert(name, Type::Bool),
+                Role::Scorer => self.types_mut().answers.insert(name, Type::Number),
+                _ => self.types_mut().answers.remove(&name),
+            };
+        }
+        self.functions.push(FunctionInfo {
+            meta,
+            role,
+            signature,
+            kernel,
+            arguments,
+            args_type,
+            special: None,
+            type_id,
+        });
+        if let Some(loser) = loser.map(|loser| self.function_info(loser).meta.full_name) {
+            self.functions
+                .iter_mut()
+                .filter(|info| info.meta.full_name == loser)
+                .for_each(|info| info.meta.name = loser);
         }
         Ok(&mut self.functions[id.index()].meta)
+    }
+
+    /// Registers a function that loading turns into something else.
+    pub(super) fn special<A: Args>(
+        &mut self,
+        name: &str,
+        role: Role,
+        needs: Needs,
+        special: Special,
+    ) -> Registration<'_, A> {
+        let declare = |_: &mut Types, signature: &mut Signature| -> Kernel {
+            signature.need(needs);
+            Arc::new(|_, _| unreachable!("loading has replaced the call"))
+        };
+        self.add_function(name, role, &declare, &ValueType::of::<A>(), TypeId::of::<Special>())?;
+        let info = self.functions.last_mut().expect("it was just added");
+        info.special = Some(special);
+        Registered::new(Ok(&mut info.meta))
+    }
+
+    /// Has the function that was registered last serve in a second role too, under the same names.
+    pub(super) fn add_twin(&mut self, role: Role, doc: &'static str) {
+        let mut twin = self.functions.last().expect("there is one").clone();
+        (twin.role, twin.meta.doc) = (role, doc);
+        self.functions.push(twin);
     }
 
     fn validate(&self, signature: &Signature, role: Role, takes_args: bool) -> Result<(), String> {
@@ -185,7 +236,15 @@ impl Registry {
     pub(crate) fn function_named(&self, name: &Name, role: Role) -> Result<FunctionId, Error> {
         let intrinsics = Intrinsic::EACH.map(|intrinsic| (intrinsic.name(), intrinsic.role()));
         let all = self.functions.iter().map(|info| (info.meta.name.as_str(), info.role)).chain(intrinsics);
-        let found = self.function_ids.find(name).filter(|&id| self.function_info(id).role == role);
+        let with_twin = |id: FunctionId| {
+            (id.index()..self.functions.len()).map(FunctionId::new).take_while(move |&other| {
+                self.function_info(other).meta.full_name == self.function_info(id).meta.full_name
+            })
+        };
+        let found = self
+            .function_ids
+            .find(name)
+            .and_then(|id| with_twin(id).find(|&id| self.function_info(id).role == role));
         found.ok_or_else(|| {
             let error = match all.clone().find(|(other, _)| *other == name.as_str()) {
                 Some((_, other)) => Error::new(format!("`{name}` is a {other}, and a {role} is needed here")),

@@ -5,10 +5,10 @@ mod functions;
 mod gltf;
 mod intrinsics;
 mod parts;
+mod special;
 mod systems;
 mod types;
 
-use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;
 
@@ -16,6 +16,7 @@ pub(crate) use self::builtin::{InState, Subject};
 pub(crate) use self::functions::FunctionInfo;
 pub use self::gltf::{GltfComponents, GltfPose};
 pub(crate) use self::parts::Part;
+pub(crate) use self::special::{Branches, Calc, Expression, Special};
 pub(crate) use self::systems::{Moment, System};
 use crate::base::error::Error;
 use crate::base::ids::FunctionId;
@@ -168,8 +169,9 @@ impl Registry {
     /// Everything that is registered, by role and then by name.
     pub fn entries(&self) -> Vec<Entry> {
         let Types { components, resources, events, fields, .. } = &*self.types;
-        let fields_of = |type_id: TypeId| {
-            fields.iter().filter(move |field| field.layout.owner() == type_id).map(|field| field.path)
+        let fields_of = |meta: &Metadata| {
+            let owner = self.types.owner(meta.full_name);
+            fields.iter().filter(move |field| Some(field.owner) == owner).map(|field| field.path)
         };
         let intrinsics = Intrinsic::EACH.into_iter().map(Intrinsic::entry);
         let functions = self
@@ -177,10 +179,10 @@ impl Registry {
             .iter()
             .map(|function| Entry::new(&function.meta, function.role, function.arguments));
         let components = components.iter().filter_map(|component| {
-            Some(Entry::new(component.meta.as_ref()?, Role::Component, fields_of(component.stored.id())))
+            Some(Entry::new(component.meta.as_ref()?, Role::Component, fields_of(component.meta.as_ref()?)))
         });
         let resources = resources.iter().filter_map(|resource| {
-            Some(Entry::new(resource.meta.as_ref()?, Role::Resource, fields_of(resource.type_id)))
+            Some(Entry::new(resource.meta.as_ref()?, Role::Resource, fields_of(resource.meta.as_ref()?)))
         });
         let events = events
             .iter()

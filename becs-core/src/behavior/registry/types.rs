@@ -2,6 +2,7 @@
 //!
 //! What is generic here is compiled in users' crates for each type, so it only gathers functions and passes them on.
 
+use crate::behavior::types::Codec;
 use std::any::TypeId;
 
 use hecs::{Component, Entity, World};
@@ -12,7 +13,7 @@ use super::Registry;
 use crate::base::error::Error;
 use crate::base::ids::{ComponentId, ResourceId};
 use crate::behavior::types::{
-    Args, ComponentCodec, EventCodec, FieldList, Metadata, Registered, ResourceCodec, remove_component,
+    Args, FieldList, Metadata, Registered, RustComponent, RustEvent, RustResource, remove_component,
 };
 use crate::storage::{FieldLayout, Fields};
 
@@ -75,7 +76,7 @@ impl Registry {
         Registered::new(self.add_resource(
             name,
             id,
-            const { &ResourceCodec::of::<T>() },
+            const { &RustResource::of::<T>() },
             FieldLayout::all::<T>,
         ))
     }
@@ -86,7 +87,7 @@ impl Registry {
         T: Component + Clone + Default + Serialize + DeserializeOwned,
     {
         let id = self.types_mut().mention_resource::<T>();
-        Registered::new(self.add_resource(name, id, const { &ResourceCodec::of::<T>() }, NO_FIELDS))
+        Registered::new(self.add_resource(name, id, const { &RustResource::of::<T>() }, NO_FIELDS))
     }
 
     /// Registers an event with a payload of at most 48 bytes. Data reads its fields as `event.amount`.
@@ -94,7 +95,7 @@ impl Registry {
     where
         T: Component + Copy + Serialize + DeserializeOwned + Fields,
     {
-        Registered::new(self.add_event(name, const { &EventCodec::of::<T>() }, FieldLayout::all::<T>))
+        Registered::new(self.add_event(name, const { &RustEvent::of::<T>() }, FieldLayout::all::<T>))
     }
 
     /// As [`event`](Self::event), for a type that does not derive [`Fields`].
@@ -102,7 +103,12 @@ impl Registry {
     where
         T: Component + Copy + Serialize + DeserializeOwned,
     {
-        Registered::new(self.add_event(name, const { &EventCodec::of::<T>() }, NO_FIELDS))
+        Registered::new(self.add_event(name, const { &RustEvent::of::<T>() }, NO_FIELDS))
+    }
+
+    /// Says which color each name stands for. A name can then be given wherever a field holds a vector of four.
+    pub fn color_names(&mut self, color: fn(&str) -> Option<glam::Vec4>) {
+        self.types_mut().colors = Some(color);
     }
 
     /// Declares the version that a type is saved under, wherever a save holds it. It is 1 otherwise. Raise it when the
@@ -130,7 +136,7 @@ impl Registry {
             name,
             id,
             remove_component::<T>,
-            Some(const { &ComponentCodec::of::<T>() }),
+            Some(const { &RustComponent::of::<T>() }),
             fields,
         ))
     }
@@ -140,31 +146,31 @@ impl Registry {
         name: &str,
         id: ComponentId,
         remove: fn(&mut World, Entity),
-        codec: Option<&ComponentCodec>,
+        codec: Option<&RustComponent>,
         fields: FieldList,
     ) -> Result<&mut Metadata, Error> {
         let meta = Metadata::new(name, self.library, codec.map(|codec| codec.value_type))?;
-        self.types_mut().name_component(id, meta, remove, codec, fields)
+        self.types_mut().name_component(id, meta, remove, codec.copied().map(Codec::Rust), &fields)
     }
 
     fn add_resource(
         &mut self,
         name: &str,
         id: ResourceId,
-        codec: &ResourceCodec,
+        codec: &RustResource,
         fields: FieldList,
     ) -> Result<&mut Metadata, Error> {
         let meta = Metadata::new(name, self.library, Some(codec.value_type))?;
-        self.types_mut().name_resource(id, meta, codec, fields)
+        self.types_mut().name_resource(id, meta, Codec::Rust(*codec), &fields)
     }
 
     fn add_event(
         &mut self,
         name: &str,
-        codec: &EventCodec,
+        codec: &RustEvent,
         fields: FieldList,
     ) -> Result<&mut Metadata, Error> {
         let meta = Metadata::new(name, self.library, Some(codec.value_type))?;
-        self.types_mut().add_event(meta, codec, fields)
+        self.types_mut().add_event(meta, Codec::Rust(*codec), &fields)
     }
 }

@@ -1,10 +1,12 @@
 //! Component types.
 
+use super::Codec;
+use super::fields::AnyFieldList;
 use std::any::{Any, TypeId, type_name};
 
 use hecs::{Archetype, Component, Entity, EntityBuilderClone, World};
 
-use super::{Args, FieldList, Metadata, Owner, Types};
+use super::{Args, Metadata, Owner, Types};
 use crate::base::digest::{Checksum, Digest};
 use crate::base::error::Error;
 use crate::base::ids::ComponentId;
@@ -20,18 +22,17 @@ pub(crate) struct ComponentType {
     /// It is there if the type has a name, or is the engine's.
     pub remove: Option<fn(&mut World, Entity)>,
     /// It is there if the type has a name, and is not opaque.
-    pub codec: Option<ComponentCodec>,
+    pub codec: Option<Codec<RustComponent>>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct ComponentCodec {
+pub(crate) struct RustComponent {
     pub value_type: ValueType,
     add: fn(Erased, &mut EntityBuilderClone),
     value: fn(AnySlice<'_>, usize) -> &dyn Any,
     /// Hashes the values at some offsets from a row.
     digest: fn(AnySlice<'_>, usize, &[u16], &mut [u64]),
-    /// Adds the checksums of the values from a row on, each times a weight.
-    pub checksum: fn(AnySlice<'_>, usize, u64, &mut [u64]),
+    checksum: fn(AnySlice<'_>, usize, u64, &mut [u64]),
     #[cfg(feature = "formats")]
     pub storage: super::ComponentStorage,
 }
@@ -73,11 +74,16 @@ impl ComponentType {
     pub fn parse(&self, data: &Data, bundle: &mut EntityBuilderClone) -> Result<(), Error> {
         let (meta, codec) =
             self.meta.as_ref().zip(self.codec.as_ref()).expect("`written_component` gave its id");
-        meta.parse(data, ValueType::parse).map(|value| (codec.add)(value, bundle))
+        match codec {
+            Codec::Rust(rust) => meta.parse(data, ValueType::parse).map(|value| (rust.add)(value, bundle)),
+            Codec::Declared(declared) => {
+                declared.parse(data, false).map(|words| declared.slot.add(&words, bundle))
+            }
+        }
     }
 }
 
-impl ComponentCodec {
+impl RustComponent {
     pub const fn of<T: Args + Clone>() -> Self {
         fn add<T: Args + Clone>(value: Erased, bundle: &mut EntityBuilderClone) {
             bundle.add(unboxed::<T>(value));
@@ -109,16 +115,42 @@ impl ComponentCodec {
             storage: super::ComponentStorage::of::<T>(),
         }
     }
+}
 
+impl Codec<RustComponent> {
     pub fn write(&self, column: AnySlice<'_>, row: usize) -> Result<Data, Error> {
-        self.value_type.write((self.value)(column, row))
+        match self {
+            Self::Rust(rust) => rust.value_type.write((rust.value)(column, row)),
+            Self::Declared(declared) => Ok(declared.write(declared.row(column, row))),
+        }
     }
 
     /// Appends the hashes of the values at some offsets from a row.
     pub fn digest_rows(&self, column: AnySlice<'_>, first: usize, offsets: &[u16], out: &mut Vec<u64>) {
         let start = out.len();
-        out.resize(start + offsets.len(), 0);
-        (self.digest)(column, first, offsets, &mut out[start..]);
+        match self {
+            Self::Rust(rust) => {
+                out.resize(start + offsets.len(), 0);
+                (rust.digest)(column, first, offsets, &mut out[start..]);
+            }
+            Self::Declared(declared) => out.extend(
+                offsets
+                    .iter()
+                    .map(|&offset| declared.digest(declared.row(column, first + usize::from(offset)))),
+            ),
+        }
+    }
+
+    /// Adds the checksums of the values from a row on, each times a weight.
+    pub fn add_checksums(&self, column: AnySlice<'_>, first: usize, weight: u64, sums: &mut [u64]) {
+        match self {
+            Self::Rust(rust) => (rust.checksum)(column, first, weight, sums),
+            Self::Declared(declared) => {
+                for (sum, words) in sums.iter_mut().zip(declared.slot.rows(column).skip(first)) {
+                    *sum = sum.wrapping_add(declared.checksum(words).wrapping_mul(weight));
+                }
+            }
+        }
     }
 }
 
@@ -138,7 +170,7 @@ impl Types {
         self.mention_stored(const { &StoredType::cloneable::<T>() }, type_name::<T>())
     }
 
-    fn mention_stored(&mut self, stored: &StoredType, type_name: &'static str) -> ComponentId {
+    pub(super) fn mention_stored(&mut self, stored: &StoredType, type_name: &'static str) -> ComponentId {
         let id = *self.component_ids.entry(stored.id()).or_insert_with(|| {
             self.components.push(ComponentType {
                 stored: *stored,
@@ -160,12 +192,12 @@ impl Types {
         id: ComponentId,
         meta: Metadata,
         remove: fn(&mut World, Entity),
-        codec: Option<&ComponentCodec>,
-        fields: FieldList,
+        codec: Option<Codec<RustComponent>>,
+        fields: AnyFieldList<'_>,
     ) -> Result<&mut Metadata, Error> {
         self.name_owner(Owner::Component(id), meta, fields)?;
         let component = &mut self.components[id.index()];
-        (component.remove, component.codec) = (Some(remove), codec.copied());
+        (component.remove, component.codec) = (Some(remove), codec);
         Ok(component.meta.as_mut().expect("it was named above"))
     }
 
@@ -196,7 +228,8 @@ impl Types {
     pub(crate) fn component_named(&self, name: &str) -> Result<ComponentId, Error> {
         match self.owners.find(name) {
             Some(Owner::Component(id)) => Ok(id),
-            _ => Err(Error::unknown("component", name, self.component_names())),
+            _ => Err(Error::unknown("component", name, self.component_names())
+                .advising("`declare` adds a scene's own")),
         }
     }
 

@@ -1,8 +1,10 @@
 //! Types of events with a payload.
 
+use super::Codec;
 use std::any::TypeId;
 
-use super::{Args, FieldList, Metadata, Types, refusal};
+use super::fields::AnyFieldList;
+use super::{Args, Metadata, Types, refusal};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::symbol::Symbol;
@@ -15,11 +17,11 @@ pub(crate) struct EventType {
     pub fields: Vec<(String, FieldLayout)>,
     /// If it yields: the same as `event.library::name.amount`, which no other event has.
     pub own_fields: Vec<(String, FieldLayout)>,
-    pub codec: EventCodec,
+    pub codec: Codec<RustEvent>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct EventCodec {
+pub(crate) struct RustEvent {
     pub value_type: ValueType,
     pub to_payload: fn(Erased) -> Payload,
     /// `None` for an event that was sent by name alone.
@@ -29,7 +31,7 @@ pub(crate) struct EventCodec {
     pub storage: super::ValueStorage,
 }
 
-impl EventCodec {
+impl RustEvent {
     pub const fn of<T: Args + Copy>() -> Self {
         Self {
             value_type: ValueType::of::<T>(),
@@ -43,12 +45,37 @@ impl EventCodec {
 }
 
 impl EventType {
-    pub fn parse(&self, payload: &Data) -> Result<Payload, Error> {
-        self.meta.parse(payload, ValueType::parse_args).map(self.codec.to_payload)
+    pub fn id(&self) -> TypeId {
+        match &self.codec {
+            Codec::Rust(rust) => rust.value_type.id,
+            Codec::Declared(declared) => declared.id(),
+        }
     }
 
+    pub fn parse(&self, payload: &Data) -> Result<Payload, Error> {
+        match &self.codec {
+            Codec::Rust(rust) => self.meta.parse(payload, ValueType::parse_args).map(rust.to_payload),
+            Codec::Declared(declared) => {
+                declared.parse(payload, true).map(|words| Payload::of_words(declared.slot, &words))
+            }
+        }
+    }
+
+    /// `None` for an event that was sent by name alone.
     pub fn write(&self, payload: &Payload) -> Option<Result<Data, Error>> {
-        (self.codec.from_payload)(payload).map(|value| self.codec.value_type.write(&*value))
+        match &self.codec {
+            Codec::Rust(rust) => (rust.from_payload)(payload).map(|value| rust.value_type.write(&*value)),
+            Codec::Declared(declared) => declared.words_of(payload).map(|words| Ok(declared.write(&words))),
+        }
+    }
+
+    pub fn digest(&self, payload: &Payload) -> u64 {
+        match &self.codec {
+            Codec::Rust(rust) => (rust.digest)(payload),
+            Codec::Declared(declared) => {
+                declared.words_of(payload).map_or(0, |words| declared.digest(&words))
+            }
+        }
     }
 
     pub fn yields(&self) -> bool {
@@ -60,12 +87,12 @@ impl Types {
     pub(crate) fn add_event(
         &mut self,
         meta: Metadata,
-        codec: &EventCodec,
-        fields: FieldList,
+        codec: Codec<RustEvent>,
+        fields: AnyFieldList<'_>,
     ) -> Result<&mut Metadata, Error> {
         let taken =
             |by: Symbol| refusal(meta.name.as_str(), format!("the event `{by}` has that name or type"));
-        if let Some(twin) = self.event_of_type(codec.value_type.id) {
+        if let Some(twin) = meta.value_type.and_then(|written| self.event_of_type(written.id)) {
             return Err(taken(twin.meta.name));
         }
         let index = self.events.len();
@@ -76,7 +103,7 @@ impl Types {
         } else {
             fields(&format!("event.{}", meta.full_name))
         };
-        self.events.push(EventType { meta, fields: fields("event"), own_fields, codec: *codec });
+        self.events.push(EventType { meta, fields: fields("event"), own_fields, codec });
         if let Some(meta) = loser.map(|loser| &mut self.events[loser].meta) {
             meta.name = meta.full_name;
         }
@@ -84,7 +111,7 @@ impl Types {
     }
 
     pub(crate) fn event_of_type(&self, type_id: TypeId) -> Option<&EventType> {
-        self.events.iter().find(|event| event.codec.value_type.id == type_id)
+        self.events.iter().find(|event| event.id() == type_id)
     }
 
     /// By either of its names. A scene's own event may have a better claim: ask `SceneNames::registered_event`.

@@ -8,6 +8,7 @@ use crate::storage::FieldLayout;
 
 /// Lists a type's fields, with their paths under a name.
 pub(crate) type FieldList = fn(&str) -> Vec<(String, FieldLayout)>;
+pub(super) type AnyFieldList<'a> = &'a dyn Fn(&str) -> Vec<(String, FieldLayout)>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Owner {
@@ -37,7 +38,7 @@ impl Types {
         &mut self,
         owner: Owner,
         meta: Metadata,
-        fields: FieldList,
+        fields: AnyFieldList<'_>,
     ) -> Result<(), Error> {
         let (name, full_name) = (meta.name, meta.full_name);
         if let Some(earlier) = self.metadata_mut(owner) {
@@ -80,9 +81,26 @@ impl Types {
         self.field_ids.get(path).map(|index| &self.fields[index as usize])
     }
 
+    pub(crate) fn find_field(&self, path: &str) -> Option<&FieldInfo> {
+        self.field_at(Symbol::find(path)?)
+    }
+
     pub(crate) fn field(&self, path: &str) -> Result<&FieldInfo, Error> {
-        let unknown = || Error::unknown("field", path, self.fields.iter().map(|field| field.path.as_str()));
-        Symbol::find(path).and_then(|path| self.field_at(path)).ok_or_else(unknown)
+        self.find_field(path).ok_or_else(|| self.unknown_field(path))
+    }
+
+    pub(crate) fn unknown_field(&self, path: &str) -> Error {
+        self.advise_on(
+            path,
+            Error::unknown("field", path, self.fields.iter().map(|field| field.path.as_str())),
+        )
+    }
+
+    /// Mentions `declare` if a path starts with no component or resource.
+    pub(crate) fn advise_on(&self, path: &str, error: Error) -> Error {
+        let first = path.split('.').next().unwrap_or(path);
+        let is_new = first.starts_with(char::is_uppercase) && self.owners.find(first).is_none();
+        if is_new { error.advising("`declare` adds a scene's own") } else { error }
     }
 
     pub(crate) fn component_field(&self, path: &str) -> Result<(ComponentId, &FieldLayout), Error> {

@@ -1,5 +1,8 @@
 //! What every registered thing has.
 
+use super::{DeclaredType, FieldList};
+use crate::data::typed;
+use crate::storage::{ArgumentCopies, FieldLayout, Fields};
 use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
@@ -12,6 +15,9 @@ use crate::data::{Data, Erased, ValueType};
 
 type Check = Arc<dyn Fn(&dyn Any) -> Result<(), String> + Send + Sync>;
 
+/// Something that follows from a call's arguments.
+type OfArguments<T> = Arc<dyn Fn(&dyn Any) -> T + Send + Sync>;
+
 #[derive(Clone)]
 pub(crate) struct Metadata {
     /// What files and messages call it: its full name if it has yielded the short one.
@@ -23,6 +29,12 @@ pub(crate) struct Metadata {
     /// What files write for it.
     pub value_type: Option<ValueType>,
     check: Option<Check>,
+    pub declared: Option<Arc<DeclaredType>>,
+    /// These are for functions: see the methods of [`Registered`].
+    pub computed: Option<(FieldList, fn() -> ArgumentCopies)>,
+    pub formula: Option<OfArguments<Option<String>>>,
+    pub is_waited_on: Option<OfArguments<bool>>,
+    pub repetitions: Option<OfArguments<u32>>,
 }
 
 impl Metadata {
@@ -30,7 +42,32 @@ impl Metadata {
     pub fn new(name: &str, library: Option<Symbol>, value_type: Option<ValueType>) -> Result<Self, Error> {
         check_name(name)?;
         let (name, full_name) = (Symbol::new(name), full_name(name, library));
-        Ok(Self { name, full_name, doc: "", member_docs: &[], value_type, check: None })
+        Ok(Self {
+            name,
+            full_name,
+            doc: "",
+            member_docs: &[],
+            value_type,
+            check: None,
+            declared: None,
+            computed: None,
+            formula: None,
+            is_waited_on: None,
+            repetitions: None,
+        })
+    }
+
+    pub(super) fn declared(name: &str, declared: &Arc<DeclaredType>) -> Result<Self, Error> {
+        let meta = Self::new(name, None, None).map_err(|_| Error::new(NAME_RULE))?;
+        Ok(Self { doc: "Declared by the scene", declared: Some(declared.clone()), ..meta })
+    }
+
+    pub fn as_declared(&self) -> Option<(Symbol, &Arc<DeclaredType>)> {
+        Some((self.name, self.declared.as_ref()?))
+    }
+
+    pub fn has_check(&self) -> bool {
+        self.check.is_some()
     }
 
     pub fn check(&self, value: &dyn Any) -> Result<(), String> {
@@ -49,11 +86,13 @@ impl Metadata {
     }
 }
 
+pub(crate) const NAME_RULE: &str = "a name is made of letters, digits and underscores";
+
 pub(crate) fn check_name(name: &str) -> Result<(), Error> {
     let mut letters = name.chars();
     let starts_well = letters.next().is_some_and(|first| first.is_alphabetic() || first == '_');
     if !starts_well || !letters.all(|letter| letter.is_alphanumeric() || letter == '_') {
-        return Err(refusal(name, "a name is made of letters, digits and underscores"));
+        return Err(refusal(name, NAME_RULE));
     }
     Ok(())
 }
@@ -91,6 +130,41 @@ impl<T: 'static> Registered<'_, T> {
     /// Has every value that a file gives checked at load. The message becomes an error with its position.
     pub fn check(self, check: fn(&T) -> Result<(), String>) -> Self {
         self.meta.check = Some(Arc::new(move |value| value.downcast_ref().map_or(Ok(()), check)));
+        self
+    }
+
+    /// Lets a function's arguments be computed: each that [`Fields`] exposes, or that is a [`Seconds`](crate::Seconds)
+    /// or an optional number or vector, can then be `field(..)`, `expr(..)`, `random(..)` or a scorer.
+    ///
+    /// They are worked out just before each call, which is skipped if they fail the [`check`](Self::check).
+    pub fn computed(self) -> Self
+    where
+        T: Fields + Clone + Send + Sync,
+    {
+        self.meta.computed = Some((FieldLayout::arguments::<T>, ArgumentCopies::new::<T>));
+        self
+    }
+
+    /// For a behavior that returns a [`Status`](crate::Status): its node waits only on the calls of which this is true.
+    pub fn waited_on_if(self, is_waited_on: fn(&T) -> bool) -> Self {
+        self.meta.is_waited_on = Some(Arc::new(move |args| is_waited_on(typed(args))));
+        self
+    }
+
+    /// Has a behavior called this many times in a row, with other random numbers each time. Expressions in its
+    /// arguments see an `index` that counts from 0.
+    pub fn repeated(self, times: fn(&T) -> u32) -> Self {
+        self.meta.repetitions = Some(Arc::new(move |args| times(typed(args))));
+        self
+    }
+
+    /// Gives an expression that does exactly what a condition does, or assignments that do what a behavior does. The
+    /// executor works that out in its place wherever many rows make the call.
+    ///
+    /// In the text, `$name` is the [`Value`](crate::Value) in that argument and `@name` the [`Field`](crate::Field).
+    /// Numbers have 64 bits, `single(..)` rounds one to 32, and they need not be finite.
+    pub fn formula(self, formula: fn(&T) -> Option<String>) -> Self {
+        self.meta.formula = Some(Arc::new(move |args| formula(typed(args))));
         self
     }
 }

@@ -1,6 +1,7 @@
 //! The components, resources and events that data can name.
 
 mod components;
+mod declared;
 mod events;
 mod fields;
 mod metadata;
@@ -13,24 +14,30 @@ mod saving;
 #[cfg(feature = "formats")]
 mod versions;
 
+use crate::base::symbol::Symbol;
+use crate::expression::Type;
+use crate::storage::{SlotType, StoredType};
 use std::any::TypeId;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use hecs::TypeIdMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::components::{ComponentCodec, ComponentType, remove_component};
-pub(crate) use self::events::{EventCodec, EventType};
+pub(crate) use self::components::{ComponentType, RustComponent, remove_component};
+pub(crate) use self::declared::{ColorNames, DeclaredMember, DeclaredType, Members, TypedValue, color_named};
+pub(crate) use self::events::{EventType, RustEvent};
 pub(crate) use self::fields::{FieldInfo, FieldList, Owner};
 pub use self::metadata::Registered;
 #[cfg(feature = "formats")]
 pub(crate) use self::metadata::full_name;
-pub(crate) use self::metadata::{Metadata, check_name, refusal};
+pub(crate) use self::metadata::{Metadata, NAME_RULE, check_name, refusal};
 pub(crate) use self::names::{NameTable, Taken};
 #[cfg(feature = "formats")]
 pub(crate) use self::packing::Packer;
-pub(crate) use self::resources::ResourceCodec;
 use self::resources::ResourceType;
+pub(crate) use self::resources::RustResource;
 #[cfg(feature = "formats")]
 pub(crate) use self::saving::{CellStorage, ComponentStorage, ValueStorage};
 #[cfg(feature = "formats")]
@@ -54,6 +61,13 @@ pub trait Args: Serialize + DeserializeOwned + Send + Sync + 'static {}
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Args for T {}
 
+/// How the values of a type are read, written, hashed and saved.
+#[derive(Clone)]
+pub(crate) enum Codec<Rust> {
+    Rust(Rust),
+    Declared(Arc<DeclaredType>),
+}
+
 /// The part of the registry that parameters and arguments need.
 #[derive(Clone, Default)]
 pub struct Types {
@@ -68,6 +82,9 @@ pub struct Types {
     event_ids: NameTable<usize>,
     /// The components that saves and snapshots may leave out.
     pub(crate) transient: Vec<TypeId>,
+    pub(crate) colors: Option<ColorNames>,
+    /// The scorers and the conditions under each of their names, with what they give.
+    pub(crate) answers: BTreeMap<Symbol, Type>,
     #[cfg(feature = "formats")]
     versions: TypeIdMap<Versions>,
 }
@@ -81,10 +98,24 @@ impl Types {
 
     /// An empty world for these types, with each registered resource at its default.
     pub(crate) fn new_store(&self) -> Store {
-        let components = self.components.iter().map(|component| component.stored).collect();
-        let mut store =
-            Store::new(components, self.resources.iter().map(|resource| resource.type_id).collect());
-        self.registered_resources().for_each(|(_, codec)| store.resources_mut().insert_any((codec.fresh)()));
+        let (components, resources) = self.stored_types();
+        let mut store = Store::new(components, resources);
+        self.registered_resources().for_each(|(_, codec)| store.resources_mut().insert_any(codec.fresh()));
         store
+    }
+
+    /// The components and the resources, by id.
+    pub(crate) fn stored_types(&self) -> (Vec<StoredType>, Vec<TypeId>) {
+        (
+            self.components.iter().map(|component| component.stored).collect(),
+            self.resources.iter().map(|resource| resource.type_id).collect(),
+        )
+    }
+
+    /// A world keeps its archetypes when their slots are no longer declared, so those count too.
+    pub(crate) fn stored(&self, type_id: TypeId) -> Option<StoredType> {
+        self.component_id(type_id)
+            .map(|id| self.component(id).stored)
+            .or_else(|| Some(SlotType::find(type_id)?.stored))
     }
 }

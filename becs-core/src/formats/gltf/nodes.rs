@@ -79,7 +79,7 @@ impl Tree {
         {
             if node.entity.name.is_none() && (!node.is_ours() || parents.contains(&place)) {
                 node.entity.name =
-                    Some(Located { value: format!("node.{}", node.index), span: node.entity.span.clone() });
+                    Some(Located::placed(format!("node.{}", node.index), node.entity.span.clone()));
             }
             named.extend(node.entity.name.as_mut().map(|name| (node.index, &mut name.value)));
         }
@@ -103,7 +103,7 @@ impl ModelNode {
         if let Some(name) = entity.name.as_ref().filter(|name| name.len() > MAX_NAME_BYTES) {
             return Err(Error::new(format!("a node's name can have {MAX_NAME_BYTES} bytes")).at(&name.span));
         }
-        let entity = Located { value: entity, span: node.span.clone() };
+        let entity = Located::placed(entity, node.span.clone());
         Ok(Self { index, parent, pose: Pose::of_node(node)?, entity, export })
     }
 

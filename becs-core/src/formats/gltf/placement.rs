@@ -146,7 +146,7 @@ pub(super) fn set(entity: &mut Located<Template>, path: Path, value: &impl Seria
     if value.span.is_nowhere() {
         value.span = span.written_like(&value.span);
     }
-    entity.components.insert(Located { value: component.to_owned(), span }, value);
+    entity.components.insert(Located::placed(component.to_owned(), span), value);
     // A crowd keeps its scatter, and one entity goes where it was put.
     if entity.how_many() == 1 {
         let is_within = |field: &str| {

@@ -1,10 +1,13 @@
 //! The schema of a whole scene: the model, with the registry's names filled in.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value as Json, json};
 
 use super::Traced;
 use super::spelling::{
-    Extent, SchemaWriter, any_of, closed_object, described, empty, handle_key, list, reference, tagged,
+    Extent, SchemaWriter, any_of, closed_object, described, empty, handle_key, list, or_computed, reference,
+    tagged,
 };
 use super::trace::{Shape, TracedMember, Tracer};
 use crate::base::member_docs::MemberDocs;
@@ -12,12 +15,13 @@ use crate::behavior::registry::{Entry, Registry, Role};
 use crate::data::{Handle, ValueType};
 use crate::model::input::ActionSpec;
 use crate::model::map::{Consideration, CurveShape, Handler, Intrinsic, Node};
-use crate::model::scene::{Scene, Template};
+use crate::model::scene::{Declarations, Scene, Template};
 
 /// The structs of the model, and the documentation of each member.
-fn model() -> [(ValueType, &'static [(&'static str, &'static str)]); 7] {
+fn model() -> [(ValueType, &'static [(&'static str, &'static str)]); 8] {
     [
         (ValueType::of::<Scene>(), Scene::MEMBER_DOCS),
+        (ValueType::of::<Declarations>(), Declarations::MEMBER_DOCS),
         (ValueType::of::<Template>(), Template::MEMBER_DOCS),
         (ValueType::of::<Node>(), Node::MEMBER_DOCS),
         (ValueType::of::<Handler>(), Handler::MEMBER_DOCS),
@@ -32,7 +36,7 @@ fn untyped_member(key: &str) -> Option<Json> {
     let optional = |name| any_of(vec![reference(name), json!({"type": "null"})]);
     let calls = |name| any_of(vec![list(reference(name)), empty()]);
     Some(match key {
-        "enter" | "update" | "late_update" | "exit" | "draw" | "do" => calls("behavior"),
+        "enter" | "on_initial" | "update" | "late_update" | "exit" | "draw" | "do" => calls("behavior"),
         "target" => optional("finder"),
         "when" => optional("condition"),
         "input" => reference("scorer"),
@@ -47,6 +51,13 @@ fn untyped_member(key: &str) -> Option<Json> {
 /// Its name, and its full name if that is another.
 fn spellings(&Entry { name, full_name, .. }: &Entry) -> impl Iterator<Item = &'static str> + use<> {
     [name].into_iter().chain((full_name != name).then_some(full_name))
+}
+
+fn may_be_name(shape: &Shape, tracer: &Tracer) -> bool {
+    match tracer.plain(shape) {
+        Shape::Either(shapes) => shapes.iter().any(|shape| may_be_name(shape, tracer)),
+        shape => matches!(shape, Shape::Text | Shape::Handle(Handle::Entity)),
+    }
 }
 
 fn handle(handle: Handle) -> Json {
@@ -98,13 +109,23 @@ impl<'a> Document<'a> {
         for member in members {
             let doc = docs.iter().find(|(key, _)| *key == member.key).map_or("", |(_, doc)| doc);
             let property = &mut record["properties"][member.key];
-            *property = described(untyped_member(member.key).unwrap_or_else(|| property.take()), doc);
+            // What `declare` holds under the same keys is of no type yet.
+            let untyped = untyped_member(member.key).filter(|_| docs != Declarations::MEMBER_DOCS);
+            *property = described(untyped.unwrap_or_else(|| property.take()), doc);
         }
         record
     }
 
     fn with_defaults(&mut self, traced: &Traced, extent: Extent) -> Json {
+        let is_called = traced.entry.role.is_function() || traced.entry.role == Role::Event;
+        let tracer = self.writer.tracer;
+        let members =
+            if let Shape::Struct(members) = tracer.plain(&traced.shape) { &members[..] } else { &[] };
+        let is_name = |member: &&TracedMember| is_called && may_be_name(&member.shape, tracer);
         self.writer.definition(&traced.shape, extent, &|record| {
+            for member in members.iter().filter(is_name) {
+                record["properties"][member.key] = or_computed(record["properties"][member.key].take());
+            }
             for (key, doc) in traced.entry.member_docs {
                 if let Some(property) = record["properties"].get_mut(key) {
                     *property = described(property.take(), doc);
@@ -144,6 +165,10 @@ impl<'a> Document<'a> {
             functions.flat_map(|traced| spellings(&traced.entry).map(move |name| (traced, name)))
         {
             let doc = traced.entry.doc;
+            // `expr` has two roles.
+            if cases.iter().any(|&(known, _)| known == name) {
+                continue;
+            }
             cases.push((name, described(self.arguments(traced, extent), doc)));
             if name != Intrinsic::Not.name()
                 && (extent == Extent::Part || self.writer.may_be_empty(&traced.shape))
@@ -187,6 +212,9 @@ impl<'a> Document<'a> {
         let own = paths(Role::Component);
         let of_target = own.iter().map(|path| format!("target.{path}"));
         let writable: Vec<_> = own.iter().cloned().chain(of_target).chain(paths(Role::Resource)).collect();
+        // After `sender` or the name of one of the scene's entities.
+        let of_another =
+            json!({"type": "string", "pattern": format!("[.]({})$", own.join("|").replace('.', "[.]"))});
         let mut of_events: Vec<_> = registry
             .types
             .events
@@ -214,7 +242,18 @@ impl<'a> Document<'a> {
         let range = json!({"type": "array", "items": bound, "minItems": 2, "maxItems": 2});
         let (field, entity) = (("field", handle(Handle::Field)), ("entity", text()));
         let value = [json!({"type": ["number", "boolean", "string", "null"]}), vector];
-        let value = value.into_iter().chain([tagged([field.clone(), entity.clone(), ("random", range)])]);
+        let written = tagged([entity.clone(), ("color", text()), ("int", json!({"type": "integer"}))]);
+        let value = value.into_iter().chain([written, reference("computed")]);
+        let ways = vec![field.clone(), ("expr", text()), ("random", range)];
+        let asked = self.of_role(Role::Scorer).chain(self.of_role(Role::Condition));
+        let asked = asked.filter(|traced| Intrinsic::named(traced.entry.name).is_none());
+        let names = json!({"enum": Vec::from_iter(BTreeSet::from_iter(asked.flat_map(|traced| spellings(&traced.entry))))});
+        let call = json!({"type": "object", "propertyNames": names, "anyOf": [reference("scorer"), reference("condition")]});
+        let computed = any_of(vec![tagged(ways), call]);
+        self.definitions.insert(
+            "computed".into(),
+            described(computed, "A field, an expression, a random range or a scorer's call"),
+        );
         let calls = ["behavior", "condition", "scorer", "finder"].map(reference);
 
         let handles = [
@@ -231,19 +270,28 @@ impl<'a> Document<'a> {
             ),
             (Handle::Call, any_of(calls.into()), "A call"),
             (Handle::Component, json!({"enum": components}), "A component"),
-            (Handle::Seconds, json!({"type": "number", "minimum": 0}), "Seconds"),
+            (Handle::Seconds, or_computed(json!({"type": "number", "minimum": 0})), "Seconds"),
+            (
+                Handle::Amount,
+                or_computed(json!({"type": ["number", "null"]})),
+                "A number, which may be computed",
+            ),
             (Handle::SpawnField, json!({"enum": own}), "A field of a component"),
-            (Handle::FieldMut, json!({"enum": writable}), "A field of the entity, its target or a resource"),
+            (
+                Handle::FieldMut,
+                any_of(vec![json!({"enum": writable}), of_another]),
+                "A field of an entity or of a resource",
+            ),
             (
                 Handle::Field,
                 any_of(vec![handle(Handle::FieldMut), json!({"enum": of_events})]),
-                "A field of the entity, its target, a resource or the event",
+                "A field of an entity, a resource or the event",
             ),
             (Handle::NamedEvent, any_of(vec![text(), event]), "An event, with its payload if it has one"),
-            (Handle::Value, any_of(value.collect()), "A literal, a field, a random range or an entity"),
+            (Handle::Value, any_of(value.collect()), "A literal, an entity or a computed value"),
             (
                 Handle::Who,
-                any_of(vec![json!({"type": ["string", "null"]}), tagged([field, entity])]),
+                any_of(vec![json!({"type": ["string", "null"]}), tagged([field, entity, ("expr", text())])]),
                 "`self`, `target`, `sender`, an entity's name, or a field that holds an entity",
             ),
         ];

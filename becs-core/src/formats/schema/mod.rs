@@ -4,6 +4,7 @@
 //! the scene's own model. [`spelling`] turns shapes into schemas, and [`document`] adds what the registry
 //! knows: which functions, components and fields there are.
 
+mod declared;
 mod document;
 mod spelling;
 mod trace;
@@ -21,6 +22,7 @@ use crate::behavior::types::{FieldInfo, Owner};
 use crate::data::{Data, Kind, Table, ValueType};
 use crate::model::input::{ActionSpec, Actions};
 use crate::model::scene::Relation;
+use crate::simulation::Simulation;
 
 /// A registered thing, with what files write for it.
 struct Traced {
@@ -29,16 +31,28 @@ struct Traced {
     defaults: Table<Data>,
 }
 
+impl Simulation {
+    /// The [schema](Registry::schema) of its registry, with the types that its scenes have declared and no others.
+    pub fn schema(&self) -> String {
+        format!("{:#}\n", self.registry_with_declared().closed_schema())
+    }
+}
+
 impl Registry {
     /// A JSON Schema (draft 2020-12) for scenes that use this registry, with descriptions and defaults.
     ///
     /// It knows the shapes of arguments and components, but neither a scene's own names nor the checks that
-    /// were registered, so a scene that it accepts may still fail to load.
+    /// were registered, so a scene that it accepts may still fail to load. In a scene that has `declare` or `include`,
+    /// any name may be a declared type's; [`Simulation::schema`] knows which are.
     pub fn schema(&self) -> String {
+        format!("{:#}\n", declared::allow_any(self.closed_schema()))
+    }
+
+    fn closed_schema(&self) -> serde_json::Value {
         self.tracing(|tracer| {
             let entries = self.entries().into_iter();
             let traced: Vec<_> = entries.filter_map(|entry| self.trace(entry, tracer)).collect();
-            format!("{:#}\n", document::write(self, &traced, tracer))
+            document::write(self, &traced, tracer)
         })
     }
 
@@ -51,7 +65,13 @@ impl Registry {
 
     /// `None` for an opaque component, which no file can give.
     fn trace(&self, entry: Entry, tracer: &mut Tracer) -> Option<Traced> {
-        let value_type = entry.value_type?;
+        let Some(value_type) = entry.value_type else {
+            let declared = match entry.role {
+                Role::Event => self.types.event_named(entry.full_name)?.meta.declared.as_ref(),
+                _ => self.types.declared(Symbol::find(entry.full_name)?),
+            }?;
+            return Some(Traced { entry, shape: declared::shape(declared), defaults: declared.defaults() });
+        };
         let shape = tracer.trace(value_type);
         Some(Traced { defaults: defaults(value_type, &shape, tracer).unwrap_or_default(), entry, shape })
     }
@@ -67,6 +87,7 @@ impl Registry {
             groups: names(),
             relations: [(Symbol::new(SAMPLE_NAME), Relation::default())].into(),
             events: names(),
+            constants: Default::default(),
             entities: [(SAMPLE_NAME.to_owned(), Entity::DANGLING)].into(),
             actions: Actions::new(&Table(vec![(SAMPLE_NAME.into(), ActionSpec::default())]))
                 .unwrap_or_default(),

@@ -43,6 +43,11 @@ pub(super) fn list(item: Json) -> Json {
     json!({"type": "array", "items": item})
 }
 
+/// Any number may be a constant expression, and in most calls it may be computed.
+pub(super) fn or_computed(schema: Json) -> Json {
+    any_of(vec![schema, reference("computed")])
+}
+
 /// RON's `()`.
 pub(super) fn empty() -> Json {
     json!({"type": "object", "maxProperties": 0})
@@ -78,11 +83,11 @@ impl<'a> SchemaWriter<'a> {
         match shape {
             Shape::Any => json!({}),
             Shape::Null => json!({"type": "null"}),
-            Shape::Bool => json!({"type": "boolean"}),
+            Shape::Bool => or_computed(json!({"type": "boolean"})),
             Shape::Integer { min, max } => {
-                json!({"type": "integer", "minimum": *min as i64, "maximum": *max as u64})
+                or_computed(json!({"type": "integer", "minimum": *min as i64, "maximum": *max as u64}))
             }
-            Shape::Number => json!({"type": "number"}),
+            Shape::Number => or_computed(json!({"type": "number"})),
             Shape::Text => json!({"type": "string"}),
             Shape::Handle(handle) => reference(handle_key(*handle)),
             Shape::List(item) => any_of(vec![list(self.schema(item)), empty()]),
@@ -164,6 +169,7 @@ impl<'a> SchemaWriter<'a> {
     }
 
     fn tuple(&mut self, items: &[Shape], fewest: usize) -> Json {
+        let is_vector = items.iter().all(|item| matches!(item, Shape::Number));
         let mut items: Vec<_> = items.iter().map(|item| self.schema(item)).collect();
         let mut tuple = json!({"type": "array", "minItems": fewest, "maxItems": items.len()});
         match items.as_slice() {
@@ -172,7 +178,11 @@ impl<'a> SchemaWriter<'a> {
             _ => tuple["prefixItems"] = items.clone().into(),
         }
         // RON reads `(x)` as `x`.
-        if items.len() == 1 { any_of(vec![tuple, items.remove(0)]) } else { tuple }
+        match items.len() {
+            1 => any_of(vec![tuple, items.remove(0)]),
+            _ if is_vector => or_computed(tuple),
+            _ => tuple,
+        }
     }
 
     fn record(&mut self, members: &[TracedMember], extent: Extent) -> Json {
@@ -209,6 +219,7 @@ impl<'a> SchemaWriter<'a> {
 pub(super) fn handle_key(handle: Handle) -> &'static str {
     match handle {
         Handle::Action => "action",
+        Handle::Amount => "amount",
         Handle::Call => "call",
         Handle::Component => "component",
         Handle::Components => "components",

@@ -38,7 +38,15 @@ impl<'a> Element<'a> {
     }
 
     pub fn span(self) -> Span {
-        self.source.span(self.node.range().start)
+        self.source.span(self.offset())
+    }
+
+    pub fn offset(self) -> usize {
+        self.node.range().start
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        self.node.parent_element().map(|node| Self { node, ..self })
     }
 
     /// Whether it is from another namespace, where editors keep their layout.
@@ -61,7 +69,7 @@ impl<'a> Element<'a> {
     pub fn attribute(self, name: &str) -> Option<Name> {
         let attribute = self.attributes().find(|attribute| attribute.name() == name)?;
         let span = self.source.span(attribute.range_value().start);
-        Some(Located { value: attribute.value().trim().to_owned(), span })
+        Some(Located::placed(attribute.value().trim().to_owned(), span))
     }
 
     pub fn required(self, name: &str) -> Result<Name, Error> {
@@ -77,7 +85,7 @@ impl<'a> Element<'a> {
         let (list, start) = (attribute.value(), attribute.range_value().start);
         let locate = |word: &str| {
             let offset = word.as_ptr().addr() - list.as_ptr().addr();
-            Located { value: word.to_owned(), span: self.source.span(start + offset) }
+            Located::placed(word.to_owned(), self.source.span(start + offset))
         };
         list.split_whitespace().map(locate).collect()
     }
@@ -110,8 +118,9 @@ impl<'a> Element<'a> {
     /// The error for an element that has no meaning inside `parent`.
     pub fn unsupported_in(self, parent: Self) -> Error {
         match self.tag() {
-            "script" | "datamodel" | "data" | "assign" | "donedata" | "if" | "foreach" | "param"
-            | "content" => self.fault("is not supported: charts run without scripts or a data model"),
+            "script" | "donedata" | "foreach" | "param" | "content" => {
+                self.fault("is not supported: a chart has no statements, lists or event data")
+            }
             _ => self.fault(&format!("is not supported in <{}>", parent.tag())),
         }
     }

@@ -150,6 +150,7 @@ impl Drawing<'_> {
                     arrow(id, to, &format!("priority {rank}"));
                 }
             }
+            Rule::Random => turns.iter().for_each(|&to| arrow(id, to, "by chance")),
             Rule::States | Rule::Parallel | Rule::Utility => {}
         }
     }
@@ -190,8 +191,11 @@ fn describe(node: &Node, name: &str) -> Vec<String> {
         ("hold_for", joined(&node.hold_for, "")),
         ("cooldown", joined(&node.cooldown, "")),
         ("weight", joined(&node.weight, "")),
+        ("times", joined(&node.times, "")),
+        ("retry", joined(&node.retry, "")),
         ("consider", joined(node.consider.iter().map(|factor| &factor.input), ", ")),
         ("enter", calls(&node.enter)),
+        ("on_initial", calls(&node.on_initial)),
         ("update", calls(&node.update)),
         ("late_update", calls(&node.late_update)),
         ("exit", calls(&node.exit)),

@@ -1,5 +1,6 @@
 //! Behavior maps as they are written.
 
+use crate::data::number_or_computed;
 use becs_derive::MemberDocs;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +24,7 @@ pub type Overrides = Table<Vec<Call>>;
 
 /// A node of a behavior map. A map is its root node.
 ///
-/// At most one of the six child rules may be set.
+/// At most one of the child rules may be set.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, MemberDocs)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -53,6 +54,12 @@ pub struct Node {
     /// Exit and enter again when done.
     #[serde(skip_serializing_if = "is_default")]
     pub repeat: bool,
+    /// Run this many times in a row before being done.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "number_or_computed")]
+    pub times: Option<Located<f64>>,
+    /// On failing, start again up to this many times.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "number_or_computed")]
+    pub retry: Option<Located<f64>>,
     /// As a child of `states`: entering this node finishes the parent.
     #[serde(rename = "final", skip_serializing_if = "is_default")]
     pub is_final: bool,
@@ -61,13 +68,13 @@ pub struct Node {
     #[serde(skip_serializing_if = "is_default")]
     pub interruptible: Option<bool>,
     /// As a choice: the seconds for which no sibling may replace it.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "number_or_computed")]
     pub hold_for: Option<Located<f64>>,
     /// As a choice: the seconds after its exit before it may be chosen again.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "number_or_computed")]
     pub cooldown: Option<Located<f64>>,
-    /// As a child of `utility`: what its considerations are multiplied by. The default is 1.
-    #[serde(skip_serializing_if = "is_default")]
+    /// As a child of `utility`: what its considerations are multiplied by. Of `random`: its share. The default is 1.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "number_or_computed")]
     pub weight: Option<Located<f64>>,
     /// As a child of `utility`: what it is scored by.
     #[serde(skip_serializing_if = "is_default")]
@@ -96,6 +103,9 @@ pub struct Node {
     /// nothing is remembered.
     #[serde(skip_serializing_if = "is_default")]
     pub initial: Names,
+    /// Runs after `enter` when the node starts at its `initial`, and not at a destination or from its history.
+    #[serde(skip_serializing_if = "is_default")]
+    pub on_initial: Vec<Call>,
     /// With `states` or `parallel`: resume where the node was left. On a node without children: a history
     /// node, which is never active and resumes its parent when a transition names it.
     #[serde(skip_serializing_if = "is_default")]
@@ -104,7 +114,7 @@ pub struct Node {
     #[serde(skip_serializing_if = "is_default")]
     pub any: bool,
     /// With `reflexes`, `utility` or `parallel`: the seconds between choices.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "number_or_computed")]
     pub every: Option<Located<f64>>,
     /// With `utility`: what the incumbent's score is multiplied by. The default is 1.25.
     #[serde(skip_serializing_if = "is_default")]
@@ -128,6 +138,9 @@ pub struct Node {
     /// The best-scoring pair of child and target.
     #[serde(skip_serializing_if = "is_default")]
     pub utility: Option<Children>,
+    /// One child, drawn by `weight` among those that can be entered.
+    #[serde(skip_serializing_if = "is_default")]
+    pub random: Option<Children>,
 }
 
 /// The children under one rule.
@@ -149,6 +162,8 @@ pub enum Rule {
     Reflexes,
     /// See [`Node::utility`].
     Utility,
+    /// See [`Node::random`].
+    Random,
 }
 
 /// How much of a node's past is resumed.
@@ -185,10 +200,10 @@ pub struct Handler {
     #[serde(skip_serializing_if = "is_default")]
     pub changed: Option<Name>,
     /// Trigger: the node has been active for these seconds.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "number_or_computed")]
     pub after: Option<Located<f64>>,
     /// Trigger: another of these periods, in seconds, has passed since the node was entered.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "number_or_computed")]
     pub every: Option<Located<f64>>,
     /// Trigger: the named node is done. `"self"` is the handler's own node.
     #[serde(skip_serializing_if = "is_default")]
@@ -209,14 +224,24 @@ pub struct Handler {
     /// When going to a descendant: exit and enter the handler's own node too.
     #[serde(skip_serializing_if = "is_default")]
     pub reenter: bool,
+    /// Without a trigger: fire whenever the condition holds while the entity settles, even with no `to` or an active one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub eager: bool,
     /// With an input trigger: hide the action from everything else until it is released.
     #[serde(skip_serializing_if = "is_default")]
     pub consume: bool,
 }
 
 impl Rule {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::States, Self::Parallel, Self::Sequence, Self::Fallback, Self::Reflexes, Self::Utility];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::States,
+        Self::Parallel,
+        Self::Sequence,
+        Self::Fallback,
+        Self::Reflexes,
+        Self::Utility,
+        Self::Random,
+    ];
 
     /// The rule's key in a file.
     pub fn name(self) -> &'static str {
@@ -227,6 +252,7 @@ impl Rule {
             Self::Fallback => "fallback",
             Self::Reflexes => "reflexes",
             Self::Utility => "utility",
+            Self::Random => "random",
         }
     }
 }
@@ -239,8 +265,15 @@ impl Node {
 
     /// Every rule that is set; more than one is a load error.
     pub(crate) fn rules(&self) -> impl Iterator<Item = (Rule, &Children)> {
-        let slots =
-            [&self.states, &self.parallel, &self.sequence, &self.fallback, &self.reflexes, &self.utility];
+        let slots = [
+            &self.states,
+            &self.parallel,
+            &self.sequence,
+            &self.fallback,
+            &self.reflexes,
+            &self.utility,
+            &self.random,
+        ];
         Rule::ALL.into_iter().zip(slots).filter_map(|(rule, slot)| Some((rule, slot.as_ref()?)))
     }
 
@@ -252,6 +285,7 @@ impl Node {
             Rule::Fallback => &mut self.fallback,
             Rule::Reflexes => &mut self.reflexes,
             Rule::Utility => &mut self.utility,
+            Rule::Random => &mut self.random,
         }
     }
 }

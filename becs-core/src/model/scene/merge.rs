@@ -1,5 +1,6 @@
 //! Several scenes as one.
 
+use super::Declarations;
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
@@ -40,6 +41,7 @@ impl Merged {
             include: _,
             tick_rate,
             seed,
+            declare,
             events,
             actions,
             bindings,
@@ -64,6 +66,11 @@ impl Merged {
                 None => scene.resources.0.push((name, value)),
             }
         }
+        let Declarations { constants, components, resources, events } = declare;
+        define(places, "constant", &mut scene.declare.constants, constants)?;
+        define(places, "component", &mut scene.declare.components, components)?;
+        define(places, "declared resource", &mut scene.declare.resources, resources)?;
+        define(places, "event", &mut scene.declare.events, events)?;
         define(places, "action", &mut scene.actions, actions)?;
         define(places, "relation", &mut scene.relations, relations)?;
         define(places, "map", &mut scene.maps, maps)?;

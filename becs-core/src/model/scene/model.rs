@@ -1,5 +1,6 @@
 //! A scene as it is written.
 
+use super::Declarations;
 use becs_derive::MemberDocs;
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +27,10 @@ pub struct Scene {
     /// Other scene files, relative to this one. Reading a file merges them in and leaves this empty.
     #[serde(skip_serializing_if = "is_default")]
     pub include: Names,
-    /// Events that are only a name. Those with a payload come from the registry.
+    /// The scene's own constants, components, resources and events.
+    #[serde(skip_serializing_if = "is_default")]
+    pub declare: Declarations,
+    /// Events that are only a name. Those with a payload are declared or registered.
     #[serde(skip_serializing_if = "is_default")]
     pub events: Names,
     /// Kinds of link between entities.
@@ -127,6 +131,7 @@ impl Default for Scene {
             tick_rate: None,
             seed: None,
             include: Names::default(),
+            declare: Declarations::default(),
             events: Names::default(),
             actions: Table::default(),
             bindings: Bindings::default(),

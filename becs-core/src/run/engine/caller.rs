@@ -8,12 +8,15 @@ use std::time::Duration;
 
 use hecs::Entity;
 
+use super::evaluator::Evaluator;
 use super::watch::{call_watched, record, traced};
 use super::{Env, Outcome, RunLog, Setup, TraceEvent, TraceRecord};
 use crate::base::ids::{FunctionId, NodeId, StateTestId};
 use crate::base::profiling::span;
 use crate::base::symbol::Symbol;
-use crate::behavior::call::{Batch, CallInputs, CallResult, Cause, Job, Outbox, Results, Status, Want};
+use crate::behavior::call::{
+    Batch, CallInputs, CallResult, Cause, Computed, Job, Outbox, Results, Status, Want,
+};
 use crate::storage::{Bytes, Lookahead, Row};
 
 /// The arguments of so many calls stay in the cache.
@@ -37,7 +40,12 @@ impl FunctionPanic {
     #[inline]
     pub fn blame<T>(function: Symbol, call: impl FnOnce() -> T) -> T {
         catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
-            resume_unwind(Box::new(Self { function, message: Self::message(&*panic) }))
+            // A call inside this one may have been blamed already.
+            resume_unwind(if panic.is::<Self>() {
+                panic
+            } else {
+                Box::new(Self { function, message: Self::message(&*panic) })
+            })
         })
     }
 
@@ -84,6 +92,7 @@ pub(crate) struct Caller {
     outbox: RefCell<Outbox>,
     usage: Vec<Usage>,
     trace: Vec<TraceRecord>,
+    evaluator: Evaluator,
 }
 
 impl Caller {
@@ -124,7 +133,7 @@ impl Caller {
         records: Bytes<'_>,
         CallReason { cause, status, want }: CallReason,
     ) {
-        let Self { inputs, results, outbox, trace, lookahead, usage, .. } = self;
+        let Self { inputs, results, outbox, trace, lookahead, usage, evaluator, .. } = self;
         let (Setup { registry, profile, trace: filter, .. }, frame) = (env.setup, &env.frame);
         results.answers.clear();
         results.scores.clear();
@@ -134,8 +143,21 @@ impl Caller {
             usage.resize(registry.function_count(), Usage::default());
         }
 
-        let mut batch =
-            Batch { frame, jobs, offsets, first: 0, inputs, records, outbox, lookahead, cause, status, want };
+        let computed = &Computed::default();
+        let mut batch = Batch {
+            frame,
+            computed,
+            jobs,
+            offsets,
+            first: 0,
+            inputs,
+            records,
+            outbox,
+            lookahead,
+            cause,
+            status,
+            want,
+        };
         for &Dispatch { function, jobs: Range { start, end }, calls } in dispatches {
             let (info, usage) = (registry.function_info(function), &mut usage[function.index()]);
             batch.jobs = &jobs[start as usize..end as usize];
@@ -155,8 +177,8 @@ impl Caller {
             }
             let _span = span!(DEBUG, "batch", function = info.meta.name.as_str(), calls);
             FunctionPanic::blame(info.meta.name, || match profile || filter.is_some() {
-                false => (info.kernel)(&batch, results),
-                true => usage.time += call_watched(env, info, &batch, results, trace),
+                false => evaluator.call(env, info, &batch, results),
+                true => usage.time += call_watched(env, evaluator, info, &batch, results, trace),
             });
             usage.calls += u64::from(calls);
             usage.batches += 1;
@@ -187,6 +209,7 @@ impl Caller {
             target,
             outcome: Outcome::Answer(answer),
             saw: Default::default(),
+            parts: Default::default(),
         });
     }
 
@@ -200,6 +223,7 @@ impl Caller {
         outbox.append(self.outbox.get_mut());
         log.loops.append(&mut self.loops);
         log.trace.append(&mut self.trace);
+        log.fast_paths |= self.evaluator.fast_paths;
     }
 
     /// Adds all that it has ever run to a count by function.

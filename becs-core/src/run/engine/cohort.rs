@@ -9,7 +9,7 @@ use super::{AddedMap, NEVER};
 use crate::base::ids::{NodeId, SiteId};
 use crate::behavior::call::{MemoryType, Status};
 use crate::behavior::registry::Registry;
-use crate::load::{On, Program};
+use crate::load::Program;
 use crate::storage::{PackedColumn, Row};
 
 /// Everything about an entity's nodes that other entities can have in common with it.
@@ -38,8 +38,8 @@ pub(crate) enum StateCell {
     Age(NodeId),
     /// Ticks since the node exited, or [`NEVER`].
     Rest(NodeId),
-    /// What the handler at this position last saw.
-    LastSeen(NodeId, usize),
+    /// One of the node's [words](crate::load::NodeDef::words).
+    Word(NodeId, usize),
     /// A value of the call's memory type.
     Memory(SiteId),
 }
@@ -59,8 +59,7 @@ impl Configuration {
             let node = program.node(id);
             cells.extend(node.holds_target().then_some(StateCell::Target(id)));
             cells.extend(node.is_timed().then_some(StateCell::Age(id)));
-            let watchers = node.handlers.iter().enumerate().filter(|(_, h)| matches!(h.on, On::Changed(_)));
-            cells.extend(watchers.map(|(index, _)| StateCell::LastSeen(id, index)));
+            cells.extend(node.words().map(|(index, _)| StateCell::Word(id, index)));
             cells.extend(node.memories.iter().copied().map(StateCell::Memory));
         }
         let nodes = self.maps.iter().flat_map(|added| program.subtree(program.map(added.map).root));
@@ -81,7 +80,7 @@ impl StateCell {
         use crate::behavior::types::CellStorage;
         match self {
             Self::Target(_) => CellStorage::fixed::<Option<Entity>>(),
-            Self::Age(_) | Self::Rest(_) | Self::LastSeen(..) => CellStorage::fixed::<u64>(),
+            Self::Age(_) | Self::Rest(_) | Self::Word(..) => CellStorage::fixed::<u64>(),
             Self::Memory(site) => memory_type(site, program, registry).storage,
         }
     }
@@ -91,7 +90,7 @@ impl StateCell {
         let count = count as usize;
         match self {
             Self::Target(_) => PackedColumn::of(repeat_n(None::<Entity>, count)),
-            Self::Age(_) | Self::LastSeen(..) => PackedColumn::of(repeat_n(0_u64, count)),
+            Self::Age(_) | Self::Word(..) => PackedColumn::of(repeat_n(0_u64, count)),
             Self::Rest(_) => PackedColumn::of(repeat_n(NEVER, count)),
             Self::Memory(site) => memory_type(site, program, registry).fresh.select(repeat_n(0, count)),
         }

@@ -1,9 +1,12 @@
 //! What the batch executor and the reference interpreter have in common: their inputs, their outputs and
 //! the way a function is called. None of it schedules anything or knows what a node does.
 
+mod amounts;
+mod call_rows;
 mod caller;
 mod changes;
 mod cohort;
+mod evaluator;
 mod fast_paths;
 mod state;
 mod threads;
@@ -14,6 +17,7 @@ use std::time::Duration;
 
 use hecs::{Entity, EntityBuilderClone, World};
 
+pub(crate) use self::amounts::{RunsLeft, count_of};
 pub(crate) use self::caller::{CallReason, Caller, Dispatch, FunctionPanic, Usage};
 pub(crate) use self::cohort::{Active, Cohort, Configuration, StateCell, for_each_row};
 pub(crate) use self::fast_paths::FastPaths;
@@ -139,6 +143,8 @@ pub(crate) struct Setup<'a> {
     pub delta: Delta,
     pub seed: u64,
     pub avx2: Option<Avx2>,
+    /// Otherwise formulas are walked, and no function has a stand-in.
+    pub uses_strips: bool,
     pub threads: &'a Threads,
     pub parallel_from: Duration,
     pub profile: bool,

@@ -57,8 +57,8 @@ pub(crate) struct Activation {
     pub age: u64,
     pub finished: BTreeMap<SiteId, Status>,
     pub memory: BTreeMap<SiteId, PackedColumn>,
-    /// For each `changed` handler, by its position among all handlers: the hash of what it last saw.
-    pub last_seen: BTreeMap<usize, u64>,
+    /// See [`NodeDef::words`](crate::load::NodeDef::words).
+    pub words: BTreeMap<usize, u64>,
 }
 
 impl EntityState {
@@ -79,9 +79,7 @@ impl EntityState {
                 StateCell::Target(id) => state.activation(id).target = column.get(row),
                 StateCell::Age(id) => state.activation(id).age = ticks(),
                 StateCell::Rest(id) => state.rests.extend((ticks() < NEVER).then(|| (id, ticks()))),
-                StateCell::LastSeen(id, index) => {
-                    _ = state.activation(id).last_seen.insert(index, column.get(row))
-                }
+                StateCell::Word(id, index) => _ = state.activation(id).words.insert(index, column.get(row)),
                 StateCell::Memory(site) => {
                     state.activation(program.site(site).node).memory.insert(site, column.select([row]));
                 }
@@ -111,7 +109,7 @@ impl EntityState {
                     activation.fresh,
                     activation.target,
                     age,
-                    &activation.last_seen,
+                    &activation.words,
                 ));
                 for site in &node.waits {
                     digest.value(&activation.finished.get(site));

@@ -79,6 +79,8 @@ pub enum TraceEvent {
         outcome: Outcome,
         /// The components and the event that it could see, before it ran.
         saw: Table<Data>,
+        /// Each part of its expressions, as it is written, with its value. Inner parts come first.
+        parts: Table<Data>,
     },
     /// The node's utility, with inertia, for itself or for one candidate.
     #[non_exhaustive]

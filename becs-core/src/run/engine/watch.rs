@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use hecs::Entity;
 
+use super::evaluator::Evaluator;
 use super::{Env, Outcome, TraceEvent, TraceRecord};
 use crate::base::ids::{ComponentId, NodeId};
 use crate::behavior::call::{Batch, CallResult, FieldBinding, Job, Needs, Results, Site};
@@ -16,6 +17,7 @@ use crate::storage::Row;
 #[cold]
 pub(super) fn call_watched(
     env: &Env<'_>,
+    evaluator: &mut Evaluator,
     info: &FunctionInfo,
     batch: &Batch<'_>,
     results: &mut Results,
@@ -23,8 +25,8 @@ pub(super) fn call_watched(
 ) -> Duration {
     let started = env.setup.profile.then(Instant::now);
     match env.setup.trace {
-        None => (info.kernel)(batch, results),
-        Some(_) => call_traced(env, info, batch, results, trace),
+        None => evaluator.call(env, info, batch, results),
+        Some(_) => call_traced(env, evaluator, info, batch, results, trace),
     }
     started.map_or(Duration::ZERO, |started| started.elapsed())
 }
@@ -45,28 +47,32 @@ pub(super) fn record(env: &Env<'_>, entity: Entity, node: NodeId, event: TraceEv
 /// Runs the jobs that have a traced row one call at a time, through the same kernel.
 fn call_traced(
     env: &Env<'_>,
+    evaluator: &mut Evaluator,
     info: &FunctionInfo,
     batch: &Batch<'_>,
     results: &mut Results,
     trace: &mut Vec<TraceRecord>,
 ) {
     let only = env.setup.trace.and_then(|filter| filter.entity).map(|entity| env.frame.view.locate(entity));
-    let mut first = 0;
+    let mut first = batch.first;
     for job in batch.jobs {
         let site = env.setup.program.site(job.site);
         let rows = (0..job.len).map(|index| job.row(batch.offsets, index));
         if only.is_some_and(|only| rows.clone().all(|row| Some(row) != only)) {
-            (info.kernel)(&Batch { jobs: &[*job], first, ..*batch }, results);
+            evaluator.call(env, info, &Batch { jobs: &[*job], first, ..*batch }, results);
             first += job.len as usize;
             continue;
         }
         for row in rows {
             let single = Batch { jobs: &[Job::single(job.site, row)], first, ..*batch };
             match traced(env, row, site.node) {
-                Some(entity) => {
-                    trace.push(record(env, entity, site.node, observe(env, info, &single, row, results)))
-                }
-                None => (info.kernel)(&single, results),
+                Some(entity) => trace.push(record(
+                    env,
+                    entity,
+                    site.node,
+                    observe(env, evaluator, info, &single, row, results),
+                )),
+                None => evaluator.call(env, info, &single, results),
             }
             first += 1;
         }
@@ -76,6 +82,7 @@ fn call_traced(
 /// Makes a batch's only call, and describes it.
 fn observe(
     env: &Env<'_>,
+    evaluator: &mut Evaluator,
     info: &FunctionInfo,
     batch: &Batch<'_>,
     row: Row,
@@ -88,11 +95,13 @@ fn observe(
 
     let earlier_skips = std::mem::take(&mut batch.outbox.borrow_mut().skips);
     let earlier_found = batch.outbox.borrow().found.len();
-    (info.kernel)(batch, results);
+    evaluator.parts = Some(Vec::new());
+    evaluator.call(env, info, batch, results);
+    let parts = evaluator.parts.take().into_iter().flatten().collect();
     let mut outbox = batch.outbox.borrow_mut();
-    let skip = std::mem::replace(&mut outbox.skips, earlier_skips).pop();
-    outbox.skips.extend(skip);
-
+    let skips = std::mem::replace(&mut outbox.skips, earlier_skips);
+    let skip = skips.iter().copied().find(|&(skipped, ..)| skipped == site.id);
+    outbox.skips.extend(skips);
     let outcome = match (skip, info.role) {
         (Some((_, skip, _)), _) => Outcome::Skipped(skip),
         (_, Role::Condition) => Outcome::Answer(results.answers[position] == CallResult::Yes),
@@ -103,7 +112,13 @@ fn observe(
         _ if site.needs.contains(Needs::STATUS) => Outcome::Status(results.answers[position].status()),
         _ => Outcome::Ran,
     };
-    TraceEvent::Call { call: Call::clone(&site.written), target, outcome, saw: saw.into_iter().collect() }
+    TraceEvent::Call {
+        call: Call::clone(&site.written),
+        target,
+        outcome,
+        saw: saw.into_iter().collect(),
+        parts,
+    }
 }
 
 #[allow(unsafe_code)]
@@ -135,7 +150,7 @@ fn visible_values(
             // SAFETY: as above.
             unsafe { view.read_resource(*resource, layout) }?.to_data(),
         )),
-        FieldBinding::Event(_) | FieldBinding::Component(_) => None,
+        FieldBinding::Other { .. } | FieldBinding::Event(_) | FieldBinding::Component(_) => None,
     }));
     if let Some(event) = batch.inputs.events.get(batch.first).filter(|_| site.needs.contains(Needs::EVENT)) {
         let payload =

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::base::digest::{Digest, GOLDEN};
-use crate::base::ids::{FunctionId, SiteId};
+use crate::base::ids::{FunctionId, MapId, SiteId};
 use crate::behavior::call::MemorySummer;
 use crate::behavior::registry::Registry;
 use crate::load::MapDef;
@@ -15,7 +15,7 @@ use crate::run::engine::NEVER;
 use crate::run::executor::map_state::{Extra, ExtraKind, Header, MapState, SlotValue};
 use crate::run::executor::node_states::{NodeStateRef, NodeStates};
 use crate::run::executor::plan::{MapLayout, NodeLayout, NodePlan, PlannedProgram, Slot};
-use crate::storage::{PackedColumn, ReadOnly};
+use crate::storage::{Bytes, PackedColumn, ReadOnly};
 
 pub struct RecordSummer {
     /// By map.
@@ -24,6 +24,14 @@ pub struct RecordSummer {
     memories: Vec<Option<GatheredMemory>>,
     /// The functions that have gathered any.
     gathered: Vec<FunctionId>,
+    parts: Vec<PartSum>,
+}
+
+/// One map's part of one row's record.
+struct PartSum {
+    row: usize,
+    at: usize,
+    sum: u64,
 }
 
 #[derive(Default)]
@@ -62,10 +70,9 @@ impl RecordSummer {
             })
         });
         let maps = planned.program.maps.iter().map(|map| MapCells::new(planned, map));
-        Self { maps: maps.collect(), memories: memories.collect(), gathered: Vec::new() }
+        Self { maps: maps.collect(), memories: memories.collect(), gathered: Vec::new(), parts: Vec::new() }
     }
 
-    #[allow(unsafe_code)]
     pub fn add(
         &mut self,
         states: &NodeStates,
@@ -74,31 +81,29 @@ impl RecordSummer {
         now: u64,
         sums: &mut [u64],
     ) {
-        for (row, (sum, &own)) in sums.iter_mut().zip(references).enumerate() {
-            let mut weight = GOLDEN;
-            for state in states.unless_foreign(own).maps(states.records.bytes(), layouts) {
-                let map = &self.maps[state.header().map().index()];
-                let mut part = map.configuration(state, layouts, now);
-                for (slot, by_code) in &map.regions {
-                    let Some(cells) = by_code.get(state.slot(*slot).code() as usize) else { continue };
-                    cells
-                        .words
-                        .clone()
-                        .step_by(size_of::<u64>())
-                        .for_each(|at| part = fold(part, state.read(at)));
-                    for &(at, function) in &cells.memories {
-                        let memory =
-                            self.memories[function.index()].as_mut().expect("the function has memory");
-                        self.gathered.extend(memory.places.is_empty().then_some(function));
-                        // SAFETY: the node is active, so its call's memory is there (promise 3).
-                        unsafe { memory.values.push_from(state.bytes, state.at + at as usize) };
-                        memory.places.push((row, weight.wrapping_mul(u64::from(2 * at + 1))));
-                    }
-                }
-                *sum = sum.wrapping_add(part.wrapping_mul(weight));
-                weight = weight.wrapping_mul(GOLDEN);
+        let (bytes, mut parts, mut weight) =
+            (states.records.bytes(), std::mem::take(&mut self.parts), GOLDEN);
+        let first = |(row, &own)| {
+            Some(PartSum { row, at: states.unless_foreign(own).maps(bytes, layouts).next()?.at, sum: 0 })
+        };
+        parts.extend((0..sums.len()).zip(references).filter_map(first));
+        // Every entity's first map, then every second, and so on.
+        while !parts.is_empty() {
+            let state = |part: &PartSum| MapState { bytes, at: part.at };
+            for run in
+                parts.chunk_by_mut(|one, other| state(one).header().map() == state(other).header().map())
+            {
+                let map = state(&run[0]).header().map();
+                self.maps[map.index()].add_configurations(run, bytes, layouts, now);
+                self.add_cells(map, run, bytes, weight);
             }
+            parts.retain_mut(|part| {
+                sums[part.row] = sums[part.row].wrapping_add(part.sum.wrapping_mul(weight));
+                state(part).onwards(layouts).nth(1).map(|next| part.at = next.at).is_some()
+            });
+            weight = weight.wrapping_mul(GOLDEN);
         }
+        self.parts = parts;
         for function in self.gathered.drain(..) {
             let GatheredMemory { values, places, checksum } =
                 self.memories[function.index()].as_mut().expect("it has gathered some");
@@ -107,11 +112,31 @@ impl RecordSummer {
             places.clear();
         }
     }
+
+    #[allow(unsafe_code)]
+    fn add_cells(&mut self, map: MapId, parts: &mut [PartSum], bytes: Bytes<'_, ReadOnly>, weight: u64) {
+        for (slot, by_code) in &self.maps[map.index()].regions {
+            for part in &mut *parts {
+                let state = MapState { bytes, at: part.at };
+                let Some(cells) = by_code.get(state.slot(*slot).code() as usize) else { continue };
+                cells.words.clone().step_by(size_of::<u64>()).for_each(|at| part.fold(state.read(at)));
+                for &(at, function) in &cells.memories {
+                    let memory = self.memories[function.index()].as_mut().expect("the function has memory");
+                    self.gathered.extend(memory.places.is_empty().then_some(function));
+                    // SAFETY: the node is active, so its call's memory is there (promise 3).
+                    unsafe { memory.values.push_from(bytes, part.at + at as usize) };
+                    memory.places.push((part.row, weight.wrapping_mul(u64::from(2 * at + 1))));
+                }
+            }
+        }
+    }
 }
 
-#[inline(always)]
-fn fold(sum: u64, word: u64) -> u64 {
-    (sum.rotate_left(27) ^ word).wrapping_mul(GOLDEN)
+impl PartSum {
+    #[inline(always)]
+    fn fold(&mut self, word: u64) {
+        self.sum = (self.sum.rotate_left(27) ^ word).wrapping_mul(GOLDEN);
+    }
 }
 
 impl MapCells {
@@ -140,30 +165,40 @@ impl MapCells {
         Self { regions: regions.into_values().collect(), ..cells }
     }
 
-    /// All of a part but the cells of its active nodes.
-    #[inline(always)]
-    fn configuration(&self, state: MapState<'_, ReadOnly>, layouts: &[MapLayout], now: u64) -> u64 {
-        let header = state.header();
-        let mut sum = fold(self.key, header.only(Header::FLAGS & !Header::HAS_EXTRAS).into());
-        let (mut at, end) = (size_of::<Header>() as u32, layouts[header.map().index()].cells);
-        while at + 4 <= end {
-            (sum, at) = (fold(sum, state.read::<u32>(at).into()), at + 4);
+    /// Starts the sums of some parts of this map, with all but the cells of their active nodes. It takes one word of
+    /// every part at a time, so that the loops are short and have no branch.
+    fn add_configurations(
+        &self,
+        parts: &mut [PartSum],
+        bytes: Bytes<'_, ReadOnly>,
+        layouts: &[MapLayout],
+        now: u64,
+    ) {
+        let state = |part: &PartSum| MapState { bytes, at: part.at };
+        let end = layouts[state(&parts[0]).header().map().index()].cells;
+        for part in &mut *parts {
+            part.sum = self.key;
+            part.fold(state(part).header().only(Header::FLAGS & !Header::HAS_EXTRAS).into());
+            for Extra { node, kind, value } in state(part).extras(layouts).filter(|extra| extra.value > 0) {
+                let value = if kind == ExtraKind::Place { value - self.root } else { value };
+                part.sum = part.sum.wrapping_add(Digest::of(&(node.0 - self.root, kind as u32, value)));
+            }
         }
-        if at < end {
-            // The last bytes, in a word that ends with them.
-            sum = fold(sum, (state.read::<u32>(end - 4).to_le() >> (8 * (4 - (end - at)))).into());
+        for at in (size_of::<Header>() as u32..end).step_by(4) {
+            // The last bytes are read in a word that ends with them.
+            let excess = (at + 4).saturating_sub(end);
+            parts.iter_mut().for_each(|part| {
+                part.fold((state(part).read::<u32>(at - excess).to_le() >> (8 * excess)).into())
+            });
         }
         for &(clock, parent) in &self.rests {
-            let is_paused = parent.is_some_and(|parent| {
-                let value = state.slot(parent.slot);
-                value.code() == parent.code && value.has(SlotValue::FROZEN)
-            });
-            sum = fold(sum, state.clock(clock, now, is_paused).min(NEVER));
+            for part in &mut *parts {
+                let is_paused = parent.is_some_and(|parent| {
+                    let value = state(part).slot(parent.slot);
+                    value.code() == parent.code && value.has(SlotValue::FROZEN)
+                });
+                part.fold(state(part).clock(clock, now, is_paused).min(NEVER));
+            }
         }
-        for Extra { node, kind, value } in state.extras(layouts).filter(|extra| extra.value > 0) {
-            let value = if kind == ExtraKind::Place { value - self.root } else { value };
-            sum = sum.wrapping_add(Digest::of(&(node.0 - self.root, kind as u32, value)));
-        }
-        sum
     }
 }

@@ -10,7 +10,7 @@ use super::plan::PlannedProgram;
 use crate::base::ids::NodeId;
 use crate::behavior::call::Status;
 use crate::behavior::registry::Registry;
-use crate::load::On;
+
 use crate::run::engine::{Active, AddedMap, Cohort, Configuration, NEVER, StateCell, for_each_row};
 use crate::storage::{PackedColumn, ReadOnly, Row, Words};
 
@@ -37,9 +37,7 @@ impl PlannedProgram<'_> {
 
     fn place(self, configuration: &Configuration, cell: StateCell) -> CellOffset {
         let id = match cell {
-            StateCell::Target(id) | StateCell::Age(id) | StateCell::Rest(id) | StateCell::LastSeen(id, _) => {
-                id
-            }
+            StateCell::Target(id) | StateCell::Age(id) | StateCell::Rest(id) | StateCell::Word(id, _) => id,
             StateCell::Memory(site) => self.program.site(site).node,
         };
         let ((node, plan), position) = (self.node(id), self.position(configuration, id));
@@ -49,10 +47,7 @@ impl PlannedProgram<'_> {
             StateCell::Target(_) => (plan.layout.target, None),
             StateCell::Age(_) => (plan.layout.entered, Some(is_frozen(id))),
             StateCell::Rest(_) => (plan.layout.rest, Some(node.parent.is_some_and(is_frozen))),
-            StateCell::LastSeen(_, index) => {
-                let earlier = node.handlers[..index].iter().filter(|h| matches!(h.on, On::Changed(_)));
-                (plan.layout.last_seen + Words::bytes_in(earlier.count() as u32) as u32, None)
-            }
+            StateCell::Word(_, index) => (plan.layout.word(node, index), None),
             StateCell::Memory(site) => {
                 (self.plan.site(site).memory.as_ref().expect("the call has memory").0, None)
             }

@@ -10,7 +10,7 @@ use super::Reference;
 use crate::base::ids::{ComponentId, NodeId, SiteId};
 use crate::base::symbol::Symbol;
 use crate::behavior::call::{CallResult, Cause, DecideStep, Envelope, Job, Needs, Phase, Status, Want};
-use crate::load::{NodeDef, Program, Test, Watched};
+use crate::load::{Amount, CallList, ListStep, NodeDef, Program, Test, Watched};
 use crate::model::input::Controller;
 use crate::run::engine::{Activation, CallReason, Caller, EntityState, Env, TraceEvent};
 use crate::storage::{Bytes, PackedColumn, Row};
@@ -172,6 +172,51 @@ impl<'a> Interpreter<'a> {
     ) {
         let outer = self.outer_target(self.program.site(site).node);
         self.call_in(site, target, outer, activation, status);
+    }
+
+    /// Runs a list that runs once. Its conditions see `target`.
+    pub fn run_steps(
+        &mut self,
+        steps: &[ListStep],
+        target: Option<Entity>,
+        call: &mut dyn FnMut(&mut Self, SiteId),
+    ) {
+        for step in steps {
+            match step {
+                ListStep::Call(site) => call(self, *site),
+                ListStep::If(branches) => {
+                    let (test, then, otherwise) = &**branches;
+                    let branch = if self.holds(test, target) { then } else { otherwise };
+                    self.run_steps(branch, target, call);
+                }
+            }
+        }
+    }
+
+    /// The same, for one of a node's own lists.
+    pub fn run_once(&mut self, id: NodeId, list: &CallList, status: Status) {
+        let target = self.target_of(Some(id));
+        self.run_steps(&list.steps, target, &mut |this, site| {
+            this.call(site, target, &mut Activation::default(), status)
+        });
+    }
+
+    /// A number of a node, which sees the target in the scope of `seen_from`.
+    pub fn amount<T>(
+        &mut self,
+        amount: Amount<T>,
+        seen_from: Option<NodeId>,
+        convert: impl FnOnce(f32) -> T,
+    ) -> T {
+        match amount {
+            Amount::Fixed(value) => value,
+            Amount::Computed(site) => convert(self.score(site, self.target_of(seen_from))),
+        }
+    }
+
+    pub fn ticks(&mut self, duration: Amount<u32>, seen_from: Option<NodeId>) -> u64 {
+        let env = self.env;
+        self.amount(duration, seen_from, |seconds| env.ticks_of(seconds)).into()
     }
 
     /// The target that the finder of a node's scope sees.

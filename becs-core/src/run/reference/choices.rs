@@ -4,6 +4,7 @@ use hecs::Entity;
 
 use super::calls::Interpreter;
 use super::nodes::TargetsByNode;
+use crate::base::digest::Digest;
 use crate::base::ids::NodeId;
 use crate::behavior::call::{Cause, Status};
 use crate::model::map::Rule;
@@ -29,8 +30,9 @@ impl Interpreter<'_> {
     }
 
     /// Entities take their turns on different ticks, so that a crowd does not all think at once.
-    fn is_turn_of(&self, id: NodeId) -> bool {
-        (self.env.frame.delta.tick() + u64::from(self.entity.id())).is_multiple_of(self.node(id).every.into())
+    fn is_turn_of(&mut self, id: NodeId) -> bool {
+        let every = self.ticks(self.node(id).every, Some(id)).max(1);
+        (self.env.frame.delta.tick() + u64::from(self.entity.id())).is_multiple_of(every)
     }
 
     fn review_membership(&mut self, id: NodeId) {
@@ -100,12 +102,13 @@ impl Interpreter<'_> {
         }
     }
 
-    fn is_holding(&self, id: NodeId) -> bool {
-        let (node, activation) = (self.node(id), &self.state.active[&id]);
-        match activation.status {
+    fn is_holding(&mut self, id: NodeId) -> bool {
+        let (node, &Activation { status, age, .. }) = (self.node(id), &self.state.active[&id]);
+        match status {
             Status::Failed => false,
             status => {
-                activation.age < node.hold_for.into() || (status == Status::Running && !node.interruptible)
+                (status == Status::Running && !node.interruptible)
+                    || age < self.ticks(node.hold_for, Some(id))
             }
         }
     }
@@ -119,8 +122,10 @@ impl Interpreter<'_> {
         let cooldown = self.node(child).cooldown;
         let bar = match self.state.active.get(&child) {
             Some(activation) if activation.status == Status::Failed => Some(Bar::SittingOut),
-            Some(_) => (cooldown > 0 && self.is_spent(child)).then_some(Bar::CoolingDown),
-            None => (self.rest(child) < cooldown.into()).then_some(Bar::CoolingDown),
+            Some(_) => (cooldown.may_exceed(0) && self.is_spent(child)).then_some(Bar::CoolingDown),
+            None => {
+                (self.rest(child) < self.ticks(cooldown, self.node(child).parent)).then_some(Bar::CoolingDown)
+            }
         };
         bar.inspect(|&bar| self.note(child, TraceEvent::Barred(bar))).is_some()
     }
@@ -135,7 +140,7 @@ impl Interpreter<'_> {
                     return Some(Choice::Incumbent(child));
                 }
                 // Changing target is an exit, which would start the cooldown.
-                if !self.node(child).holds_target() || self.node(child).cooldown > 0 {
+                if !self.node(child).holds_target() || self.node(child).cooldown.may_exceed(0) {
                     continue;
                 }
             }
@@ -160,11 +165,11 @@ impl Interpreter<'_> {
                     .active
                     .get(&child)
                     .is_some_and(|activation| !node.holds_target() || activation.target == target);
-                if self.is_active(child) && !is_incumbent && node.cooldown > 0 {
+                if self.is_active(child) && !is_incumbent && node.cooldown.may_exceed(0) {
                     continue;
                 }
                 let inertia = if is_incumbent && !self.is_spent(child) { self.node(id).inertia } else { 1.0 };
-                let score = self.utility(child, target, node.weight * inertia);
+                let score = self.utility(child, target, node.utility_weight() * inertia);
                 options.push((
                     score,
                     if is_incumbent { Choice::Incumbent(child) } else { Choice::Newcomer(child, target) },
@@ -173,6 +178,20 @@ impl Interpreter<'_> {
         }
         let best = options.iter().map(|&(score, _)| score).fold(0.0, f32::max);
         options.into_iter().filter(|&(score, _)| score == best && score > 0.0).map(|(_, choice)| choice).min()
+    }
+
+    /// Enters the child of `random` that has the greatest lot, among those that can be entered.
+    pub fn draw_child(&mut self, id: NodeId) {
+        let (mut best, mut winner) = (0.0, None);
+        for &child in &self.node(id).children {
+            let (node, mut found) = (self.node(child), TargetsByNode::new());
+            let weight = self.amount(node.weight, Some(id), |weight| weight);
+            let lot = self.env.lot(Digest::of(&node.path), self.entity, self.step.count, weight);
+            if lot > best && self.admits(child, &mut found) {
+                (best, winner) = (lot, Some((child, found)));
+            }
+        }
+        winner.into_iter().for_each(|(child, found)| self.enter(child, &[], &found));
     }
 
     /// The targets that a child is scored for.

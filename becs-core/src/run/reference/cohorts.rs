@@ -30,7 +30,7 @@ pub fn cohorts(world: &World, program: &Program, registry: &Registry, stamp: u32
                 StateCell::Target(id) => column.push(state.active[&id].target),
                 StateCell::Age(id) => column.push(state.active[&id].age),
                 StateCell::Rest(id) => column.push(state.rests.get(&id).copied().unwrap_or(NEVER)),
-                StateCell::LastSeen(id, index) => column.push(state.active[&id].last_seen[&index]),
+                StateCell::Word(id, index) => column.push(state.active[&id].words[&index]),
                 StateCell::Memory(site) => {
                     column.extend_from(&state.active[&program.site(site).node].memory[&site], [0])
                 }

@@ -5,7 +5,7 @@ use crate::base::ids::NodeId;
 use crate::behavior::call::{Cause, Status};
 use crate::load::On;
 use crate::model::map::Rule;
-use crate::run::engine::TraceEvent;
+use crate::run::engine::{RunsLeft, TraceEvent};
 
 impl Interpreter<'_> {
     /// Moves one `sequence` or `fallback` on, or has one node report. Returns whether there was one.
@@ -75,7 +75,9 @@ impl Interpreter<'_> {
                 statuses.contains(&Status::Done) && (node.any || !statuses.contains(&Status::Running)),
             ),
             // With no active child, the one whose turn it was could not be entered.
-            Rule::Sequence | Rule::Fallback => statuses.first().copied().unwrap_or(Status::Failed),
+            Rule::Sequence | Rule::Fallback | Rule::Random => {
+                statuses.first().copied().unwrap_or(Status::Failed)
+            }
             Rule::Reflexes | Rule::Utility => Status::Running,
         })
     }
@@ -84,6 +86,17 @@ impl Interpreter<'_> {
         let node = self.node(id);
         self.culprit = Some(id);
         self.activation(id).status = status;
+        let left = self
+            .activation(id)
+            .words
+            .get(&node.handlers.len())
+            .and_then(|&word| RunsLeft(word).after(status));
+        if let Some(RunsLeft(left)) = left {
+            self.cause = Cause::Repeat;
+            self.restart(id);
+            self.activation(id).words.insert(node.handlers.len(), left);
+            return;
+        }
         self.note(id, TraceEvent::Finished(status));
         self.offer(Cause::Finished(node.path, status), |handler| match handler.on {
             On::Finished(watched, wanted) => watched == id && wanted == status,

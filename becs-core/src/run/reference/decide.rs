@@ -8,7 +8,7 @@ use super::calls::Interpreter;
 use crate::base::ids::NodeId;
 use crate::base::symbol::Symbol;
 use crate::behavior::call::{Cause, Control, Envelope, Recipient};
-use crate::load::{HandlerDef, On};
+use crate::load::{Amount, HandlerDef, On};
 use crate::model::input::Edge;
 use crate::model::map::Rule;
 use crate::run::engine::Stimuli;
@@ -67,9 +67,7 @@ impl Interpreter<'_> {
         for position in inboxes.of(self.entity) {
             self.react(|this| this.offer_event(stimuli.events[position], position as u32 + 1));
         }
-        self.fire_each(Cause::Condition, |_, _, _, handler| {
-            matches!(handler.on, On::Condition) && handler.to.is_empty()
-        });
+        self.fire_each(Cause::Condition, |_, _, _, handler| handler.is_poll());
         self.make_choices();
     }
 
@@ -87,9 +85,9 @@ impl Interpreter<'_> {
         let mut culprit = self.culprit;
         for _ in 0..=self.env.setup.limits.steps_per_stimulus {
             self.culprit = None;
-            let is_transition =
-                |handler: &HandlerDef| matches!(handler.on, On::Condition) && !handler.to.is_empty();
-            if !(self.offer(Cause::Condition, is_transition) || self.offer_raised() || self.complete()) {
+
+            if !(self.offer(Cause::Condition, HandlerDef::is_guard) || self.offer_raised() || self.complete())
+            {
                 return;
             }
             culprit = self.culprit.or(culprit);
@@ -139,11 +137,21 @@ impl Interpreter<'_> {
         }
     }
 
-    fn is_timer_due(&mut self, id: NodeId, _: usize, handler: &HandlerDef) -> bool {
+    fn is_timer_due(&mut self, id: NodeId, index: usize, handler: &HandlerDef) -> bool {
         let age = self.activation(id).age;
         match handler.on {
-            On::Timer { ticks, repeat: true } => age > 0 && age.is_multiple_of(ticks.into()),
-            On::Timer { ticks, repeat: false } => age == u64::from(ticks),
+            On::Timer { ticks: Amount::Fixed(ticks), repeat: true } => {
+                age > 0 && age.is_multiple_of(ticks.into())
+            }
+            On::Timer { ticks: Amount::Fixed(ticks), repeat: false } => age == u64::from(ticks),
+            On::Timer { ticks: Amount::Computed(site), repeat } if age > 0 => {
+                let due = self.activation(id).words[&index];
+                if due == 0 || (due == age && repeat) {
+                    let next = self.env.due_at(age, self.score(site, self.target_of(Some(id))));
+                    self.activation(id).words.insert(index, next);
+                }
+                due == age
+            }
             _ => false,
         }
     }
@@ -151,7 +159,7 @@ impl Interpreter<'_> {
     fn has_changed(&mut self, id: NodeId, index: usize, handler: &HandlerDef) -> bool {
         let On::Changed(watched) = &handler.on else { return false };
         let hash = self.fingerprint(watched);
-        self.activation(id).last_seen.insert(index, hash) != Some(hash)
+        self.activation(id).words.insert(index, hash) != Some(hash)
     }
 
     fn control(&mut self, control: Control, name: Symbol) {

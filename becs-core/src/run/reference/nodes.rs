@@ -7,9 +7,9 @@ use hecs::Entity;
 use super::calls::Interpreter;
 use crate::base::ids::NodeId;
 use crate::behavior::call::{Command, CommandKind, Status, Want};
-use crate::load::{On, Program};
+use crate::load::{Program, Word};
 use crate::model::map::{History, Rule};
-use crate::run::engine::{Activation, Bar, EntityState, TraceEvent};
+use crate::run::engine::{Activation, Bar, EntityState, RunsLeft, TraceEvent, count_of};
 
 /// The targets found for nodes that are about to be entered.
 pub type TargetsByNode = BTreeMap<NodeId, Option<Entity>>;
@@ -145,7 +145,7 @@ impl Interpreter<'_> {
             None => self.first_passing(id, self.inherited(id, &TargetsByNode::new())),
         };
         self.begin(id, TraceEvent::Entered(self.cause));
-        let fresh = node.every > 1 && matches!(node.rule, Some(Rule::Reflexes | Rule::Utility));
+        let fresh = node.every.may_exceed(1) && matches!(node.rule, Some(Rule::Reflexes | Rule::Utility));
         let signature =
             |site| &self.env.setup.registry.function_info(self.program.site(site).function).signature;
         let memory = node
@@ -155,14 +155,20 @@ impl Interpreter<'_> {
         let activation = Activation { target, fresh, memory: memory.collect(), ..Activation::default() };
         self.state.active.insert(id, activation);
 
-        for &site in &node.enter {
-            self.call(site, self.target_of(Some(id)), &mut Activation::default(), Status::Running);
-        }
-        for (index, handler) in node.handlers.iter().enumerate() {
-            if let On::Changed(watched) = &handler.on {
-                let hash = self.fingerprint(watched);
-                self.activation(id).last_seen.insert(index, hash);
-            }
+        self.run_once(id, &node.enter, Status::Running);
+        for (index, word) in node.words() {
+            let value = match word {
+                Word::LastSeen(watched) => self.fingerprint(watched),
+                Word::Due(site) => self.env.due_at(0, self.score(site, self.target_of(Some(id)))),
+                Word::RunsLeft => {
+                    RunsLeft::new(
+                        self.amount(node.times, Some(id), count_of),
+                        self.amount(node.retry, Some(id), count_of),
+                    )
+                    .0
+                }
+            };
+            self.activation(id).words.insert(index, value);
         }
         self.enter_children(id, goals, found);
     }
@@ -172,13 +178,15 @@ impl Interpreter<'_> {
         let mut below: Vec<_> =
             goals.iter().copied().filter(|&goal| goal != id && program.contains(id, goal)).collect();
         if below.is_empty() {
-            below = self.remembered(id, node.history).unwrap_or_else(|| node.initial.clone());
+            below = self.remembered(id, node.history).unwrap_or_else(|| self.start_at_initial(id));
         }
         let mut goals = Vec::new();
         for goal in below {
             let named = self.node(goal);
             if named.is_history_node && named.parent == Some(id) {
-                goals.extend(self.remembered(id, named.history).unwrap_or_else(|| named.initial.clone()));
+                goals.extend(
+                    self.remembered(id, named.history).unwrap_or_else(|| self.start_at_initial(goal)),
+                );
             } else {
                 goals.push(goal);
             }
@@ -202,8 +210,18 @@ impl Interpreter<'_> {
             }
             (_, Some(child)) => enter_on_the_way(self, child),
             (Some(Rule::Sequence | Rule::Fallback), None) => self.enter_step(id, 0),
+            (Some(Rule::Random), None) => self.draw_child(id),
             _ => {}
         }
+    }
+
+    fn start_at_initial(&mut self, id: NodeId) -> Vec<NodeId> {
+        let node = self.node(id);
+        if !node.on_initial.steps.is_empty() {
+            self.culprit.get_or_insert(id);
+            self.run_once(id, &node.on_initial, Status::Running);
+        }
+        node.initial.clone()
     }
 
     /// Enters the child at `index` of a `sequence`, or the first from there that a `fallback` can.
@@ -268,14 +286,7 @@ impl Interpreter<'_> {
         let node = self.node(id);
         self.active_children(id).into_iter().rev().for_each(|child| self.exit_subtree(child, left));
         self.begin(id, TraceEvent::Exited(self.cause));
-        for &site in &node.exit {
-            self.call(
-                site,
-                self.target_of(Some(id)),
-                &mut Activation::default(),
-                self.state.active[&id].status,
-            );
-        }
+        self.run_once(id, &node.exit, self.state.active[&id].status);
         if node.may_own {
             self.caller
                 .outbox()

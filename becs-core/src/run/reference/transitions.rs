@@ -55,7 +55,7 @@ impl<'a> Interpreter<'a> {
 
     pub fn enable(&mut self, source: NodeId, handler: &'a HandlerDef) -> Option<ReadyTransition<'a>> {
         let is_already_there = !handler.to.is_empty() && handler.to.iter().all(|&goal| self.is_active(goal));
-        if matches!(handler.on, On::Condition) && is_already_there {
+        if matches!(handler.on, On::Condition) && !handler.eager && is_already_there {
             return None;
         }
         let (target, outer) = (self.target_of(Some(source)), self.outer_target(source));
@@ -131,12 +131,12 @@ impl<'a> Interpreter<'a> {
 
         for &ReadyTransition { source, handler, target, outer, .. } in &transitions {
             self.begin(source, TraceEvent::Fired(self.cause));
-            for &site in &handler.calls {
+            self.run_steps(&handler.calls.steps, target, &mut |this, site| {
                 let mut activation =
-                    left.get(&source).or(self.state.active.get(&source)).cloned().unwrap_or_default();
-                self.call_in(site, target, outer, &mut activation, Status::Running);
-                self.state.active.entry(source).and_modify(|active| *active = activation);
-            }
+                    left.get(&source).or(this.state.active.get(&source)).cloned().unwrap_or_default();
+                this.call_in(site, target, outer, &mut activation, Status::Running);
+                this.state.active.entry(source).and_modify(|active| *active = activation);
+            });
             if let (true, Cause::Input(action, _)) = (handler.consume, self.cause) {
                 self.with_controller(|controller| controller.consume(action));
             }

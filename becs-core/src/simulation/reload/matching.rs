@@ -8,7 +8,7 @@ use super::patched::PatchedPrefab;
 use crate::base::error::Warning;
 use crate::base::ids::{MapId, NodeId, SiteId};
 use crate::behavior::registry::Registry;
-use crate::load::{NodeDef, On, Origin, Program};
+use crate::load::{Amount, NodeDef, On, Origin, Program};
 use crate::model::map::Rule;
 use crate::run::engine::{AddedMap, Cohort, Configuration, StateCell};
 use crate::simulation::paths::NameIndex;
@@ -120,8 +120,9 @@ impl<'a> MapMatching<'a> {
             for (&id, _) in active.range(root..program.node(root).end).rev() {
                 let node = program.node(id);
                 // A sequence that has lost its step would fail, so it starts again instead.
-                let has_lost_its_step = matches!(node.rule, Some(Rule::Sequence | Rule::Fallback))
-                    && lost[first..].last().is_some_and(|&last| program.node(last).parent == Some(id));
+                let has_lost_its_step =
+                    matches!(node.rule, Some(Rule::Sequence | Rule::Fallback | Rule::Random))
+                        && lost[first..].last().is_some_and(|&last| program.node(last).parent == Some(id));
                 let successor = self
                     .counterpart(cohort.entities[0], id)
                     .map(|successor| self.new.program.node(successor));
@@ -138,7 +139,7 @@ impl<'a> MapMatching<'a> {
     fn is_same(&self, old: &NodeDef, new: &NodeDef) -> bool {
         fn functions(program: &Program, node: &NodeDef) -> [Vec<crate::base::ids::FunctionId>; 4] {
             let of = |list: &Vec<SiteId>| list.iter().map(|&site| program.site(site).function).collect();
-            [&node.enter, &node.update, &node.late_update, &node.exit].map(of)
+            [&*node.enter, &node.update, &node.late_update, &node.exit].map(of)
         }
         (old.rule, old.holds_target()) == (new.rule, new.holds_target())
             && (old.name.is_some() || functions(self.old.program, old) == functions(self.new.program, new))
@@ -177,7 +178,7 @@ impl<'a> MapMatching<'a> {
 fn catch_up(old: &NodeDef, new: &NodeDef, ages: &mut PackedColumn) {
     fn delays(node: &NodeDef) -> impl Iterator<Item = u64> {
         node.handlers.iter().filter_map(|handler| match handler.on {
-            On::Timer { ticks, repeat: false } => Some(ticks.into()),
+            On::Timer { ticks: Amount::Fixed(ticks), repeat: false } => Some(ticks.into()),
             _ => None,
         })
     }

@@ -1,11 +1,13 @@
 //! Hot reload: new definitions under a running game.
 
+mod declared;
 mod matching;
 mod patched;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use hecs::World;
+use hecs::{Entity, World};
 
 use self::matching::MapMatching;
 use self::patched::PatchedPrefab;
@@ -14,15 +16,15 @@ use super::ownership::Ownership;
 use crate::base::error::{Error, Warning};
 use crate::base::text::Span;
 use crate::behavior::call::{Command, CommandKind, Phase};
-use crate::data::Table;
-use crate::load::{Loaded, Loader, On, Program};
+use crate::data::{Erased, Located, Table};
+use crate::load::{HandlerDef, Loaded, Loader, On, PrefabDef, Program};
 use crate::model::input::ActionSpec;
-use crate::model::scene::Scene;
+use crate::model::scene::{Scene, Template};
 use crate::run::engine::{Cohort, StateCell};
 use crate::storage::Row;
 
 impl Simulation {
-    /// Replaces all maps, prefabs, events, actions and bindings with those of `scene`, between ticks.
+    /// Replaces all maps, prefabs, declarations, events, actions and bindings with those of `scene`, between ticks.
     ///
     /// An active node that is still at its path keeps its state, and takes the new arguments. The others exit
     /// now, under the old map. Entities with new names are spawned; components and resources keep their values,
@@ -49,8 +51,18 @@ impl Simulation {
         }
         let (old, new) = (self.game.program.clone(), Arc::new(loaded.program));
         let patched = self.patched_entities(&new);
-        warnings.extend(self.carry_over(new, &patched));
-        warnings.extend(self.follow_prefabs(&patched, &old));
+        let old_types = self.registry.types.clone();
+        let entity = |template: &Located<Template>| {
+            new.scene_names.entities.get(template.name.as_ref()?.as_str()).copied()
+        };
+        let named = scene
+            .entities
+            .iter()
+            .zip(&loaded.spawns)
+            .filter_map(|(template, (given, _))| Some((entity(template)?, given)));
+        let named = named.collect();
+        warnings.extend(self.carry_over(new, &patched, &named, &loaded.resources));
+        warnings.extend(self.follow_prefabs(&patched, &old, &old_types));
         warnings.extend(self.follow_resources(&old, &scene, &loaded.resources));
         self.populate(&loaded.spawns);
         Ok(warnings)
@@ -98,11 +110,21 @@ impl Simulation {
         exited.map(|()| true).map_err(|error| Error::from(error).context("while reloading"))
     }
 
-    fn carry_over(&mut self, new: Arc<Program>, patched: &[PatchedPrefab]) -> Vec<Warning> {
+    /// `named` and `resources` are what the new scene gives its named entities and its resources.
+    fn carry_over(
+        &mut self,
+        new: Arc<Program>,
+        patched: &[PatchedPrefab],
+        named: &HashMap<Entity, &PrefabDef>,
+        resources: &[Erased],
+    ) -> Vec<Warning> {
         let (old, registry) = (self.game.program.clone(), self.registry.clone());
         let mut matching = MapMatching::new(&old, &new, &registry, patched);
         let cohorts = self.cohorts(&matching);
+        let taken = self.take_declared_values(&new);
         self.replace_program(new.clone(), self.engine_for(&new));
+        self.game.prefabs.carry_over(&old, &new);
+        matching.warnings.extend(self.put_declared_values(taken, named, resources));
         // An entity that the host has brought from another simulation is in no cohort, and must not keep its nodes.
         self.game.engine.disturbed();
         let mut carried: Vec<_> = cohorts.into_iter().map(|cohort| matching.carry(cohort)).collect();
@@ -123,7 +145,6 @@ impl Simulation {
                     .push(Command { source: None, kind: CommandKind::Despawn(owned) }),
             }
         }
-        self.game.prefabs.carry_over(&old, &new);
         for table in self.game.relations.retain(|name| new.scene_names.relations.contains_key(&name)) {
             let message = || format!("the relation `{}` is gone, and its links with it", table.name);
             matching.warnings.extend(table.links().next().map(|_| Warning::new(message(), &Span::default())));
@@ -138,8 +159,12 @@ impl Simulation {
         let mut hashes = Vec::new();
         for (cohort, gained) in carried {
             for (cell, column) in cohort.columns.iter_mut().filter(|(cell, _)| gained.contains(cell)) {
-                let StateCell::LastSeen(node, index) = *cell else { continue };
-                let On::Changed(watched) = &env.setup.program.node(node).handlers[index].on else { continue };
+                let StateCell::Word(node, index) = *cell else { continue };
+                let Some(HandlerDef { on: On::Changed(watched), .. }) =
+                    env.setup.program.node(node).handlers.get(index)
+                else {
+                    continue;
+                };
                 for (at, &entity) in (0..).zip(&cohort.entities) {
                     let row = env.frame.view.locate(entity).expect("a cohort's entities are alive");
                     env.fingerprints(watched, row, &[0], &mut hashes);

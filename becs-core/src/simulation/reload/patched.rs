@@ -10,7 +10,7 @@ use hecs::{Entity, EntityBuilderClone, World};
 use crate::base::error::{Error, Warning};
 use crate::base::ids::{MapId, PrefabId};
 use crate::behavior::link;
-use crate::behavior::types::{ComponentType, ResourceCodec, Types};
+use crate::behavior::types::{ComponentType, Types};
 use crate::data::{Data, Erased, Kind};
 use crate::load::{PrefabDef, Program};
 use crate::model::scene::Scene;
@@ -46,11 +46,17 @@ impl Simulation {
     }
 
     /// The new program is in, and maps that were taken out have exited.
-    pub(super) fn follow_prefabs(&mut self, patched: &[PatchedPrefab], old: &Program) -> Vec<Warning> {
+    pub(super) fn follow_prefabs(
+        &mut self,
+        patched: &[PatchedPrefab],
+        old: &Program,
+        old_types: &Types,
+    ) -> Vec<Warning> {
         let mut warnings = Vec::new();
         for prefab in patched {
             let maps = self.add_new_maps(prefab, old).map_err(Error::from);
-            let faults = [maps, self.follow_components(prefab)].into_iter().filter_map(Result::err);
+            let faults =
+                [maps, self.follow_components(prefab, old_types)].into_iter().filter_map(Result::err);
             warnings.extend(faults.map(|error| {
                 error.context(format!("a patch did not reach every `{}`", prefab.after.name)).into()
             }));
@@ -77,14 +83,14 @@ impl Simulation {
     fn follow_components(
         &mut self,
         PatchedPrefab { before, after, entities }: &PatchedPrefab,
+        old_types: &Types,
     ) -> Result<(), Error> {
-        let (types, mut samples) = (self.registry.types.clone(), self.registry.types.new_store());
-        let [old, new] = [before, after].map(|prefab| sample(prefab, &types, &mut samples));
+        let types = self.registry.types.clone();
+        let (old, new) = (written_components(before, old_types)?, written_components(after, &types)?);
         let (scene_names, mut outcome) = (self.game.program.scene_names.clone(), Ok(()));
-        for &id in BTreeSet::from_iter(before.components.iter().chain(&after.components)) {
-            let component = types.component(id);
-            let (old, new) =
-                (component.written(samples.world(), old)?, component.written(samples.world(), new)?);
+        for name in BTreeSet::from_iter(old.keys().chain(new.keys())) {
+            let Ok(component) = types.component_named(name).map(|id| types.component(id)) else { continue };
+            let (old, new) = (old.get(name).cloned(), new.get(name).cloned());
             for &entity in entities.iter().filter(|_| old != new) {
                 let world = self.game.store.world_mut();
                 let followed = link::restoring(&types, &scene_names, || {
@@ -108,20 +114,20 @@ impl Simulation {
         let names =
             old.patched_resources.iter().chain(new.patched_resources.iter()).map(|(name, _)| name.as_str());
         let mut follow = |name: &str| {
-            let (_, ResourceCodec { value_type, fresh, .. }) = types.resource_named(name)?;
-            let default = fresh();
-            let before = old
-                .patched_resources
-                .get(name)
-                .or(scene.resources.get(name))
-                .map(|data| value_type.parse(data))
-                .transpose()?;
-            let after = loaded.iter().find(|value| (***value).type_id() == value_type.id);
+            let Ok((meta, codec)) = types.resource_named(name) else { return Ok(()) };
+            let (default, before) =
+                (codec.fresh(), old.patched_resources.get(name).or(scene.resources.get(name)));
+            // A declared one may have lost members since.
+            let before = before.map(|data| {
+                meta.declared.as_ref().map_or_else(|| data.clone(), |declared| declared.without_unknown(data))
+            });
+            let before = before.map(|data| codec.parse(&data)).transpose()?;
+            let after = loaded.iter().find(|value| (***value).type_id() == codec.id());
             let [before, after] =
-                [before.as_ref(), after].map(|value| value_type.write(&**value.unwrap_or(&default)));
-            let Some(present) = self.game.store.resources().get_any(value_type.id) else { return Ok(()) };
-            if let Some(followed) = followed(&value_type.write(present)?, &before?, &after?) {
-                self.game.store.resources_mut().insert_any(value_type.parse(&followed)?);
+                [before.as_ref(), after].map(|value| codec.write(&**value.unwrap_or(&default)));
+            let Some(present) = self.game.store.resources().get_any(codec.id()) else { return Ok(()) };
+            if let Some(followed) = followed(&codec.write(present)?, &before?, &after?) {
+                self.game.store.resources_mut().insert_any(codec.parse(&followed)?);
             }
             Ok(())
         };
@@ -133,8 +139,23 @@ impl Simulation {
     }
 }
 
+/// By their full names.
+fn written_components(prefab: &PrefabDef, types: &Types) -> Result<BTreeMap<&'static str, Data>, Error> {
+    let mut samples = types.new_store();
+    let entity = sample(prefab, types, &mut samples);
+    let written = |component: &ComponentType| {
+        Some(
+            component
+                .written(samples.world(), entity)
+                .transpose()?
+                .map(|value| (component.full_name(), value)),
+        )
+    };
+    prefab.components.iter().map(|&id| types.component(id)).filter_map(written).collect()
+}
+
 /// An entity of the prefab, without its random values.
-fn sample(prefab: &PrefabDef, types: &Types, store: &mut Store) -> Entity {
+pub(super) fn sample(prefab: &PrefabDef, types: &Types, store: &mut Store) -> Entity {
     let entity = store.world_mut().spawn(&prefab.bundle);
     for setting in prefab.settings.iter().filter(|setting| setting.high.is_none()) {
         if let Ok((component, layout)) = types.component_field(setting.field.as_str()) {

@@ -131,7 +131,7 @@ impl Simulation {
         if tick > LAST_TICK {
             return Err(Error::new(format!("no game reaches tick {tick}")));
         }
-        let (types, named) = (self.registry.types.clone(), BTreeMap::from_iter(input.get_list()?));
+        let (types, named) = (self.base.types.clone(), BTreeMap::from_iter(input.get_list()?));
         let mut packer = Packer::new(&types);
         if format > 1 {
             packer.outdated = types.read_versions(&mut input)?;
@@ -143,9 +143,11 @@ impl Simulation {
             _ => (self.define(&saved, packer.outdated.clone(), false)?, packer.outdated),
         };
         let program = Arc::new(program);
+        let types = program.registry(&self.base).types.clone();
+        let packer = Packer { types: &types, ..packer };
         let mut game = link::restoring(&types, &program.scene_names, || {
             input.whole(|input| {
-                let mut game = self.read_game(program.clone(), tick, seed, &packer, input)?;
+                let mut game = self.read_game(format, program.clone(), tick, seed, &packer, input)?;
                 if format > 1 {
                     game.relations = relations::read(&program.scene_names, game.store.world(), input)?;
                     game.prefabs = SpawnedPrefabs::read(&program, game.store.world(), input)?;
@@ -164,13 +166,14 @@ impl Simulation {
 
     fn read_game(
         &self,
+        format: u32,
         program: Arc<Program>,
         tick: u64,
         seed: u64,
         packer: &Packer<'_>,
         input: &mut Reader<'_>,
     ) -> Result<GameState, Error> {
-        let (registry, limits) = (&*self.registry, &self.options.limits);
+        let (registry, limits) = (&*program.registry(&self.base).clone(), &self.options.limits);
         let (mut engine, mut store) = (self.engine_for(&program), registry.types.new_store());
         let (world, mut unclaimed) = world::read(packer, limits, &*engine, input)?;
         *store.world_mut() = world;
@@ -184,7 +187,7 @@ impl Simulation {
         })?;
         let ownership = nodes::read_ownership(&name_index, &maps, input)?;
         resources::read(store.resources_mut(), packer, input)?;
-        let outbox = queued::read(packer, input)?;
+        let outbox = queued::read(format, packer, input)?;
         let (controls, paused_groups) = (input.get_list()?, input.get_list::<(Symbol, u32)>()?);
         if !paused_groups.is_sorted_by(|one, other| one.0 < other.0) {
             return Err(Error::new("its paused groups are out of order"));

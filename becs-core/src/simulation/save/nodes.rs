@@ -113,7 +113,7 @@ pub(super) fn check_clocks(cohort: &Cohort<Row>, tick: u64) -> Result<(), Error>
         let is_sound = match cell {
             StateCell::Age(_) => readings.all(|age| age <= tick),
             StateCell::Rest(_) => readings.all(|rest| rest <= tick || rest == NEVER),
-            StateCell::Target(_) | StateCell::LastSeen(..) | StateCell::Memory(_) => true,
+            StateCell::Target(_) | StateCell::Word(..) | StateCell::Memory(_) => true,
         };
         if !is_sound {
             return Err(Error::new("a node is older than the game"));

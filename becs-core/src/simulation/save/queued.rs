@@ -8,13 +8,13 @@ use crate::behavior::types::Packer;
 use crate::storage::Payload;
 
 pub(super) fn write(outbox: &Outbox, packer: &Packer<'_>, out: &mut Writer) -> Result<(), Error> {
-    out.list(&outbox.events, |out, &Envelope { name, payload, sender, to, due }| {
-        let codec = packer.types.event_sent_as(name).map(|known| &known.codec);
-        let value = codec.and_then(|codec| Some((codec, (codec.from_payload)(&payload)?)));
-        out.put(&(name, sender, to, due, value.is_some()))?;
-        value
-            .map_or(Ok(()), |(codec, value)| (codec.storage.pack)(packer, &*value, out))
-            .map_err(in_event(name))
+    out.list(&outbox.events, |out, &Envelope { name, payload, sender, to, due, id, lateness }| {
+        out.put(&(name, sender, to, due))?;
+        match packer.types.event_sent_as(name) {
+            Some(known) => known.codec.pack(packer, &payload, out).map_err(in_event(name))?,
+            None => out.put(&false)?,
+        }
+        out.put(&(id, lateness))
     })?;
     out.list(&outbox.commands, |out, &Command { source, kind }| match kind {
         CommandKind::Despawn(entity) => out.put(&(source, entity, None::<Symbol>)),
@@ -23,8 +23,8 @@ pub(super) fn write(outbox: &Outbox, packer: &Packer<'_>, out: &mut Writer) -> R
     })
 }
 
-pub(super) fn read(packer: &Packer<'_>, input: &mut Reader<'_>) -> Result<Outbox, Error> {
-    let events = input.list(|input| read_event(packer, input))?;
+pub(super) fn read(format: u32, packer: &Packer<'_>, input: &mut Reader<'_>) -> Result<Outbox, Error> {
+    let events = input.list(|input| read_event(format, packer, input))?;
     let commands = input.list(|input| {
         let (source, entity, map) = input.get::<(_, _, Option<Symbol>)>()?;
         let kind = map.map_or(CommandKind::Despawn(entity), |map| CommandKind::RemoveMap(entity, map));
@@ -33,14 +33,16 @@ pub(super) fn read(packer: &Packer<'_>, input: &mut Reader<'_>) -> Result<Outbox
     Ok(Outbox { events, commands, ..Outbox::default() })
 }
 
-fn read_event(packer: &Packer<'_>, input: &mut Reader<'_>) -> Result<Envelope, Error> {
+fn read_event(format: u32, packer: &Packer<'_>, input: &mut Reader<'_>) -> Result<Envelope, Error> {
     let (name, sender, to, due, has_payload) = input.get::<(Symbol, _, Recipient, _, bool)>()?;
     let payload = match packer.types.event_sent_as(name) {
         _ if !has_payload => Ok(Payload::new(())),
-        Some(known) => (known.codec.storage.unpack)(packer, input).map(known.codec.to_payload),
+        Some(known) => known.codec.unpack(packer, input),
         None => Err(Error::new("it is not registered")),
     };
-    Ok(Envelope { name, payload: payload.map_err(in_event(name))?, sender, to, due })
+    let payload = payload.map_err(in_event(name))?;
+    let (id, lateness) = if format > 1 { input.get()? } else { Default::default() };
+    Ok(Envelope { name, payload, sender, to, due, id, lateness })
 }
 
 fn in_event(name: Symbol) -> impl FnOnce(Error) -> Error {

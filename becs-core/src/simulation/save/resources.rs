@@ -8,9 +8,9 @@ use crate::storage::Resources;
 
 pub(super) fn write(resources: &Resources, packer: &Packer<'_>, out: &mut Writer) -> Result<(), Error> {
     out.list(packer.types.registered_resources(), |out, (meta, codec)| {
-        let value = resources.get_any(codec.value_type.id);
+        let value = resources.get_any(codec.id());
         out.put(&(meta.full_name, value.is_some()))?;
-        value.map_or(Ok(()), |value| (codec.storage.pack)(packer, value, out)).map_err(in_resource(meta))
+        value.map_or(Ok(()), |value| codec.pack(packer, value, out)).map_err(in_resource(meta))
     })
 }
 
@@ -24,9 +24,9 @@ pub(super) fn read(
         let name = input.text()?;
         let (meta, codec) = packer.types.resource_named(name)?;
         check_full_name("resource", name, meta.full_name.as_str())?;
-        resources.remove_any(codec.value_type.id);
+        resources.remove_any(codec.id());
         if input.get()? {
-            resources.insert_any((codec.storage.unpack)(packer, input).map_err(in_resource(meta))?);
+            resources.insert_any(codec.unpack(packer, input).map_err(in_resource(meta))?);
         }
         Ok(())
     })?;
@@ -36,8 +36,8 @@ pub(super) fn read(
 /// Gives `resources` the registered ones of `saved` in place of its own.
 pub(super) fn replace(resources: &mut Resources, mut saved: Resources, types: &Types) {
     for (_, codec) in types.registered_resources() {
-        resources.remove_any(codec.value_type.id);
-        saved.remove_any(codec.value_type.id).into_iter().for_each(|value| resources.insert_any(value));
+        resources.remove_any(codec.id());
+        saved.remove_any(codec.id()).into_iter().for_each(|value| resources.insert_any(value));
     }
 }
 

@@ -41,7 +41,7 @@ impl Simulation {
         saved: &SavedScenes,
         world: Reader<'_>,
     ) -> Result<(Program, Outdated), Error> {
-        let types = &self.registry.types;
+        let types = &self.base.types;
         let known = world::versions(types, world)?;
         let outdated = types.versions_in_format_1(&known, u32::MAX);
         let mut program = self.define(saved, outdated.clone(), true);

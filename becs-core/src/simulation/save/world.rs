@@ -9,11 +9,11 @@ use crate::base::error::Error;
 use crate::base::ids::ComponentId;
 use crate::base::limits::{Limit, Limits};
 use crate::base::wire::{Reader, Writer};
-use crate::behavior::types::{ComponentStorage, ComponentType, Packer, Types};
+use crate::behavior::types::{Codec, ComponentType, Packer, RustComponent, Types};
 use crate::run::engine::Engine;
 use crate::storage::{AnySlice, Row};
 
-type SavedColumns<'r> = Vec<(&'r ComponentType, &'r ComponentStorage)>;
+type SavedColumns<'r> = Vec<(&'r ComponentType, &'r Codec<RustComponent>)>;
 
 struct SavedTable<'r> {
     entities: Vec<Entity>,
@@ -45,7 +45,7 @@ fn check_ids(freed: &[Entity], tables: &[SavedTable<'_>], limits: &Limits) -> Re
 
 fn columns<'r>(archetype: &Archetype, types: &'r Types) -> SavedColumns<'r> {
     let types = types.components_of(archetype);
-    let mut columns = Vec::from_iter(types.filter_map(|known| Some((known, &known.codec.as_ref()?.storage))));
+    let mut columns = Vec::from_iter(types.filter_map(|known| Some((known, known.codec.as_ref()?))));
     columns.sort_by_key(|(known, _)| known.full_name());
     columns
 }
@@ -70,8 +70,8 @@ pub(super) fn write(
         out.put_list(columns(archetype, packer.types).into_iter().map(|(known, _)| known.full_name()))
     })?;
     for archetype in archetypes() {
-        for (known, storage) in columns(archetype, packer.types) {
-            let pack = |column: AnySlice<'_>| out.section(|out| (storage.pack)(packer, column, out));
+        for (known, codec) in columns(archetype, packer.types) {
+            let pack = |column: AnySlice<'_>| out.section(|out| codec.pack(packer, column, out));
             known
                 .stored
                 .read(archetype, pack)
@@ -97,10 +97,10 @@ pub(super) fn read(
         let (mut types, len) = (ColumnBatchType::new(), entities.len() as u32);
         columns.iter().for_each(|(known, _)| known.stored.declare(&mut types));
         let batch = if has_state { engine.blank_batch(types, len) } else { types.into_batch(len) };
-        for (known, storage) in columns {
+        for (known, codec) in columns {
             input
                 .section()?
-                .whole(|input| (storage.unpack)(packer, input, entities.len(), &batch))
+                .whole(|input| codec.unpack(packer, input, entities.len(), &batch))
                 .map_err(in_component(known.name()))?;
         }
         // A batch takes its ids from the freelist, in order. `spawn_at` would search that for each.
@@ -127,7 +127,7 @@ fn read_table<'r>(types: &'r Types, input: &mut Reader<'_>) -> Result<SavedTable
         let component = types.component(types.component_named(name)?);
         check_full_name("component", name, component.full_name())?;
         let opaque = || in_component(component.name())(Error::new("it is opaque in this registry"));
-        Ok((component, &component.codec.as_ref().ok_or_else(opaque)?.storage))
+        Ok((component, component.codec.as_ref().ok_or_else(opaque)?))
     })?;
     if entities.is_empty() || !columns.is_sorted_by(|one, other| one.0.full_name() < other.0.full_name()) {
         return Err(Error::new("a table is empty, or its components are out of order"));

@@ -64,7 +64,7 @@ impl Simulation {
         self.prepare_to_store().map_err(|error| error.context("cannot take a snapshot"))?;
         self.game.prefabs.settle();
         // Should a component's `Clone` panic, the half-filled snapshot must not be restorable.
-        if !snapshot.source.take().is_some_and(|(registry, _)| Arc::ptr_eq(&registry, &self.registry)) {
+        if !snapshot.source.take().is_some_and(|(registry, _)| Arc::ptr_eq(&registry, &self.base)) {
             *snapshot = Snapshot::default();
         }
         let GameState {
@@ -94,7 +94,7 @@ impl Simulation {
         snapshot.relations.copy_from(relations);
         snapshot.prefabs.copy_from(prefabs);
         snapshot.may_have_dead_links = *may_have_dead_links;
-        snapshot.source = Some((self.registry.clone(), program.clone()));
+        snapshot.source = Some((self.base.clone(), program.clone()));
         Ok(())
     }
 
@@ -105,7 +105,7 @@ impl Simulation {
     /// If this simulation did not fill the snapshot, or a system is the caller. Nothing changes then.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         self.check_idle().map_err(|error| error.context("cannot restore a snapshot"))?;
-        let source = snapshot.source.as_ref().filter(|(registry, _)| Arc::ptr_eq(registry, &self.registry));
+        let source = snapshot.source.as_ref().filter(|(registry, _)| Arc::ptr_eq(registry, &self.base));
         let ((_, program), copy) = source
             .zip(snapshot.engine.as_ref())
             .ok_or_else(|| Error::new("cannot restore a snapshot that this simulation did not take"))?;

@@ -13,7 +13,7 @@ use hecs::{Archetype, ColumnBatch, ColumnBatchType, Entity, World};
 use crate::base::entity_ids::{first_generation, freed_ids, id_count, visit_archetypes};
 use crate::behavior::registry::Registry;
 use crate::behavior::types::Types;
-use crate::storage::{ColumnCopy, StoredType};
+use crate::storage::{ColumnCopy, SlotType, StoredType};
 
 #[derive(Default)]
 pub(super) struct WorldCopy {
@@ -50,7 +50,7 @@ impl WorldCopy {
             let table = &mut self.tables[index];
             if !table.matches(archetype) {
                 table.types = archetype.component_types().collect();
-                let stored = registry.types.components_of(archetype).map(|component| component.stored);
+                let stored = archetype.component_types().filter_map(|id| registry.types.stored(id));
                 table.columns = stored.filter_map(|stored| Some((stored, stored.new_copy()?))).collect();
             }
             for (stored, copy) in &mut table.columns {
@@ -151,7 +151,11 @@ impl WorldCopy {
             let entity = table.entities[row as usize];
             let present = world.entity(entity).into_iter().flat_map(|found| found.component_types());
             let new = present.filter(|&id| !table.types.contains(&id) && !types.is_transient(id));
-            gained.extend(new.filter_map(|id| types.component(types.component_id(id)?).remove));
+            gained.extend(new.filter_map(|id| {
+                SlotType::find(id)
+                    .map(|slot| slot.remove)
+                    .or_else(|| types.component(types.component_id(id)?).remove)
+            }));
             gained.drain(..).for_each(|remove| remove(world, entity));
             _ = aside.take(copy).map(|components| world.insert(entity, components));
         }

@@ -6,7 +6,7 @@ mod winning;
 use becs_core::glam::{IVec2, Vec2};
 use becs_core::hecs::Component;
 use becs_core::{Entity, Limits, Scene, Symbol};
-use becs_std_behaviors::{Board, Counter, DrawList, Figure, Health, Position, Sounds, Sprite};
+use becs_std_behaviors::{Board, DrawList, Figure, Health, Position, Sounds, Sprite};
 
 use crate::story::Story;
 use crate::support::Sandbox;
@@ -42,7 +42,7 @@ impl Story {
     }
 
     fn score(&self) -> i64 {
-        self.get::<Counter>("game").0
+        self.whole("Game.score")
     }
 
     fn hearts(&self) -> f32 {

@@ -63,7 +63,7 @@ fn a_pause_freezes_the_world_and_deafens_the_thief() {
 fn starting_again_gives_a_fresh_game_from_any_card() {
     let after_the_start = |story: &mut Story, tick| {
         story.until(tick + 120);
-        let counts = (story.score(), story.get::<Counter>("fruit left").0, story.game.world().len());
+        let counts = (story.score(), story.whole("Game.fruit_left"), story.game.world().len());
         (story.active("game"), counts, story.is_solid(23, 8), figures(story))
     };
     // The menu takes two ticks more than a card does.

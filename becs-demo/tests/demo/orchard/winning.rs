@@ -112,9 +112,8 @@ fn the_spell_must_recharge() {
 #[test]
 fn all_the_fruit_opens_the_burrow_and_everything_is_scored() {
     let mut story = from(FIRST_LEVEL);
-    let harvest = |story: &Story| {
-        (story.get::<Counter>("fruit left").0, story.doing("burrow", &["beckoning"]).is_some())
-    };
+    let harvest =
+        |story: &Story| (story.whole("Game.fruit_left"), story.doing("burrow", &["beckoning"]).is_some());
     let (_, steps) = story.watch(FIRST_LEVEL_ENDING, harvest);
     assert_eq!(steps, Vec::from_iter((0..=6).rev().map(|left| (left, false)).chain([(0, true)])));
     // Six apples, a key, a beaten dog, and being noticed once.

@@ -6,14 +6,14 @@
 //! | slots | one for each region: which node is active there, and how it stands |
 //! | statuses | one for each call that is waited on |
 //! | histories | for each node that remembers, a bit for each node below it |
-//! | cells | targets, clocks, what `changed` last saw, and memory |
+//! | cells | targets, clocks, words, and memory |
 //!
 //! Nodes that are never active together share their slot, statuses and cells. All is zero before the first entry.
 
 use super::{Plan, overlay_children};
 use crate::base::ids::NodeId;
 use crate::behavior::registry::Registry;
-use crate::load::{On, Program};
+use crate::load::{NodeDef, Program};
 use crate::storage::Words;
 
 const HEADER_BYTES: u32 = 4;
@@ -53,10 +53,18 @@ pub struct NodeLayout {
     pub entered: u32,
     /// A clock: when it last exited. It outlives the activation, so it is never shared.
     pub rest: u32,
-    /// A word for each `changed` handler.
-    pub last_seen: u32,
+    /// The first of its [words](crate::load::NodeDef::words).
+    pub words: u32,
     /// Where those end. They follow `target` and `entered`.
     pub words_end: u32,
+}
+
+impl NodeLayout {
+    /// Where the node keeps its word of this index.
+    pub fn word(&self, node: &NodeDef, index: usize) -> u32 {
+        self.words
+            + Words::bytes_in(node.words().take_while(|&(other, _)| other < index).count() as u32) as u32
+    }
 }
 
 impl Plan {
@@ -98,10 +106,10 @@ impl Plan {
     fn place_cells(&mut self, program: &Program, registry: &Registry, id: NodeId, mut next: u32) -> u32 {
         let (node, layout) = (program.node(id), &mut self.nodes[id.index()].layout);
         let mut take_words = |words: u32| take(&mut next, Words::bytes_in(words) as u32);
-        let watchers = node.handlers.iter().filter(|handler| matches!(handler.on, On::Changed(_)));
+
         layout.target = take_words(node.holds_target().into());
         layout.entered = take_words(node.is_timed().into());
-        layout.last_seen = take_words(watchers.count() as u32);
+        layout.words = take_words(node.words().count() as u32);
         layout.words_end = take_words(0);
         for &site in &node.memories {
             let memory = &registry.function_info(program.site(site).function).signature.memory;

@@ -13,7 +13,7 @@ use crate::base::ids::{MapId, NodeId, SiteId};
 use crate::base::symbol::Symbol;
 use crate::behavior::call::{Needs, Phase};
 use crate::behavior::registry::Registry;
-use crate::load::{NodeDef, On, Program};
+use crate::load::{NodeDef, Program};
 use crate::model::map::Rule;
 use crate::storage::PackedColumn;
 
@@ -62,7 +62,7 @@ pub struct NodePlan {
     /// What every entry or exit asks.
     pub is_timed: bool,
     pub rests: bool,
-    pub watches: bool,
+    pub has_words: bool,
     pub can_finish: bool,
     /// Whether it or a node below it is a `parallel`.
     pub has_regions: bool,
@@ -110,11 +110,12 @@ impl Plan {
         plan.find_lone_guards(program);
 
         let mut random = program.sites.iter().filter(|site| site.needs.contains(Needs::RANDOM));
-        plan.counts_steps = random.any(|site| {
-            !LIST_PHASES
-                .iter()
-                .any(|&phase| program.node(site.node).list(phase).binary_search(&site.id).is_ok())
-        });
+        plan.counts_steps = program.nodes.iter().any(|node| node.rule == Some(Rule::Random))
+            || random.any(|site| {
+                !LIST_PHASES
+                    .iter()
+                    .any(|&phase| program.node(site.node).list(phase).binary_search(&site.id).is_ok())
+            });
         for phase in LIST_PHASES {
             plan.has_calls[phase as usize] = program.nodes.iter().any(|node| !node.list(phase).is_empty());
         }
@@ -129,14 +130,14 @@ impl Plan {
             None => is_done_on_entry(node),
             Some(Rule::States) => node.children.iter().any(|&child| program.node(child).is_final),
             // After a reload, any child can have finished.
-            Some(Rule::Parallel | Rule::Sequence | Rule::Fallback) => true,
+            Some(Rule::Parallel | Rule::Sequence | Rule::Fallback | Rule::Random) => true,
             Some(Rule::Reflexes | Rule::Utility) => false,
         };
         self.nodes[id.index()] = NodePlan {
             rank: self.inside_out.len() as u32,
             is_timed: node.is_timed(),
             rests: node.rests(),
-            watches: node.handlers.iter().any(|handler| matches!(handler.on, On::Changed(_))),
+            has_words: node.words().next().is_some(),
             can_finish: rule_can_finish || !node.waits.is_empty(),
             has_regions: node.rule == Some(Rule::Parallel) || any_child(|child| child.has_regions),
             has_history: node.remembers.is_some() || any_child(|child| child.has_history),

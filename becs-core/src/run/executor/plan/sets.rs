@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Plan, Topics, is_chooser};
 use crate::base::ids::{FunctionId, NodeId, SiteId};
 use crate::behavior::call::{Needs, Phase};
-use crate::load::{NodeDef, On, Program, Test};
+use crate::load::{Amount, NodeDef, On, Program, Test};
 use crate::model::map::Rule;
 
 bitflags::bitflags! {
@@ -20,7 +20,7 @@ bitflags::bitflags! {
         const GUARDS = 1 << 4;
         const TIMERS = 1 << 5;
         const CHANGES = 1 << 6;
-        /// Condition-only handlers that go nowhere.
+        /// Handlers that have neither a trigger nor a `to`.
         const POLLS = 1 << 7;
         const CHOICES = 1 << 8;
         const UPDATE = 1 << 9;
@@ -116,17 +116,25 @@ pub struct NodeSets {
 pub struct Timer {
     pub node: NodeId,
     pub handler: u32,
-    pub ticks: u32,
+    pub ticks: Amount<u32>,
+    /// If that is computed: where its word is.
+    pub word: u32,
     pub repeat: bool,
     /// The rows on which it comes due soon, and the others, which need no look for a while.
     pub sets: [SetId; 2],
 }
 
 impl Timer {
-    /// The ticks until it next comes due, for a node of this age.
+    /// The ticks until it next comes due or must be read, for a node of this age.
     #[inline]
-    pub fn wait(&self, age: u64) -> Option<u64> {
-        match u64::from(self.ticks) {
+    pub fn wait(&self, age: u64, word: impl FnOnce(u32) -> u64) -> Option<u64> {
+        let Amount::Fixed(ticks) = self.ticks else {
+            return match word(self.word) {
+                0 => Some((age == 0).into()),
+                due => due.checked_sub(age),
+            };
+        };
+        match u64::from(ticks) {
             period if self.repeat && age > period => Some(age.next_multiple_of(period) - age),
             due => due.checked_sub(age),
         }
@@ -200,7 +208,8 @@ impl Plan {
             if let On::Timer { ticks, repeat } = definition.on {
                 let kind = SetKind::Timer(self.timers.len() as u32);
                 let sets = [(); 2].map(|()| sets.add(id, kind, Pass::TIMERS));
-                self.timers.push(Timer { node: id, handler, ticks, repeat, sets });
+                let word = ticks.site().map_or(0, |_| self.node(id).layout.word(node, handler as usize));
+                self.timers.push(Timer { node: id, handler, ticks, word, repeat, sets });
             }
         }
         let left = (first..sets.all.len() as SetId).collect();
@@ -235,7 +244,7 @@ impl Plan {
 /// The passes that have something to do wherever a node is running.
 fn running_passes(node: &NodeDef) -> Pass {
     let handlers = node.handlers.iter().map(|handler| match handler.on {
-        On::Condition if handler.to.is_empty() => Pass::POLLS,
+        On::Condition if handler.is_poll() => Pass::POLLS,
         On::Condition => Pass::GUARDS,
         On::Changed(_) => Pass::CHANGES,
         _ => Pass::empty(),

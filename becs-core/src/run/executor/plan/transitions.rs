@@ -60,7 +60,9 @@ impl Plan {
             goals: handler.to.iter().copied().map(Goal::Node).collect(),
             domain,
             way: way.into_iter().collect(),
-            may_be_there: matches!(handler.on, On::Condition) && handler.to.iter().all(coexists),
+            may_be_there: matches!(handler.on, On::Condition)
+                && !handler.eager
+                && handler.to.iter().all(coexists),
             // Two handlers can take one stimulus only in different regions, or in one and above it.
             may_conflict: handler.consume || self.node(domain.unwrap_or(root)).has_regions,
         }

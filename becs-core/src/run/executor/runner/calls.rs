@@ -5,6 +5,7 @@ use hecs::Entity;
 use super::{Runner, Scratch};
 use crate::base::ids::{NodeId, SiteId};
 use crate::behavior::call::{CallInputs, CallResult, Cause, DecideStep, Job, Needs, Phase, Status};
+use crate::load::{ListStep, Test};
 use crate::run::engine::CallReason;
 use crate::run::executor::plan::SetId;
 
@@ -117,12 +118,32 @@ impl Runner<'_> {
         !site.serial && each.is_none()
     }
 
-    /// Runs calls that run once.
+    /// Runs one of a node's lists that run once.
     #[inline]
-    pub(super) fn call_all(&mut self, sites: &[SiteId], rows: &[u16], status: Status) {
-        for &site in sites {
-            self.call(site, rows, status);
-            self.collect_raised();
+    pub(super) fn call_all(&mut self, id: NodeId, steps: &[ListStep], rows: &[u16], status: Status) {
+        for step in steps {
+            match step {
+                ListStep::Call(site) => {
+                    self.call(*site, rows, status);
+                    self.collect_raised();
+                }
+                ListStep::If(branches) => self.branch(id, branches, rows, status),
+            }
+        }
+    }
+
+    fn branch(
+        &mut self,
+        id: NodeId,
+        (test, then, otherwise): &(Test, Vec<ListStep>, Vec<ListStep>),
+        rows: &[u16],
+        status: Status,
+    ) {
+        let passing = self.passing(test, rows, self.target_of(Some(id)));
+        for (steps, rows) in [(otherwise, self.pools.without(rows, &passing)), (then, passing)] {
+            if !rows.is_empty() {
+                self.call_all(id, steps, &rows, status);
+            }
         }
     }
 

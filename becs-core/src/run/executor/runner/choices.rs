@@ -5,6 +5,7 @@ use super::entries::EntryTargets;
 use super::rows::{Groups, Rows};
 use crate::base::ids::NodeId;
 use crate::behavior::call::{Cause, Status};
+use crate::load::Amount;
 use crate::model::map::Rule;
 use crate::run::engine::{Bar, TraceEvent};
 use crate::run::executor::map_state::SlotValue;
@@ -29,7 +30,10 @@ impl<'a> Runner<'a> {
             this.cause = Cause::Choice;
             match (definition.kind, this.node(id).0.rule) {
                 (SetKind::Member, _) => this.review_membership(id, &rows),
-                (SetKind::Repeating, _) => this.repeat(id, &this.older_than(id, 0, false, &rows)),
+                (SetKind::Repeating, _) => {
+                    let spent = this.as_old_as(id, Amount::Fixed(1), false, &rows);
+                    this.repeat(id, &spent);
+                }
                 (_, Some(Rule::States)) => this.fill_vacancy(id, &rows),
                 _ => this.choose_child(id, &rows),
             }
@@ -39,21 +43,24 @@ impl<'a> Runner<'a> {
 
     /// Entities take their turns on different ticks, so that a crowd does not all think at once.
     #[inline]
-    fn is_turn(&self, every: u32, row: u16) -> bool {
-        (self.tick() + u64::from(self.entity(row).id())).is_multiple_of(every.into())
+    fn is_turn(&self, row: u16, every: u64) -> bool {
+        (self.tick() + u64::from(self.entity(row).id())).is_multiple_of(every.max(1))
     }
 
-    /// The rows on which a node has been active for more than so many ticks.
-    fn older_than(&self, id: NodeId, ticks: u32, is_paused: bool, rows: &[u16]) -> Rows<'a> {
+    /// The rows on which a node has been active for so long.
+    fn as_old_as(&mut self, id: NodeId, duration: Amount<u32>, is_paused: bool, rows: &[u16]) -> Rows<'a> {
         let (states, entered, now) = (self.states, self.node(id).1.layout.entered, self.shared.now());
-        self.pools.filter(rows, |row| states.get(row).clock(entered, now, is_paused) > ticks.into())
+        self.filter_by_duration(duration, Some(id), rows, |_, row, ticks| {
+            states.get(row).clock(entered, now, is_paused) >= ticks
+        })
     }
 
     /// Keeps a root or a child of `parallel` active for as long as it qualifies.
     fn review_membership(&mut self, id: NodeId, rows: &[u16]) {
         let (node, plan) = self.node(id);
-        let every = node.parent.map_or(1, |parent| self.node(parent).0.every);
-        let in_turn = (every > 1).then(|| self.pools.filter(rows, |row| self.is_turn(every, row)));
+        let every = node.parent.map_or(Amount::Fixed(1), |parent| self.node(parent).0.every);
+        let in_turn =
+            every.may_exceed(1).then(|| self.filter_by_duration(every, node.parent, rows, Self::is_turn));
         let rows = in_turn.as_deref().map_or(rows, Vec::as_slice);
         let groups = match node.parent {
             Some(_) => self.split_by_slot(rows, plan.layout.slot, SlotValue::FROZEN | !SlotValue::FLAGS),
@@ -110,8 +117,10 @@ impl<'a> Runner<'a> {
             let bar = (status == Status::Failed).then_some(Bar::SittingOut);
             let current = Current { node: child, value, is_spent: false, bar };
             if node.repeat && status == Status::Done && !value.has(SlotValue::FROZEN) {
-                let (spent, bar) =
-                    (self.older_than(child, 0, false, rows), (node.cooldown > 0).then_some(Bar::CoolingDown));
+                let (spent, bar) = (
+                    self.as_old_as(child, Amount::Fixed(1), false, rows),
+                    node.cooldown.may_exceed(0).then_some(Bar::CoolingDown),
+                );
                 self.choose_if_due(id, Some(Current { is_spent: true, bar, ..current }), &spent);
                 self.choose_if_due(id, Some(current), &self.pools.without(rows, &spent));
             } else {
@@ -122,19 +131,22 @@ impl<'a> Runner<'a> {
 
     fn choose_if_due(&mut self, id: NodeId, current: Option<Current>, rows: &[u16]) {
         let ((node, plan), states) = (self.node(id), self.states);
-        let is_urgent =
-            node.every == 1 || current.is_some_and(|current| current.is_spent || current.bar.is_some());
-        let is_due = |row| {
+        let is_urgent = !node.every.may_exceed(1)
+            || current.is_some_and(|current| current.is_spent || current.bar.is_some());
+        let is_due = |this: &Self, row, every| {
             let state = states.get(row);
             let value = state.slot(plan.layout.slot);
             if value.has(SlotValue::FRESH) {
                 state.set_slot(plan.layout.slot, value.with(SlotValue::FRESH, false));
             }
-            is_urgent || value.has(SlotValue::FRESH) || self.is_turn(node.every, row)
+            is_urgent || value.has(SlotValue::FRESH) || this.is_turn(row, every)
         };
-        let is_always_due = node.every == 1 && !self.index.has_fresh;
-        let mut due =
-            if is_always_due { self.pools.rows.copied(rows) } else { self.pools.filter(rows, is_due) };
+        let is_always_due = !node.every.may_exceed(1) && !self.index.has_fresh;
+        let mut due = if is_always_due {
+            self.pools.rows.copied(rows)
+        } else {
+            self.filter_by_duration(node.every, Some(id), rows, is_due)
+        };
         if self.is_traced() {
             self.note(id, &self.pools.without(rows, &due), || TraceEvent::Barred(Bar::NotItsTurn));
         }
@@ -156,12 +168,15 @@ impl<'a> Runner<'a> {
     }
 
     /// The rows on which the present child may be replaced, unless that is all.
-    fn past_holding(&self, Current { node: id, value, .. }: Current, rows: &[u16]) -> Option<Rows<'a>> {
+    fn past_holding(&mut self, Current { node: id, value, .. }: Current, rows: &[u16]) -> Option<Rows<'a>> {
         let (node, _) = self.node(id);
         match value.status() {
             Status::Failed => None,
             Status::Running if !node.interruptible => Some(self.pools.rows.take()),
-            _ => Some(self.older_than(id, node.hold_for.checked_sub(1)?, value.has(SlotValue::FROZEN), rows)),
+            _ => node
+                .hold_for
+                .may_exceed(0)
+                .then(|| self.as_old_as(id, node.hold_for, value.has(SlotValue::FROZEN), rows)),
         }
     }
 
@@ -186,10 +201,13 @@ impl<'a> Runner<'a> {
     }
 
     /// The rows on which a child's `cooldown` has passed, unless it has none.
-    fn cooled_down(&mut self, id: NodeId, rows: &[u16]) -> Option<Rows<'a>> {
+    pub(super) fn cooled_down(&mut self, id: NodeId, rows: &[u16]) -> Option<Rows<'a>> {
         let ((node, plan), states, now) = (self.node(id), self.states, self.shared.now());
-        let is_cool = |row| states.get(row).clock(plan.layout.rest, now, false) >= node.cooldown.into();
-        let cool = (node.cooldown > 0).then(|| self.pools.filter(rows, is_cool))?;
+        let is_cool = |_: &Self, row, ticks| states.get(row).clock(plan.layout.rest, now, false) >= ticks;
+        let cool = node
+            .cooldown
+            .may_exceed(0)
+            .then(|| self.filter_by_duration(node.cooldown, node.parent, rows, is_cool))?;
         if self.is_traced() {
             self.note(id, &self.pools.without(rows, &cool), || TraceEvent::Barred(Bar::CoolingDown));
         }
@@ -209,7 +227,7 @@ impl<'a> Runner<'a> {
                     self.keep(current, &qualified);
                     open = self.pools.without(&open, &qualified);
                     // Changing target is an exit, which would start the cooldown.
-                    let may_retarget = node.holds_target() && node.cooldown == 0;
+                    let may_retarget = node.holds_target() && !node.cooldown.may_exceed(0);
                     self.pools.rows.copied(if may_retarget { &open } else { &[] })
                 }
                 None => self.cooled_down(child, &open).unwrap_or_else(|| self.pools.rows.copied(&open)),

@@ -67,10 +67,13 @@ pub fn completion(planned: PlannedProgram<'_>, state: MapState<'_>, id: NodeId) 
             Status::Failed => Status::Failed,
             _ => Status::done_if(children().any(|child| standing(child) == Status::Done)),
         },
-        Some(rule @ (Rule::Sequence | Rule::Fallback)) => {
+        Some(rule @ (Rule::Sequence | Rule::Fallback | Rule::Random)) => {
             // With no active child, the one whose turn it was could not be entered.
             let Some(child) = children().next() else { return Some(Completion::Report(id, Status::Failed)) };
-            if standing(child) == moves_on(rule) && node.children.last() != Some(&child) {
+            if rule != Rule::Random
+                && standing(child) == moves_on(rule)
+                && node.children.last() != Some(&child)
+            {
                 return Some(Completion::Advance(child));
             }
             standing(child)
@@ -176,11 +179,19 @@ impl Runner<'_> {
         for state in rows.iter().map(|&row| self.states.get(row)) {
             state.set_slot(plan.layout.slot, state.slot(plan.layout.slot).with_status(status));
         }
+        let last = node.counts_runs().then(|| self.run_again(id, status, rows));
+        let rows = last.as_deref().map_or(rows, Vec::as_slice);
+        if rows.is_empty() {
+            return;
+        }
         self.note(id, rows, || TraceEvent::Finished(status));
         let repeats = node.repeat && status == Status::Done;
         self.join(id, plan.sets.repeating.filter(|_| repeats), rows);
         let follows = |&parent: &NodeId| {
-            matches!(self.node(parent).0.rule, Some(Rule::Parallel | Rule::Sequence | Rule::Fallback))
+            matches!(
+                self.node(parent).0.rule,
+                Some(Rule::Parallel | Rule::Sequence | Rule::Fallback | Rule::Random)
+            )
         };
         if let Some(parent) = node.parent.filter(|parent| !repeats && follows(parent)) {
             self.may_finish(parent, rows);

@@ -4,7 +4,7 @@ use super::rows::Rows;
 use super::{Runner, Worker};
 use crate::base::ids::NodeId;
 use crate::behavior::call::Cause;
-use crate::load::On;
+use crate::load::Word;
 use crate::run::engine::FastPaths;
 use crate::run::executor::Shared;
 use crate::run::executor::plan::Pass;
@@ -63,7 +63,8 @@ impl<'a> Runner<'a> {
 
         self.fire_timers();
         self.sweep(Pass::CHANGES, |this, set, definition| {
-            for (index, watched, at) in this.watched(definition.node) {
+            for (index, word, at) in this.words(definition.node) {
+                let Word::LastSeen(watched) = word else { continue };
                 let rows = this.members(definition.node, set);
                 let changed = this.look_for_change(watched, at, &rows);
                 this.react(Cause::Changed, definition.node, index, &changed);
@@ -73,9 +74,7 @@ impl<'a> Runner<'a> {
         self.deliver_events();
         self.sweep(Pass::POLLS, |this, set, definition| {
             let handlers = this.node(definition.node).0.handlers.iter().enumerate();
-            for (index, _) in
-                handlers.filter(|(_, handler)| matches!(handler.on, On::Condition) && handler.to.is_empty())
-            {
+            for (index, _) in handlers.filter(|(_, handler)| handler.is_poll()) {
                 let rows = this.members(definition.node, set);
                 this.react(Cause::Condition, definition.node, index, &rows);
             }

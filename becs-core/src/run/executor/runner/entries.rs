@@ -10,7 +10,7 @@ use super::rows::Rows;
 use super::search::Search;
 use crate::base::ids::NodeId;
 use crate::behavior::call::Status;
-use crate::load::{On, Watched};
+use crate::load::Watched;
 use crate::model::map::{History, Rule};
 use crate::run::engine::{Bar, TraceEvent};
 use crate::run::executor::map_state::{ExtraKind, SlotValue};
@@ -64,7 +64,7 @@ impl FoundTargets {
 
 impl<'a> Runner<'a> {
     /// The targets that were found for a node, if any were. They are good until the next are asked for.
-    fn stage(&mut self, id: NodeId, found: EntryTargets) -> Option<Targets<'static>> {
+    pub(super) fn stage(&mut self, id: NodeId, found: EntryTargets) -> Option<Targets<'static>> {
         let FoundTargets { nodes, targets } = &self.scratch.found;
         let (_, place) = nodes[found.start..found.end].iter().find(|(node, _)| *node == id)?;
         targets[place.clone()]
@@ -144,7 +144,8 @@ impl<'a> Runner<'a> {
             self.set_targets(id, rows, found);
         }
         self.begin(id, rows, TraceEvent::Entered);
-        let value = SlotValue::running(plan).with(SlotValue::FRESH, node.every > 1 && is_chooser(node));
+        let value =
+            SlotValue::running(plan).with(SlotValue::FRESH, node.every.may_exceed(1) && is_chooser(node));
         rows.iter().for_each(|&row| states.get(row).set_slot(plan.layout.slot, value));
         if plan.is_timed {
             let now = self.shared.now();
@@ -163,9 +164,9 @@ impl<'a> Runner<'a> {
         }
         self.index_entry(id, rows);
 
-        self.call_all(&node.enter, rows, Status::Running);
-        if plan.watches {
-            self.watched(id).for_each(|(_, watched, at)| self.first_look(watched, at, rows));
+        self.call_all(id, &node.enter.steps, rows, Status::Running);
+        if plan.has_words {
+            self.start_words(id, rows);
         }
         if is_done_on_entry(node) {
             self.may_finish(id, rows);
@@ -185,25 +186,6 @@ impl<'a> Runner<'a> {
         }
         let (states, at) = (self.states, self.node(id).1.layout.target);
         rows.iter().zip(targets.iter()).for_each(|(&row, &target)| states.get(row).write(at, target));
-    }
-
-    /// A node's `changed` handlers, each with its position and the offset of what it last saw.
-    pub(super) fn watched(&self, id: NodeId) -> impl Iterator<Item = (usize, &'a Watched, u32)> + use<'a> {
-        let (node, plan) = self.node(id);
-        let watchers = node.handlers.iter().enumerate().filter_map(|(index, handler)| match &handler.on {
-            On::Changed(watched) => Some((index, watched)),
-            _ => None,
-        });
-        watchers
-            .zip((plan.layout.last_seen..).step_by(size_of::<u64>()))
-            .map(|((index, watched), at)| (index, watched, at))
-    }
-
-    /// It reads nothing there, since the bytes may be a sibling's memory, whose padding is undefined.
-    fn first_look(&mut self, watched: &Watched, at: u32, rows: &[u16]) {
-        let mut hashes = self.pools.hashes.take();
-        self.shared.env.fingerprints(watched, self.first, rows, &mut hashes);
-        rows.iter().zip(hashes.iter()).for_each(|(&row, &hash)| self.states.get(row).write(at, hash));
     }
 
     /// Brings what a handler last saw up to date, and returns the rows on which it was not.
@@ -233,6 +215,7 @@ impl<'a> Runner<'a> {
             return self.enter_towards(id, rows, goals, found);
         }
         if node.history.is_none() && !is_remembered(goals) {
+            self.start_at_initial(id, rows);
             return self.enter_towards(id, rows, &plan.initial, found);
         }
         let (led, others) =
@@ -247,9 +230,19 @@ impl<'a> Runner<'a> {
         let end = self.node(id).0.end;
         let has_places = |row| states.get(row).first_place(planned, id, NodeId(id.0 + 1), end).is_some();
         let (resumed, fresh) = self.pools.partition(rows, |row| node.history.is_some() && has_places(row));
+        self.start_at_initial(history, &fresh);
         let remembered = node.history.map(|depth| Goal::Remembered(id, depth));
         for (rows, more) in [(resumed, remembered.as_slice()), (fresh, &plan.initial)] {
             self.enter_towards(id, &rows, &self.pools.goals.filled(goals.iter().chain(more).copied()), found);
+        }
+    }
+
+    #[inline]
+    fn start_at_initial(&mut self, id: NodeId, rows: &[u16]) {
+        let steps = &self.node(id).0.on_initial.steps;
+        if !steps.is_empty() && !rows.is_empty() {
+            self.unsettle(rows, |was_unsettled| (!was_unsettled).then_some(id));
+            self.call_all(id, steps, rows, Status::Running);
         }
     }
 
@@ -341,6 +334,7 @@ impl<'a> Runner<'a> {
                 self.left_out(child, &refused);
             }
             (None, Some(Rule::Sequence | Rule::Fallback)) => self.enter_step(id, 0, rows),
+            (None, Some(Rule::Random)) => self.draw_child(id, rows),
             (None, _) => self.left_out(child, rows),
         }
     }
@@ -366,7 +360,7 @@ impl<'a> Runner<'a> {
         match self.node(parent).0.rule {
             Some(Rule::Parallel) => self.join(id, self.node(id).1.sets.member, rows),
             Some(Rule::States) => self.join(parent, self.node(parent).1.sets.choosing, rows),
-            Some(Rule::Sequence | Rule::Fallback) => self.may_finish(parent, rows),
+            Some(Rule::Sequence | Rule::Fallback | Rule::Random) => self.may_finish(parent, rows),
             _ => {}
         }
     }

@@ -58,9 +58,9 @@ impl Runner<'_> {
         let ((node, plan), states) = (self.node(id), self.states);
         self.for_each_child_backwards(id, rows, known, Self::exit_subtree);
         self.begin(id, rows, TraceEvent::Exited);
-        if !node.exit.is_empty() {
+        if !node.exit.steps.is_empty() {
             for (status, rows) in self.split_by_slot(rows, plan.layout.slot, SlotValue::STATUS).iter() {
-                self.call_all(&node.exit, rows, SlotValue(status).status());
+                self.call_all(id, &node.exit.steps, rows, SlotValue(status).status());
             }
         }
         if node.may_own {

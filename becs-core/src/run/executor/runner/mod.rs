@@ -5,6 +5,7 @@
 //! within a phase, so the order of the parts does not matter.
 
 mod agenda;
+mod amounts;
 mod calls;
 mod choices;
 mod completion;
@@ -15,6 +16,7 @@ mod entries;
 mod exits;
 mod guards;
 mod indexing;
+mod lots;
 mod rows;
 mod search;
 mod selection;

@@ -2,6 +2,7 @@
 
 use super::Runner;
 use crate::behavior::call::Cause;
+use crate::load::Amount;
 use crate::run::engine::FastPaths;
 use crate::run::executor::plan::{Pass, SetId, SetKind, Timer};
 
@@ -18,14 +19,10 @@ impl Runner<'_> {
     /// The timer's node has just been entered.
     pub(super) fn start_timer(&mut self, timer: u32, rows: &[u16]) {
         let (plan, timer) = (self.planned.plan, &self.planned.plan.timers[timer as usize]);
-        let set = timer.sets[usize::from(u64::from(timer.ticks) > self.horizon())];
-        self.index.insert_timed(
-            plan,
-            self.attachment(timer.node),
-            set,
-            rows,
-            self.tick() + u64::from(timer.ticks),
-        );
+        // A computed one is sorted out in the next tick.
+        let ticks = if let Amount::Fixed(ticks) = timer.ticks { ticks.into() } else { 1 };
+        let set = timer.sets[usize::from(ticks > self.horizon())];
+        self.index.insert_timed(plan, self.attachment(timer.node), set, rows, self.tick() + ticks);
     }
 
     pub(super) fn fire_timers(&mut self) {
@@ -66,10 +63,14 @@ impl Runner<'_> {
         // The least wait of those that stay, and of those that move to the other set.
         let (mut staying, mut moving) = (u64::MAX, u64::MAX);
         for &row in rows.iter() {
-            let mut wait = timer.wait(states.get(row).clock(entered, now, false));
+            let state = states.get(row);
+            let mut wait = timer.wait(state.clock(entered, now, false), |at| state.read(at));
             if wait == Some(0) {
                 due.push(row);
-                wait = timer.repeat.then_some(timer.ticks.into());
+                wait = match timer.ticks {
+                    Amount::Fixed(ticks) => timer.repeat.then_some(ticks.into()),
+                    Amount::Computed(_) => Some(1),
+                };
             }
             match wait {
                 Some(wait) if (wait > horizon) == is_distant => staying = staying.min(wait),
@@ -98,11 +99,21 @@ impl Runner<'_> {
     fn fire_timer(&mut self, id: u32, rows: &[u16]) {
         let timer @ &Timer { node, handler, .. } = &self.planned.plan.timers[id as usize];
         let ((_, plan), states, now) = (self.node(node), self.states, self.shared.now());
-        let due = self.pools.filter(rows, |row| {
+        let age = |row| states.get(row).clock(plan.layout.entered, now, false);
+        let mut due = self.pools.filter(rows, |row| {
             let state = states.get(row);
-            state.is_running(plan) && timer.wait(state.clock(plan.layout.entered, now, false)) == Some(0)
+            state.is_running(plan) && timer.wait(age(row), |at| state.read(at)) == Some(0)
         });
         self.cause = Cause::Timer;
+        if let Amount::Computed(site) = timer.ticks {
+            let (unread, firing) =
+                self.pools.partition(&due, |row| states.get(row).read::<u64>(timer.word) == 0);
+            let starting = if timer.repeat { &due } else { &unread };
+            for (&row, &seconds) in starting.iter().zip(self.scores(site, Some(node), starting).iter()) {
+                states.get(row).write(timer.word, self.shared.env.due_at(age(row), seconds));
+            }
+            due = firing;
+        }
         self.fire(node, handler as usize, &due);
     }
 }

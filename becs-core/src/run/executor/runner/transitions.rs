@@ -136,7 +136,7 @@ impl<'a> Runner<'a> {
         for (firing, (handler, _), rows) in each.clone() {
             self.go_to(firing.order.0);
             self.begin(firing.source, rows, TraceEvent::Fired);
-            self.call_all(&handler.calls, rows, Status::Running);
+            self.call_all(firing.source, &handler.calls.steps, rows, Status::Running);
             if let (true, Cause::Input(action, _)) = (handler.consume, self.cause)
                 && let Some(controllers) = self.table.column::<Controller>(self.shared.controller)
             {

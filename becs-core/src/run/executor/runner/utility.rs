@@ -106,21 +106,18 @@ impl<'a> Runner<'a> {
     /// The rows that may choose the entrant, each with the targets to score it for.
     fn contenders(&mut self, entrant: ScoredChild, rows: &[u16], best: &[BestOption]) -> Pairs<'a> {
         let (id, (node, _), is_traced) = (entrant.node, self.node(entrant.node), self.is_traced());
-        let ceiling = node.weight * entrant.inertia.map_or(1.0, |inertia| inertia.max(1.0));
+        let ceiling = node.utility_weight() * entrant.inertia.map_or(1.0, |inertia| inertia.max(1.0));
         let mut open =
             self.pairs(rows, if node.finder.is_some() { Targets::None } else { self.target_of(Some(id)) });
         if let Some(off) = self.switched_off(id, rows) {
             let mut off = off.iter().peekable();
             open.retain(|_, position| off.next_if_eq(&&rows[position]).is_none());
         }
-        if entrant.inertia.is_none() && node.cooldown > 0 {
-            open.retain(|_, position| {
-                let is_cooling = self.rest(id, rows[position]) < node.cooldown.into();
-                if is_cooling {
-                    self.note(id, &rows[position..=position], || TraceEvent::Barred(Bar::CoolingDown));
-                }
-                !is_cooling
-            });
+        if entrant.inertia.is_none()
+            && let Some(cool) = self.cooled_down(id, &open.rows)
+        {
+            let mut cool = cool.iter().peekable();
+            open.retain(|_, position| cool.next_if_eq(&&rows[position]).is_some());
         }
         // A trace wants every search and every score.
         if !is_traced && !best.iter().fold(true, |all, best| all & can_win(ceiling, best)) {
@@ -145,7 +142,7 @@ impl<'a> Runner<'a> {
                     .iter_mut()
                     .for_each(|position| *position = open.positions[*position as usize]);
                 // Changing target would start the cooldown, so only the present one competes.
-                if entrant.inertia.is_some() && node.cooldown > 0 {
+                if entrant.inertia.is_some() && node.cooldown.may_exceed(0) {
                     let held = self.held_targets(entrant, &pairs);
                     let targets = self.pools.targets.copied(&pairs.targets);
                     pairs.retain(|index, _| held[index] == targets[index]);
@@ -224,7 +221,8 @@ impl<'a> Runner<'a> {
             entrant.inertia.is_some() && held.get(index).is_none_or(|&held| held == pairs.targets[index])
         };
         let (held, inertia) = (self.held_targets(entrant, &pairs), entrant.inertia.unwrap_or(1.0));
-        let weight = |index| node.weight * if is_incumbent(&held, &pairs, index) { inertia } else { 1.0 };
+        let weight =
+            |index| node.utility_weight() * if is_incumbent(&held, &pairs, index) { inertia } else { 1.0 };
         let mut scores = self.pools.scores.filled((0..pairs.len()).map(weight));
         self.multiply(id, &node.factors, &mut pairs, &mut scores, best);
 

@@ -81,7 +81,7 @@ pub(super) fn title(node: &Node, position: usize) -> String {
     known_as(node).map_or_else(|| format!("#{position}"), str::to_owned)
 }
 
-pub(super) fn slots(node: &mut Node) -> [(Rule, &mut Option<Children>); 6] {
+pub(super) fn slots(node: &mut Node) -> [(Rule, &mut Option<Children>); 7] {
     [
         (Rule::States, &mut node.states),
         (Rule::Parallel, &mut node.parallel),
@@ -89,6 +89,7 @@ pub(super) fn slots(node: &mut Node) -> [(Rule, &mut Option<Children>); 6] {
         (Rule::Fallback, &mut node.fallback),
         (Rule::Reflexes, &mut node.reflexes),
         (Rule::Utility, &mut node.utility),
+        (Rule::Random, &mut node.random),
     ]
 }
 

@@ -14,19 +14,20 @@ use crate::window::inspector::style;
 // The members that hold no calls or nodes, each with what it is when it is added.
 const NODE_SETTINGS: &str = r#"(name: "new", include: "map", group: "game", each: true, repeat: true, final: true,
     interruptible: false, hold_for: 1.0, cooldown: 1.0, weight: 1.0, initial: "child", history: shallow, any: true,
-    every: 1.0, inertia: 1.25)"#;
+    every: 1.0, inertia: 1.25, times: 2, retry: 1)"#;
 const HANDLER_SETTINGS: &str = r#"(event: "*", started: "action", held: "action", ended: "action",
-    changed: "Position", after: 1.0, every: 1.0, done: "self", failed: "self", to: "node", reenter: true,
+    changed: "Position", after: 1.0, every: 1.0, done: "self", failed: "self", to: "node", reenter: true, eager: true,
     consume: true)"#;
 const CONSIDERATION_SETTINGS: &str = "(range: (0, 1), curve: polynomial(exponent: 2))";
 
-const RULES: [(Rule, &str); 6] = [
+const RULES: [(Rule, &str); 7] = [
     (Rule::States, "One child at a time, moved by transitions"),
     (Rule::Parallel, "Every child that qualifies"),
     (Rule::Sequence, "Each child in turn, as the last is done"),
     (Rule::Fallback, "Each child in turn, as the last fails"),
     (Rule::Reflexes, "The first child that can be entered"),
     (Rule::Utility, "The best-scoring pair of child and target"),
+    (Rule::Random, "One child, drawn by weight"),
 ];
 
 pub(super) struct NodeForm<'a> {
@@ -50,6 +51,9 @@ impl NodeForm<'_> {
         calls.optional(ui, "when", Role::Condition, &mut node.when);
         ui.push_id("consider", |ui| self.considerations(ui, &mut node.consider));
         calls.list(ui, "enter", Role::Behavior, &mut node.enter);
+        if node.states.is_some() || !node.on_initial.is_empty() {
+            calls.list(ui, "on_initial", Role::Behavior, &mut node.on_initial);
+        }
         calls.list(ui, "update", Role::Behavior, &mut node.update);
         calls.list(ui, "late_update", Role::Behavior, &mut node.late_update);
         calls.list(ui, "exit", Role::Behavior, &mut node.exit);
