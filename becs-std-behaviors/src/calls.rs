@@ -33,6 +33,7 @@ pub use crate::board::laying::PaintCall;
 pub use crate::board::layout::BoardCall;
 pub use crate::board::terrain::OnTerrainCall;
 pub use crate::board::walking::WalkCall;
+pub use crate::character::buffer::{BufferedCall, UsePressCall};
 pub use crate::character::intents::{BlockCall, PressCall, PressTowardCall};
 pub use crate::character::jumping::{JumpCall, LeapCall};
 pub use crate::character::modifiers::{CrouchCall, ModifySpeedCall, SprintCall};
@@ -136,6 +137,8 @@ calls! {
     bob() -> BobCall;
     /// Flies, bounces, rolls and stops in a box, with its own gravity and integration.
     bounce() -> BounceCall;
+    /// Whether an action has started `within` some seconds, and that press is unused.
+    buffered(action: impl Into<Action>) -> BufferedCall;
     /// A `clickable` that shows its state through its `Tint`.
     button() -> ButtonCall;
     /// Moves the camera after the entity.
@@ -164,6 +167,8 @@ calls! {
     count_near(tag: impl Into<SensedTag>) -> SenseCall;
     /// Slows a character, and lowers its collider until `stand`.
     crouch() -> CrouchCall;
+    /// Whether a character is crouching, or still waiting for room to stand.
+    crouched();
     /// Despawns self, the target or another entity.
     despawn() -> DespawnCall;
     /// How far away the target is.
@@ -174,6 +179,8 @@ calls! {
     drag() -> DragCall;
     /// Puts items on the ground, as a `prefab`; fails if there are none.
     drop(prefab: impl Into<PrefabName>) -> DropCall;
+    /// Lets a `Body` fall through the `OneWay` that it stands on.
+    drop_through();
     /// Tweens `Opacity`, with an event at each end.
     fade() -> FadeCall;
     /// Fades out as `Age` grows: a cheap fade, for particles.
@@ -298,7 +305,7 @@ calls! {
     sprint() -> SprintCall;
     /// Draws the entity's `Sprite`, or a named image.
     sprite() -> SpriteCall;
-    /// Gives a crouching character its whole collider back.
+    /// Gives a crouching character its whole collider back, once there is room.
     stand();
     /// Takes items from the target, and sends it `robbed`; fails if none move.
     steal() -> TransferCall;
@@ -344,6 +351,8 @@ calls! {
     unrelate(relation: impl Into<RelationName>) -> InRelationCall;
     /// Takes a tag from the target.
     untag_target(tag: impl Into<TestedTag>) -> UntaggingCall;
+    /// Takes an action's presses out of the `InputBuffer`.
+    use_press(action: impl Into<Action>) -> UsePressCall;
     /// A field as a score: a number, 1 or 0, or a vector's length.
     value(field: impl Into<Field>) -> ValueCall;
     /// Is done after `seconds`, or a random time from that `up_to` another.

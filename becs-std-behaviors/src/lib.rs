@@ -9,7 +9,7 @@
 //! A component that is one value, such as [`Position`], is a tuple struct. One with named members can gain more, as
 //! an event can, so make it with a constructor or `default()` and then assign.
 //!
-//! The default feature `rayon` has the [`SpatialIndex`] built on several threads.
+//! The default feature `rayon` has the [`SpatialIndex`] built, and bodies moved, on several threads.
 
 mod animation;
 mod arguments;
@@ -32,6 +32,7 @@ mod limit;
 mod modules;
 mod motion;
 mod noise;
+mod parallel;
 mod senses;
 mod sound;
 mod space;
@@ -41,14 +42,17 @@ mod tween;
 mod widgets;
 
 pub use crate::animation::blend::Blend;
+pub use crate::board::costs::PathCosts;
 pub use crate::board::layout::{Layout, TileKind};
 pub use crate::board::markers::Tile;
 pub use crate::board::route::Route;
 pub use crate::board::state::Board;
 pub use crate::board::terrain::{EnteredTerrain, LeftTerrain};
 pub use crate::board::walking::Collided;
+pub use crate::character::buffer::InputBuffer;
 pub use crate::character::jumping::Jumped;
 pub use crate::character::modifiers::Character;
+pub use crate::collision::body::{Body, OneWay};
 pub use crate::collision::contacts::{Contacts, Landed, LeftGround, Parted, Touched};
 pub use crate::collision::shape::{Bounds, Collider};
 pub use crate::combat::Died;
@@ -56,7 +60,7 @@ pub use crate::combat::act::Impact;
 pub use crate::combat::blows::Struck;
 pub use crate::combat::instigator::Instigator;
 pub use crate::data::fields::Counter;
-pub use crate::decisions::actor::{Actor, Gait, Mover};
+pub use crate::decisions::actor::{Actor, Gait, Mover, Traveller};
 pub use crate::draw::camera::{Camera, Depth};
 pub use crate::draw::color::Color;
 pub use crate::draw::drawn::{Align, Drawn, Figure, TextSpan};

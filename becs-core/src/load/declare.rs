@@ -64,18 +64,25 @@ impl Program {
 }
 
 fn members(written: &Data, types: &Arc<Types>, names: &Arc<SceneNames>) -> Result<Members, Error> {
+    let is_typed = |value: &Data| {
+        value.tag().is_some_and(|(tag, _)| tag.as_str() != "expr") || matches!(value.kind, Kind::Bool(_))
+    };
     // JSON cannot tell `int(0)` from `(int: 0)`. A member is often called `color` or `entity`, so those are members.
     match (&written.kind, written.tag().map(|(tag, _)| tag.as_str())) {
         (Kind::Tagged(..), Some("color")) => {
             Err(Error::new("give a color a name, as in `(color: color(\"red\"))`").at(&written.span))
         }
-        (Kind::Record(members), tag) if !matches!(tag, Some("int" | "double" | "expr")) => members
-            .iter()
-            .map(|(name, value)| {
-                check_name(name).map_err(|_| Error::new(NAME_RULE).at(&name.span))?;
-                Ok((Symbol::new(name), typed_value(value, types, names)?))
-            })
-            .collect(),
+        (Kind::Record(members), tag)
+            if !matches!(tag, Some("int" | "double" | "expr")) || is_typed(&members[0].1) =>
+        {
+            members
+                .iter()
+                .map(|(name, value)| {
+                    check_name(name).map_err(|_| Error::new(NAME_RULE).at(&name.span))?;
+                    Ok((Symbol::new(name), typed_value(value, types, names)?))
+                })
+                .collect()
+        }
         _ => Ok(vec![(Symbol::default(), typed_value(written, types, names)?)]),
     }
 }

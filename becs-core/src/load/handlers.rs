@@ -78,6 +78,7 @@ impl Loader<'_> {
             reenter: handler.reenter,
             consume: handler.consume,
             eager: handler.eager,
+            last: handler.last,
         })
     }
 

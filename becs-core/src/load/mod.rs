@@ -157,6 +157,7 @@ pub(crate) struct HandlerDef {
     pub reenter: bool,
     pub consume: bool,
     pub eager: bool,
+    pub last: bool,
 }
 
 /// A handler's trigger.

@@ -42,6 +42,8 @@ pub enum Dropped {
     },
     /// A spawn of this prefab, whose spawner lacks the field to store it in.
     NotStored(Symbol),
+    /// Something that a system could not do, in its own words.
+    BySystem(&'static str),
 }
 
 impl fmt::Display for Dropped {
@@ -57,6 +59,7 @@ impl fmt::Display for Dropped {
             Self::NotSupplied { prefab, component } => {
                 format!("a new `{prefab}` was not supplied with `{component}`")
             }
+            Self::BySystem(what) => (*what).to_owned(),
             Self::NotStored(prefab) => format!("the field to store a new `{prefab}` in is missing"),
         }))
     }
@@ -83,6 +86,11 @@ impl fmt::Display for DropReport {
 }
 
 impl Simulation {
+    /// Counts something that a system could not do for an entity, under [`Report::dropped`](crate::Report::dropped).
+    pub fn report_dropped(&mut self, what: &'static str, entity: Entity) {
+        self.note_dropped(Dropped::BySystem(what), Some(entity));
+    }
+
     #[cold]
     pub(super) fn note_dropped(&mut self, cause: Dropped, entity: Option<Entity>) {
         let all = &mut self.host.counters.totals.dropped;

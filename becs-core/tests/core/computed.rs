@@ -39,6 +39,12 @@ fn a_users_arguments_are_worked_out_for_each_call_and_checked() {
 }
 
 #[test]
+fn one_number_of_a_vector_can_be_computed() {
+    map(r#"(enter: [show((field("Health"), 2, expr("Health / 4")))])"#)
+        .tells(&["Vector([10.0, 2.0, 2.5, 0.0])"]);
+}
+
+#[test]
 fn every_is_read_at_entry_and_at_each_firing() {
     map(r#"(enter: [calc("Stats.a = 0.1")], on: [(every: field("Stats.a"), do: [say("x"), calc("Stats.a += 0.1")])])"#)
         .tells(&["", "x", "x", "", "x", "", "", "x"]);

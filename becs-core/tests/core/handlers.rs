@@ -142,3 +142,11 @@ fn the_host_drains_its_events_once() {
         assert_eq!(game.drain_events().count(), 0);
     });
 }
+
+#[test]
+fn after_a_last_handler_no_event_arrives_in_that_tick() {
+    map(r#"(on: [(event: "go", last: true, do: [say("go"), emit("ping")]), (event: ["ping", "back"], do: [say("more")])])"#).play(|game| {
+        assert_eq!(game.hear("back").hear("go").hear("go").hear("back").step(), "more go");
+        assert_eq!(game.hear("back").step(), "more");
+    });
+}

@@ -10,7 +10,7 @@ use crate::lockstep::Lockstep;
 
 const KEYS: &str = "states: parallel: sequence: fallback: reflexes: utility: each: repeat: final: any: every: \
     initial: history: interruptible: hold_for: cooldown: weight: inertia: group: include: with: reenter: \
-    random: times: retry: eager: on_initial: if( since_last_run( in_state( all( any( not(";
+    random: times: retry: eager: last:  on_initial: if( since_last_run( in_state( all( any( not(";
 const CAUSES: &str = "Condition Timer Changed Input Event Finished Choice Repeat Restarted";
 const OTHERS: &str = "Entered.Added Exited.SwitchedOff Exited.Removed Exited.Despawned \
     Edge.Started Edge.Held Edge.Ended Edge.Changed Finished.Done Finished.Failed \

@@ -179,7 +179,8 @@ impl Lockstep {
 }
 
 pub fn same<T: PartialEq + Debug>(what: &str, expected: &T, found: &T) -> Verdict {
-    if expected == found {
+    // A part of an expression may be NaN.
+    if expected == found || format!("{expected:?}") == format!("{found:?}") {
         Ok(())
     } else {
         Err(format!("{what}:\n  expected {expected:?}\n     found {found:?}"))

@@ -288,6 +288,7 @@ impl MapWriter<'_> {
         if keys.is_empty() || self.dice.one_in(3) {
             keys.push(format!("when: {}", self.calls(aim).condition()));
         }
+        keys.extend(self.dice.one_in(8).then(|| "last: true".into()));
         keys.extend(is_eager.then(|| "eager: true".into()));
         keys.push(format!("do: [{}]", self.list(aim, List::Handler, &[0, 1, 1, 2]).join(", ")));
         if !self.dice.one_in(3) {

@@ -7,16 +7,18 @@ use crate::support::{on_threads, open_with, play};
 /// A scene, the ticks to run, and the hash after them.
 const GOLDEN: &[(&str, u64, u64)] = &[
     ("bounce", 600, 0x9eaae028d9e71471),
+    ("breakout", 1200, 0x9618e3bb76e26db9),
     ("crowd", 10, 0x285d4d46e7b05c73),
     ("guard-dog", 600, 0xe57f574d6d920ccb),
-    ("locomotion", 1200, 0x679e3889ff577114),
+    ("locomotion", 1200, 0xfc5e51718e491088),
     ("menu", 240, 0x4441985385a99cf1),
-    ("monkey", 300, 0xb2c8f10e32bd1b27),
+    ("monkey", 300, 0x5fe08e866994d1b9),
     ("orchard", 2400, 0x39bf2dbfd73ea1e2),
+    ("platformer", 998, 0xd541844e539348a4),
     ("swarm", 10, 0x9761ca46a9964658),
     ("towers", 2400, 0xfbe6f06b6f231816),
     ("turnstile", 60, 0xa2e0407b5978f252),
-    ("village", 1200, 0xbe859f1accfbf000),
+    ("village", 1200, 0x217a6889252a9633),
 ];
 
 const ADVICE: &str = "Bundled scenes no longer give their golden hashes.
@@ -32,6 +34,8 @@ fn recording(scene: &str) -> &'static str {
         "menu" => include_str!("logs/menu.jsonl"),
         "monkey" => include_str!("logs/monkey.jsonl"),
         "orchard" => include_str!("logs/orchard_win.jsonl"),
+        "breakout" => include_str!("logs/breakout_win.jsonl"),
+        "platformer" => include_str!("logs/platformer_win.jsonl"),
         "towers" => include_str!("logs/towers_win.jsonl"),
         "turnstile" => r#"{"tick": 2, "key": "space"}"#,
         _ => "",

@@ -2,6 +2,7 @@
 
 mod actors;
 mod bounce;
+mod breakout;
 mod bundled;
 mod commands;
 mod explain;
@@ -15,6 +16,7 @@ mod netplay;
 mod no_window;
 mod orchard;
 mod outputs;
+mod platformer;
 mod saved_files;
 mod saves;
 mod schema;

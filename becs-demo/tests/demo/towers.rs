@@ -26,9 +26,9 @@ fn clicks(clicks: &[(u64, &str, f32, f32)]) -> String {
 #[test]
 fn mixed_and_upgraded_towers_hold_for_ten_waves() {
     let mut story = Story::new("towers", WIN);
-    let (_, waves) = story.watch(16_400, |story| story.whole("Game.wave"));
+    let (_, waves) = story.watch(16_520, |story| story.whole("Game.wave"));
     assert_eq!(waves, Vec::from_iter(0..=10));
-    assert_eq!((story.active("game"), story.whole("Game.lives")), (vec!["won"], 8));
+    assert_eq!((story.active("game"), story.whole("Game.lives")), (vec!["won"], 4));
     assert_eq!(story.sounds().last(), Some(&"triumph"));
 }
 

@@ -168,9 +168,26 @@ impl Layout {
         self.legend.iter().position(|(_, kind)| kind.tags.has(tag)).map(|place| place as u8)
     }
 
-    /// Returns whether that changed anything.
-    pub(super) fn set(&mut self, cell: IVec2, kind: u8) -> bool {
-        self.index(cell).is_some_and(|index| std::mem::replace(&mut self.cells[index], kind) != kind)
+    /// A cell's place in the legend.
+    #[inline]
+    pub(super) fn kind_at(&self, cell: IVec2) -> Option<usize> {
+        self.index(cell).map(|index| self.cells[index].into())
+    }
+
+    pub(super) fn kinds(&self) -> impl Iterator<Item = &TileKind> {
+        self.legend.iter().map(|(_, kind)| kind)
+    }
+
+    /// How many tiles there are of each kind.
+    pub(super) fn counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.legend.len()];
+        self.cells.iter().for_each(|&kind| counts[usize::from(kind)] += 1);
+        counts
+    }
+
+    /// Returns the kind that was there, if the cell is on the board.
+    pub(super) fn set(&mut self, cell: IVec2, kind: u8) -> Option<u8> {
+        self.index(cell).map(|index| std::mem::replace(&mut self.cells[index], kind))
     }
 }
 

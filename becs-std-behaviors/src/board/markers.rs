@@ -1,10 +1,9 @@
 //! Entities that stand for tiles. A target is an entity, so the tiles that senses look for each get one.
 
 use becs_core::{Entity, Fields, Simulation, TagUse};
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::layout::Layout;
 use super::state::Board;
 use crate::space::pose::Position;
 use crate::tags::set::Tags;
@@ -21,10 +20,11 @@ pub(super) fn refresh(game: &mut Simulation) {
         return;
     }
     let marked = Vec::from_iter(sought());
-    let (stale, missing) =
-        compare(game, &board.layout, |tags| marked.iter().any(|&tag| tags.has(tag.into())));
+    let is_sought = |tags: &Tags| marked.iter().any(|&tag| tags.has(tag.into()));
+    let (stale, missing) = compare(game, board, is_sought);
     let board = game.resources_mut().get_or_default::<Board>();
     (board.marked, board.has_changed) = (marked, false);
+    board.derived.painted.clear();
     for marker in stale {
         _ = game.world_mut().despawn(marker);
     }
@@ -36,20 +36,43 @@ pub(super) fn refresh(game: &mut Simulation) {
 /// The markers that must go and the tiles that lack one, each in a fixed order.
 fn compare(
     game: &Simulation,
-    layout: &Layout,
+    board: &Board,
     is_sought: impl Fn(&Tags) -> bool,
 ) -> (Vec<Entity>, Vec<(Vec3, Tags)>) {
-    let (mut stale, mut kept) = (Vec::new(), Vec::new());
-    for (marker, at, Tile(tags)) in &mut game.world().query::<(Entity, &Position, &Tile)>() {
+    let (layout, mut markers) = (&board.layout, game.world().query::<(Entity, &Position, &Tile)>());
+    let is_sought_by_kind = Vec::from_iter(layout.kinds().map(|kind| is_sought(&kind.tags)));
+    let is_wanted = |cell| layout.kind_at(cell).is_some_and(|kind| is_sought_by_kind[kind]);
+    // A bit for each cell.
+    let (mut stale, mut kept, mut count) = (Vec::new(), vec![0_u64; layout.cell_count().div_ceil(64)], 0);
+    let bit = |cell| layout.index(cell).map_or((0, 0), |index| (index / 64, 1 << (index % 64)));
+    for (marker, at, Tile(tags)) in &mut markers {
         let cell = layout.cell_at(at.0.truncate());
-        let is_there =
-            layout.center(cell) == at.0.truncate() && layout.tile(cell).is_some_and(|t| t.tags == *tags);
-        if is_there && is_sought(tags) { kept.push(cell.to_array()) } else { stale.push(marker) }
+        if layout.center(cell) == at.0.truncate()
+            && is_wanted(cell)
+            && layout.tile(cell).is_some_and(|tile| tile.tags == *tags)
+        {
+            let (word, bit) = bit(cell);
+            count += usize::from(kept[word] & bit == 0);
+            kept[word] |= bit;
+        } else {
+            stale.push(marker);
+        }
     }
     stale.sort_unstable();
-    kept.sort_unstable();
-    let missing = layout
-        .tiles()
-        .filter(|(cell, tile)| is_sought(&tile.tags) && kept.binary_search(&cell.to_array()).is_err());
-    (stale, missing.map(|(cell, tile)| (layout.center(cell).extend(0.0), tile.tags)).collect())
+
+    let lacks_one = |&cell: &IVec2| is_wanted(cell) && kept[bit(cell).0] & bit(cell).1 == 0;
+    let mut missing = Vec::from_iter(board.derived.painted.iter().copied().filter(lacks_one));
+    missing.sort_unstable_by_key(|cell| (cell.y, cell.x));
+    missing.dedup();
+    // Only if the painted cells do not account for all is the board itself searched.
+    if count + missing.len() != board.count(&is_sought) {
+        missing = layout.tiles().map(|(cell, _)| cell).filter(lacks_one).collect();
+    }
+    (
+        stale,
+        missing
+            .into_iter()
+            .filter_map(|cell| Some((layout.center(cell).extend(0.0), layout.tile(cell)?.tags)))
+            .collect(),
+    )
 }

@@ -1,10 +1,14 @@
 //! A board of tiles, written as rows of text: terrain, walls and props.
 
+pub mod costs;
 pub mod drawing;
+pub mod flow_fields;
 pub mod laying;
 pub mod layout;
 pub mod markers;
 pub mod paths;
+pub mod progress;
+pub mod regions;
 pub mod route;
 pub mod sight;
 pub mod state;
@@ -23,6 +27,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .system("tile_markers", Phase::Decide, markers::refresh)?
         .doc("Keeps an entity with a `Tile` for each tile that has a tag that the maps search for");
+    registry.yielding("std", costs::register)?;
     laying::register(registry)?;
     sight::register(registry)?;
     drawing::register(registry)?;

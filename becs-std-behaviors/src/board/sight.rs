@@ -9,7 +9,7 @@ use crate::space::pose::Position;
 
 impl Layout {
     /// The board's cells that a square touches on its way along a line. `reach` is half its side, in cells.
-    pub(super) fn swept(&self, from: Vec2, to: Vec2, reach: f32) -> impl Iterator<Item = IVec2> {
+    pub(crate) fn swept(&self, from: Vec2, to: Vec2, reach: f32) -> impl Iterator<Item = IVec2> {
         let (from, to) = (self.in_cells(from), self.in_cells(to));
         let (low, high) = if from.y <= to.y { (from, to) } else { (to, from) };
         let lines = move |axis, one: f32, other: f32| {

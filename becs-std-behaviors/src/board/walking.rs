@@ -19,6 +19,9 @@ const JOSTLERS: usize = 6;
 /// The share of its width with which an actor meets a wall ahead, so that one beside it does not catch it.
 const SHOULDERS: f32 = 0.98;
 
+/// The cosine of the angle within which another is too straight ahead to be slid past.
+const DEAD_AHEAD: f32 = 0.9999;
+
 /// The event `collided`, sent to a walker when it first runs into a wall or an actor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Fields, MemberDocs)]
 #[serde(default)]
@@ -85,6 +88,17 @@ fn walk(
             let pushes =
                 others.iter().map(|other| other.away(myself, at) * (width - other.distance_squared.sqrt()));
             step += (pushes.sum::<Vec3>() / 2.0).with_z(0.0).clamp_length_max(args.radius);
+            // Dead ahead, a push would only cancel the step. Each keeps to its right, unless that is a wall.
+            let (ahead, length) =
+                (wish.truncate().normalize_or_zero(), wish.truncate().length() * delta.seconds());
+            if others.iter().any(|other| other.away(myself, at).truncate().dot(ahead) < -DEAD_AHEAD) {
+                let right = -ahead.perp();
+                let is_wall = layout.is_solid(layout.cell_at(at.truncate() + right * args.radius * 1.1));
+                step += (right * if is_wall { -length } else { length })
+                    .clamp_length_max(args.radius)
+                    .extend(0.0)
+                    / 2.0;
+            }
             let known = others.iter().find(|other| Some(other.entity) == before.actor);
             leaning.actor = known.or(others.first()).map(|other| other.entity);
             if let (None, Some(other)) = (known, others.first()) {

@@ -3,6 +3,7 @@
 //! They read the entity's `Controller`, so a player and an AI drive the same map. Which of them runs when is
 //! the map's business, and `gravity`, `integrate` and the colliders do the rest.
 
+pub mod buffer;
 pub mod intents;
 pub mod jumping;
 pub mod modifiers;
@@ -14,5 +15,6 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     modifiers::register(registry)?;
     moving::register(registry)?;
     jumping::register(registry)?;
+    registry.yielding("std", buffer::register)?;
     intents::register(registry)
 }

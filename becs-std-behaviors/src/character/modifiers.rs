@@ -1,5 +1,11 @@
 //! Speed modifiers that stack, crouching and sprinting.
 
+use crate::board::state::Board;
+use crate::collision::body::Body;
+use crate::collision::contacts::Contacts;
+use crate::collision::index::Colliders;
+use crate::space::pose::{Position, Scale};
+use becs_core::hecs::{Entity, Satisfies};
 use becs_core::input::{Action, Controller};
 use becs_core::{Error, Fields, Phase, Registry, Simulation, Value, Values};
 use serde::{Deserialize, Serialize};
@@ -20,7 +26,8 @@ pub struct Character {
     /// The product of this tick's modifiers so far.
     #[fields(skip)]
     next_pace: f32,
-    /// While it crouches: its collider's height and offset along y from before.
+    /// While it crouches: its collider's height and offset along y from before. The height is negated
+    /// while it waits for room to stand.
     #[fields(skip)]
     standing: Option<(f32, f32)>,
 }
@@ -94,16 +101,51 @@ arguments! {
 fn crouch(((character, _), collider): (Paced, Option<&mut Collider>), args: &Crouch) {
     character.modify_pace(args.factor);
     if let Some(collider) = collider {
-        let (height, offset) = *character.standing.get_or_insert((collider.size.y, collider.offset.y));
+        let (height, offset) = character
+            .standing
+            .map_or((collider.size.y, collider.offset.y), |(height, offset)| (height.abs(), offset));
+        character.standing = Some((height, offset));
         collider.size.y = height * args.height;
         collider.offset.y = offset - (height - collider.size.y) / 2.0;
     }
 }
 
-/// Gives a crouching character its whole collider back.
-fn stand((character, collider): (&mut Character, Option<&mut Collider>)) {
-    if let Some((collider, standing)) = collider.zip(character.standing.take()) {
-        (collider.size.y, collider.offset.y) = standing;
+/// Gives a crouching character its whole collider back. A body waits for headroom.
+fn stand((character, collider, contacts): (&mut Character, Option<&mut Collider>, Option<&Contacts>)) {
+    match character.standing.take().zip(collider) {
+        Some(((height, offset), _)) if contacts.is_some() => {
+            character.standing = Some((-height.abs(), offset))
+        }
+        Some(((height, offset), collider)) => (collider.size.y, collider.offset.y) = (height.abs(), offset),
+        None => {}
+    }
+}
+
+fn crouched(character: &Character) -> bool {
+    character.standing.is_some()
+}
+
+/// The system that lets those stand who are waiting to, where there is room.
+fn stand_up(game: &mut Simulation) {
+    type Parts<'a> =
+        (Entity, &'a mut Character, &'a mut Collider, &'a Position, Option<&'a Scale>, Satisfies<&'a Body>);
+    let (colliders, board) = (game.resources().get::<Colliders>(), game.resources().get::<Board>());
+    for (entity, character, collider, at, scale, is_stopped_by_tiles) in
+        &mut game.world().query::<Parts<'_>>()
+    {
+        let Some((height, offset)) = character.standing.filter(|(height, _)| height.is_sign_negative())
+        else {
+            continue;
+        };
+        let whole = Collider {
+            size: collider.size.with_y(-height),
+            offset: collider.offset.with_y(offset),
+            ..*collider
+        };
+        let tiles = board.filter(|_| is_stopped_by_tiles).map(Board::layout);
+        if colliders.is_none_or(|colliders| colliders.has_room(entity, &whole, at, scale, tiles)) {
+            (*collider, character.standing) = (whole, None);
+        }
     }
 }
 
@@ -129,6 +171,16 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
             check::not_negative("factor", args.factor)?;
             check::fraction("height", args.height)
         });
-    registry.behavior("stand", stand)?.doc("Gives a crouching character its whole collider back");
-    Ok(())
+    registry
+        .behavior("stand", stand)?
+        .doc("Gives a crouching character its whole collider back, once there is room");
+    registry.yielding("std", |registry| {
+        registry
+            .system("stand_up", Phase::Commit, stand_up)?
+            .doc("Lets the bodies that are waiting to `stand` do so, where there is room");
+        registry
+            .condition("crouched", crouched)?
+            .doc("Whether a character is crouching, or still waiting for room to stand");
+        Ok(())
+    })
 }

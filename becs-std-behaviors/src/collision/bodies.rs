@@ -1,266 +1,260 @@
-//! The system that pushes bodies out of solids and tells them what they touch.
+//! The system that keeps bodies out of solids and tells them what they touch.
 //!
-//! Every body is tested against the others as they stood before any was pushed, so their order does not matter.
+//! Every body is moved against the others as they stood before any was, so their order does not matter, and any thread
+//! can take any of them. Then children are placed, and all feel what they touch.
 
-use std::ops::ControlFlow;
-
-use becs_core::hecs::World;
-use becs_core::{Entity, Simulation};
+use becs_core::Simulation;
+use becs_core::hecs::{Entity, World};
 use glam::Vec3;
 
-use super::contacts::{Contacts, Landed, LeftGround, Parted, Touched};
-use super::shape::{Collider, Gap, SKIN};
-use super::tree::{Item, Region, Tree};
-use crate::hierarchy::place_children;
-use crate::space::pose::{Position, Scale, Velocity};
+use super::body::Body;
+use super::contacts::{Contacts, Touched};
+use super::feeling::{Letter, report};
+use super::index::{Colliders, Parts};
+use super::item::Item;
+use super::shape::{Collider, Gap};
+use super::solver::Solver;
+use crate::board::layout::Layout;
+use crate::board::state::Board;
+use crate::hierarchy::{Parent, place_children};
+use crate::parallel::for_each;
+use crate::space::pose::{Position, Velocity};
 
-/// The least upward part of the normal of ground: a slope of 45 degrees.
-const LEVEL: f32 = 0.7;
-/// Enough for a corner of three walls, and one to spare.
-const PUSHES: usize = 4;
+/// Threads take this many bodies at a time.
+const BATCH: usize = 128;
 
-enum News {
-    Touched(Touched),
-    Parted,
-    Landed(Landed),
-    LeftGround,
+/// A body, taken out of the world.
+struct Record {
+    entity: Entity,
+    /// With the velocity that it came with. `None` while its collider is off.
+    item: Option<Item>,
+    body: Option<Body>,
+    contacts: Contacts,
+    /// Its position before and after it was moved, and where its center is from there.
+    wished: Vec3,
+    position: Vec3,
+    offset: Vec3,
+    velocity: Vec3,
+    carry: Option<(Entity, Vec3)>,
+    /// Where its hits end among those of its batch.
+    hits_end: usize,
 }
 
-struct Letter {
-    from: Entity,
-    to: Entity,
-    news: News,
+#[derive(Default)]
+struct Batch {
+    records: Vec<Record>,
+    hits: Vec<(Entity, Touched)>,
+    letters: Vec<Letter>,
+    near: Vec<(Item, Gap)>,
+    touches: Vec<(Entity, Touched)>,
+    shared: Vec<Entity>,
 }
 
-/// Indexes and buffers. Nothing in it outlasts a tick but its memory and its unchanged trees.
+/// Nothing in it outlasts a tick but its memory.
 #[derive(Default)]
 struct Scratch {
-    solids: Tree,
-    triggers: Tree,
-    gathered: [Vec<Item>; 2],
-    near: Vec<Item>,
-    /// What the present body touches, by entity.
-    found: Vec<(Item, Touched)>,
+    batches: Vec<Batch>,
+    /// Every body and where it wished to be, by entity.
+    wishes: Vec<(Entity, Vec3)>,
     letters: Vec<Letter>,
 }
 
-pub(super) fn collide(game: &mut Simulation) {
+fn has_bodies(world: &World) -> bool {
+    world.archetypes().any(|archetype| archetype.has::<Contacts>() && !archetype.is_empty())
+}
+
+pub(super) fn record_starts(game: &mut Simulation) {
+    let seconds = 1.0 / game.tick_rate() as f32;
     let (world, resources) = game.world_and_resources();
-    if !world.archetypes().any(|archetype| archetype.has::<Contacts>() && !archetype.is_empty()) {
+    if has_bodies(world) {
+        resources.get_or_default::<Colliders>().starts.record(world, seconds);
+    }
+}
+
+pub(super) fn collide(game: &mut Simulation) {
+    let parallel = game.is_parallel();
+    let (world, resources) = game.world_and_resources();
+    if !has_bodies(world) {
         return;
     }
+    let mut colliders = std::mem::take(resources.get_or_default::<Colliders>());
+    let mut scratch = std::mem::take(resources.get_or_default::<Scratch>());
+    let tiles = resources.get::<Board>().map(Board::layout);
+
     place_children(world);
-    let scratch = resources.get_or_default::<Scratch>();
-    scratch.index(world);
-    scratch.move_bodies(world);
+    colliders.index_roots(world);
+    colliders.index_children(world);
+    let count = scratch.take_out(world, &colliders);
+    let Scratch { batches, wishes, letters } = &mut scratch;
+    let (batches, parallel) = (&mut batches[..count], parallel && count > 1);
+    colliders.index_bodies(records(batches).filter_map(Record::as_obstacle), false);
+    for_each(batches, parallel, |(_, batch)| batch.move_bodies(&colliders, tiles));
 
-    let mut letters = std::mem::take(&mut scratch.letters);
-    // Rows come in no particular order. A pair of entities never has two letters of one kind.
-    letters.sort_unstable_by_key(|letter| (letter.from, letter.to, letter.news.rank()));
-    for Letter { from, to, news } in letters.drain(..) {
-        let sent = match news {
-            News::Touched(event) => game.send_from(from, to, event),
-            News::Parted => game.send_from(from, to, Parted),
-            News::Landed(event) => game.send_from(from, to, event),
-            News::LeftGround => game.send_from(from, to, LeftGround),
-        };
-        sent.expect("the events are registered with this system");
-    }
-    game.resources_mut().get_or_default::<Scratch>().letters = letters;
+    put_in_place(batches, world, &mut colliders);
+    colliders.index_bodies(records(batches).filter_map(|record| record.item), true);
+    for_each(batches, parallel, |(_, batch)| batch.feel(&colliders, tiles, wishes));
+    put_back(batches, world, wishes);
+
+    batches.iter_mut().for_each(|batch| letters.append(&mut batch.letters));
+    letters.sort_unstable_by_key(Letter::order);
+    letters.drain(..).for_each(|letter| letter.send(game));
+    *game.resources_mut().get_or_default() = colliders;
+    *game.resources_mut().get_or_default() = scratch;
 }
 
-impl News {
-    fn rank(&self) -> u8 {
-        match self {
-            Self::LeftGround => 0,
-            Self::Parted => 1,
-            Self::Touched(_) => 2,
-            Self::Landed(_) => 3,
+fn records(batches: &[Batch]) -> impl Iterator<Item = &Record> {
+    batches.iter().flat_map(|batch| &batch.records)
+}
+
+fn wish_of(wishes: &[(Entity, Vec3)], entity: Entity) -> Option<Vec3> {
+    wishes.binary_search_by_key(&entity, |&(body, _)| body).ok().map(|at| wishes[at].1)
+}
+
+impl Record {
+    /// A `Body` on the ground will not get to where gravity has put it, and others can stand on it.
+    fn as_obstacle(&self) -> Option<Item> {
+        let mut item = self.item?;
+        if self.body.is_some() && self.contacts.grounded && item.velocity.y < 0.0 {
+            (item.bounds.center.y, item.velocity.y) = (item.start.y, 0.0);
         }
-    }
-}
-
-impl Item {
-    /// `None` if the collider is off, or is nowhere.
-    fn new(entity: Entity, collider: &Collider, at: &Position, scale: Option<&Scale>) -> Option<Self> {
-        let bounds = collider.placed(at, scale);
-        let is_there = collider.enabled && bounds.center.is_finite() && bounds.half_size().is_finite();
-        let layers = collider.layers;
-        is_there.then_some(Self {
-            entity,
-            bounds,
-            velocity: Vec3::ZERO,
-            layers,
-            mask: collider.mask,
-            yields: false,
-        })
-    }
-
-    fn surroundings(&self, margin: f32) -> Region {
-        let (min, max) = self.bounds.corners();
-        Region { min: min - margin, max: max + margin, layers: self.mask }
-    }
-
-    /// Two shapes on the very same spot would otherwise both leave the same way.
-    fn gap(&self, other: &Self) -> Gap {
-        let gap = self.bounds.gap(&other.bounds);
-        let gives_way =
-            other.yields && self.bounds.center == other.bounds.center && self.entity < other.entity;
-        if gives_way { Gap { normal: -gap.normal, ..gap } } else { gap }
-    }
-
-    fn closing_speed(&self, other: &Self, normal: Vec3) -> f32 {
-        (other.velocity - self.velocity).dot(normal)
+        Some(item)
     }
 }
 
 impl Scratch {
-    fn index(&mut self, world: &World) {
-        type Parts<'a> =
-            (&'a Collider, &'a Position, Option<&'a Scale>, Option<&'a Velocity>, Option<&'a Contacts>);
-        self.gathered.iter_mut().for_each(Vec::clear);
-        for (entity, (collider, at, scale, velocity, contacts)) in &mut world.query::<(Entity, Parts<'_>)>() {
-            let Some(mut item) = Item::new(entity, collider, at, scale) else { continue };
-            item.velocity = velocity.map_or(Vec3::ZERO, |velocity| velocity.0);
-            item.yields = contacts.and(velocity).is_some();
-            self.gathered[usize::from(collider.solid)].push(item);
-        }
-        self.triggers.update(&self.gathered[0]);
-        self.solids.update(&self.gathered[1]);
-    }
-
-    fn move_bodies(&mut self, world: &World) {
-        type Parts<'a> =
-            (&'a Collider, &'a mut Position, Option<&'a Scale>, Option<&'a mut Velocity>, &'a mut Contacts);
-        let is_body = |entity: Entity| world.satisfies::<Parts<'_>>(entity);
-        for (entity, (collider, at, scale, velocity, contacts)) in &mut world.query::<(Entity, Parts<'_>)>() {
-            self.found.clear();
-            let mut support = Support::default();
-            if let Some(mut body) = Item::new(entity, collider, at, scale) {
-                body.velocity = velocity.as_ref().map_or(Vec3::ZERO, |velocity| velocity.0);
-                let arrival = body;
-                if let Some(velocity) = velocity {
-                    at.0 += self.push_out(&mut body, collider.solid);
-                    velocity.0 = body.velocity;
-                }
-                support = self.feel(&Item { velocity: arrival.velocity, ..body });
+    /// Returns how many batches there are.
+    fn take_out(&mut self, world: &World, colliders: &Colliders) -> usize {
+        let mut bodies = world.query::<(Parts<'_>, &mut Contacts, Option<&Body>, Option<&Parent>)>();
+        let mut grounds = world.query::<&Position>();
+        let grounds = grounds.view();
+        self.wishes.clear();
+        for (parts @ (entity, collider, at, scale, velocity, _), contacts, body, parent) in &mut bodies {
+            let yields = velocity.is_some()
+                && parent.and_then(|parent| parent.entity).is_none_or(|parent| !grounds.contains(parent));
+            let item = colliders.starts.item(parts).map(|item| match yields {
+                true => Item { yields, bounds: item.bounds.thickened(), ..item },
+                false => item,
+            });
+            let carry = contacts.ground.filter(|_| body.is_some()).map(|ground| {
+                let by = grounds
+                    .get(ground)
+                    .zip(body.and_then(|body| body.ground_at))
+                    .map(|(now, then)| now.0 - then);
+                // Another body's height is not settled yet.
+                let is_body = world.satisfies::<(&Contacts, &Velocity)>(ground);
+                (ground, by.map_or(Vec3::ZERO, |by| if is_body { by.with_y(0.0) } else { by }))
+            });
+            if self.batches.len() * BATCH == self.wishes.len() {
+                self.batches.push(Batch::default());
             }
-            self.report(entity, contacts, &support, is_body);
+            self.batches[self.wishes.len() / BATCH].records.push(Record {
+                entity,
+                item,
+                body: body.copied(),
+                contacts: std::mem::take(contacts),
+                wished: at.0,
+                position: at.0,
+                offset: collider.offset * scale.map_or(Vec3::ONE, |scale| scale.0),
+                velocity: velocity.map_or(Vec3::ZERO, |velocity| velocity.0),
+                carry,
+                hits_end: 0,
+            });
+            self.wishes.push((entity, at.0));
         }
-    }
-
-    /// Returns how far the body was moved.
-    fn push_out(&mut self, body: &mut Item, is_solid: bool) -> Vec3 {
-        let mut moved = Vec3::ZERO;
-        let mut shared = [Entity::DANGLING; PUSHES];
-        for shared_slot in 0..PUSHES {
-            touched_by(body, &self.solids, &mut self.near);
-            let gaps = self.near.iter().map(|other| (body.gap(other), other));
-            // Deepest first, or a body would catch on the seams of a tiled floor.
-            let Some((gap, other)) = gaps
-                .filter(|(gap, other)| gap.width < 0.0 && !gap.is_graze && !shared.contains(&other.entity))
-                .min_by(|(one, _), (another, _)| one.width.total_cmp(&another.width))
-            else {
-                break;
-            };
-            // Two bodies that push each other go half the way each, and only once.
-            let is_mutual = is_solid && other.yields && other.mask & body.layers != 0;
-            if is_mutual {
-                shared[shared_slot] = other.entity;
-            }
-            let share = if is_mutual { 0.5 } else { 1.0 };
-            let push = gap.normal * (-gap.width * share);
-            moved += push;
-            body.bounds.center += push;
-            body.velocity += gap.normal * (body.closing_speed(other, gap.normal).max(0.0) * share);
-        }
-        moved
-    }
-
-    /// Lists what the body touches where it has ended up, at the velocity that it came with.
-    fn feel(&mut self, body: &Item) -> Support {
-        let mut support = Support::default();
-        for (tree, is_solid) in [(&self.solids, true), (&self.triggers, false)] {
-            touched_by(body, tree, &mut self.near);
-            for other in &self.near {
-                let Gap { normal, is_graze, .. } = body.gap(other);
-                let speed = body.closing_speed(other, normal);
-                self.found.push((*other, Touched { normal, speed: speed.max(0.0) }));
-                if is_solid && !is_graze {
-                    support.add(other.entity, normal, speed);
-                }
-            }
-        }
-        self.found.sort_unstable_by_key(|(other, _)| other.entity);
-        support
-    }
-
-    /// Writes the body's contacts, and a letter for each change. Another body finds out for itself.
-    fn report(
-        &mut self,
-        body: Entity,
-        contacts: &mut Contacts,
-        support: &Support,
-        is_body: impl Fn(Entity) -> bool,
-    ) {
-        let mut post = |from, to, news| self.letters.push(Letter { from, to, news });
-        for &other in &contacts.touching {
-            if self.found.binary_search_by_key(&other, |(item, _)| item.entity).is_err() {
-                post(other, body, News::Parted);
-                if !is_body(other) {
-                    post(body, other, News::Parted);
-                }
-            }
-        }
-        for &(Item { entity: other, .. }, touch) in &self.found {
-            if !contacts.touching.contains(&other) {
-                post(other, body, News::Touched(touch));
-                if !is_body(other) {
-                    post(body, other, News::Touched(Touched { normal: -touch.normal, ..touch }));
-                }
-            }
-        }
-        match (contacts.ground, support.ground) {
-            (None, Some((ground, speed))) => post(ground, body, News::Landed(Landed { speed })),
-            (Some(ground), None) => post(ground, body, News::LeftGround),
-            _ => {}
-        }
-        contacts.touching.clear();
-        contacts.touching.extend(self.found.iter().map(|(other, _)| other.entity));
-        contacts.ground = support.ground.map(|(ground, _)| ground);
-        (contacts.grounded, contacts.wall, contacts.ceiling) =
-            (contacts.ground.is_some(), support.wall, support.ceiling);
+        self.wishes.sort_unstable_by_key(|&(entity, _)| entity);
+        self.wishes.len().div_ceil(BATCH)
     }
 }
 
-/// Fills `near` with what the body touches.
-fn touched_by(body: &Item, tree: &Tree, near: &mut Vec<Item>) {
-    near.clear();
-    tree.search(&body.surroundings(SKIN), |other| {
-        if other.entity != body.entity && body.gap(other).width <= SKIN {
-            near.push(*other);
+impl Batch {
+    fn move_bodies(&mut self, colliders: &Colliders, tiles: Option<&Layout>) {
+        let Self { records, hits, near, shared, .. } = self;
+        hits.clear();
+        for record in records {
+            if let Some(item) = record.item.as_mut().filter(|item| item.yields) {
+                shared.clear();
+                let (tiles, body) = (tiles.filter(|_| record.body.is_some()), record.body);
+                let mut solver = Solver { colliders, tiles, item: *item, body, near, hits, shared };
+                solver.sweep(record.carry);
+                if solver.item.bounds.center != item.bounds.center {
+                    record.position = solver.item.bounds.center - record.offset;
+                }
+                record.position += solver.settle();
+                record.velocity = solver.item.velocity;
+                *item = Item { velocity: item.velocity, ..solver.item };
+            }
+            record.hits_end = hits.len();
         }
-        if near.len() < Contacts::MAX_TOUCHING { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
+    }
+
+    fn feel(&mut self, colliders: &Colliders, tiles: Option<&Layout>, wishes: &[(Entity, Vec3)]) {
+        let Self { records, hits, letters, near, touches, shared } = self;
+        let mut first_hit = 0;
+        for record in records {
+            touches.clear();
+            touches.extend_from_slice(
+                &hits[std::mem::replace(&mut first_hit, record.hits_end)..record.hits_end],
+            );
+            let support = record.item.map(|item| {
+                let (tiles, body) = (tiles.filter(|_| record.body.is_some()), record.body);
+                let mut solver = Solver { colliders, tiles, item, body, near, hits: touches, shared };
+                record
+                    .body
+                    .iter_mut()
+                    .for_each(|body| body.dropping = body.dropping && solver.is_on_one_way());
+                solver.feel(record.velocity.y)
+            });
+            let is_body = |other| wish_of(wishes, other).is_some();
+            report(
+                record.entity,
+                &mut record.contacts,
+                (touches, support.unwrap_or_default()),
+                is_body,
+                letters,
+            );
+        }
+    }
 }
 
-/// The solids around a body.
-#[derive(Default)]
-struct Support {
-    /// With the speed at which the body came down on it.
-    ground: Option<(Entity, f32)>,
-    wall: Vec3,
-    ceiling: bool,
+/// Writes where the bodies have got to, and has their children follow.
+fn put_in_place(batches: &mut [Batch], world: &World, colliders: &mut Colliders) {
+    let mut has_moved = false;
+    let mut view = world.view::<(&mut Position, &mut Velocity)>();
+    for record in records(batches) {
+        if let Some((position, velocity)) = view.get_mut(record.entity) {
+            (position.0, velocity.0) = (record.position, record.velocity);
+            has_moved |= record.position != record.wished;
+        }
+    }
+    drop(view);
+    if has_moved
+        && world.archetypes().any(|archetype| archetype.has::<Parent>() && archetype.has::<Collider>())
+    {
+        place_children(world);
+        colliders.index_children(world);
+        let mut children = world.query::<Parts<'_>>().with::<&Parent>();
+        let children = children.view();
+        for record in batches
+            .iter_mut()
+            .flat_map(|batch| &mut batch.records)
+            .filter(|record| record.item.is_some_and(|item| !item.yields))
+        {
+            record.item =
+                children.get(record.entity).map_or(record.item, |parts| colliders.starts.item(parts));
+        }
+    }
 }
 
-impl Support {
-    fn add(&mut self, solid: Entity, normal: Vec3, closing_speed: f32) {
-        if normal.y <= -LEVEL {
-            self.ceiling = true;
-        } else if normal.y < LEVEL {
-            self.wall = normal;
-        } else if closing_speed > -SKIN {
-            self.ground.get_or_insert((solid, closing_speed.max(0.0)));
+fn put_back(batches: &mut [Batch], world: &World, wishes: &[(Entity, Vec3)]) {
+    let (mut bodies, mut positions) =
+        (world.query::<(&mut Contacts, Option<&mut Body>)>(), world.query::<&Position>());
+    let (mut bodies, positions) = (bodies.view(), positions.view());
+    for record in batches.iter_mut().flat_map(|batch| batch.records.drain(..)) {
+        let (contacts, body) = bodies.get_mut(record.entity).expect("it was taken from there");
+        *contacts = record.contacts;
+        if let Some((body, now)) = body.zip(record.body) {
+            let place = |ground| wish_of(wishes, ground).or_else(|| positions.get(ground).map(|at| at.0));
+            *body = Body { ground_at: contacts.ground.and_then(place), rising: record.velocity.y, ..now };
         }
     }
 }

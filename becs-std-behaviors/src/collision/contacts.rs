@@ -17,7 +17,7 @@ use crate::tags::tag::TestedTag;
 pub struct Contacts {
     /// Whether it stands on something solid.
     pub grounded: bool,
-    /// What it stands on.
+    /// What it stands on. The board's tiles are `Entity::DANGLING`.
     pub ground: Option<Entity>,
     /// The direction away from a solid at its side, or zero.
     pub wall: Vec3,

@@ -1,12 +1,18 @@
 //! Overlap, solid ground and trigger volumes.
 //!
 //! A `Collider` gives an entity bounds. One that also has `Contacts` is a *body*: at the end of every tick
-//! it learns what it touches, and if it has a `Velocity` it is first pushed out of
+//! it learns what it touches, and if it has a `Velocity` it is first stopped by
 //! whatever is solid. Things that are not bodies cost no search.
 
 pub mod bodies;
+pub mod body;
 pub mod contacts;
+pub mod feeling;
+pub mod index;
+pub mod item;
+pub mod scenery;
 pub mod shape;
+pub mod solver;
 pub mod tree;
 
 use becs_core::{Error, Phase, Registry};
@@ -21,6 +27,12 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
         .check(Collider::check);
     registry
         .system("collide", Phase::Commit, bodies::collide)?
-        .doc("Pushes bodies that have a `Velocity` out of solids, keeps `Contacts` and sends their events");
+        .doc("Stops bodies that have a `Velocity` at solids, keeps `Contacts` and sends their events");
+    registry.yielding("std", |registry| {
+        registry
+            .system("record_starts", Phase::Update, bodies::record_starts)?
+            .doc("Notes where the colliders are before they move");
+        body::register(registry)
+    })?;
     contacts::register(registry)
 }

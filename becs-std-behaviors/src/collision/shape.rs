@@ -125,7 +125,52 @@ impl Bounds {
         self.gap(other).width <= 0.0
     }
 
+    /// Half of its least width.
+    pub(super) fn thickness(&self) -> f32 {
+        if self.is_flat { self.half_size().truncate().min_element() } else { self.half_size().min_element() }
+    }
+
+    /// A point could not tell the two sides of a wall without thickness apart.
+    pub(super) fn thickened(self) -> Self {
+        Self { radius: self.radius + (2.0 * SKIN - self.thickness()).max(0.0), ..self }
+    }
+
+    #[inline]
+    pub(super) fn at(self, center: Vec3) -> Self {
+        Self { center, ..self }
+    }
+
+    /// The share of a motion after which it meets another, and how they lie then. A touch in passing is no meeting, so
+    /// a body slides over the seams of a floor.
+    pub(super) fn cast(&self, motion: Vec3, other: &Self) -> Option<(f32, Gap)> {
+        self.close_in(motion, other, -SKIN)?;
+        self.close_in(motion, other, 0.0)
+    }
+
+    /// Newton's method. The gap is a convex function of time, so no step passes the first moment at which it has this
+    /// width.
+    fn close_in(&self, motion: Vec3, other: &Self, width: f32) -> Option<(f32, Gap)> {
+        const STEPS: usize = 16;
+        const NEAR_ENOUGH: f32 = SKIN / 256.0;
+        let (mut time, mut last) = (0.0, None);
+        for _ in 0..STEPS {
+            let gap = self.at(self.center + motion * time).gap(other);
+            let (left, closing) = (gap.width - width, -gap.normal.dot(motion));
+            match (left <= NEAR_ENOUGH, closing > 0.0) {
+                (true, true) => return Some((time, gap)),
+                (true, false) => break,
+                (false, false) => return None,
+                (false, true) => (time, last) = (time + left / closing, Some(gap)),
+            }
+            if time > 1.0 {
+                return None;
+            }
+        }
+        last.map(|gap| (time, gap))
+    }
+
     /// The corners of the box around it.
+    #[inline]
     pub(super) fn corners(&self) -> (Vec3, Vec3) {
         let reach = if self.is_flat { self.half_size().with_z(f32::INFINITY) } else { self.half_size() };
         (self.center - reach, self.center + reach)

@@ -1,24 +1,11 @@
 //! A bounding-volume tree over colliders. Unlike a grid, it serves a pebble and a mile of floor alike.
 
+use super::item::Item;
 use std::ops::ControlFlow;
 
-use becs_core::Entity;
 use glam::Vec3;
 
-use super::shape::Bounds;
-
-/// A collider, as it stood when the tree was built.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Item {
-    pub entity: Entity,
-    pub bounds: Bounds,
-    pub velocity: Vec3,
-    pub layers: u32,
-    /// The layers that it notices, if it is a body.
-    pub mask: u32,
-    /// Whether solids push it.
-    pub yields: bool,
-}
+use super::shape::{Bounds, SKIN};
 
 /// A box, and the layers of what is in it.
 #[derive(Clone, Copy, Default)]
@@ -30,8 +17,15 @@ pub(super) struct Region {
 
 impl Region {
     fn of(item: &Item) -> Self {
-        let (min, max) = item.bounds.corners();
-        Self { min, max, layers: item.layers }
+        Self::along(&item.bounds, item.start, item.layers)
+    }
+
+    /// All that a shape passes through between its center and another.
+    #[inline]
+    pub fn along(bounds: &Bounds, other_center: Vec3, layers: u32) -> Self {
+        let [(min, max), (other_min, other_max)] =
+            [*bounds, bounds.at(other_center)].map(|bounds| bounds.corners());
+        Self { min: min.min(other_min) - SKIN, max: max.max(other_max) + SKIN, layers }
     }
 
     fn union(self, other: Self) -> Self {
@@ -59,7 +53,7 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    /// Holds these items from now on. Ground that has not moved is not sorted again.
+    /// Holds these items from now on.  They are not sorted again if they are the same.
     pub fn update(&mut self, items: &[Item]) {
         if self.given != items {
             items.clone_into(&mut self.given);
@@ -123,7 +117,17 @@ mod tests {
             .map(|n| {
                 let at = Position(Vec3::new((n % 7) as f32, (n % 3) as f32, 0.0));
                 let (entity, bounds) = (world.spawn(()), Collider::default().placed(&at, None));
-                Item { entity, bounds, velocity: Vec3::ZERO, layers: 1, mask: 0, yields: false }
+                Item {
+                    entity,
+                    bounds,
+                    velocity: Vec3::ZERO,
+                    layers: 1,
+                    mask: 0,
+                    start: at.0,
+                    is_solid: false,
+                    is_one_way: false,
+                    yields: false,
+                }
             })
             .collect();
         let (mut forwards, mut backwards) = (Tree::default(), Tree::default());

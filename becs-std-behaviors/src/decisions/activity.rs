@@ -6,7 +6,7 @@ use becs_core::hecs::EntityRef;
 use becs_core::{Commands, Datum, Delta, Error, Memory, Out, Registry, Res, Seconds, Status};
 use serde::{Deserialize, Serialize};
 
-use super::actor::{Actor, Gait, Mover, WALKING_SPEED};
+use super::actor::{Actor, Gait, Traveller, WALKING_SPEED};
 use crate::arguments::arguments;
 use crate::board::route::Route;
 use crate::board::state::Board;
@@ -79,7 +79,7 @@ struct Progress {
 
 /// Thinks, marks the target, goes to it and spends time there. Its node's name says what the activity is.
 fn activity(
-    mover: Mover,
+    mover: Traveller,
     args: &Activity,
     delta: Delta,
     target: Option<Out<&Position>>,
@@ -87,7 +87,7 @@ fn activity(
     board: Res<Board>,
     mut commands: Commands,
 ) -> Status {
-    let mut actor = Actor::from(mover);
+    let mut actor = Actor::travelling(mover);
     if args.stop {
         actor.stop();
     }

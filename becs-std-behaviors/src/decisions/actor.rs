@@ -1,5 +1,6 @@
 //! The steps that decisions are made of.
 
+use crate::board::costs::PathCosts;
 use becs_core::{Delta, Status};
 use glam::Vec3;
 
@@ -42,22 +43,38 @@ impl Gait {
 /// The components that a decision works on. A behavior of your own takes them first, and makes an [`Actor`].
 pub type Mover<'a> = (&'a Position, &'a mut Velocity, Option<&'a mut Angle>, Option<&'a Pace>);
 
+/// A [`Mover`] that plans its way by its [`PathCosts`]. It makes an [`Actor`] too.
+pub type Traveller<'a> = (Mover<'a>, Option<&'a PathCosts>);
+
 /// A [`Mover`], with the steps that decisions are made of.
 pub struct Actor<'a> {
     pub(super) at: Vec3,
     pub(super) velocity: &'a mut Vec3,
     angle: Option<&'a mut Angle>,
     pace: f32,
+    costs: &'a PathCosts,
 }
 
 impl<'a> From<Mover<'a>> for Actor<'a> {
     #[inline]
     fn from((position, velocity, angle, pace): Mover<'a>) -> Self {
-        Self { at: position.0, velocity: &mut velocity.0, angle, pace: Pace::of(pace) }
+        Self {
+            at: position.0,
+            velocity: &mut velocity.0,
+            angle,
+            pace: Pace::of(pace),
+            costs: &PathCosts::NONE,
+        }
     }
 }
 
-impl Actor<'_> {
+impl<'a> Actor<'a> {
+    /// From a [`Traveller`].
+    #[inline]
+    pub fn travelling((mover, costs): Traveller<'a>) -> Self {
+        Self { costs: costs.unwrap_or(&PathCosts::NONE), ..mover.into() }
+    }
+
     /// Stands still.
     #[inline]
     pub fn stop(&mut self) {
@@ -83,7 +100,8 @@ impl Actor<'_> {
 
     /// Heads for a place, round walls and without overshooting.
     ///
-    /// It stops and is done within the arrival distance, and stops and fails if there is no way there.
+    /// It stops and is done within the arrival distance, and stops and fails if there is no way there or it has got no
+    /// nearer for three to five seconds.
     #[inline]
     pub fn travel(
         &mut self,
@@ -98,7 +116,9 @@ impl Actor<'_> {
             self.stop();
             return Status::Done;
         }
-        let Some(next) = route.next(board, self.at, goal, delta) else {
+        let (ends, speed) = ([self.at, goal], gait.speed * self.pace);
+        let next = route.next_at_cost(board, self.costs, ends, delta);
+        let Some(next) = next.filter(|_| !route.is_stuck(ends, speed, delta)) else {
             self.stop();
             return Status::Failed;
         };

@@ -4,7 +4,7 @@ use becs_core::{Delta, Error, FieldKind, Memory, Out, Registry, Res, Status, Val
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::actor::{Actor, Gait, Mover, WALKING_SPEED};
+use super::actor::{Actor, Gait, Mover, Traveller, WALKING_SPEED};
 use crate::arguments::arguments;
 use crate::board::route::Route;
 use crate::board::state::Board;
@@ -31,14 +31,14 @@ arguments! {
 /// Goes to the target. It is done on arrival, and fails if there is no way.
 #[inline]
 fn approach(
-    mover: Mover,
+    mover: Traveller,
     args: &Approach,
     delta: Delta,
     target: Out<&Position>,
     mut route: Memory<Route>,
     board: Res<Board>,
 ) -> Status {
-    Actor::from(mover).travel(target.0, Gait::new(args.speed, args.arrive), &mut route, &board, delta)
+    Actor::travelling(mover).travel(target.0, Gait::new(args.speed, args.arrive), &mut route, &board, delta)
 }
 
 arguments! {
@@ -62,7 +62,7 @@ struct Journey {
 
 /// Goes to a place. It is done on arrival, and fails if there is no way.
 fn move_to(
-    mover: Mover,
+    mover: Traveller,
     args: &MoveTo,
     delta: Delta,
     values: Values,
@@ -71,7 +71,7 @@ fn move_to(
 ) -> Status {
     let goal = *journey.goal.get_or_insert_with(|| vector(values.get(&args.to)));
     let gait = Gait::new(args.speed, args.arrive);
-    Actor::from(mover).travel(goal, gait, &mut journey.route, &board, delta)
+    Actor::travelling(mover).travel(goal, gait, &mut journey.route, &board, delta)
 }
 
 arguments! {
@@ -96,7 +96,7 @@ struct Following {
 /// Stays near the target for ever. The slack keeps it from starting and stopping on every tick.
 #[inline]
 fn follow(
-    mover: Mover,
+    mover: Traveller,
     args: &Follow,
     delta: Delta,
     target: Out<&Position>,
@@ -106,7 +106,7 @@ fn follow(
     let arrive = if state.is_resting { args.arrive + args.slack } else { args.arrive };
     let gait = Gait::new(args.speed, arrive);
     state.is_resting =
-        Actor::from(mover).travel(target.0, gait, &mut state.route, &board, delta) == Status::Done;
+        Actor::travelling(mover).travel(target.0, gait, &mut state.route, &board, delta) == Status::Done;
 }
 
 arguments! {

@@ -6,7 +6,7 @@ use becs_core::{Delta, Entity, Error, Lookup, Memory, Random, Registry, Res, Sec
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::actor::{Actor, Gait, Mover, WALKING_SPEED};
+use super::actor::{Actor, Gait, Mover, Traveller, WALKING_SPEED};
 use crate::arguments::arguments;
 use crate::board::route::Route;
 use crate::board::state::Board;
@@ -84,8 +84,14 @@ struct Round {
 }
 
 /// Visits places in a loop, from the nearest on. It passes over one that it cannot reach.
-fn patrol(mover: Mover, args: &Patrol, delta: Delta, mut round: Memory<Round>, board: Res<Board>) -> Status {
-    let (mut actor, count) = (Actor::from(mover), args.points.len() as u32);
+fn patrol(
+    mover: Traveller,
+    args: &Patrol,
+    delta: Delta,
+    mut round: Memory<Round>,
+    board: Res<Board>,
+) -> Status {
+    let (mut actor, count) = (Actor::travelling(mover), args.points.len() as u32);
     if round.pause_left > 0 || count == 0 {
         round.pause_left = round.pause_left.saturating_sub(1);
         actor.stop();

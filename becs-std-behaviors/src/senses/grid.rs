@@ -59,6 +59,26 @@ impl Frame {
         self.cell(self.line(0, at, 0.0), self.line(1, at, 0.0))
     }
 
+    /// The columns of a row that reach the positive side of all these planes through `from`, and one more each way.
+    fn columns_within(&self, row: u32, from: Vec3, sides: &[Vec3; 4]) -> Range<u32> {
+        let ([across, along], mut strip) = (self.axes, self.bounds);
+        let bottom = strip.low[along] + row as f32 * self.cell_side;
+        (strip.low[along], strip.high[along]) = (bottom - self.cell_side, bottom + 2.0 * self.cell_side);
+        (strip.low[across], strip.high[across]) = (from[across], from[across]);
+        let (mut least, mut most) = (f32::NEG_INFINITY, f32::INFINITY);
+        for &side in sides {
+            let (room, slope) = (strip.furthest_along(side, from), side[across]);
+            if slope > 0.0 {
+                least = least.max(-room / slope);
+            } else if slope < 0.0 {
+                most = most.min(-room / slope);
+            } else if room < 0.0 {
+                return 0..0;
+            }
+        }
+        self.line(0, from, least).saturating_sub(1)..self.line(0, from, most) + 2
+    }
+
     /// The columns and the rows that a circle touches.
     #[inline]
     fn touched(&self, center: Vec3, radius: f32) -> [Range<u32>; 2] {
@@ -152,13 +172,21 @@ impl Grid {
         let [mut seen_columns, mut seen_rows] = [0..0, 0..0];
         loop {
             let [columns, rows] = frame.touched(center, squared.sqrt());
+            // The first circle is small. Past it, a view would mostly be searched where it does not look.
+            let sides = if seen_rows.is_empty() { None } else { search.probe.sides() };
             for row in rows.clone() {
-                if seen_rows.contains(&row) {
-                    self.scan(row, columns.start..seen_columns.start, search);
-                    self.scan(row, seen_columns.end..columns.end, search);
-                } else {
-                    self.scan(row, columns.clone(), search);
-                }
+                let within =
+                    sides.as_ref().map_or(0..u32::MAX, |sides| frame.columns_within(row, from, sides));
+                let mut scan = |columns: Range<u32>| {
+                    let columns = columns.start.max(within.start)..columns.end.min(within.end);
+                    if !columns.is_empty() {
+                        self.scan(row, columns, search);
+                    }
+                };
+                let seen =
+                    if seen_rows.contains(&row) { seen_columns.clone() } else { columns.end..columns.end };
+                scan(columns.start..seen.start);
+                scan(seen.end..columns.end);
             }
             let is_everything = columns == (0..frame.last[0] + 1) && rows == (0..frame.last[1] + 1);
             if squared >= needed(search.reach) || is_everything {

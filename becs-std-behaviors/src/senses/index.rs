@@ -1,12 +1,11 @@
 //! Where the entities of each tag are.
 
+use crate::parallel::{for_each, threads};
 use std::cell::Cell;
 
 use becs_core::hecs::World;
 use becs_core::{Entity, Simulation, TagUse};
 use glam::Vec3;
-#[cfg(feature = "rayon")]
-use rayon::prelude::*;
 
 use super::grid::Grid;
 use super::probe::{Neighbor, Probe, Search, Several, Spot};
@@ -120,24 +119,6 @@ impl SpatialIndex {
 #[inline]
 fn layer_of(tags: &[Tag], tag: Tag) -> Option<usize> {
     tags.iter().position(|&other| other == tag)
-}
-
-#[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there is only one thread"))]
-fn threads(parallel: bool) -> usize {
-    #[cfg(feature = "rayon")]
-    if parallel {
-        return rayon::current_num_threads();
-    }
-    1
-}
-
-#[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there is only one thread"))]
-fn for_each<T: Send>(items: &mut [T], parallel: bool, work: impl Fn((usize, &mut T)) + Send + Sync) {
-    #[cfg(feature = "rayon")]
-    if parallel {
-        return items.par_iter_mut().enumerate().for_each(work);
-    }
-    items.iter_mut().enumerate().for_each(work)
 }
 
 /// The system that keeps a simulation's index.

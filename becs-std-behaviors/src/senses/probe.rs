@@ -47,6 +47,16 @@ impl Probe {
         distance_squared <= self.within_squared && self.admits(at, distance_squared)
     }
 
+    /// The normals of four planes through `from` that have the whole view on their positive side, if that is less than
+    /// half a turn wide.
+    pub(super) fn sides(&self) -> Option<[Vec3; 4]> {
+        let (facing, cosine) = self.cone.filter(|&(_, cosine)| cosine >= 0.0)?;
+        // Wider than rounding can make the view.
+        let sine = (1.0 - cosine * cosine + 1e-5).sqrt();
+        let left = Vec3::Z.cross(facing);
+        Some([left, -left, Vec3::Z, Vec3::NEG_Z].map(|across| facing * sine + across * cosine))
+    }
+
     /// Every test but that of the greatest distance, which a search narrows as it goes.
     #[inline]
     pub(super) fn admits(&self, at: Vec3, distance_squared: f32) -> bool {

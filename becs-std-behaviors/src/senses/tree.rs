@@ -28,6 +28,12 @@ impl Bounds {
         point.max(self.low).min(self.high)
     }
 
+    /// How far it reaches to the positive side of a plane through `from`.
+    #[inline]
+    pub fn furthest_along(&self, normal: Vec3, from: Vec3) -> f32 {
+        normal.dot(Vec3::select(normal.cmpgt(Vec3::ZERO), self.high, self.low) - from)
+    }
+
     #[inline]
     fn least_squared(&self, from: Vec3) -> f32 {
         from.distance_squared(self.nearest_to(from))
@@ -81,6 +87,9 @@ impl Forest {
         let (Branch { bounds, spots, shape }, probe) = (&self.0[root as usize], search.probe);
         if bounds.least_squared(probe.from) > search.reach
             || bounds.greatest_squared(probe.from) < probe.beyond_squared
+            || probe
+                .sides()
+                .is_some_and(|sides| sides.iter().any(|&side| bounds.furthest_along(side, probe.from) < 0.0))
         {
             return;
         }

@@ -49,6 +49,20 @@ pub(super) struct Timing {
 }
 
 impl Timing {
+    /// The nearest time within the tween, and where that is.
+    pub fn at(self, seconds: f64) -> (f64, Moment) {
+        let (leg, legs) = (self.seconds.get().max(f64::MIN_POSITIVE), if self.ping_pong { 2.0 } else { 1.0 });
+        let seconds = match self.times {
+            Some(times) => seconds.clamp(0.0, leg * legs * f64::from(times)),
+            None => seconds.rem_euclid(leg * legs),
+        };
+        // The end of one play is not yet the start of the next.
+        let played = seconds / leg;
+        let within = played - ((played / legs).ceil() - 1.0).max(0.0) * legs;
+        let along = self.ease.at(if within > 1.0 { 2.0 - within } else { within });
+        (seconds, Moment { along, is_at_end: false, status: Status::Running })
+    }
+
     pub fn check(self) -> Checked {
         if self.times == Some(0) {
             return Err("`times` must be at least 1; for no end, write `repeat: true`".into());

@@ -134,7 +134,8 @@ fn running_into_an_actor_names_it() {
     let stage = Stage::new(registry()).bind("runner", runner).actor("runner", [0.0, 0.0], "runner");
     let mut play = stage.actor("post", [2.0, 0.0], "post").start();
     play.step(40).expect_doing("runner", "free").step(30).expect_doing("runner", "bumped");
-    play.expect_near("runner", [1.45, 0.0], 0.05);
+    // It has begun to go round, on its right.
+    play.expect_near("runner", [1.47, -0.08], 0.02);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod animation;
 mod board;
 mod board_drawing;
+mod bodies;
 mod bounce;
 mod calls;
 mod character;
@@ -19,6 +20,8 @@ mod life;
 mod modules;
 mod motion;
 mod new_names;
+mod paths;
+mod presses;
 mod reactions;
 mod reference;
 mod saves;

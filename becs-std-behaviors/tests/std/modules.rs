@@ -38,7 +38,7 @@ const ARGUMENTS: [(&str, &str); 23] = [
     ("animate stride", "frames: [0, 1]"),
     ("announce", r#"event: "noise", tag: "thing", within: 9"#),
     ("blend_space", "samples: [(0, 0)]"),
-    ("block unblock press", r#""jump""#),
+    ("block unblock press buffered use_press", r#""jump""#),
     ("compare", r#"field: "Position.x", above: 0"#),
     ("drop shoot spawn", r#""item""#),
     ("insert", r#"components: {"Angle": 1}"#),
@@ -72,8 +72,8 @@ fn samples() -> Vec<Sample> {
         ($($name:ident)*) => { vec![$(sample::<$name>(stringify!($name))),*] };
     }
     samples! {
-        Age Angle Blend Character Clickable Clips Collider Contacts Counter Health Instigator Inventory Layer Needs
-        Opacity Pace Parent Pinned Position Rotation Scale Sprite Tags Tile Tint Velocity
+        Age Angle Blend Body Character Clickable Clips Collider Contacts Counter Health InputBuffer Instigator Inventory
+        Layer Needs OneWay Opacity Pace Parent PathCosts Pinned Position Rotation Scale Sprite Tags Tile Tint Velocity
     }
 }
 

@@ -24,12 +24,13 @@ fn a_save_from_the_first_release_opens_and_runs_on() {
 }
 
 #[test]
-fn its_scene_has_every_component() {
+fn its_scene_has_every_component_of_that_release() {
     let built_in = Registry::new().entries();
     for entry in registry().entries().iter().filter(|entry| entry.role == Role::Component) {
         let is_there = SCENE.contains(&format!("{:?}:", entry.name));
-        // The board makes those.
-        let is_exempt = entry.name == "Tile" || built_in.iter().any(|other| other.name == entry.name);
+        // The board makes the first, and the others came later.
+        let is_exempt = ["Tile", "Body", "OneWay", "InputBuffer", "PathCosts"].contains(&entry.name)
+            || built_in.iter().any(|other| other.name == entry.name);
         assert!(is_there || is_exempt, "{}", entry.name);
     }
 }

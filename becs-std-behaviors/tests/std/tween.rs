@@ -229,3 +229,29 @@ fn bad_arguments_are_refused() {
         ],
     );
 }
+
+#[test]
+fn a_playhead_seeks_reverses_and_changes_speed() {
+    let map = r#"update: [tween(field: "Position.x", from: 0, to: 10, seconds: 2, playhead: "Age", speed: field("Pace"))]"#;
+    let mut game = load(&solo(r#""Position": (0, 0), "Age": 0, "Pace": 1"#, map));
+    let it = game.entity("it").unwrap();
+    for (path, value, ticks, x) in [
+        ("Pace", 1.0, 30, 2.5),
+        ("Pace", 4.0, 60, 10.0),
+        ("Pace", -1.0, 60, 5.0),
+        ("Age", 0.5, 6, 2.0),
+        ("Pace", -9.0, 9, 0.0),
+    ] {
+        game.set_field(it, path, value).unwrap();
+        run(&mut game, ticks);
+        assert_near(get::<Position>(&game, "it").0, [x, 0.0, 0.0], 1e-3);
+    }
+}
+
+#[test]
+fn shortest_turns_by_the_shorter_arc() {
+    let map = r#"update: [tween(field: "Angle", to: 6, shortest: true), tween(field: "Rotation", to: (0, -0.7071068, 0, -0.7071068), shortest: true)]"#;
+    let game = play(&solo(r#""Angle": 0, "Rotation": (0, 0, 0, 1)"#, map), 30);
+    assert!((get::<becs_std_behaviors::Angle>(&game, "it").0 + 0.1416).abs() < 1e-3);
+    assert_near(get::<becs_std_behaviors::Rotation>(&game, "it").0 * glam::Vec3::Z, [0.7, 0.0, 0.7], 0.01);
+}

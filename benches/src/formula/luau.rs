@@ -1,6 +1,7 @@
 //! The formula in Luau, with the loop and the data inside the script.
 
-use mlua::{Compiler, Function, Lua, Table};
+use mlua::chunk::Compiler;
+use mlua::{Function, Lua, Table};
 
 use super::{DT, FIELDS, start};
 use crate::harness::{Engine, Setup};

@@ -122,6 +122,8 @@ impl ValueSource {
     pub fn parse(data: &Data) -> Result<Self, Error> {
         let source = match &data.kind {
             Kind::Record(_) | Kind::Tagged(..) => Self::parse_tagged(data),
+            Kind::List(lanes) if lanes.iter().any(|lane| lane.tag().is_some()) => link::joined_lanes(lanes)
+                .and_then(|joined| Self::parse_tagged(&tagged("expr", text(&joined)))),
             _ => literal(data).map(Self::Literal),
         };
         source.map_err(|error| error.at(&data.span))

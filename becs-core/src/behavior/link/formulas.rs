@@ -75,10 +75,24 @@ pub(super) fn add_argument(
     })
 }
 
+/// A vector of which some numbers are computed, as one expression.
+pub fn joined_lanes(lanes: &[Data]) -> Result<String, Error> {
+    let lane = |lane: &Data| match lane.tag().map(|(tag, inner)| (tag.as_str(), inner)) {
+        Some(("expr" | "field", inner)) => Ok(format!("({})", inner.parse::<String>()?)),
+        Some(("random", inner)) => {
+            inner.parse().map(|(low, high): (f64, f64)| format!("random({low:?}, {high:?})"))
+        }
+        _ => spelt(lane),
+    };
+    Ok(format!("({})", lanes.iter().map(lane).collect::<Result<Vec<_>, Error>>()?.join(", ")))
+}
+
 /// A `Value` that is computed: the constant that it comes to, or else its position and its type.
 pub fn computed_value(written: &Data) -> Result<Result<Datum, (usize, Type)>, Error> {
     let formula = formula(written, Wish::Any)?;
     match (formula.constant(), formula.ty()) {
+        // With all its digits, as if it had been written out.
+        (Some(Ok(_)), Type::Number) => Ok(Ok(constant(&formula.text.as_str().into())?.value)),
         (Some(Ok(constant)), _) => Ok(Ok(constant)),
         (_, ty) => Ok(Err((add_argument(written, formula, None)?, ty))),
     }
@@ -229,7 +243,7 @@ impl Vocabulary for Linker {
             let error = Error::unknown("function", &call.function, valid);
             return Err(match call.intrinsic() {
                 Some(_) => Error::new(format!(
-                    "`{}` cannot be asked in an expression; join the two with `all` or `any`",
+                    "`{}` asks about the map, so it cannot be part of an expression",
                     call.function
                 )),
                 None => error,

@@ -16,7 +16,7 @@ use hecs::{BuiltEntityClone, Entity, EntityBuilderClone};
 
 pub(crate) use self::computed::{PLACEHOLDERS, has_computed_arguments, take_arguments, try_placeholder};
 pub(crate) use self::fields::{Bound, color, expect_events, field, spawn_field, variants};
-pub(crate) use self::formulas::{assignments, computed_value, constant, formula, stand_in};
+pub(crate) use self::formulas::{assignments, computed_value, constant, formula, joined_lanes, stand_in};
 pub use self::namespace::Namespace;
 pub(crate) use self::scene_names::SceneNames;
 pub use self::tag_use::TagUse;

@@ -93,12 +93,25 @@ impl Pose {
         Self { translation: matrix.w_axis.truncate(), rotation, scale }
     }
 
-    /// Where a child with this local pose is. Scales multiply axis by axis, so there is no shear.
-    pub fn of_child(self, child: Self) -> Self {
+    pub fn matrix(self) -> DMat4 {
+        DMat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+
+    /// Where a child with this local pose is, given the product of its ancestors' matrices. Its place is exact, and the
+    /// rest comes as near as it can without shear.
+    pub fn of_child(self, matrix: DMat4, child: Self) -> Self {
+        let (sides, product) = (self.scale.abs(), matrix * child.matrix());
+        // A mirror has a child turn the other way.
+        let signs = self.scale.map(|side| if side < 0.0 { -1.0 } else { 1.0 });
+        let turned = DQuat::from_vec4(
+            (child.rotation.xyz() * signs * signs.element_product()).extend(child.rotation.w),
+        );
+        let (scale, lengths) =
+            (self.scale * child.scale, DVec3::from([0, 1, 2].map(|axis| product.col(axis).length())));
         Self {
-            translation: self.translation + self.rotation * (self.scale * child.translation),
-            rotation: unit(self.rotation * child.rotation),
-            scale: self.scale * child.scale,
+            translation: product.w_axis.truncate(),
+            rotation: unit(self.rotation * turned),
+            scale: if sides.min_element() == sides.max_element() { scale } else { lengths.copysign(scale) },
         }
     }
 

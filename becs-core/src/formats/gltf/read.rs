@@ -1,5 +1,6 @@
 //! From a model to a scene.
 
+use glam::DMat4;
 use std::path::Path;
 
 use super::container::Model;
@@ -49,16 +50,19 @@ pub(in crate::formats) fn read(
 }
 
 fn place(tree: &mut Tree, placer: &Placer<'_>) -> Result<(), Error> {
-    let mut poses: Vec<Pose> = Vec::with_capacity(tree.nodes.len());
+    let mut poses: Vec<(Pose, DMat4)> = Vec::with_capacity(tree.nodes.len());
     for place in 0..tree.nodes.len() {
         let node = &tree.nodes[place];
-        let world = node.parent.map_or(node.pose, |parent| poses[parent].of_child(node.pose));
+        let (world, matrix) = match node.parent.map(|parent| poses[parent]) {
+            Some((above, matrix)) => (above.of_child(matrix, node.pose), matrix * node.pose.matrix()),
+            None => (node.pose, node.pose.matrix()),
+        };
         if !world.fits_f32() {
             return Err(node
                 .entity
                 .blame(Error::new("this node is too far away or too large for 32-bit numbers")));
         }
-        poses.push(world);
+        poses.push((world, matrix));
         let (parent, local, changes) = (tree.parent_name(node).cloned(), node.pose, tree.changes(node));
         placer.place(
             &mut tree.nodes[place].entity,

@@ -185,6 +185,10 @@ impl Chart<'_> {
         }
         if node.is_final {
             node.enter.extend(self.done_calls(state)?);
+            // The standard ends the chart here, and so exits the state. Ours stays in it, to show where it ended.
+            if state.parent().is_some_and(|parent| parent.tag() == "scxml") {
+                node.enter.append(&mut node.exit);
+            }
         }
         // Last, so that the first child is a state to start in.
         children.append(&mut histories);

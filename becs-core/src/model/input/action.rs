@@ -25,6 +25,9 @@ pub struct ActionSpec {
     /// The actions that are suppressed while this one is held.
     #[serde(skip_serializing_if = "is_default")]
     pub overrides: Names,
+    /// Once it has been blocked, overridden or opposed, it starts again only after it is let go and pressed anew.
+    #[serde(skip_serializing_if = "is_default")]
+    pub needs_new_press: bool,
     /// For an axis or vector: the button actions that push it, and which way.
     #[serde(skip_serializing_if = "is_default")]
     pub stacks: Table<Direction>,
@@ -142,6 +145,8 @@ impl Serialize for Action {
 pub struct Actions {
     declared: Vec<Action>,
     pub(super) rules: Rules,
+    /// The set of those that have `needs_new_press`.
+    pub(super) need_new_press: u64,
 }
 
 impl Actions {
@@ -189,6 +194,7 @@ impl Actions {
         } else if !is_amount && (spec.unbounded || !spec.stacks.is_empty()) {
             "needs `kind: axis` or `kind: vector` to have `stacks` or `unbounded`".to_owned()
         } else {
+            self.need_new_press |= u64::from(spec.needs_new_press) << index;
             let bounded = is_amount && !spec.unbounded;
             self.declared.push(Action {
                 name: name.into(),

@@ -235,6 +235,7 @@ impl Controller {
         self.state.consumed &= self.state.requested;
         self.state.current = actions.rules.apply(&frame, muted | self.state.consumed);
 
+        self.state.consumed |= actions.need_new_press & self.state.requested & !self.state.current.held_set();
         self.state.previous = before.held_set();
         let moved =
             actions.iter().filter(|&action| self.state.current.vector(action) != before.vector(action));

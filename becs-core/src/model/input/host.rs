@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::devices::Devices;
 use super::maths::finite;
-use super::wiring::Wiring;
+use super::wiring::{Grip, Wiring};
 use super::{Action, Actions, Binding, Bindings, Button, InputFrame, Key, MouseButton, PadButton, Side};
 use crate::base::error::Error;
 
@@ -23,6 +23,7 @@ pub struct Input {
 #[derive(Clone, Debug, Default)]
 struct Player {
     wiring: Wiring,
+    grip: Grip,
     devices: Devices,
     /// What the host gave in place of the devices.
     given: Option<InputFrame>,
@@ -31,7 +32,7 @@ struct Player {
 
 impl Player {
     fn poll(&mut self, actions: &Actions) -> InputFrame {
-        self.wiring.frame(actions, &self.devices.read())
+        self.wiring.frame(actions, &self.devices.read(), &mut self.grip)
     }
 }
 

@@ -2,12 +2,15 @@
 
 use glam::Vec2;
 
-use super::buttons::ButtonSet;
+use super::buttons::{ButtonSet, Key};
 use super::devices::Reading;
 use super::maths::{ByDirection, past_dead_zone};
 use super::{Action, ActionKind, Actions, Axis, Binding, Button, Direction, InputFrame, PadButton, Side};
 use crate::base::error::Error;
 use crate::data::Table;
+
+const MODIFIERS: ButtonSet =
+    1 << Key::Shift as u32 | 1 << Key::Control as u32 | 1 << Key::Alt as u32 | 1 << Key::Meta as u32;
 
 /// Chords are compared with every other binding on every tick, so their number needs a bound.
 const MAX_BINDINGS_PER_ACTION: usize = 16;
@@ -19,6 +22,15 @@ pub(super) struct Wiring {
     chords: Vec<ButtonSet>,
     analog: Vec<AnalogBinding>,
     pointers: Vec<Action>,
+}
+
+/// What one player's chords remember from the last reading.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Grip {
+    down: ButtonSet,
+    /// The chords with a modifier that are on, and the other buttons of all that have been.
+    begun: Vec<ButtonSet>,
+    kept: ButtonSet,
 }
 
 /// Buttons that push an action one way while all are down.
@@ -75,15 +87,40 @@ impl Wiring {
         Ok(wiring)
     }
 
-    pub fn frame(&self, actions: &Actions, reading: &Reading) -> InputFrame {
+    pub fn frame(&self, actions: &Actions, reading: &Reading, grip: &mut Grip) -> InputFrame {
         let contains = |outer: ButtonSet, inner: ButtonSet| outer & inner == inner;
         let is_down = |buttons| contains(reading.buttons, buttons);
-        let in_longer_chord = |buttons| {
-            self.chords.iter().any(|&chord| chord != buttons && contains(chord, buttons) && is_down(chord))
-        };
+        let is_longer = |chord, buttons| chord != buttons && contains(chord, buttons);
+        let fresh = reading.buttons & !std::mem::replace(&mut grip.down, reading.buttons);
 
+        // A chord with a modifier begins with one of its other buttons, and keeps those until they are let go.
+        let is_modified = |chord: ButtonSet| chord & MODIFIERS != 0 && chord & !MODIFIERS != 0;
+        grip.begun.retain(|&chord| is_down(chord));
+        for &chord in self
+            .chords
+            .iter()
+            .filter(|&&chord| is_modified(chord) && chord & fresh & !MODIFIERS != 0 && is_down(chord))
+        {
+            if !self.chords.iter().any(|&other| is_longer(other, chord) && is_down(other))
+                && !grip.begun.contains(&chord)
+            {
+                grip.begun.push(chord);
+            }
+        }
+        grip.kept =
+            grip.begun.iter().fold(grip.kept, |kept, chord| kept | chord & !MODIFIERS) & reading.buttons;
+
+        let is_on = |buttons| {
+            if is_modified(buttons) {
+                grip.begun.contains(&buttons)
+            } else {
+                is_down(buttons) && buttons & grip.kept == 0
+            }
+        };
+        let in_longer_chord =
+            |buttons| self.chords.iter().any(|&chord| is_longer(chord, buttons) && is_on(chord));
         let mut pushed = ByDirection::default();
-        for switch in self.switches.iter().filter(|it| is_down(it.buttons) && !in_longer_chord(it.buttons)) {
+        for switch in self.switches.iter().filter(|it| is_on(it.buttons) && !in_longer_chord(it.buttons)) {
             pushed.add(switch.direction, switch.action.bit());
         }
         let mut frame = InputFrame::default();

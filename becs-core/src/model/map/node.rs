@@ -227,6 +227,9 @@ pub struct Handler {
     /// Without a trigger: fire whenever the condition holds while the entity settles, even with no `to` or an active one.
     #[serde(skip_serializing_if = "is_default")]
     pub eager: bool,
+    /// Once it has fired, no more events reach the entity in this tick: for one that despawns itself.
+    #[serde(skip_serializing_if = "is_default")]
+    pub last: bool,
     /// With an input trigger: hide the action from everything else until it is released.
     #[serde(skip_serializing_if = "is_default")]
     pub consume: bool,

@@ -35,6 +35,8 @@ pub struct Interpreter<'a> {
     pub raised: VecDeque<Envelope>,
     /// The last node that anything happened to, for naming a loop.
     pub culprit: Option<NodeId>,
+    /// A handler with `last` has fired.
+    pub is_deaf: bool,
 }
 
 /// A call that waits for the end of the phase, with its reason.
@@ -74,6 +76,7 @@ impl<'a> Interpreter<'a> {
             step: DecideStep::default(),
             raised: VecDeque::new(),
             culprit: None,
+            is_deaf: false,
         })
     }
 

@@ -104,6 +104,9 @@ impl Interpreter<'_> {
     }
 
     fn offer_event(&mut self, event: Envelope, position: u32) {
+        if self.is_deaf {
+            return;
+        }
         (self.event, self.step.event) = (Some(event), position);
         self.offer(Cause::Event(event.name), |handler| handler.on.hears(event.name));
         (self.event, self.step.event) = (None, 0);

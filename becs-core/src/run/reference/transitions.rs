@@ -137,6 +137,7 @@ impl<'a> Interpreter<'a> {
                 this.call_in(site, target, outer, &mut activation, Status::Running);
                 this.state.active.entry(source).and_modify(|active| *active = activation);
             });
+            self.is_deaf |= handler.last;
             if let (true, Cause::Input(action, _)) = (handler.consume, self.cause) {
                 self.with_controller(|controller| controller.consume(action));
             }

@@ -56,8 +56,10 @@ fn the_longest_chord_wins() {
             "all": [chord([key(up), key(left), key(shift)])]}"#,
     );
     assert_eq!(rig.down(Key::Up).down(Key::Left).tick(), "+both");
-    assert_eq!(rig.down(Key::Shift).tick(), "-both +all");
-    assert_eq!(rig.up(Key::Left).tick(), "+up -all");
+    assert_eq!(rig.down(Key::Shift).tick(), "both");
+    assert_eq!(rig.up(Key::Left).tick(), "+up -both");
+    assert_eq!(rig.down(Key::Left).tick(), "-up +all");
+    assert_eq!(rig.up(Key::Left).tick(), "-all");
 }
 
 #[test]

@@ -45,6 +45,7 @@ impl<'a> Runner<'a> {
         if self.planned.plan.counts_steps {
             self.scratch.steps[..self.len as usize].fill(0);
         }
+        self.scratch.deaf.clear();
         self.cause = Cause::Added;
         self.sweep(Pass::ENTER, |this, set, definition| {
             let rows = this.members(definition.node, set);

@@ -83,6 +83,8 @@ pub struct Scratch {
     /// These are by row.
     progress: Vec<Progress>,
     steps: Vec<u32>,
+    /// Whether a handler with `last` has fired. It is empty until one has.
+    deaf: Vec<bool>,
     staged: Vec<Option<Entity>>,
 }
 

@@ -5,6 +5,7 @@
 use super::Runner;
 use super::rows::Rows;
 use super::selection::Stimulus;
+use crate::base::symbol::Symbol;
 use crate::behavior::call::{Envelope, Recipient};
 use crate::model::input::{Controller, Edge};
 use crate::run::engine::Stimuli;
@@ -221,7 +222,7 @@ impl<'a> Runner<'a> {
             if let Some(index) = broadcast {
                 self.scratch.inboxes.current[..self.len as usize].fill(index);
                 let everyone = everyone.get_or_insert_with(|| self.rows_with_maps());
-                self.offer(Stimulus::Event(self.shared.stimuli.events[index as usize].name), everyone);
+                self.offer_event(self.shared.stimuli.events[index as usize].name, everyone);
                 self.settle_changes();
             }
         }
@@ -230,7 +231,17 @@ impl<'a> Runner<'a> {
     pub(super) fn offer_current_events(&mut self, rows: &[u16]) {
         let name = |this: &Self, row| this.scratch.inboxes.event(this.shared.stimuli, row).name;
         for (_, rows) in self.pools.split(rows, |row| name(self, row).index() as u32).iter() {
-            self.offer(Stimulus::Event(name(self, rows[0])), rows);
+            self.offer_event(name(self, rows[0]), rows);
+        }
+    }
+
+    #[inline]
+    fn offer_event(&mut self, name: Symbol, rows: &[u16]) {
+        let deaf = &self.scratch.deaf;
+        let hearing = (!deaf.is_empty()).then(|| self.pools.filter(rows, |row| !deaf[usize::from(row)]));
+        match hearing.as_deref().map_or(rows, Vec::as_slice) {
+            [] => {}
+            rows => self.offer(Stimulus::Event(name), rows),
         }
     }
 

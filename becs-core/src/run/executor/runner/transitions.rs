@@ -137,6 +137,10 @@ impl<'a> Runner<'a> {
             self.go_to(firing.order.0);
             self.begin(firing.source, rows, TraceEvent::Fired);
             self.call_all(firing.source, &handler.calls.steps, rows, Status::Running);
+            if handler.last {
+                self.scratch.deaf.resize(self.len as usize, false);
+                rows.iter().for_each(|&row| self.scratch.deaf[usize::from(row)] = true);
+            }
             if let (true, Cause::Input(action, _)) = (handler.consume, self.cause)
                 && let Some(controllers) = self.table.column::<Controller>(self.shared.controller)
             {

@@ -16,7 +16,7 @@ const NODE_SETTINGS: &str = r#"(name: "new", include: "map", group: "game", each
     interruptible: false, hold_for: 1.0, cooldown: 1.0, weight: 1.0, initial: "child", history: shallow, any: true,
     every: 1.0, inertia: 1.25, times: 2, retry: 1)"#;
 const HANDLER_SETTINGS: &str = r#"(event: "*", started: "action", held: "action", ended: "action",
-    changed: "Position", after: 1.0, every: 1.0, done: "self", failed: "self", to: "node", reenter: true, eager: true,
+    changed: "Position", after: 1.0, every: 1.0, done: "self", failed: "self", to: "node", reenter: true, eager: true, last: true,
     consume: true)"#;
 const CONSIDERATION_SETTINGS: &str = "(range: (0, 1), curve: polynomial(exponent: 2))";
 
