@@ -1,11 +1,10 @@
 //! A formula for many rows, one operation at a time.
 
-use crate::storage::{Converts, Lane};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::code::{Class, Code, Instruction, Register, Work};
 use super::tree::{Formula, Leaf, Op, Operand, Type};
-use crate::storage::{Avx2, Datum};
+use crate::storage::{Avx2, Converts, Datum, Lane};
 
 /// A formula's registers stay in the nearest cache, and each loop is long enough to repay choosing it.
 pub const STRIP: usize = 256;
@@ -131,14 +130,28 @@ impl<'a, F: Float> Machine<'a, F> {
         is_primed: bool,
         avx2: Option<Avx2>,
     ) {
+        match avx2 {
+            Some(avx2) => avx2.run(
+                code,
+                #[inline(always)]
+                |code| self.work_out(code, strip, present, mask, is_primed),
+            ),
+            None => self.work_out(code, strip, present, mask, is_primed),
+        }
+    }
+
+    #[inline(always)]
+    fn work_out(
+        &mut self,
+        code: &Code,
+        strip: &impl Strip,
+        present: Option<&[bool]>,
+        mask: &mut Vec<bool>,
+        is_primed: bool,
+    ) {
         for instructions in [&code.once, &code.each].into_iter().skip(is_primed.into()) {
-            match avx2 {
-                Some(avx2) => avx2.run(
-                    instructions,
-                    #[inline(always)]
-                    |all| self.execute_all(all, strip),
-                ),
-                None => self.execute_all(instructions, strip),
+            for instruction in instructions {
+                self.execute(instruction, strip);
             }
         }
         if code.stores.is_empty() {
@@ -156,7 +169,11 @@ impl<'a, F: Float> Machine<'a, F> {
         for store in &code.stores {
             let (slot, lane, index) = (store.slot, store.lane, store.from.index as usize);
             let is_done = match store.from.class {
-                Class::Float => strip.scatter::<f32>(slot, lane, &self.floats[index].0[..len], mask),
+                Class::Float => {
+                    let values = &self.floats[index].0[..len];
+                    strip.scatter::<f32>(slot, lane, values, mask)
+                        || strip.scatter::<f64>(slot, lane, values, mask)
+                }
                 Class::Whole => {
                     store.ty == Type::Integer
                         && strip.scatter::<i64>(slot, lane, &self.wholes[index].0[..len], mask)
@@ -177,13 +194,6 @@ impl<'a, F: Float> Machine<'a, F> {
     }
 
     #[inline(always)]
-    fn execute_all(&mut self, instructions: &[Instruction], strip: &impl Strip) {
-        for instruction in instructions {
-            self.execute(instruction, strip);
-        }
-    }
-
-    #[inline(always)]
     fn execute(&mut self, &Instruction { work, to, from }: &Instruction, strip: &impl Strip) {
         let (Self { floats, wholes, flags }, len) = (self, strip.len().min(STRIP));
         let (out, [a, b, c]) = (to.index as usize, from.map(|from| from.index as usize));
@@ -195,7 +205,8 @@ impl<'a, F: Float> Machine<'a, F> {
             (Work::Fill(bits), Class::Flag) => return flags[out].0[..len].fill(bits != 0),
             (Work::Load(leaf, lane), Class::Float) => {
                 let out = &mut floats[out].0[..len];
-                if !matches!(leaf, Leaf::Field(slot) if strip.gather::<f32>(slot, lane, out)) {
+                if !matches!(leaf, Leaf::Field(slot) if strip.gather::<f32>(slot, lane, out) || strip.gather::<f64>(slot, lane, out))
+                {
                     load(strip, leaf, out, |value| F::of(value.lanes[usize::from(lane)]));
                 }
                 return;
@@ -325,7 +336,7 @@ fn select<T: Copy>(test: &Block<bool>, (out, [one, other]): (&mut Block<T>, [&Bl
 
 macro_rules! floats {
     ($($type:ident: $fmod:ident $pow:ident $atan2:ident $sin:ident $cos:ident;)*) => {
-        trait Float: Copy + Default + PartialOrd + Converts<f32>
+        trait Float: Copy + Default + PartialOrd + Converts<f32> + Converts<f64>
             + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Neg<Output = Self>
         {
             fn of(number: f64) -> Self;

@@ -169,6 +169,7 @@ impl Simulation {
     }
 
     /// The registry that it was made with.
+    #[expect(clippy::misnamed_getters, reason = "the field of this name has the declared types too")]
     pub fn registry(&self) -> &Registry {
         &self.base
     }

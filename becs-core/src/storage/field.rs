@@ -181,7 +181,7 @@ impl FieldLayout {
         describe(name, 0, &mut fields);
         let layout = |(path, offset, repr)| match repr {
             Repr::InArguments(repr) => {
-                are_arguments.then(|| (path, Self { owner, stride, offset, repr: *repr }))
+                are_arguments.then_some((path, Self { owner, stride, offset, repr: *repr }))
             }
             repr => Some((path, Self { owner, stride, offset, repr })),
         };

@@ -20,6 +20,14 @@ unsafe impl Lane for f32 {
 }
 
 // SAFETY: the representation names this type.
+unsafe impl Lane for f64 {
+    #[inline]
+    fn is_in(repr: &Repr, lane: u8) -> bool {
+        matches!(repr, Repr::F64) && lane == 0
+    }
+}
+
+// SAFETY: likewise.
 unsafe impl Lane for i64 {
     #[inline]
     fn is_in(repr: &Repr, lane: u8) -> bool {
@@ -54,6 +62,18 @@ impl Converts<f32> for f64 {
     #[inline(always)]
     fn stored(self) -> f32 {
         self as f32
+    }
+}
+
+impl Converts<f64> for f32 {
+    #[inline(always)]
+    fn loaded(value: f64) -> Self {
+        value as f32
+    }
+
+    #[inline(always)]
+    fn stored(self) -> f64 {
+        self.into()
     }
 }
 

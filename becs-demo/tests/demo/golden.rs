@@ -7,14 +7,14 @@ use crate::support::{on_threads, open_with, play};
 /// A scene, the ticks to run, and the hash after them.
 const GOLDEN: &[(&str, u64, u64)] = &[
     ("bounce", 600, 0x9eaae028d9e71471),
-    ("breakout", 1200, 0x9618e3bb76e26db9),
+    ("breakout", 1200, 0x82660700251f1823),
     ("crowd", 10, 0x285d4d46e7b05c73),
     ("guard-dog", 600, 0xe57f574d6d920ccb),
-    ("locomotion", 1200, 0xfc5e51718e491088),
+    ("locomotion", 1200, 0xd3a8d71a7c8f3a7b),
     ("menu", 240, 0x4441985385a99cf1),
-    ("monkey", 300, 0x5fe08e866994d1b9),
+    ("monkey", 300, 0x6b7a28d7aa51ef51),
     ("orchard", 2400, 0x39bf2dbfd73ea1e2),
-    ("platformer", 998, 0xd541844e539348a4),
+    ("platformer", 998, 0x924a8e27f263fe61),
     ("swarm", 10, 0x9761ca46a9964658),
     ("towers", 2400, 0xfbe6f06b6f231816),
     ("turnstile", 60, 0xa2e0407b5978f252),

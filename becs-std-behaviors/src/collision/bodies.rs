@@ -23,6 +23,9 @@ use crate::space::pose::{Position, Velocity};
 /// Threads take this many bodies at a time.
 const BATCH: usize = 128;
 
+/// The tallest stack of bodies that rides up and down as one.
+const STACK: usize = 32;
+
 /// A body, taken out of the world.
 struct Record {
     entity: Entity,
@@ -57,6 +60,8 @@ struct Scratch {
     /// Every body and where it wished to be, by entity.
     wishes: Vec<(Entity, Vec3)>,
     letters: Vec<Letter>,
+    /// Every body that has a carry, by entity: its ground, and how far that has risen, unless it is a body too.
+    riders: Vec<(Entity, Entity, Option<f32>)>,
 }
 
 fn has_bodies(world: &World) -> bool {
@@ -85,7 +90,7 @@ pub(super) fn collide(game: &mut Simulation) {
     colliders.index_roots(world);
     colliders.index_children(world);
     let count = scratch.take_out(world, &colliders);
-    let Scratch { batches, wishes, letters } = &mut scratch;
+    let Scratch { batches, wishes, letters, .. } = &mut scratch;
     let (batches, parallel) = (&mut batches[..count], parallel && count > 1);
     colliders.index_bodies(records(batches).filter_map(Record::as_obstacle), false);
     for_each(batches, parallel, |(_, batch)| batch.move_bodies(&colliders, tiles));
@@ -115,7 +120,8 @@ impl Record {
     fn as_obstacle(&self) -> Option<Item> {
         let mut item = self.item?;
         if self.body.is_some() && self.contacts.grounded && item.velocity.y < 0.0 {
-            (item.bounds.center.y, item.velocity.y) = (item.start.y, 0.0);
+            (item.bounds.center.y, item.velocity.y) =
+                (item.start.y + self.carry.map_or(0.0, |(_, by)| by.y), 0.0);
         }
         Some(item)
     }
@@ -128,6 +134,7 @@ impl Scratch {
         let mut grounds = world.query::<&Position>();
         let grounds = grounds.view();
         self.wishes.clear();
+        self.riders.clear();
         for (parts @ (entity, collider, at, scale, velocity, _), contacts, body, parent) in &mut bodies {
             let yields = velocity.is_some()
                 && parent.and_then(|parent| parent.entity).is_none_or(|parent| !grounds.contains(parent));
@@ -140,9 +147,10 @@ impl Scratch {
                     .get(ground)
                     .zip(body.and_then(|body| body.ground_at))
                     .map(|(now, then)| now.0 - then);
-                // Another body's height is not settled yet.
-                let is_body = world.satisfies::<(&Contacts, &Velocity)>(ground);
-                (ground, by.map_or(Vec3::ZERO, |by| if is_body { by.with_y(0.0) } else { by }))
+                let (by, is_body) =
+                    (by.unwrap_or_default(), world.satisfies::<(&Contacts, &Velocity)>(ground));
+                self.riders.push((entity, ground, (!is_body).then_some(by.y)));
+                (ground, by)
             });
             if self.batches.len() * BATCH == self.wishes.len() {
                 self.batches.push(Batch::default());
@@ -162,7 +170,24 @@ impl Scratch {
             self.wishes.push((entity, at.0));
         }
         self.wishes.sort_unstable_by_key(|&(entity, _)| entity);
+        self.lift_stacks();
         self.wishes.len().div_ceil(BATCH)
+    }
+
+    /// Another body's height is not settled yet, so what stands on it rises with the ground under the whole stack.
+    fn lift_stacks(&mut self) {
+        if self.riders.iter().all(|(.., rise)| rise.is_some()) {
+            return;
+        }
+        self.riders.sort_unstable_by_key(|&(entity, ..)| entity);
+        let rider =
+            |entity| Some(self.riders[self.riders.binary_search_by_key(&entity, |&(rider, ..)| rider).ok()?]);
+        for record in self.batches.iter_mut().flat_map(|batch| &mut batch.records) {
+            if let Some((_, by)) = &mut record.carry {
+                let stack = std::iter::successors(rider(record.entity), |&(_, ground, _)| rider(ground));
+                by.y = stack.take(STACK).find_map(|(.., rise)| rise).unwrap_or(0.0);
+            }
+        }
     }
 }
 

@@ -37,6 +37,8 @@ pub(crate) struct Colliders {
     /// The bodies that are triggers, and those that are solid.
     bodies: [Tree; 2],
     gathered: [Vec<Item>; 2],
+    /// The furthest that a solid has moved along an axis in this tick.
+    pub(super) longest_shift: f32,
 }
 
 impl Starts {
@@ -86,21 +88,36 @@ impl Starts {
     }
 }
 
+fn noting(longest_shift: &mut f32) -> impl FnMut(&Item) {
+    |item| {
+        if item.is_solid && item.start != item.bounds.center {
+            *longest_shift = longest_shift.max(item.shift().abs().max_element());
+        }
+    }
+}
+
 impl Colliders {
     pub(super) fn index_roots(&mut self, world: &World) {
         let mut query = world.query::<Without<Without<Parts<'_>, &Contacts>, &Parent>>();
-        self.roots.update(query.iter().filter_map(|parts| self.starts.item(parts)));
+        self.longest_shift = 0.0;
+        self.roots.update(
+            query.iter().filter_map(|parts| self.starts.item(parts)).inspect(noting(&mut self.longest_shift)),
+        );
     }
 
     pub(super) fn index_children(&mut self, world: &World) {
         let mut query = world.query::<Without<Parts<'_>, &Contacts>>().with::<&Parent>();
-        self.children.update(query.iter().filter_map(|parts| self.starts.item(parts)));
+        self.children.update(
+            query.iter().filter_map(|parts| self.starts.item(parts)).inspect(noting(&mut self.longest_shift)),
+        );
     }
 
     /// Only the solid ones, unless `with_triggers`.
     pub(super) fn index_bodies(&mut self, bodies: impl Iterator<Item = Item>, with_triggers: bool) {
         self.gathered.iter_mut().for_each(Vec::clear);
-        bodies.for_each(|body| self.gathered[usize::from(body.is_solid)].push(body));
+        for body in bodies.inspect(noting(&mut self.longest_shift)) {
+            self.gathered[usize::from(body.is_solid)].push(body);
+        }
         let trees = self.bodies.iter_mut().zip(&self.gathered).skip((!with_triggers).into());
         trees.for_each(|(tree, items)| tree.update(items));
     }
@@ -159,8 +176,10 @@ impl Colliders {
         let Some(body) = self.starts.item((entity, collider, at, scale, None, false)) else { return true };
         let mut is_free = true;
         self.search(&body, body.bounds.center, true, tiles, |other| {
-            let is_in_the_way = !other.is_one_way && !other.yields && body.gap(other).width < -2.0 * SKIN;
-            is_free &= !is_in_the_way;
+            // Bodies that stand beside it and jostle it do not keep it down.
+            let is_beside =
+                other.yields && other.bounds.corners().0.y < body.bounds.corners().0.y + 4.0 * SKIN;
+            is_free &= other.is_one_way || is_beside || body.gap(other).width >= -2.0 * SKIN;
             false
         });
         is_free

@@ -25,6 +25,9 @@ const MOST_FALL: f32 = 2.0;
 /// The solids that a body which is buried can be moved past.
 const DIGS: usize = 256;
 
+/// The longest row of bodies that passes a push on to a wall.
+const ROW: usize = 8;
+
 /// The first solid in a body's way.
 #[derive(Clone, Copy)]
 struct Obstacle {
@@ -45,7 +48,7 @@ pub(super) struct Solver<'a> {
     pub near: &'a mut Vec<(Item, Gap)>,
     /// The solids that it has run into, which it may have left again.
     pub hits: &'a mut Vec<(Entity, Touched)>,
-    /// The bodies that it has given way to by half. Each does the other half itself.
+    /// The bodies that it has given way to in part. Each does the rest itself.
     pub shared: &'a mut Vec<Entity>,
 }
 
@@ -122,8 +125,39 @@ impl Solver<'_> {
         let stands_on_it = self.body.is_some() && normal.y >= LEVEL;
         let is_mutual =
             self.item.is_solid && other.yields && other.mask & self.item.layers != 0 && !stands_on_it;
-        self.shared.extend(is_mutual.then_some(other.entity));
-        if is_mutual { 0.5 } else { 1.0 }
+        let share =
+            match is_mutual.then(|| [self.is_backed(self.item, normal), self.is_backed(*other, -normal)]) {
+                None | Some([false, true]) => return 1.0,
+                Some([true, false]) => 0.0,
+                Some(_) => 0.5,
+            };
+        self.shared.push(other.entity);
+        share
+    }
+
+    /// Whether a body cannot be pushed this way, because it is against a wall, or against a row of bodies that is.
+    fn is_backed(&self, mut body: Item, way: Vec3) -> bool {
+        for _ in 0..ROW {
+            let mut behind = None::<Item>;
+            self.colliders.search(&body, body.bounds.center, true, self.tiles, |other| {
+                let gap = body.gap(other);
+                let is_behind = gap.width <= SKIN
+                    && gap.normal.dot(way) <= -LEVEL
+                    && !gap.is_graze
+                    && (!other.is_one_way || gap.normal.y >= LEVEL);
+                if is_behind
+                    && behind.is_none_or(|first| (other.yields, other.entity) < (first.yields, first.entity))
+                {
+                    behind = Some(*other);
+                }
+                is_behind
+            });
+            match behind {
+                Some(next) if next.yields => body = next,
+                _ => return behind.is_some(),
+            }
+        }
+        false
     }
 
     /// Takes away its speed into a solid, at this share of the tick, and returns the share that comes back.
@@ -163,16 +197,14 @@ impl Solver<'_> {
     /// has moved, if it stood on any.
     pub fn sweep(&mut self, carry: Option<(Entity, Vec3)>) {
         let (end, motion) = (self.item.bounds.center, self.item.shift());
-        // No shorter motion can take its center into a solid, so a push mends it.
-        if self.body.is_none() && motion.abs().max_element() <= self.item.bounds.thickness() {
+        if self.body.is_none() && self.is_slow() {
             return;
         }
         self.item.bounds.center = self.item.start;
         let carry = carry.or_else(|| self.ground_at_start());
         let carried = carry.filter(|&(_, by)| by != Vec3::ZERO && by.is_finite());
         if let Some((ground, by)) = carried {
-            self.slide(by, 0.0, Some(ground), false);
-            self.item.start = self.item.bounds.center;
+            self.slide(by, 1.0, Some(ground), false);
         }
         // Once it has ridden along, the others have had their move.
         let is_free = self.slide(motion, if carried.is_some() { 0.0 } else { 1.0 }, None, carry.is_some());
@@ -184,6 +216,19 @@ impl Solver<'_> {
         {
             self.keep_to_ground(body.step);
         }
+    }
+
+    /// Whether this tick's motion is too short to take its center into any solid, so that a push mends it.
+    fn is_slow(&self) -> bool {
+        let (motion, most) = (self.item.shift(), self.item.bounds.thickness());
+        let mut is_slow = motion.abs().max_element() <= most;
+        if is_slow && motion.abs().max_element() + self.colliders.longest_shift > most {
+            self.colliders.search(&self.item, self.item.start, true, None, |other| {
+                is_slow &= (motion - other.shift()).abs().max_element() <= most;
+                true
+            });
+        }
+        is_slow
     }
 
     /// What a `Body` that has been put down on the ground stands on, and how far that is moving.
@@ -261,7 +306,7 @@ impl Solver<'_> {
                 return moved;
             }
         }
-        let way = self.dig_out();
+        let way = self.dig_out() - self.item.bounds.center;
         self.item.bounds.center += way;
         moved + way
     }
@@ -311,9 +356,15 @@ impl Solver<'_> {
         }
     }
 
-    /// The shortest way along an axis to where there is room, for a body that pushes do not free.
+    /// The nearest place with room along an axis, for a body that pushes do not free. One that is only squeezed passes
+    /// through no further solid if it can, so that a crusher does not put it under the floor.
     fn dig_out(&mut self) -> Vec3 {
-        let (center, mut best) = (self.item.bounds.center, None::<(f32, Vec3)>);
+        let (pushed_to, center, mut best) =
+            (self.item.bounds.center, self.item.start, None::<((bool, f32), Vec3)>);
+        self.item.bounds.center = center;
+        self.gather(true);
+        let is_squeezed =
+            !self.near.iter().any(|(other, _)| other.shift() == Vec3::ZERO && other.bounds.contains(center));
         for way in [Vec3::Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::NEG_Y] {
             let mut distance = 0.0;
             for _ in 0..DIGS {
@@ -326,17 +377,36 @@ impl Solver<'_> {
                     (other.bounds.center - center).dot(way) + reach(other) + reach(&self.item)
                 };
                 match self.near.iter().filter(|near| is_buried(near)).map(past).reduce(f32::max) {
-                    Some(further) if further < best.map_or(f32::MAX, |(best, _)| best) => distance = further,
+                    Some(further)
+                        if (false, further) < best.map_or((true, 0.0), |(best, _)| best)
+                            && further.is_finite() =>
+                    {
+                        distance = further
+                    }
                     Some(_) => break,
                     None => {
-                        best = Some((distance, way));
+                        let rank = (is_squeezed && self.crosses_another(way * distance), distance);
+                        best = best.filter(|&(best, _)| best <= rank).or(Some((rank, way)));
                         break;
                     }
                 }
             }
         }
-        self.item.bounds.center = center;
-        best.map_or(Vec3::ZERO, |(distance, way)| way * distance)
+        self.item.bounds.center = pushed_to;
+        best.map_or(pushed_to, |((_, distance), way)| center + way * distance)
+    }
+
+    /// Whether a way from its start goes through a fixed solid that it is not in there.
+    fn crosses_another(&self, way: Vec3) -> bool {
+        let (from, mut crosses) = (Item { bounds: self.item.bounds.at(self.item.start), ..self.item }, false);
+        self.colliders.search(&from, from.start + way, true, self.tiles, |other| {
+            crosses |= !other.yields
+                && !other.is_one_way
+                && !is_buried(&(*other, from.gap(other)))
+                && from.bounds.cast(way, &other.bounds).is_some();
+            false
+        });
+        crosses
     }
 }
 

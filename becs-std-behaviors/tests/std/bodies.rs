@@ -13,6 +13,10 @@ fn level(body: &str, update: &str, rest: &str) -> String {
             maps: {{
                 "it": (update: [gravity(30), {update}], late_update: [integrate()], on: [(event: "landed", do: [add("Counter")])]),
                 "lift": (update: [tween(field: "Position", to: (8, -10), seconds: 2, ping_pong: true)]),
+                "late lift": (states: [
+                    (on: [(after: 0.5, to: "moving")]),
+                    (name: "moving", update: [tween(field: "Position", to: (8, -10), seconds: 2, ping_pong: true)]),
+                ]),
                 "motor": (late_update: [integrate()]),
                 "jerk": (on: [(every: 0.5, do: [add(field: "Position", amount: (5, 2))])]),
                 "tiles": (enter: [board(rows: ["......X", "XXXXXXX"], origin: (-2, -1), legend: {{".": (), "X": (solid: true)}})]),
@@ -174,10 +178,13 @@ fn standing_up_waits_for_headroom() {
             (components: {"Position": (2.5, 1.8), "Collider": (size: (3, 1), solid: true)}),
         ],
     )"#;
-    let seen = [130, 140]
-        .map(|ticks| play(scene, ticks))
-        .map(|game| (get::<Collider>(&game, "it").size.y, at(&game, "it").y));
-    assert_eq!(seen, [(1.2, 1.0), (2.0, 1.0)]);
+    let under_a_body = scene.replace("solid: true)", r#"solid: true), "Velocity": (0, 0), "Contacts": ()"#);
+    for scene in [scene, &under_a_body] {
+        let seen = [130, 140]
+            .map(|ticks| play(scene, ticks))
+            .map(|game| (get::<Collider>(&game, "it").size.y, at(&game, "it").y));
+        assert_eq!(seen, [(1.2, 1.0), (2.0, 1.0)]);
+    }
 }
 
 /// Bodies of any shape and speed in a closed room of thin walls, with obstacles in it.
@@ -276,4 +283,93 @@ fn threads_and_rollbacks_change_nothing() {
         game.hash()
     });
     assert_eq!(hashes[0], hashes[1]);
+}
+
+const FLOOR: &str = r#"(prefab: "solid", components: {"Collider": (size: (100, 1))})"#;
+
+/// A solid box that falls, with these components too.
+fn falling_box(name: &str, x: f32, y: f32, more: &str) -> String {
+    format!(
+        r#"(name: "{name}", maps: "it", components: {{"Counter": 0, "Contacts": (), "Position": ({x}, {y}),
+            "Velocity": (0, 0), "Collider": (size: (1, 1), solid: true), {more}}})"#
+    )
+}
+
+#[test]
+fn a_body_rides_down_on_a_one_way_platform() {
+    for speed in [0.2, 1.0, 2.0, 20.0] {
+        let lift = format!(
+            r#"(prefab: "solid", maps: "motor", components: {{"OneWay": (), "Velocity": (0, -{speed})}})"#
+        );
+        let game = play(&level(BOX, "", &lift), 120);
+        assert_near(at(&game, "it"), [0.0, -2.0 * speed, 0.0], 0.01);
+        assert_eq!(get::<Counter>(&game, "it").0, 1);
+    }
+}
+
+#[test]
+fn a_stack_of_bodies_rides_up_and_down_as_one() {
+    let stack =
+        [1, 2].map(|y| falling_box(&format!("box {y}"), 0.0, y as f32 - 1.0, r#""Body": ()"#)).join(",");
+    let top = BOX.replace(r#""Position": (0, 0)"#, r#""Position": (0, 2)"#);
+    let mut game = play(
+        &level(&top, "", &format!(r#"(name: "lift", prefab: "solid", maps: "late lift"), {stack}"#)),
+        40,
+    );
+    for _ in 0..200 {
+        run(&mut game, 1);
+        assert!((at(&game, "it").y - at(&game, "lift").y - 3.0).abs() < 0.01);
+        assert!(get::<Contacts>(&game, "it").grounded);
+    }
+}
+
+#[test]
+fn crates_that_are_pushed_against_a_wall_stop_the_pusher() {
+    let wall = r#"(prefab: "solid", components: {"Position": (6, 0), "Collider": (size: (0.1, 4))})"#;
+    let crates = [2.0, 3.5]
+        .map(|x| {
+            falling_box(&format!("at {x}"), x, 0.0, r#""Body": ()"#)
+                .replace(r#"maps: "it""#, r#"maps: "motor""#)
+        })
+        .join(",");
+    for speed in [2, 4, 8, 40] {
+        let run = format!(r#"set(field: "Velocity.x", to: {speed})"#);
+        let game = play(
+            &level(
+                &BOX.replace("(1, 1)", "(1, 1), solid: true"),
+                &run,
+                &format!("{FLOOR}, {wall}, {crates}"),
+            ),
+            400,
+        );
+        for (name, x) in [("it", 3.45), ("at 2", 4.45), ("at 3.5", 5.45)] {
+            assert_near(at(&game, name), [x, 0.0, 0.0], 0.02);
+        }
+    }
+}
+
+#[test]
+fn a_stack_of_plain_bodies_stands() {
+    let stack = [0, 1, 2, 3, 4].map(|y| falling_box(&y.to_string(), 5.0, 1.2 * y as f32, "")).join(",");
+    let game = play(&level(BOX, "", &format!("{FLOOR}, {stack}")), 300);
+    assert_near(at(&game, "4"), [5.0, 4.0, 0.0], 0.1);
+}
+
+#[test]
+fn a_crusher_squeezes_a_body_out_on_its_own_side_of_the_floor() {
+    let crusher = r#"(name: "crusher", prefab: "solid", maps: "motor",
+        components: {"Position": (0.5, 2.5), "Collider": (size: (5, 3)), "Velocity": (0, -1)})"#;
+    let game = play(&level(BOX, "", &format!("{FLOOR}, {crusher}")), 80);
+    assert_near(at(&game, "it"), [-2.5, 0.0, 0.0], 0.01);
+}
+
+#[test]
+fn a_fast_thin_solid_takes_a_slow_body_along() {
+    let wall = r#"(name: "wall", prefab: "solid", maps: "motor",
+        components: {"Position": (-5.3, 0.5), "Collider": (size: (0.1, 2)), "Velocity": (70, 0)})"#;
+    let belt = r#"(prefab: "solid", maps: "motor", components: {"Collider": (size: (100, 1)), "Velocity": (0.5, 0)})"#;
+    for body in [BOX, &BOX.replace(r#", "Body": ()"#, "")] {
+        let game = play(&level(body, "", &format!("{belt}, {wall}")), 20);
+        assert!(at(&game, "it").x > at(&game, "wall").x + 0.5, "{body}");
+    }
 }

@@ -15,6 +15,9 @@ use crate::storage::{Datum, FieldLayout};
 /// less than its `min`, so they are tried in turn.
 pub const PLACEHOLDERS: [i128; 4] = [1, 0, 1_000_000, -1_000_000];
 
+/// Members of a payload, each with the computed argument that it is.
+pub type ComputedMembers = Vec<(FieldLayout, usize)>;
+
 pub fn try_placeholder(placeholder: i128) {
     with(|linker| linker.placeholder = placeholder);
 }
@@ -39,11 +42,11 @@ pub fn take_arguments<'d>(
     take(written, keys.first().copied(), is_key, "", members, |_, layout| Some(layout.clone()))
 }
 
-/// Likewise a payload. Returns which computed argument each of those members is.
+/// Likewise a payload.
 pub(super) fn take_payload<'d>(
     written: &'d Data,
     event: &EventType,
-) -> Result<(Cow<'d, Data>, Vec<(FieldLayout, usize)>), Error> {
+) -> Result<(Cow<'d, Data>, ComputedMembers), Error> {
     let (mut taken, is_key) =
         (Vec::new(), |key: &str| event.fields.iter().any(|(path, _)| path.split('.').nth(1) == Some(key)));
     let rest = take(

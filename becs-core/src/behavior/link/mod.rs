@@ -31,7 +31,7 @@ use crate::data::{Data, Located, Name, Table};
 use crate::expression::{Type, Vocabulary};
 use crate::model::input::Action;
 use crate::model::map::Call;
-use crate::storage::{FieldLayout, Payload};
+use crate::storage::Payload;
 
 pub const DEFAULT_TICK_RATE: u32 = 60;
 /// Words that have a meaning of their own where an entity is named.
@@ -225,7 +225,7 @@ pub fn action(name: &str) -> Result<Action, Error> {
 }
 
 /// The name that an event is sent under, its payload, and which computed argument each other member is.
-pub fn event(name: &Name, payload: &Data) -> Result<(Symbol, Payload, Vec<(FieldLayout, usize)>), Error> {
+pub fn event(name: &Name, payload: &Data) -> Result<(Symbol, Payload, computed::ComputedMembers), Error> {
     // The payload may hold handles, so the linker is not borrowed while it is parsed.
     let (types, scene_names) = with(|linker| (linker.types.clone(), linker.scene_names.clone()))
         .ok_or_else(|| outside_a_load("event", name))?;

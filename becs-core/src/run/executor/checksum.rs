@@ -84,7 +84,8 @@ impl RecordSummer {
         let (bytes, mut parts, mut weight) =
             (states.records.bytes(), std::mem::take(&mut self.parts), GOLDEN);
         let first = |(row, &own)| {
-            Some(PartSum { row, at: states.unless_foreign(own).maps(bytes, layouts).next()?.at, sum: 0 })
+            let own = states.unless_foreign(own);
+            own.has_maps().then(|| PartSum { row, at: own.start(), sum: 0 })
         };
         parts.extend((0..sums.len()).zip(references).filter_map(first));
         // Every entity's first map, then every second, and so on.

@@ -20,10 +20,13 @@ use crate::storage::Payload;
 
 /// The values of the declared types that a reload changes, taken out of the game.
 pub(super) struct TakenValues {
-    components: Vec<(Symbol, Arc<DeclaredType>, Vec<Entity>, Vec<u64>)>,
+    components: Vec<TakenColumn>,
     resources: Vec<(Symbol, Arc<DeclaredType>, Vec<u64>)>,
     old: Arc<Types>,
 }
+
+/// A component's name and old type, who had it, and their words.
+type TakenColumn = (Symbol, Arc<DeclaredType>, Vec<Entity>, Vec<u64>);
 
 /// What could not be kept.
 #[derive(Default)]
