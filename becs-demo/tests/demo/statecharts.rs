@@ -59,6 +59,10 @@ fn public_data_charts_with_data_pass() {
     check_published("statecharts-data", 38);
 }
 
+/// These expect a region's transition to itself to leave its `parallel` entered. The standard exits everything below
+/// the least common *compound* ancestor (section 3.13), which is what their `legacySemantics` scripts expect.
+const AT_ODDS_WITH_THE_STANDARD: [&str; 2] = ["more-parallel/test10.scxml", "more-parallel/test10b.scxml"];
+
 fn check_published(collection: &str, count: usize) {
     let root = public_data(collection);
     let folders = fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
@@ -72,6 +76,8 @@ fn check_published(collection: &str, count: usize) {
             panic!("BECS_TEST_DATA lacks the script of {}: {error}", chart.display())
         });
         let script: Value = serde_json::from_slice(&script).unwrap();
+        let is_at_odds = AT_ODDS_WITH_THE_STANDARD.iter().any(|name| chart.ends_with(name));
+        let script = if is_at_odds { &script["legacySemantics"] } else { &script };
         // The W3C's charts run by themselves to an end, and their delays must have run out.
         let tick = if chart.to_string_lossy().contains("w3c") { 300 } else { 0 };
         let mut steps = vec![Step { tick, event: None, expected: names(&script["initialConfiguration"]) }];
