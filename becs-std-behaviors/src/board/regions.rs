@@ -14,18 +14,39 @@ pub(super) struct Regions(Vec<u32>);
 
 impl Regions {
     pub fn of(layout: &Layout) -> Self {
-        let (mut regions, mut open) = (vec![NONE; layout.cell_count()], Vec::new());
-        for (region, (seed, _)) in (NONE + 1..).zip(layout.tiles()) {
-            open.push(seed);
-            while let Some(cell) = open.pop() {
-                if let Some(index) = layout.index(cell).filter(|&index| regions[index] == NONE)
-                    && !layout.is_solid(cell)
-                {
-                    regions[index] = region;
-                    open.extend(SIDES.map(|side| cell + side));
-                }
+        // A union-find forest of labels, in which a label's parent is never greater than itself.
+        let (mut regions, mut parents) = (vec![NONE; layout.cell_count()], vec![NONE]);
+        let root = |parents: &mut [u32], mut label: u32| {
+            while parents[label as usize] != label {
+                parents[label as usize] = parents[parents[label as usize] as usize];
+                label = parents[label as usize];
+            }
+            label
+        };
+        for y in 0..layout.size().y {
+            let mut left = NONE;
+            for cell in (0..layout.size().x).map(|x| IVec2::new(x, y)) {
+                let Some(index) = layout.index(cell).filter(|_| !layout.is_solid(cell)) else {
+                    left = NONE;
+                    continue;
+                };
+                let below =
+                    root(&mut parents, layout.index(cell - IVec2::Y).map_or(NONE, |index| regions[index]));
+                left = match (left, below) {
+                    (NONE, NONE) => {
+                        parents.push(parents.len() as u32);
+                        parents.len() as u32 - 1
+                    }
+                    (NONE, only) | (only, NONE) => only,
+                    (one, other) => {
+                        parents[one.max(other) as usize] = one.min(other);
+                        one.min(other)
+                    }
+                };
+                regions[index] = left;
             }
         }
+        regions.iter_mut().for_each(|region| *region = root(&mut parents, *region));
         Self(regions)
     }
 

@@ -68,7 +68,7 @@ impl From<Route> for SavedRoute {
     #[inline]
     fn from(Route { way, seconds_left, watch }: Route) -> Self {
         let plan = match (way, watch) {
-            (Way::Unknown, None) => Plan::Straight,
+            (Way::Unknown, None) if seconds_left == 0.0 => Plan::Straight,
             (Way::Straight, None) if seconds_left != 0.0 => Plan::Straight,
             (Way::Via(cell), None) => Plan::Via(cell),
             (Way::Shut, None) => Plan::NoWay,
@@ -155,7 +155,10 @@ impl Route {
         let is_large = layout.cell_count() > SMALL_BOARD;
         let ends = if layout.is_solid(end) { SIDES.map(|side| end + side) } else { [end; 4] };
         self.seconds_left = PLAN_LASTS;
-        self.way = if !layout.is_floor(start) || layout.tile(end).is_none() || is_walkable(goal) {
+        self.way = if is_large && self.way == Way::Unknown && !layout.is_floor(start) {
+            // It takes its turn once it is on the floor.
+            Way::Unknown
+        } else if !layout.is_floor(start) || layout.tile(end).is_none() || is_walkable(goal) {
             Way::Straight
         } else if is_large && self.way == Way::Unknown {
             // The near set out first, so a search that they share grows by one ring in a tick.
