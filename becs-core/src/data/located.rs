@@ -1,7 +1,5 @@
 //! Typed values that remember where they were written.
 
-use super::{Data, Handle};
-use crate::base::text::shortened;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
@@ -9,8 +7,10 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::{Data, Handle};
 use crate::base::error::Error;
 use crate::base::text::Span;
+use crate::base::text::shortened;
 
 /// A value and its place in a file, for errors that are found after parsing.
 ///

@@ -3,13 +3,13 @@
 //! serde passes no context down to nested types, so whoever starts a parse lends a [`Resolver`] to this thread for
 //! the length of it.
 
-use super::{Data, Name};
 use std::any::Any;
 use std::cell::RefCell;
 
 use hecs::Entity;
 use serde::de;
 
+use super::{Data, Name};
 use crate::base::error::Error;
 use crate::base::text::Span;
 

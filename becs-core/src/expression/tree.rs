@@ -1,6 +1,5 @@
 //! An expression whose names have been resolved, and whose operands have the types that its operations need.
 
-use crate::data::Data;
 use std::fmt;
 use std::ops::Range;
 
@@ -8,6 +7,7 @@ use hecs::Entity;
 
 use super::Code;
 use crate::base::symbol::Symbol;
+use crate::data::Data;
 use crate::storage::{Datum, FieldKind, FieldLayout, Packed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,9 +1,9 @@
 //! Handlers that never run, and calls that never get their event.
 
-use super::Amount;
 use std::any::TypeId;
 use std::collections::HashSet;
 
+use super::Amount;
 use super::lints::Finding;
 use crate::base::ids::{NodeId, SiteId};
 use crate::base::symbol::Symbol;

@@ -1,9 +1,9 @@
 //! Warnings about what loads but is unlikely to be meant.
 
-use super::Amount;
 use std::any::TypeId;
 use std::fmt;
 
+use super::Amount;
 use super::calls::Borrows;
 use super::{Loader, NodeDef, On, PrefabDef, Program};
 use crate::base::ids::{ComponentId, MapId, NodeId, SiteId};

@@ -10,7 +10,6 @@ use crate::base::error::Error;
 use crate::base::ids::{MapId, NodeId, SiteId};
 use crate::base::symbol::Symbol;
 use crate::base::text::Span;
-
 use crate::behavior::call::{Needs, Phase};
 use crate::behavior::registry::Role;
 use crate::data::Name;

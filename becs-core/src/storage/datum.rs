@@ -1,6 +1,5 @@
 //! The value of a field.
 
-use crate::data::{Data, Kind};
 use std::fmt;
 
 use glam::{Quat, Vec2, Vec3, Vec4};
@@ -8,6 +7,7 @@ use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
 use crate::base::symbol::Symbol;
+use crate::data::{Data, Kind};
 
 /// What kind of value a field holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

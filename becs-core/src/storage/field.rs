@@ -1,6 +1,5 @@
 //! Fields as offsets, so that data reaches into a user's component without a call per entity.
 
-use super::{Lane, Packed, SlotType};
 use std::any::TypeId;
 use std::ops::Range;
 use std::ptr::NonNull;
@@ -9,6 +8,7 @@ use glam::{Quat, Vec2, Vec3, Vec3A, Vec4};
 use hecs::Entity;
 
 use super::{Datum, FieldKind, Pointer};
+use super::{Lane, Packed, SlotType};
 use crate::base::symbol::Symbol;
 use crate::model::input::Controller;
 

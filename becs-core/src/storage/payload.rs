@@ -1,10 +1,10 @@
 //! An event's value, whatever its type.
 
-use super::SlotType;
 use std::any::TypeId;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
+use super::SlotType;
 use super::{Datum, FieldLayout, Pointer};
 
 /// An event's value, stored inline so that sending never allocates.

@@ -1,6 +1,5 @@
 //! The world as columns that threads can share.
 
-use super::{Lane, LaneRows};
 use std::any::TypeId;
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -9,6 +8,7 @@ use std::ptr::NonNull;
 use hecs::Entity;
 
 use super::{AnySlice, ArchetypeInfo, Datum, FieldLayout, Locator, Pointer, Row, Tables};
+use super::{Lane, LaneRows};
 use crate::base::ids::{ComponentId, ResourceId};
 
 /// The world during a phase: its structure is fixed and its values change.

@@ -1,8 +1,8 @@
 //! Why a node is not active: first what is wrong with the node itself, then its parent's rule.
 
-use super::Step;
 use becs_core::{Bar, Call, Handler, Outcome, Rule, TraceEvent};
 
+use super::Step;
 use super::tree::Branch;
 
 pub(crate) fn why_not(node: &Branch, parent: Option<&Branch>, root: &Branch) -> String {

@@ -1,20 +1,20 @@
 //! Speed modifiers that stack, crouching and sprinting.
 
-use crate::board::state::Board;
-use crate::collision::body::Body;
-use crate::collision::contacts::Contacts;
-use crate::collision::index::Colliders;
-use crate::space::pose::{Position, Scale};
 use becs_core::hecs::{Entity, Satisfies};
 use becs_core::input::{Action, Controller};
 use becs_core::{Error, Fields, Phase, Registry, Simulation, Value, Values};
 use serde::{Deserialize, Serialize};
 
 use crate::arguments::arguments;
+use crate::board::state::Board;
 use crate::check;
+use crate::collision::body::Body;
+use crate::collision::contacts::Contacts;
+use crate::collision::index::Colliders;
 use crate::collision::shape::Collider;
 use crate::describe::Describe;
 use crate::motion::pace::Pace;
+use crate::space::pose::{Position, Scale};
 
 /// Has an entity's [`Pace`] worked out from its speed modifiers, and lets it crouch. Files write `()`.
 ///

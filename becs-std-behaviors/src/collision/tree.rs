@@ -1,10 +1,10 @@
 //! A bounding-volume tree over colliders. Unlike a grid, it serves a pebble and a mile of floor alike.
 
-use super::item::Item;
 use std::ops::ControlFlow;
 
 use glam::Vec3;
 
+use super::item::Item;
 use super::shape::{Bounds, SKIN};
 
 /// A box, and the layers of what is in it.

@@ -1,9 +1,9 @@
 //! The steps that decisions are made of.
 
-use crate::board::costs::PathCosts;
 use becs_core::{Delta, Status};
 use glam::Vec3;
 
+use crate::board::costs::PathCosts;
 use crate::board::route::Route;
 use crate::board::state::Board;
 use crate::check::{self, Checked};

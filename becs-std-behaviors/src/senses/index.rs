@@ -1,6 +1,5 @@
 //! Where the entities of each tag are.
 
-use crate::parallel::{for_each, threads};
 use std::cell::Cell;
 
 use becs_core::hecs::World;
@@ -9,6 +8,7 @@ use glam::Vec3;
 
 use super::grid::Grid;
 use super::probe::{Neighbor, Probe, Search, Several, Spot};
+use crate::parallel::{for_each, threads};
 use crate::space::pose::Position;
 use crate::tags::set::Tags;
 use crate::tags::tag::Tag;

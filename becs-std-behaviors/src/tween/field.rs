@@ -2,7 +2,6 @@
 
 use std::f64::consts::TAU;
 
-use crate::space::pose::Rotation;
 use becs_core::{Datum, Delta, Error, FieldKind, FieldMut, Memory, Registry, Seconds, Status, Value, Values};
 use glam::Quat;
 use serde::{Deserialize, Serialize};
@@ -11,6 +10,7 @@ use super::ease::Ease;
 use super::timing::{Clock, timed};
 use crate::check::Checked;
 use crate::describe::Describe;
+use crate::space::pose::Rotation;
 
 timed! {
     /// Arguments of `tween`.

@@ -1,8 +1,8 @@
 //! Names inside arguments, checked when they are loaded.
 
-use super::Value;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::Value;
 use crate::base::symbol::Symbol;
 use crate::behavior::link::{self, NameKind};
 use crate::data::{Handle, scope};

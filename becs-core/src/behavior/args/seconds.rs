@@ -1,12 +1,12 @@
 //! Durations in whole ticks.
 
-use crate::storage::derive_support::Described;
-use crate::storage::{Fields, describe_argument, offset_in_option};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::behavior::call::Delta;
 use crate::behavior::link;
 use crate::data::Handle;
+use crate::storage::derive_support::Described;
+use crate::storage::{Fields, describe_argument, offset_in_option};
 
 /// A duration: seconds in files, and whole ticks to count in, so that nothing drifts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize)]

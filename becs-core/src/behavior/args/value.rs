@@ -14,7 +14,8 @@ use crate::data::{Data, Handle, Kind, is_whole};
 use crate::storage::{Datum, FieldKind};
 
 /// A field to read through [`Values`](crate::Values): `"Health.current"` on the entity or of a resource,
-/// `"target.Health.current"`, the same after `sender` or an entity's name, or `"event.amount"`. The call is skipped where it is missing.
+/// `"target.Health.current"`, the same after `sender` or an entity's name, or `"event.amount"`. The call is skipped
+/// where it is missing.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(transparent)]
 pub struct Field {
@@ -52,7 +53,8 @@ impl Field {
         self.bound.kind
     }
 
-    /// Checks that `value` is of a kind that this field can hold. If it is a color's name and the field a vector of four, it stands for that color from now on.
+    /// Checks that `value` is of a kind that this field can hold. If it is a color's name and the field a vector of
+    /// four, it stands for that color from now on.
     pub fn check(&self, value: &Value) -> Result<(), String> {
         value.fit(self.path, self.bound)
     }

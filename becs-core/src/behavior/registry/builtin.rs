@@ -6,7 +6,6 @@ use hecs::Entity;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Registry;
-
 use crate::base::error::Error;
 use crate::base::symbol::Symbol;
 use crate::behavior::args::{ComponentName, Field, NamedEvent, NodeName, RelationName, Seconds, Who};

@@ -4,7 +4,6 @@ use becs_derive::MemberDocs;
 use serde::{Deserialize, Serialize};
 
 use super::{Registry, Role};
-
 use crate::base::error::Error;
 use crate::behavior::call::Needs;
 use crate::data::Name;

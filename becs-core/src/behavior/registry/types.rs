@@ -2,7 +2,6 @@
 //!
 //! What is generic here is compiled in users' crates for each type, so it only gathers functions and passes them on.
 
-use crate::behavior::types::Codec;
 use std::any::TypeId;
 
 use hecs::{Component, Entity, World};
@@ -12,6 +11,7 @@ use serde::de::DeserializeOwned;
 use super::Registry;
 use crate::base::error::Error;
 use crate::base::ids::{ComponentId, ResourceId};
+use crate::behavior::types::Codec;
 use crate::behavior::types::{
     Args, FieldList, Metadata, Registered, RustComponent, RustEvent, RustResource, remove_component,
 };

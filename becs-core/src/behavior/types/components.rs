@@ -1,11 +1,11 @@
 //! Component types.
 
-use super::Codec;
-use super::fields::AnyFieldList;
 use std::any::{Any, TypeId, type_name};
 
 use hecs::{Archetype, Component, Entity, EntityBuilderClone, World};
 
+use super::Codec;
+use super::fields::AnyFieldList;
 use super::{Args, Metadata, Owner, Types};
 use crate::base::digest::{Checksum, Digest};
 use crate::base::error::Error;

@@ -1,6 +1,5 @@
 //! The components, resources and events that scenes declare.
 
-use crate::storage::AnySlice;
 use std::any::TypeId;
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -12,6 +11,7 @@ use crate::base::symbol::Symbol;
 use crate::base::text::Notation;
 use crate::data::{Data, Kind, Name, Table};
 use crate::expression::Type;
+use crate::storage::AnySlice;
 use crate::storage::{Datum, FieldLayout, Payload, Repr, SlotType};
 
 /// A member's default, or a constant.

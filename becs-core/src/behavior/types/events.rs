@@ -1,8 +1,8 @@
 //! Types of events with a payload.
 
-use super::Codec;
 use std::any::TypeId;
 
+use super::Codec;
 use super::fields::AnyFieldList;
 use super::{Args, Metadata, Types, refusal};
 use crate::base::digest::Digest;

@@ -1,17 +1,17 @@
 //! What every registered thing has.
 
-use super::{DeclaredType, FieldList};
-use crate::data::typed;
-use crate::storage::{ArgumentCopies, FieldLayout, Fields};
 use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::{DeclaredType, FieldList};
 use crate::base::error::Error;
 use crate::base::member_docs::MemberDocs;
 use crate::base::symbol::Symbol;
+use crate::data::typed;
 use crate::data::{Data, Erased, ValueType};
+use crate::storage::{ArgumentCopies, FieldLayout, Fields};
 
 type Check = Arc<dyn Fn(&dyn Any) -> Result<(), String> + Send + Sync>;
 

@@ -14,9 +14,6 @@ mod saving;
 #[cfg(feature = "formats")]
 mod versions;
 
-use crate::base::symbol::Symbol;
-use crate::expression::Type;
-use crate::storage::{SlotType, StoredType};
 use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -24,6 +21,10 @@ use std::sync::Arc;
 use hecs::TypeIdMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+use crate::base::symbol::Symbol;
+use crate::expression::Type;
+use crate::storage::{SlotType, StoredType};
 
 pub(crate) use self::components::{ComponentType, RustComponent, remove_component};
 pub(crate) use self::declared::{ColorNames, DeclaredMember, DeclaredType, Members, TypedValue, color_named};

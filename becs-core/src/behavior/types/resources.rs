@@ -1,14 +1,14 @@
 //! Resource types.
 
-use super::Codec;
-use crate::data::Data;
 use std::any::{Any, TypeId, type_name};
 
+use super::Codec;
 use super::fields::AnyFieldList;
 use super::{Args, Metadata, Owner, Types};
 use crate::base::digest::{Checksum, Digest};
 use crate::base::error::Error;
 use crate::base::ids::ResourceId;
+use crate::data::Data;
 use crate::data::{Erased, ValueType, typed};
 use crate::storage::Resources;
 

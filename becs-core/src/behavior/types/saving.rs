@@ -1,18 +1,18 @@
 //! What saves need of a type that they do not know. Each function handles a whole column.
 
-use super::{Codec, DeclaredMember, DeclaredType, RustComponent, RustEvent, RustResource};
-use crate::base::text::shortened;
-use crate::storage::{Datum, Payload};
 use std::any::Any;
 
 use hecs::ColumnBatchBuilder;
 
 use super::packing::{pack_fixed, unpack_fixed};
 use super::{Args, Packer};
+use super::{Codec, DeclaredMember, DeclaredType, RustComponent, RustEvent, RustResource};
 use crate::base::error::Error;
+use crate::base::text::shortened;
 use crate::base::wire::{Reader, Writer};
 use crate::data::{Erased, typed};
 use crate::storage::{AnySlice, PackedColumn};
+use crate::storage::{Datum, Payload};
 
 #[derive(Clone, Copy)]
 pub(crate) struct ComponentStorage {

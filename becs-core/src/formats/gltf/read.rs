@@ -1,7 +1,8 @@
 //! From a model to a scene.
 
-use glam::DMat4;
 use std::path::Path;
+
+use glam::DMat4;
 
 use super::container::Model;
 use super::json::Json;

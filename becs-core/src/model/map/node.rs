@@ -1,10 +1,10 @@
 //! Behavior maps as they are written.
 
-use crate::data::number_or_computed;
 use becs_derive::MemberDocs;
 use serde::{Deserialize, Serialize};
 
 use super::utility::Consideration;
+use crate::data::number_or_computed;
 use crate::data::{Data, Located, Name, Names, Table, is_default};
 
 /// One use of a registered function: `approach(speed: 4)`.

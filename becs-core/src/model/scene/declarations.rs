@@ -1,9 +1,9 @@
 //! A scene's own types and constants, as they are written.
 
+use becs_derive::MemberDocs;
 use serde::{Deserialize, Serialize};
 
 use crate::data::{Data, Table, is_default};
-use becs_derive::MemberDocs;
 
 /// What a scene adds to the registry's types. Each is given by its members' defaults: a number, `int(..)`,
 /// `double(..)`, a bool, a vector, `color(..)`, a name, or `None` for an entity.

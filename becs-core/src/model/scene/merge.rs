@@ -1,9 +1,9 @@
 //! Several scenes as one.
 
-use super::Declarations;
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
+use super::Declarations;
 use crate::base::error::Error;
 use crate::data::{Name, Table};
 use crate::model::scene::Scene;

@@ -1,9 +1,9 @@
 //! A scene as it is written.
 
-use super::Declarations;
 use becs_derive::MemberDocs;
 use serde::{Deserialize, Serialize};
 
+use super::Declarations;
 use crate::base::error::{Error, ErrorKind};
 use crate::data::{Data, Located, Name, Names, Table, is_default};
 use crate::model::input::{ActionSpec, Bindings};

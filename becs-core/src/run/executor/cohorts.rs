@@ -10,7 +10,6 @@ use super::plan::PlannedProgram;
 use crate::base::ids::NodeId;
 use crate::behavior::call::Status;
 use crate::behavior::registry::Registry;
-
 use crate::run::engine::{Active, AddedMap, Cohort, Configuration, NEVER, StateCell, for_each_row};
 use crate::storage::{PackedColumn, ReadOnly, Row, Words};
 
