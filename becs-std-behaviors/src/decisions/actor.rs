@@ -74,7 +74,9 @@ impl<'a> Actor<'a> {
     pub fn travelling((mover, costs): Traveller<'a>) -> Self {
         Self { costs: costs.unwrap_or(&PathCosts::NONE), ..mover.into() }
     }
+}
 
+impl Actor<'_> {
     /// Stands still.
     #[inline]
     pub fn stop(&mut self) {
