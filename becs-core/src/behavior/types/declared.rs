@@ -9,7 +9,9 @@ use crate::base::digest::{Checksum, Digest};
 use crate::base::error::Error;
 use crate::base::symbol::Symbol;
 use crate::base::text::Notation;
-use crate::data::{Data, Kind, Name, Table};
+#[cfg(feature = "formats")]
+use crate::data::Table;
+use crate::data::{Data, Kind, Name};
 use crate::expression::Type;
 use crate::storage::AnySlice;
 use crate::storage::{Datum, FieldLayout, Payload, Repr, SlotType};

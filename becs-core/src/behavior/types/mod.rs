@@ -27,7 +27,9 @@ use crate::expression::Type;
 use crate::storage::{SlotType, StoredType};
 
 pub(crate) use self::components::{ComponentType, RustComponent, remove_component};
-pub(crate) use self::declared::{ColorNames, DeclaredMember, DeclaredType, Members, TypedValue, color_named};
+#[cfg(feature = "formats")]
+pub(crate) use self::declared::DeclaredMember;
+pub(crate) use self::declared::{ColorNames, DeclaredType, Members, TypedValue, color_named};
 pub(crate) use self::events::{EventType, RustEvent};
 pub(crate) use self::fields::{FieldInfo, FieldList, Owner};
 pub use self::metadata::Registered;
