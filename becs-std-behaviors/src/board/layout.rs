@@ -168,10 +168,17 @@ impl Layout {
         self.legend.iter().position(|(_, kind)| kind.tags.has(tag)).map(|place| place as u8)
     }
 
-    /// A cell's place in the legend.
+    /// The index of the cell whose center is exactly this point.
     #[inline]
-    pub(super) fn kind_at(&self, cell: IVec2) -> Option<usize> {
-        self.index(cell).map(|index| self.cells[index].into())
+    pub(super) fn index_of_center(&self, point: Vec2) -> Option<usize> {
+        let cell = self.in_cells(point).as_ivec2();
+        self.index(cell).filter(|_| self.center(cell) == point)
+    }
+
+    /// The place in the legend of the cell with this index.
+    #[inline]
+    pub(super) fn kind_of(&self, index: usize) -> usize {
+        self.cells[index].into()
     }
 
     pub(super) fn kinds(&self) -> impl Iterator<Item = &TileKind> {

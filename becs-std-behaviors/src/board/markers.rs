@@ -40,27 +40,29 @@ fn compare(
     is_sought: impl Fn(&Tags) -> bool,
 ) -> (Vec<Entity>, Vec<(Vec3, Tags)>) {
     let (layout, mut markers) = (&board.layout, game.world().query::<(Entity, &Position, &Tile)>());
-    let is_sought_by_kind = Vec::from_iter(layout.kinds().map(|kind| is_sought(&kind.tags)));
-    let is_wanted = |cell| layout.kind_at(cell).is_some_and(|kind| is_sought_by_kind[kind]);
+    let wanted_by_kind =
+        Vec::from_iter(layout.kinds().map(|kind| Some(&kind.tags).filter(|tags| is_sought(tags))));
+    let wanted = |index| wanted_by_kind[layout.kind_of(index)];
     // A bit for each cell.
     let (mut stale, mut kept, mut count) = (Vec::new(), vec![0_u64; layout.cell_count().div_ceil(64)], 0);
-    let bit = |cell| layout.index(cell).map_or((0, 0), |index| (index / 64, 1 << (index % 64)));
-    for (marker, at, Tile(tags)) in &mut markers {
-        let cell = layout.cell_at(at.0.truncate());
-        if layout.center(cell) == at.0.truncate()
-            && is_wanted(cell)
-            && layout.tile(cell).is_some_and(|tile| tile.tags == *tags)
-        {
-            let (word, bit) = bit(cell);
-            count += usize::from(kept[word] & bit == 0);
-            kept[word] |= bit;
-        } else {
-            stale.push(marker);
+    let bit = |index: usize| (index / 64, 1 << (index % 64));
+    // Anything may have moved or changed a marker, so each is read.
+    markers.iter().for_each(|(marker, at, Tile(tags))| {
+        match layout.index_of_center(at.0.truncate()).filter(|&index| wanted(index) == Some(tags)).map(bit) {
+            Some((word, bit)) => {
+                count += usize::from(kept[word] & bit == 0);
+                kept[word] |= bit;
+            }
+            None => stale.push(marker),
         }
-    }
+    });
     stale.sort_unstable();
 
-    let lacks_one = |&cell: &IVec2| is_wanted(cell) && kept[bit(cell).0] & bit(cell).1 == 0;
+    let lacks_one = |&cell: &IVec2| {
+        layout
+            .index(cell)
+            .is_some_and(|index| wanted(index).is_some() && kept[bit(index).0] & bit(index).1 == 0)
+    };
     let mut missing = Vec::from_iter(board.derived.painted.iter().copied().filter(lacks_one));
     missing.sort_unstable_by_key(|cell| (cell.y, cell.x));
     missing.dedup();

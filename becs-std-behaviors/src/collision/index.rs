@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use becs_core::hecs::{Entity, Satisfies, Without, World};
+use becs_core::hecs::{Entity, Query, Satisfies, Without, World};
 use glam::{Vec2, Vec3};
 
 use super::body::OneWay;
 use super::contacts::Contacts;
-use super::item::{BOARD, Item};
+use super::item::{BOARD, Item, Source};
 use super::scenery::Scenery;
 use super::shape::{Collider, SKIN};
 use super::tree::{Region, Tree};
@@ -17,6 +17,7 @@ use crate::space::pose::{Position, Scale, Velocity};
 
 pub(super) type Parts<'a> =
     (Entity, &'a Collider, &'a Position, Option<&'a Scale>, Option<&'a Velocity>, Satisfies<&'a OneWay>);
+type Row<'a> = <Parts<'a> as Query>::Item<'a>;
 
 /// Where each collider was before `update`. What moves one earlier, such as a handler, does not sweep it.
 #[derive(Default)]
@@ -53,69 +54,46 @@ impl Starts {
         }
     }
 
+    #[inline(always)]
+    fn source(&self, (entity, collider, at, scale, velocity, is_one_way): Row<'_>) -> Source {
+        let (scale, velocity) = (scale.map_or(Vec3::ONE, |it| it.0), velocity.map_or(Vec3::ZERO, |it| it.0));
+        // A jump that neither its speed nor its size explains, as in `wrap`, passes through nothing.
+        let is_motion = |from: Vec3| {
+            let size = collider.placed(at, Some(&Scale(scale))).half_size().max_element();
+            let most = 2.0 * (velocity.abs().max_element() * self.seconds + size);
+            from.is_finite() && (at.0 - from).abs().max_element() <= most
+        };
+        let from = match self.places.get(entity.id() as usize) {
+            Some(&(round, from)) if round == self.round && from != at.0 && is_motion(from) => from,
+            _ => at.0,
+        };
+        Source { entity, collider: *collider, at: at.0, from, scale, velocity, is_one_way }
+    }
+
     /// `None` if the collider is off, or is nowhere.
     #[inline]
-    pub fn item(
-        &self,
-        (entity, collider, at, scale, velocity, is_one_way): <Parts<'_> as becs_core::hecs::Query>::Item<'_>,
-    ) -> Option<Item> {
-        let (bounds, velocity) =
-            (collider.placed(at, scale), velocity.map_or(Vec3::ZERO, |velocity| velocity.0));
-        let recorded = self
-            .places
-            .get(entity.id() as usize)
-            .filter(|&&(round, from)| round == self.round && from != at.0);
-        // A jump that neither its speed nor its size explains, as in `wrap`, passes through nothing.
-        let is_motion = |from: &Vec3| {
-            let most = 2.0 * (velocity.abs().max_element() * self.seconds + bounds.half_size().max_element());
-            from.is_finite() && (at.0 - *from).abs().max_element() <= most
-        };
-        let from = recorded.map(|&(_, from)| from).filter(is_motion);
-        let start = from.map_or(bounds.center, |from| collider.placed(&Position(from), scale).center);
-        let is_there = collider.enabled && bounds.center.is_finite() && bounds.half_size().is_finite();
-        let Collider { layers, mask, solid: is_solid, .. } = *collider;
-        is_there.then_some(Item {
-            entity,
-            bounds,
-            start,
-            velocity,
-            layers,
-            mask,
-            is_solid,
-            is_one_way,
-            yields: false,
-        })
-    }
-}
-
-fn noting(longest_shift: &mut f32) -> impl FnMut(&Item) {
-    |item| {
-        if item.is_solid && item.start != item.bounds.center {
-            *longest_shift = longest_shift.max(item.shift().abs().max_element());
-        }
+    pub fn item(&self, row: Row<'_>) -> Option<Item> {
+        self.source(row).item()
     }
 }
 
 impl Colliders {
     pub(super) fn index_roots(&mut self, world: &World) {
         let mut query = world.query::<Without<Without<Parts<'_>, &Contacts>, &Parent>>();
-        self.longest_shift = 0.0;
-        self.roots.update(
-            query.iter().filter_map(|parts| self.starts.item(parts)).inspect(noting(&mut self.longest_shift)),
-        );
+        self.longest_shift = self.roots.update(query.iter().map(|row| self.starts.source(row)));
     }
 
     pub(super) fn index_children(&mut self, world: &World) {
         let mut query = world.query::<Without<Parts<'_>, &Contacts>>().with::<&Parent>();
-        self.children.update(
-            query.iter().filter_map(|parts| self.starts.item(parts)).inspect(noting(&mut self.longest_shift)),
-        );
+        let shift = self.children.update(query.iter().map(|row| self.starts.source(row)));
+        self.longest_shift = self.longest_shift.max(shift);
     }
 
     /// Only the solid ones, unless `with_triggers`.
     pub(super) fn index_bodies(&mut self, bodies: impl Iterator<Item = Item>, with_triggers: bool) {
         self.gathered.iter_mut().for_each(Vec::clear);
-        for body in bodies.inspect(noting(&mut self.longest_shift)) {
+        for body in bodies {
+            self.longest_shift = self.longest_shift.max(body.solid_shift());
             self.gathered[usize::from(body.is_solid)].push(body);
         }
         let trees = self.bodies.iter_mut().zip(&self.gathered).skip((!with_triggers).into());

@@ -3,13 +3,48 @@
 use becs_core::hecs::Entity;
 use glam::Vec3;
 
-use super::shape::{Bounds, Gap, SKIN};
+use super::shape::{Bounds, Collider, Gap, SKIN};
+use crate::space::pose::{Position, Scale};
 
 /// The least upward part of the normal of ground: a slope of 45 degrees.
 pub(super) const LEVEL: f32 = 0.7;
 
 /// What stands for the board's tiles, in `Contacts` and as a sender.
 pub(super) const BOARD: Entity = Entity::DANGLING;
+
+/// All that an [`Item`] is made from, which is cheaper to compare than the item is to make.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Source {
+    pub entity: Entity,
+    pub collider: Collider,
+    /// Its position after this tick's motion, and before.
+    pub at: Vec3,
+    pub from: Vec3,
+    pub scale: Vec3,
+    pub velocity: Vec3,
+    pub is_one_way: bool,
+}
+
+impl Source {
+    /// `None` if the collider is off, or is nowhere.
+    #[inline]
+    pub fn item(&self) -> Option<Item> {
+        let Self { entity, collider, at, from, scale, velocity, is_one_way } = *self;
+        let place = |position| collider.placed(&Position(position), Some(&Scale(scale)));
+        let (bounds, Collider { layers, mask, solid: is_solid, enabled, .. }) = (place(at), collider);
+        (enabled && bounds.center.is_finite() && bounds.half_size().is_finite()).then_some(Item {
+            entity,
+            bounds,
+            start: place(from).center,
+            velocity,
+            layers,
+            mask,
+            is_solid,
+            is_one_way,
+            yields: false,
+        })
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Item {
@@ -32,6 +67,12 @@ impl Item {
     #[inline]
     pub fn shift(&self) -> Vec3 {
         self.bounds.center - self.start
+    }
+
+    /// How far it has moved along any axis, if it is solid.
+    #[inline]
+    pub fn solid_shift(&self) -> f32 {
+        if self.is_solid { self.shift().abs().max_element() } else { 0.0 }
     }
 
     /// How far below its center it reaches.

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::item::Item;
+use super::item::{Item, Source};
 use super::tree::{Region, Tree};
 
 /// The tree of the settled is built again once this many are out of date, and an eighth of the rest.
@@ -24,57 +24,64 @@ pub(super) struct Scenery {
 }
 
 struct Known {
-    item: Item,
+    source: Source,
     last_seen: u32,
     is_settled: bool,
 }
 
 impl Scenery {
-    pub fn update(&mut self, items: impl Iterator<Item = Item>) {
+    /// Holds these from now on. Returns the furthest that a solid has moved along an axis.
+    pub fn update(&mut self, sources: impl Iterator<Item = Source>) -> f32 {
         self.round = self.round.wrapping_add(1);
         self.gathered.clear();
         let (mut still_settled, mut at_rest) = (0, 0);
-        for item in items {
-            let slot = self.slot(&item);
+        sources.for_each(|source| {
+            let slot = self.slot(&source);
             let known = &mut self.known[slot];
-            let is_same = known.last_seen == self.round.wrapping_sub(1) && known.item == item;
+            let is_same = known.last_seen == self.round.wrapping_sub(1) && known.source == source;
             known.last_seen = self.round;
             if is_same && known.is_settled {
                 still_settled += 1;
             } else {
-                (known.item, known.is_settled) = (item, false);
-                at_rest += usize::from(is_same);
-                self.gathered.push(item);
+                (known.source, known.is_settled) = (source, false);
+                at_rest += usize::from(is_same && source.from == source.at);
+                self.gathered.extend(source.item());
             }
-        }
+        });
         let is_new = self.settled_count == 0 && self.gathered.len() > SLACK && self.round == 1;
         if is_new || at_rest + self.settled_count - still_settled > SLACK + still_settled / 8 {
             self.settle();
         }
         self.restless.update(&self.gathered);
+        self.gathered.iter().map(Item::solid_shift).fold(0.0, f32::max)
     }
 
     #[inline]
-    fn slot(&mut self, item: &Item) -> usize {
-        let id = item.entity.id() as usize;
+    fn slot(&mut self, source: &Source) -> usize {
+        let id = source.entity.id() as usize;
         if self.slots.len() <= id {
             self.slots.resize(id + 1, u32::MAX);
         }
         if self.slots[id] == u32::MAX {
             self.slots[id] = self.known.len() as u32;
-            self.known.push(Known { item: *item, last_seen: self.round, is_settled: false });
+            self.known.push(Known { source: *source, last_seen: self.round, is_settled: false });
         }
         self.slots[id] as usize
     }
 
+    /// Moves into the large tree all that did not move in this tick.
     fn settle(&mut self) {
-        self.gathered.clear();
-        for known in self.known.iter_mut().filter(|known| known.last_seen == self.round) {
-            known.is_settled = true;
-            self.gathered.push(known.item);
+        let mut settled = Vec::new();
+        self.settled_count = 0;
+        for known in &mut self.known {
+            known.is_settled = known.last_seen == self.round && known.source.from == known.source.at;
+            if known.is_settled {
+                self.settled_count += 1;
+                settled.extend(known.source.item());
+            }
         }
-        self.settled.update(&self.gathered);
-        self.settled_count = self.gathered.drain(..).len();
+        self.settled.update(&settled);
+        self.gathered.retain(|item| !self.known[self.slots[item.entity.id() as usize] as usize].is_settled);
     }
 
     #[inline]

@@ -181,6 +181,53 @@ fn contacts_agree_with_testing_every_pair() {
 }
 
 #[test]
+fn every_change_to_scenery_that_stood_still_is_felt() {
+    let (mut game, random) = (load("()"), &mut Random::new(1));
+    let place =
+        |random: &mut Random| Position(Vec3::new(random.between(0.0, 30.0), random.between(0.0, 30.0), 0.0));
+    let mut spawn = |random: &mut Random| game.world_mut().spawn((place(random), Collider::circle(1.0)));
+    let mut scenery = Vec::from_iter((0..300).map(|_| spawn(random)));
+    for _ in 0..60 {
+        game.world_mut().spawn((place(random), Collider::circle(2.0), Contacts::default()));
+    }
+    let mut pairs = 0;
+    for tick in 0..200 {
+        let world = game.world_mut();
+        for _ in 0..if tick % 50 == 49 { 200 } else { tick % 4 } {
+            let entity = &mut scenery[random.below(300) as usize];
+            match random.below(6) {
+                0 => *world.get::<&mut Position>(*entity).unwrap() = place(random),
+                1 => world.get::<&mut Collider>(*entity).unwrap().radius = random.between(0.1, 2.0),
+                2 => world.get::<&mut Collider>(*entity).unwrap().enabled ^= true,
+                3 => world.insert_one(*entity, Scale(Vec3::splat(random.between(0.5, 1.5)))).unwrap(),
+                4 => _ = world.remove_one::<Scale>(*entity),
+                _ => {
+                    let at = *world.get::<&Position>(*entity).unwrap();
+                    world.despawn(*entity).unwrap();
+                    *entity = world.spawn((at, Collider::circle(1.0)));
+                }
+            }
+        }
+        run(&mut game, 1);
+        let mut all = game.world().query::<(Entity, &Position, &Collider, Option<&Scale>)>();
+        let enabled = all.iter().filter(|(_, _, collider, _)| collider.enabled);
+        let circles = Vec::from_iter(enabled.map(|(entity, at, collider, scale)| {
+            (entity, at.0, collider.radius * scale.map_or(1.0, |scale| scale.0.x))
+        }));
+        for (body, at, contacts) in &mut game.world().query::<(Entity, &Position, &Contacts)>() {
+            let touched = circles
+                .iter()
+                .filter(|other| other.0 != body && at.0.distance(other.1) <= 2.0 + other.2 + 1e-3);
+            let mut expected = Vec::from_iter(touched.map(|other| other.0));
+            expected.sort_unstable();
+            assert_eq!(contacts.touching, expected, "tick {tick}");
+            pairs += expected.len();
+        }
+    }
+    assert!(pairs > 50_000, "only {pairs} contacts");
+}
+
+#[test]
 fn a_heap_on_one_spot_is_cut_off_at_the_limit() {
     let mut game = load(
         r#"(entities: [(count: 2000, components: {"Position": (0, 0), "Collider": (radius: 1), "Contacts": ()})])"#,

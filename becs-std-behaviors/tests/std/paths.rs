@@ -1,6 +1,6 @@
 //! Moves that end, terrain costs, and large boards.
 
-use becs_core::{Options, Random, Simulation, Threads};
+use becs_core::{Entity, Options, Random, Simulation, Threads};
 use becs_std_behaviors::{Position, Tile};
 
 use crate::support::{error, get, leaves, load, load_with, play, run};
@@ -133,4 +133,44 @@ fn painting_keeps_markers_and_regions_as_a_fresh_look_would() {
     }
     counts.dedup();
     assert!(counts.len() > 10, "{counts:?}");
+}
+
+#[test]
+fn a_marker_that_was_moved_or_despawned_is_replaced_when_any_tile_is_painted() {
+    let scene = format!(
+        r##"(
+            maps: {{
+                "land": (enter: [board(rows: [".###."], {LEGEND})], on: [(after: 0.5, do: [paint("wall")])]),
+                "look": (reflexes: [(target: nearest("wall"), update: [idle()])]),
+            }},
+            entities: [(maps: ["land", "look"], components: {{"Position": (4, 0)}})],
+        )"##
+    );
+    let markers = |game: &Simulation| {
+        let mut query = game.world().query::<(Entity, &Position)>().with::<&Tile>();
+        let mut all = Vec::from_iter(query.iter().map(|(entity, at)| (at.0.x, entity)));
+        all.sort_by(|one, other| one.0.total_cmp(&other.0));
+        all.into_iter().unzip::<_, _, Vec<_>, Vec<_>>()
+    };
+    let mut game = play(&scene, 5);
+    let (_, before) = markers(&game);
+    game.world().get::<&mut Position>(before[0]).unwrap().0.x = 1.25;
+    game.world_mut().despawn(before[1]).unwrap();
+    run(&mut game, 60);
+    let (places, after) = markers(&game);
+    assert_eq!((places, after[2]), (vec![1.0, 2.0, 3.0, 4.0], before[2]));
+}
+
+#[test]
+fn on_a_large_board_the_far_wait_their_turn_even_if_they_start_in_a_wall() {
+    let mut rows = vec![".".repeat(70); 70];
+    rows[..69].iter_mut().for_each(|row| row.replace_range(5..6, "#"));
+    rows[34].replace_range(65..66, "#");
+    let wait = |from: [f32; 2]| {
+        let mut game = load(&walkers(&rows, &[(from, [0.0, 35.0], "")]));
+        let places = Vec::from_iter((0..60).map(|_| (run(&mut game, 1), get::<Position>(&game, "0").0).1));
+        places.windows(2).filter(|pair| pair[0] == pair[1]).count()
+    };
+    let [near, far, walled_in] = [[8.0, 35.0], [64.0, 35.0], [65.0, 35.0]].map(wait);
+    assert!(near < 5 && far > 15 && walled_in > 15, "{near}, {far}, {walled_in}");
 }
