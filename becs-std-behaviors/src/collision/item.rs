@@ -13,7 +13,7 @@ pub(super) const LEVEL: f32 = 0.7;
 pub(super) const BOARD: Entity = Entity::DANGLING;
 
 /// All that an [`Item`] is made from, which is cheaper to compare than the item is to make.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Source {
     pub entity: Entity,
     pub collider: Collider,
@@ -26,6 +26,27 @@ pub(super) struct Source {
 }
 
 impl Source {
+    /// Compares bits, with one branch in all.
+    #[inline(always)]
+    pub fn is_same(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.words(), other.words());
+        let differences = ours.iter().zip(theirs).fold(0, |all, (one, other)| all | (one ^ other));
+        differences == 0 && self.entity == other.entity
+    }
+
+    #[inline(always)]
+    fn words(&self) -> [u32; 22] {
+        let Self { entity: _, collider, at, from, scale, velocity, is_one_way } = *self;
+        let Collider { size, radius, offset, sphere, solid, enabled, layers, mask } = collider;
+        let flags = u32::from_ne_bytes([sphere, solid, enabled, is_one_way].map(u8::from));
+        let mut words = [radius.to_bits(); 22];
+        for (words, vector) in words.chunks_exact_mut(3).zip([size, offset, at, from, scale, velocity]) {
+            words.copy_from_slice(&vector.to_array().map(f32::to_bits));
+        }
+        words[19..].copy_from_slice(&[layers, mask, flags]);
+        words
+    }
+
     /// `None` if the collider is off, or is nowhere.
     #[inline]
     pub fn item(&self) -> Option<Item> {

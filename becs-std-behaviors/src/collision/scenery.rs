@@ -35,10 +35,10 @@ impl Scenery {
         self.round = self.round.wrapping_add(1);
         self.gathered.clear();
         let (mut still_settled, mut at_rest) = (0, 0);
-        sources.for_each(|source| {
+        for source in sources {
             let slot = self.slot(&source);
             let known = &mut self.known[slot];
-            let is_same = known.last_seen == self.round.wrapping_sub(1) && known.source == source;
+            let is_same = known.last_seen == self.round.wrapping_sub(1) && known.source.is_same(&source);
             known.last_seen = self.round;
             if is_same && known.is_settled {
                 still_settled += 1;
@@ -47,7 +47,7 @@ impl Scenery {
                 at_rest += usize::from(is_same && source.from == source.at);
                 self.gathered.extend(source.item());
             }
-        });
+        }
         let is_new = self.settled_count == 0 && self.gathered.len() > SLACK && self.round == 1;
         if is_new || at_rest + self.settled_count - still_settled > SLACK + still_settled / 8 {
             self.settle();
