@@ -65,11 +65,14 @@ fn scenes_that_multiply(limits: &Limits, scale: usize) {
     let clips = format!(r#"prefabs: {{"p": (components: {{"Clips": {{"{long}": (seconds: 1)}}}})}}"#);
     let copies = format!("{clips}, entities: [{}]", r#"(prefab: "p"),"#.repeat(many));
     assert_stopped_by("scene_size", "a large prefab", load(limits, &copies));
+}
 
-    let finishing = (0..1000).map(|index| format!("<state id='s{index}'><final/></state>"));
-    let regions =
-        format!("<parallel id='p'><transition event='*'/>{}</parallel>", String::from_iter(finishing));
-    assert_stopped_by("scene_size", "regions that wait for each other", load_chart(limits, &regions));
+#[test]
+fn a_chart_of_too_many_regions_that_wait_for_each_other_is_refused_before_it_is_built() {
+    let finishing =
+        String::from_iter((0..1000).map(|index| format!("<state id='s{index}'><final/></state>")));
+    let regions = format!("<parallel id='p'><transition event='*'/>{finishing}</parallel>");
+    capped(32, || assert_stopped_by("scene_size", "the regions", load_chart(&Limits::default(), &regions)));
 }
 
 #[test]

@@ -10,6 +10,14 @@ use crate::model::map::{Call, Intrinsic};
 
 const PREFIX: &str = "done.state.";
 
+/// How many `final` elements have a say in whether a state has finished.
+fn count_finals(state: Element<'_>) -> usize {
+    match state.tag() {
+        "parallel" => state.children().map(count_finals).sum(),
+        _ => state.children().filter(|child| child.tag() == "final").count(),
+    }
+}
+
 impl Chart<'_> {
     /// What entering a `final` raises, once its own `onentry` has run.
     pub(super) fn done_calls(&mut self, last: Element<'_>) -> Result<Vec<Call>, Error> {
@@ -17,19 +25,27 @@ impl Chart<'_> {
         while let Some(state) = finished {
             if let Some(event) = self.heard_event(state) {
                 let raise = calls::raise(&event);
+                self.grow(last, raise.size())?;
                 calls.extend(match state.tag() {
                     "parallel" => {
                         self.is_finished(state).map(|test| calls::branch(&test, vec![raise], Vec::new()))
                     }
                     _ => Some(raise),
                 });
-                // Each `final` asks about all the others, so a small file could make a huge map.
-                self.grow(last, calls.last().map_or(0, Call::size))?;
                 self.events.push(event);
             }
             finished = state.parent().filter(|parent| parent.tag() == "parallel");
         }
         Ok(calls)
+    }
+
+    /// Each `final` in a `parallel` asks about all the others, so a small file could make a huge map. This counts those
+    /// questions before any is made.
+    pub(super) fn count_done_tests(&mut self, parallel: Element<'_>) -> Result<(), Error> {
+        let test = self.heard_event(parallel).and_then(|_| self.is_finished(parallel));
+        // A test has up to two calls for each: `in_state`, and its region's `any`.
+        let finals = count_finals(parallel);
+        self.grow(parallel, test.map_or(0, |test| (test.size() + 2 * finals).saturating_mul(finals)))
     }
 
     fn heard_event(&self, state: Element<'_>) -> Option<Name> {

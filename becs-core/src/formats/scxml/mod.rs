@@ -166,6 +166,9 @@ impl Chart<'_> {
             initial: state.names("initial"),
             ..Node::default()
         };
+        if tag == "parallel" {
+            self.count_done_tests(state)?;
+        }
         let (mut children, mut histories) = (Vec::new(), Vec::new());
         for child in state.children() {
             match (tag, child.tag()) {
