@@ -129,8 +129,7 @@ fn games_that_multiply(limits: &Limits, scale: usize) {
         );
         let is_bulky = limits.commands_per_tick > limits.tick_bytes / 64
             && ["commands_per_tick", "deliveries_per_tick"].contains(&limit);
-        let (limit, start) =
-            (if is_bulky && what != "an echo" { "tick_bytes" } else { limit }, Instant::now());
+        let (limit, start) = (if is_bulky { "tick_bytes" } else { limit }, Instant::now());
         assert_stopped_by(limit, what, run(load(limits, &members).unwrap(), 100));
         println!("{what}: stopped after {:.2?}", start.elapsed());
     }
