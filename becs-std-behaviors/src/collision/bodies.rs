@@ -132,7 +132,8 @@ impl Scratch {
     fn take_out(&mut self, world: &World, colliders: &Colliders) -> usize {
         let mut bodies = world.query::<(Parts<'_>, &mut Contacts, Option<&Body>, Option<&Parent>)>();
         let mut grounds = world.query::<&Position>();
-        let grounds = grounds.view();
+        let mut movers = world.query::<()>().with::<(&Contacts, &Velocity)>();
+        let (grounds, movers) = (grounds.view(), movers.view());
         self.wishes.clear();
         self.riders.clear();
         for (parts @ (entity, collider, at, scale, velocity, _), contacts, body, parent) in &mut bodies {
@@ -147,8 +148,7 @@ impl Scratch {
                     .get(ground)
                     .zip(body.and_then(|body| body.ground_at))
                     .map(|(now, then)| now.0 - then);
-                let (by, is_body) =
-                    (by.unwrap_or_default(), world.satisfies::<(&Contacts, &Velocity)>(ground));
+                let (by, is_body) = (by.unwrap_or_default(), movers.contains(ground));
                 self.riders.push((entity, ground, (!is_body).then_some(by.y)));
                 (ground, by)
             });

@@ -39,11 +39,11 @@ impl Source {
         let Self { entity: _, collider, at, from, scale, velocity, is_one_way } = *self;
         let Collider { size, radius, offset, sphere, solid, enabled, layers, mask } = collider;
         let flags = u32::from_ne_bytes([sphere, solid, enabled, is_one_way].map(u8::from));
-        let mut words = [radius.to_bits(); 22];
+        let mut words = [0; 22];
         for (words, vector) in words.chunks_exact_mut(3).zip([size, offset, at, from, scale, velocity]) {
             words.copy_from_slice(&vector.to_array().map(f32::to_bits));
         }
-        words[19..].copy_from_slice(&[layers, mask, flags]);
+        words[18..].copy_from_slice(&[radius.to_bits(), layers, mask, flags]);
         words
     }
 

@@ -71,17 +71,19 @@ impl Scenery {
 
     /// Moves into the large tree all that did not move in this tick.
     fn settle(&mut self) {
-        let mut settled = Vec::new();
-        self.settled_count = 0;
+        let round = self.round;
         for known in &mut self.known {
-            known.is_settled = known.last_seen == self.round && known.source.from == known.source.at;
-            if known.is_settled {
-                self.settled_count += 1;
-                settled.extend(known.source.item());
-            }
+            known.is_settled = known.last_seen == round && known.source.from == known.source.at;
         }
-        self.settled.update(&settled);
-        self.gathered.retain(|item| !self.known[self.slots[item.entity.id() as usize] as usize].is_settled);
+        self.settled_count = self.known.iter().filter(|known| known.is_settled).count();
+        self.gather(|known| known.is_settled);
+        self.settled.update(&self.gathered);
+        self.gather(|known| known.last_seen == round && !known.is_settled);
+    }
+
+    fn gather(&mut self, is_wanted: impl Fn(&&Known) -> bool) {
+        self.gathered.clear();
+        self.gathered.extend(self.known.iter().filter(is_wanted).filter_map(|known| known.source.item()));
     }
 
     #[inline]
