@@ -1,18 +1,16 @@
 //! Runs the benchmarks and writes their figures into `docs/performance.md` and the README.
 //!
-//! Measuring keeps `compare`'s JSON Lines under `target/figures`, three runs of each job, and rendering publishes
-//! their medians. A job that has no records there keeps the figures that the documents have. So one job can be
-//! measured and published without the rest.
+//! Measuring keeps `compare`'s JSON Lines in `figures` under Cargo's target folder, three runs of each job.
+//! Rendering publishes their medians, and needs the records of every job.
 
-mod charts;
+mod cases;
 mod documents;
 mod machine;
+mod markdown;
 mod measure;
-mod published;
 #[path = "../../src/harness/record.rs"]
 mod record;
 mod results;
-mod sections;
 mod tables;
 mod targets;
 #[cfg(test)]
@@ -26,7 +24,6 @@ use clap::builder::PossibleValuesParser;
 use clap::{Parser, Subcommand};
 
 use crate::measure::{Build, JOBS};
-use crate::published::Published;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -51,7 +48,7 @@ enum Step {
         #[arg(long)]
         no_v3: bool,
     },
-    /// Write the tables and charts from the records, leaving those of jobs that have none
+    /// Write the tables from the records, which every job must have
     Render,
 }
 
@@ -75,17 +72,9 @@ fn main() -> ExitCode {
 
 /// Nothing is written unless everything can be.
 fn render(root: &Path) -> Result<()> {
-    let (figures, unmeasured) = measure::load(root)?;
-    let files = documents::render(&figures, |path| read(&root.join(path)))?;
-    if !unmeasured.is_empty() {
-        eprintln!("kept the published figures of {}", unmeasured.join(", "));
-        let manual = read(&root.join(documents::MANUAL))?;
-        if Published(&manual).section("machine") != Some(figures.machine.to_string().trim()) {
-            eprintln!("warning: they were measured on another machine, or with other versions");
-        }
-    }
-    for (path, text) in files {
-        write(&root.join(&path), text)?;
+    let figures = measure::load(&measure::target_folder(root)?)?;
+    for (path, text) in documents::render(&figures, |path| read(&root.join(path)))? {
+        write(&root.join(path), text)?;
         eprintln!("wrote {path}");
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! Building and running `compare`, and keeping what it prints.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -13,7 +13,7 @@ use crate::{Result, read, write};
 pub const THREADS: usize = 2;
 
 /// How many times each job is run. Each published figure is the median of these.
-const RUNS: usize = 3;
+pub const RUNS: usize = 3;
 
 /// What `compare` is asked to run.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ pub struct Job {
     /// A workload, or a family of them.
     pub name: &'static str,
     rounds: usize,
-    builds: &'static [Build],
+    pub builds: &'static [Build],
 }
 
 const fn job(name: &'static str, rounds: usize, builds: &'static [Build]) -> Job {
@@ -30,28 +30,27 @@ const fn job(name: &'static str, rounds: usize, builds: &'static [Build]) -> Job
 
 const PLAIN: &[Build] = &[Build::Default];
 
-/// Those with long ticks have fewer rounds, and those with a target for the 99th percentile have enough for 200
-/// ticks a run. Those that vectorise run in both builds.
-pub const JOBS: [Job; 19] = [
+/// Those with long ticks have fewer rounds. `states`, `overlap` and `kinds` have targets for the 99th percentile, and
+/// need at least 10, 40 and 20 rounds to time 200 ticks.
+pub const JOBS: [Job; 18] = [
+    job("skirmish", 20, PLAIN),
+    job("seven-systems", 10, PLAIN),
     job("pipeline", 14, &Build::ALL),
     job("deep", 6, &Build::ALL),
-    job("states", 15, &Build::ALL),
-    job("kinds", 30, &Build::ALL),
-    job("smallgame", 15, &Build::ALL),
+    job("states", 15, PLAIN),
     job("overlap", 40, PLAIN),
-    job("regions", 10, PLAIN),
-    job("many-maps", 10, PLAIN),
-    job("waiting", 10, PLAIN),
-    job("interact", 8, PLAIN),
+    job("kinds", 30, PLAIN),
+    job("smallgame", 15, PLAIN),
+    job("interact", 20, PLAIN),
     job("churn", 15, PLAIN),
     job("guards", 4, PLAIN),
     job("utility", 5, PLAIN),
-    job("formula", 3, PLAIN),
+    job("formula", 10, PLAIN),
     job("snapshot", 3, PLAIN),
-    job("suite", 8, PLAIN),
-    job("ablation", 8, PLAIN),
-    job("scaling-entities", 3, PLAIN),
-    job("scaling-maps", 8, PLAIN),
+    job("suite", 20, PLAIN),
+    job("waiting", 10, PLAIN),
+    job("many-maps", 10, PLAIN),
+    job("regions", 10, PLAIN),
 ];
 
 /// The instruction set that every engine is compiled for.
@@ -71,10 +70,10 @@ impl Build {
         }
     }
 
-    fn target_folder(self, root: &Path) -> PathBuf {
+    fn folder(self, target: &Path) -> PathBuf {
         match self {
-            Self::Default => root.join("target"),
-            Self::V3 => root.join("target").join(self.name()),
+            Self::Default => target.into(),
+            Self::V3 => target.join(self.name()),
         }
     }
 
@@ -82,7 +81,8 @@ impl Build {
     pub fn compile(self, root: &Path) -> Result<()> {
         let mut cargo = cargo(root);
         cargo.args(["build", "--release", "-p", "becs-benches", "--features", "peers", "--bin", "compare"]);
-        cargo.arg("--target-dir").arg(self.target_folder(root)).env_remove("CARGO_ENCODED_RUSTFLAGS");
+        cargo.arg("--target-dir").arg(self.folder(&target_folder(root)?));
+        cargo.env_remove("CARGO_ENCODED_RUSTFLAGS");
         match self {
             Self::Default => cargo.env("RUSTFLAGS", "").env_remove("CFLAGS"),
             // flecs is written in C.
@@ -91,18 +91,25 @@ impl Build {
         output(&mut cargo).map(drop)
     }
 
-    fn records(self, root: &Path, job: Job, run: usize) -> PathBuf {
-        root.join("target/figures").join(self.name()).join(format!("{}.{}.jsonl", job.name, run + 1))
+    pub fn records(self, target: &Path, job: Job, run: usize) -> PathBuf {
+        target.join("figures").join(self.name()).join(format!("{}.{}.jsonl", job.name, run + 1))
     }
 }
 
-fn machine_file(root: &Path) -> PathBuf {
-    root.join("target/figures/machine.json")
+pub fn machine_file(target: &Path) -> PathBuf {
+    target.join("figures/machine.json")
+}
+
+/// Where the builds and the records go.
+pub fn target_folder(root: &Path) -> Result<PathBuf> {
+    let Some(folder) = env::var_os("CARGO_TARGET_DIR") else { return Ok(root.join("target")) };
+    Ok(path::absolute(folder).map_err(|error| format!("cannot use CARGO_TARGET_DIR: {error}"))?)
 }
 
 /// Runs the jobs of these names, or all if there are none, in these builds.
 ///
-/// All building comes first, to leave the machine quiet.
+/// All building comes first, to leave the machine quiet. Each run goes through all the jobs, so that a job's runs are
+/// minutes apart and its spread shows the machine's drift.
 pub fn run(root: &Path, names: &[String], builds: &[Build]) -> Result<()> {
     let jobs = Vec::from_iter(
         JOBS.into_iter().filter(|job| names.is_empty() || names.iter().any(|name| name == job.name)),
@@ -112,42 +119,34 @@ pub fn run(root: &Path, names: &[String], builds: &[Build]) -> Result<()> {
             build.compile(root)?;
         }
     }
-    write(&machine_file(root), serde_json::to_string_pretty(&Machine::this_one(root)?)?)?;
-    for job in jobs {
-        for build in builds.iter().filter(|build| job.builds.contains(build)) {
-            let start = Instant::now();
-            let mut compare = Command::new(build.target_folder(root).join("release/compare"));
-            compare.args([
-                job.name,
-                "--json",
-                "--rounds",
-                &job.rounds.to_string(),
-                "--threads",
-                &THREADS.to_string(),
-            ]);
-            // Written together, so that an interruption cannot mix these runs with older ones.
-            let runs = (0..RUNS).map(|_| output(&mut compare)).collect::<Result<Vec<_>>>()?;
-            for (run, lines) in runs.iter().enumerate() {
-                write(&build.records(root, job, run), lines)?;
+    let target = target_folder(root)?;
+    write(&machine_file(&target), serde_json::to_string_pretty(&Machine::this_one(root)?)?)?;
+
+    let mut printed = Vec::new();
+    for run in 0..RUNS {
+        for &job in &jobs {
+            for build in builds.iter().filter(|build| job.builds.contains(build)) {
+                let start = Instant::now();
+                let mut compare = Command::new(build.folder(&target).join("release/compare"));
+                compare.args([job.name, "--json", "--rounds", &job.rounds.to_string()]);
+                compare.args(["--threads", &THREADS.to_string()]);
+                printed.push((build.records(&target, job, run), output(&mut compare)?));
+                let seconds = start.elapsed().as_secs();
+                eprintln!("run {} of {RUNS}: {} ({}) took {seconds} s", run + 1, job.name, build.name());
             }
-            eprintln!("measured {} ({}) in {} s", job.name, build.name(), start.elapsed().as_secs());
         }
     }
-    Ok(())
+    // Written together, so that an interruption cannot mix these runs with older ones.
+    printed.into_iter().try_for_each(|(path, lines)| write(&path, lines))
 }
 
-/// Reads back what the jobs have printed, and names those that have not been run.
-pub fn load(root: &Path) -> Result<(Figures, Vec<String>)> {
-    let mut unmeasured = Vec::new();
-    let mut results = |build: Build| -> Result<Results> {
+/// Reads back what the jobs have printed.
+pub fn load(target: &Path) -> Result<Figures> {
+    let results = |build: Build| {
         let mut runs = Vec::from_iter((0..RUNS).map(|_| Run::default()));
         for job in JOBS.into_iter().filter(|job| job.builds.contains(&build)) {
-            if !build.records(root, job, 0).exists() {
-                unmeasured.push(format!("{} ({})", job.name, build.name()));
-                continue;
-            }
             for (number, run) in runs.iter_mut().enumerate() {
-                let path = build.records(root, job, number);
+                let path = build.records(target, job, number);
                 let lines =
                     read(&path).map_err(|error| format!("{error}; run `publish measure {}`", job.name))?;
                 run.add(&lines).map_err(|error| format!("{}: {error}", path.display()))?;
@@ -155,11 +154,10 @@ pub fn load(root: &Path) -> Result<(Figures, Vec<String>)> {
         }
         Results::new(runs)
     };
-    let (default, v3) = (results(Build::Default)?, results(Build::V3)?);
-    let path = machine_file(root);
+    let path = machine_file(target);
     let machine = read(&path).map_err(|error| format!("{error}; run `publish measure`"))?;
     let machine = serde_json::from_str(&machine).map_err(|error| format!("{}: {error}", path.display()))?;
-    Ok((Figures { machine, default, v3 }, unmeasured))
+    Ok(Figures { machine, default: results(Build::Default)?, v3: results(Build::V3)? })
 }
 
 pub fn cargo(root: &Path) -> Command {

@@ -1,209 +1,146 @@
-//! Records as Markdown tables.
-
-use std::fmt;
+//! The documents' tables. No two in the manual show the same figure.
 
 use crate::Result;
+use crate::cases::{FUSED, HEADLINE, OTHER_TARGETS, SKIRMISH, V3, WITH_PEERS, WITHOUT_PEERS};
+use crate::markdown::{self, Table, figure, thousands};
 use crate::measure::THREADS;
-use crate::published::{Published, or_published};
-use crate::record::Record;
-use crate::results::{Case, Figures, Race, Results, amdahl, per_entity, serial_work, time_ratio};
+use crate::results::Side::{BestPeer, Engine, OnThreads};
+use crate::results::{BECS, Case, Results, Side};
+use crate::targets::Tally;
 
-/// The head of the row of speeds in a table of [`times`].
-pub const SPEED: &str = "**BECS's speed**";
+const FUSED_LOOP: &str = "limit-fused";
 
-pub struct Table(Vec<Vec<String>>);
+/// The heads of [`against_peer`].
+const AGAINST_PEER: [&str; 6] = ["BECS", "p99", "Best peer", "Time", "p99", "Speed"];
 
-impl Table {
-    pub fn new(heads: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self(vec![heads.into_iter().map(Into::into).collect()])
-    }
-
-    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
-        self.0.push(cells.into_iter().collect());
-    }
-
-    /// A table with a column for each race.
-    fn across(races: &[Race<'_>], head: Head) -> Self {
-        Self::new(["Engine".into()].into_iter().chain(races.iter().map(|race| head(race.case))))
-    }
-
-    /// Adds a row with a cell for each race, unless none has anything to say.
-    fn across_row(&mut self, name: &str, races: &[Race<'_>], cell: impl Fn(&Race<'_>) -> Option<String>) {
-        let cells: Vec<_> = races.iter().map(cell).collect();
-        if cells.iter().any(Option::is_some) {
-            self.row([name.into()].into_iter().chain(cells.into_iter().map(Option::unwrap_or_default)));
-        }
-    }
+fn median(results: &Results, case: Case, side: Side<'_>) -> Result<String> {
+    Ok(figure(results.medians.time(case, side)? / case.1 as f64))
 }
 
-impl fmt::Display for Table {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, cells) in self.0.iter().enumerate() {
-            writeln!(f, "| {} |", cells.join(" | "))?;
-            if index == 0 {
-                writeln!(f, "{}|", "|---".repeat(cells.len()))?;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// How a case is named at the head of its column.
-pub type Head = fn(Case) -> String;
-
-pub fn thousands(number: usize) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        high => format!("{},{:03}", thousands(high), number % 1000),
-    }
-}
-
-/// To three figures, or to two decimals if that is fewer.
-pub fn figure(value: f64) -> String {
-    match value {
-        ..9.995 => format!("{value:.2}"),
-        ..99.95 => format!("{value:.1}"),
-        _ => thousands(value.round() as usize),
-    }
-}
-
-/// The engines of these races, in the order that they first ran.
-fn engines<'a>(races: &[Race<'a>]) -> Vec<&'a str> {
-    let mut engines = Vec::new();
-    for record in races.iter().flat_map(|race| &race.records) {
-        if !engines.contains(&record.engine.as_str()) {
-            engines.push(record.engine.as_str());
-        }
-    }
-    engines
+fn p99(results: &Results, case: Case, side: Side<'_>) -> Result<String> {
+    Ok(figure(results.medians.best(case, side)?.p99_ns as f64 / case.1 as f64))
 }
 
 /// An engine's median on one thread and on several.
-fn on_both(race: &Race<'_>, engine: &str) -> String {
-    let on =
-        |threads| race.engine_on(engine, threads).map_or("–".into(), |record| figure(per_entity(record)));
+fn on_both(results: &Results, case: Case, engine: &str) -> String {
+    let on = |threads| median(results, case, OnThreads(engine, threads)).unwrap_or_else(|_| "–".into());
     [1, THREADS].map(on).join(" / ")
 }
 
-/// Every engine's median on one thread and on several, then the tails and the ratio of the best on each side.
-pub fn times(races: &[Race<'_>], head: Head) -> Table {
-    let mut table = Table::across(races, head);
-    for engine in engines(races) {
-        table.across_row(&format!("`{engine}`"), races, |race| {
-            race.engine(engine).is_ok().then(|| on_both(race, engine))
-        });
-    }
-    let tail = |record: &Record| figure(record.p99_ns as f64 / record.entities as f64);
-    table.across_row("99th percentile of BECS", races, |race| race.becs().ok().map(tail));
-    table.across_row("99th percentile of the best peer", races, |race| race.best_peer().ok().map(tail));
-    table.across_row(SPEED, races, |race| race.speed().ok().map(|speed| format!("**{speed:.2}**")));
-    table
+pub fn speed(results: &Results, case: Case, other: Side<'_>) -> Result<String> {
+    results.speed(case, other).map(markdown::speed)
 }
 
-/// The bytes an entity of an engine at its best thread count.
-pub fn bytes_per_entity(race: &Race<'_>, engine: &str) -> Option<f64> {
-    let record = race.engine(engine).ok()?;
-    Some(record.bytes? as f64 / record.entities as f64)
+pub fn against_peer(results: &Results, case: Case) -> Result<[String; 6]> {
+    Ok([
+        on_both(results, case, "becs"),
+        p99(results, case, BECS)?,
+        format!("`{}`", results.medians.best(case, BestPeer)?.engine),
+        median(results, case, BestPeer)?,
+        p99(results, case, BestPeer)?,
+        speed(results, case, BestPeer)?,
+    ])
 }
 
-pub fn memory(races: &[Race<'_>], head: Head) -> Table {
-    let mut table = Table::across(races, head);
-    for engine in engines(races) {
-        table.across_row(&format!("`{engine}`"), races, |race| bytes_per_entity(race, engine).map(figure));
-    }
-    table
-}
-
-/// How many times as long as BECS's a record's tick is.
-pub fn slowdown(race: &Race<'_>, record: &Record) -> Result<f64> {
-    race.ratio(|race| Ok(time_ratio(race.engine_on(&record.engine, record.threads)?, race.becs()?)))
-}
-
-pub fn ablation(race: &Race<'_>) -> Result<Table> {
-    let mut table = Table::new(["Engine", "Threads", "Median", "Times as long"]);
-    for record in &race.records {
-        table.row([
-            format!("`{}`", record.engine),
-            record.threads.to_string(),
-            figure(per_entity(record)),
-            figure(slowdown(race, record)?),
-        ]);
-    }
-    Ok(table)
-}
-
-pub fn regions(races: &[Race<'_>]) -> Result<Table> {
-    let mut table = Table::new(["Workload", "One region", "Eight regions", "Times as long, on 1 thread"]);
-    for race in races {
-        let ratio =
-            race.ratio(|race| Ok(time_ratio(race.engine_on("becs-8", 1)?, race.engine_on("becs-1", 1)?)))?;
-        table.row([
-            format!("`{}`", race.case.0),
-            on_both(race, "becs-1"),
-            on_both(race, "becs-8"),
-            figure(ratio),
-        ]);
-    }
-    Ok(table)
-}
-
-/// The cells that name a case in a table with a row for each.
-pub fn key((workload, entities): Case) -> [String; 2] {
+fn name((workload, entities): Case) -> [String; 2] {
     [format!("`{workload}`"), thousands(entities)]
 }
 
-/// The column of the speed in the table of [`builds`].
-pub const V3_SPEED: usize = 4;
+/// Only a workload's first row says what it does.
+fn name_and_work(case: Case, work: &str, is_first: bool) -> [String; 3] {
+    let [workload, entities] = name(case);
+    [workload, if is_first { work.into() } else { String::new() }, entities]
+}
 
-pub fn builds(figures: &Figures, cases: &[Case], published: Published<'_>) -> Result<Table> {
-    let mut table = Table::new([
-        "Workload",
-        "Entities",
-        "BECS",
-        "Best peer",
-        "BECS's speed",
-        "The same in the default build",
-    ]);
-    let row = |case| -> Result<Vec<String>> {
-        let race = figures.v3.race(case)?;
-        let peer = race.best_peer()?;
-        let cells = [
-            figure(per_entity(race.becs()?)),
-            format!("{} (`{}`)", figure(per_entity(peer)), peer.engine),
-            format!("**{:.2}**", race.speed()?),
-            format!("{:.2}", figures.default.race(case)?.speed()?),
-        ];
-        Ok(key(case).into_iter().chain(cells).collect())
-    };
-    for &case in cases {
-        table.row(or_published(row(case), || published.row("x86-64-v3", &key(case)))?);
+/// A column for each size, and a row for each engine.
+pub fn skirmish(results: &Results, tally: &mut Tally) -> Result<Table> {
+    let cases = SKIRMISH.map(|(units, _)| ("skirmish", units));
+    let sizes = cases.map(|(_, units)| format!("{} units", thousands(units)));
+    let mut table = Table::new(["Engine".into()].into_iter().chain(sizes).chain(["Lines of code".into()]));
+
+    let mut engines = Vec::from_iter(results.medians.records(cases[0]));
+    engines.dedup_by_key(|record| &record.engine);
+    for record in engines {
+        let engine = &record.engine;
+        let lines = record.lines.ok_or_else(|| format!("`{engine}` has no count of lines in `skirmish`"))?;
+        let times = cases.map(|case| on_both(results, case, engine));
+        table.row([format!("`{engine}`")].into_iter().chain(times).chain([thousands(lines)]));
+    }
+
+    let mut rows = ["p99 of BECS", "p99 of the best peer", "Speed", "Target"].map(|head| vec![head.into()]);
+    for (case, (_, target)) in cases.into_iter().zip(SKIRMISH) {
+        rows[0].push(p99(results, case, BECS)?);
+        rows[1].push(p99(results, case, BestPeer)?);
+        rows[2].push(speed(results, case, BestPeer)?);
+        rows[3].push(target.judge(results, case, tally)?);
+    }
+    rows.into_iter().for_each(|row| table.row(row));
+    Ok(table)
+}
+
+pub fn with_peers(results: &Results, tally: &mut Tally) -> Result<Table> {
+    let mut table =
+        Table::new(["Workload", "Work", "Entities"].into_iter().chain(AGAINST_PEER).chain(["Target"]));
+    for &(workload, work, sizes) in WITH_PEERS {
+        for (index, &(entities, target)) in sizes.iter().enumerate() {
+            let case = (workload, entities);
+            let cells = name_and_work(case, work, index == 0).into_iter().chain(against_peer(results, case)?);
+            table.row(cells.chain(target.map(|target| target.judge(results, case, tally)).transpose()?));
+        }
     }
     Ok(table)
 }
 
-pub fn threads(results: &Results, cases: &[Case], published: Published<'_>) -> Result<Table> {
-    let mut table = Table::new([
-        "Workload",
-        "Entities",
-        "Serial share of the tick",
-        "Speed-up on 2 cores, measured",
-        "Speed-up on 16 cores, estimated",
-    ]);
-    let row = |case| -> Result<Vec<String>> {
-        let race = results.race(case)?;
-        // A tick that never forks is all serial.
-        let share = race.ratio(|race| Ok(race.engine_on("becs", THREADS)?.serial_share.unwrap_or(1.0)))?;
-        let gain =
-            race.ratio(|race| Ok(time_ratio(race.engine_on("becs", 1)?, race.engine_on("becs", THREADS)?)))?;
-        let cells = [
-            format!("{:.1}%", share * 100.0),
-            format!("{gain:.2}"),
-            format!("at most {:.1}", amdahl(serial_work(share, THREADS), 16)),
-        ];
-        Ok(key(case).into_iter().chain(cells).collect())
-    };
-    for &case in cases {
-        table.row(or_published(row(case), || published.row("threads", &key(case)))?);
+pub fn without_peers(results: &Results) -> Result<Table> {
+    let mut table = Table::new(["Workload", "Work", "Entities", "BECS", "p99"]);
+    for &(workload, work, sizes) in WITHOUT_PEERS {
+        for (index, &entities) in sizes.iter().enumerate() {
+            let case = (workload, entities);
+            let times = [on_both(results, case, "becs"), p99(results, case, BECS)?];
+            table.row(name_and_work(case, work, index == 0).into_iter().chain(times));
+        }
+    }
+    Ok(table)
+}
+
+/// Of neighbouring rows with the same ratio, only the first names it.
+pub fn other_targets(results: &Results, tally: &mut Tally) -> Result<Table> {
+    let mut table = Table::new(["Ratio", "Workload", "Entities", "Measured", "Target"]);
+    let mut above = None;
+    for &(case, ratio, bound) in OTHER_TARGETS {
+        let words = if above.replace(ratio) == Some(ratio) { String::new() } else { ratio.to_string() };
+        table.row([words].into_iter().chain(name(case)).chain(ratio.judge(results, case, bound, tally)?));
+    }
+    Ok(table)
+}
+
+pub fn fused(results: &Results) -> Result<Table> {
+    let mut table = Table::new(["Entities", "The fused loop", "p99", "BECS's speed against it"]);
+    for case in FUSED {
+        table.row([
+            thousands(case.1),
+            on_both(results, case, FUSED_LOOP),
+            p99(results, case, Engine(FUSED_LOOP))?,
+            speed(results, case, Engine(FUSED_LOOP))?,
+        ]);
+    }
+    Ok(table)
+}
+
+pub fn v3(results: &Results) -> Result<Table> {
+    let mut table = Table::new(["Workload", "Entities"].into_iter().chain(AGAINST_PEER));
+    for case in V3 {
+        table.row(name(case).into_iter().chain(against_peer(results, case)?));
+    }
+    Ok(table)
+}
+
+/// The README's table.
+pub fn headline(results: &Results) -> Result<Table> {
+    let mut table = Table::new(["Work", "Entities", "Against systems", "Against one hand-fused loop"]);
+    for &(work, case) in HEADLINE {
+        let fused = FUSED.contains(&case).then(|| speed(results, case, Engine(FUSED_LOOP))).transpose()?;
+        table.row([work.into(), thousands(case.1), speed(results, case, BestPeer)?].into_iter().chain(fused));
     }
     Ok(table)
 }

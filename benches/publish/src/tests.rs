@@ -1,12 +1,15 @@
 //! Rendering, on made-up records.
 
 use std::fmt::Write;
+use std::{env, fs, process};
 
-use crate::documents::{MANUAL, render, splice};
-use crate::published::Published;
-use crate::results::{Figures, Results, Run, amdahl, serial_work};
-use crate::tables::{self, figure, thousands};
-use crate::targets::Goal;
+use crate::cases::{OTHER_TARGETS, SKIRMISH, WITH_PEERS, WITHOUT_PEERS};
+use crate::documents::{render, splice};
+use crate::markdown::{figure, thousands};
+use crate::measure::{self, JOBS, RUNS};
+use crate::results::{Case, Figures, Results, Run};
+use crate::tables;
+use crate::targets::{PeerTarget, Ratio, Tally};
 
 /// Each engine's name, threads and median tick.
 type Engines<'a> = &'a [(&'a str, usize, usize)];
@@ -16,7 +19,7 @@ fn lines(workload: &str, entities: usize, engines: Engines<'_>) -> String {
     for &(engine, threads, median) in engines {
         let record = serde_json::json!({
             "workload": workload, "entities": entities, "engine": engine, "threads": threads,
-            "median_ns": median, "p99_ns": 2 * median, "bytes": 50 * entities, "serial_share": 0.2,
+            "median_ns": median, "p99_ns": 2 * median, "lines": 100 * engine.len(),
         });
         writeln!(lines, "{record}").unwrap();
     }
@@ -29,51 +32,61 @@ fn run(lines: &str) -> Run {
     run
 }
 
-/// One run of `w`.
+const W: Case = ("w", 1000);
+
+/// One run of [`W`].
 fn results(engines: Engines<'_>) -> Results {
     Results::new(vec![run(&lines("w", 1000, engines))]).unwrap()
 }
 
-const WORKLOADS: &str = "pipeline deep states-0 states-1 states-10 waiting-event waiting-timer kinds smallgame \
-    interact-read-random interact-read-victim interact-write-random interact-write-victim churn guards \
-    guards-spot guards-tenfold utility formula formula-add snapshot snapshot-churn snapshot-save snapshot-checksum suite-insert suite-iterate \
-    suite-fragmented suite-heavy suite-add-remove ablation scaling-entities scaling-maps-1 scaling-maps-10 \
-    scaling-maps-100 scaling-maps-1000 scaling-maps-10000 overlap-1 overlap-4 overlap-8 overlap-16 many-maps \
-    regions-maps regions-shuffled regions-parallel regions-nested regions-sequences regions-timers \
-    regions-reflexes regions-utility regions-added";
+/// Every case that the manual shows.
+fn cases() -> Vec<Case> {
+    let mut cases = Vec::from(SKIRMISH.map(|(units, _)| ("skirmish", units)));
+    cases.extend(WITH_PEERS.iter().flat_map(|row| row.2.iter().map(|size| (row.0, size.0))));
+    cases.extend(WITHOUT_PEERS.iter().flat_map(|row| row.2.iter().map(|&size| (row.0, size))));
+    cases.extend(OTHER_TARGETS.iter().map(|row| row.0));
+    cases.sort_unstable();
+    cases.dedup();
+    cases
+}
 
-/// In these workloads, at every size, BECS takes `becs` nanoseconds an entity and the best peer takes 6.
-fn measured(workloads: &str, becs: usize) -> Results {
+/// What `compare` prints for a job, if BECS takes `becs` nanoseconds an entity and the best peer takes 60.
+fn printed(job: &str, becs: usize) -> String {
     let engines = [
         ("becs", 1, 2 * becs),
         ("becs", 2, becs),
         ("becs-1", 1, becs),
         ("becs-8", 1, 9 * becs),
-        ("becs-no-avx2", 2, 5),
-        ("hecs", 1, 6),
-        ("bonsai", 2, 30),
-        ("luau", 1, 60),
-        ("floor", 2, 1),
-        ("limit-snapshot", 1, 4),
+        ("hecs", 1, 60),
+        ("bonsai", 2, 300),
+        ("luau", 1, 600),
+        ("floor", 2, 10),
+        ("limit-fused", 1, 15),
+        ("limit-snapshot", 1, 40),
     ];
-    let mut all = String::new();
-    for workload in workloads.split_whitespace() {
-        for size in [520, 1_000, 2_000, 10_000, 50_000, 100_000, 1_000_000, 10_000_000] {
-            all += &lines(workload, size, &engines.map(|(name, threads, each)| (name, threads, each * size)));
-        }
-    }
-    Results::new(vec![run(&all)]).unwrap()
+    let is_of_job = |case: &Case| case.0 == job || case.0.starts_with(&format!("{job}-"));
+    String::from_iter(cases().into_iter().filter(is_of_job).map(|(workload, size)| {
+        lines(workload, size, &engines.map(|(name, threads, each)| (name, threads, each * size)))
+    }))
 }
 
-fn everywhere(becs: usize) -> Results {
-    measured(WORKLOADS, becs)
-}
-
-fn figures(default: Results) -> Figures {
+/// Loads a folder with the records of every job but `absent`. In the default build, BECS's speeds are 3, 1.5 and 2.
+fn load(absent: &str) -> crate::Result<Figures> {
+    let target = env::temp_dir().join(format!("becs-publish-{}-{absent}", process::id()));
     let machine = serde_json::json!({
         "processor": "Abacus", "cores": 2, "caches": ["L1 1K"], "system": "none", "rustc": "rustc 0", "crates": ["hecs 0"],
     });
-    Figures { machine: serde_json::from_value(machine).unwrap(), default, v3: everywhere(4) }
+    crate::write(&measure::machine_file(&target), machine.to_string())?;
+    for job in JOBS.into_iter().filter(|job| job.name != absent) {
+        for (build, times) in job.builds.iter().zip([[20, 40, 30], [50; RUNS]]) {
+            for (run, becs) in times.into_iter().enumerate() {
+                crate::write(&build.records(&target, job, run), printed(job.name, becs))?;
+            }
+        }
+    }
+    let figures = measure::load(&target);
+    fs::remove_dir_all(target)?;
+    figures
 }
 
 fn document(path: &str) -> crate::Result<String> {
@@ -81,7 +94,7 @@ fn document(path: &str) -> crate::Result<String> {
 }
 
 #[test]
-fn the_ratio_is_against_the_best_peer_at_its_best_thread_count() {
+fn the_speed_is_against_the_best_peer_at_its_best_thread_count() {
     let results = results(&[
         ("becs", 1, 4000),
         ("becs", 2, 2000),
@@ -93,70 +106,71 @@ fn the_ratio_is_against_the_best_peer_at_its_best_thread_count() {
         ("floor", 1, 500),
     ]);
     assert_eq!(
-        tables::times(&results.races(&[("w", 1000)]).unwrap(), |case| case.0.into()).to_string(),
-        "| Engine | w |\n|---|---|\n\
-         | `becs` | 4.00 / 2.00 |\n| `becs-std` | – / 1.00 |\n| `bevy` | 5.00 / 9.00 |\n| `flecs` | – / 6.00 |\n\
-         | `limit-fused` | 0.90 / – |\n| `floor` | 0.50 / – |\n\
-         | 99th percentile of BECS | 4.00 |\n| 99th percentile of the best peer | 10.0 |\n\
-         | **BECS's speed** | **2.50** |\n"
+        tables::against_peer(&results, W).unwrap(),
+        ["4.00 / 2.00", "4.00", "`bevy`", "5.00", "10.0", "**2.50** (2.50–2.50)"]
     );
 }
 
 #[test]
-fn a_goal_is_met_at_its_bound_and_missed_just_past_it() {
-    let judge = |goal: Goal, becs, other| {
-        let results =
-            results(&[("becs", 1, 18_000), ("becs", 2, becs), ("hecs", 1, other), ("floor", 1, 5000)]);
-        let verdict = goal.judge(&results, ("w", 1000)).unwrap();
-        format!("{} {}", verdict.measured, verdict.is_met)
-    };
-    assert_eq!(judge(Goal::Faster(1.5, None), 10_000, 15_000), "1.50 true");
-    assert_eq!(judge(Goal::Faster(1.5, None), 10_000, 14_999), "1.49 false");
-    assert_eq!(judge(Goal::Within(1.3, None), 13_000, 10_000), "1.30 true");
-    assert_eq!(judge(Goal::Within(1.3, None), 13_001, 10_000), "1.31 false");
-    assert_eq!(judge(Goal::Within(1.4, Some("floor")), 7_500, 10_000), "1.50 false");
-    assert_eq!(judge(Goal::WithinOrMicrosecond(1.2), 1_500, 500), "3.00 (+1.00 µs) true");
-    assert_eq!(judge(Goal::WithinOrMicrosecond(1.2), 1_550, 500), "3.10 (+1.05 µs) false");
-    assert_eq!(judge(Goal::Scales(1.8), 10_000, 1), "1.80 true");
-    assert_eq!(judge(Goal::Scales(1.8), 20_000, 1), "0.90 false");
-}
-
-#[test]
-fn goals_for_one_thread_ignore_the_others() {
-    let judge = |goal: Goal, lines: String| {
-        let verdict = goal.judge(&Results::new(vec![run(&lines)]).unwrap(), ("w", 1000)).unwrap();
-        format!("{} {}", verdict.measured, verdict.is_met)
-    };
-    let regions = |eight| lines("w", 1000, &[("becs-1", 1, 100), ("becs-8", 1, eight), ("becs-8", 2, 700)]);
-    assert_eq!(judge(Goal::EightRegions(14.0), regions(1400)), "14.00 true");
-    assert_eq!(judge(Goal::EightRegions(14.0), regions(1401)), "14.01 false");
-    let sizes = |large| {
-        lines("w", 100, &[("becs", 1, 100)]) + &lines("w", 1000, &[("becs", 1, large), ("becs", 2, 700)])
-    };
-    assert_eq!(judge(Goal::Tenfold(13.0), sizes(1300)), "13.00 true");
-    assert_eq!(judge(Goal::Tenfold(13.0), sizes(1301)), "13.01 false");
-    let tail = |p99: &str| sizes(1500).replace("3000", p99);
-    assert_eq!(judge(Goal::Steady(3.0), tail("4500")), "3.00 true");
-    assert_eq!(judge(Goal::Steady(3.0), tail("4501")), "3.01 false");
-}
-
-#[test]
-fn a_ratio_is_the_median_of_the_runs_own() {
+fn a_speed_and_its_verdict_come_from_the_runs_own_ratios() {
     // The speeds are 4, 1.25 and 1.1. The medians' ratio would be 2.
     let runs = [(1000, 4000), (4000, 5000), (2000, 2200)]
         .map(|(becs, hecs)| run(&lines("w", 1000, &[("becs", 1, becs), ("hecs", 1, hecs)])));
     let results = Results::new(runs.into()).unwrap();
-    let race = results.race(("w", 1000)).unwrap();
-    assert_eq!([race.becs().unwrap().median_ns, race.best_peer().unwrap().median_ns], [2000, 4000]);
-    assert_eq!(race.speed().unwrap(), 1.25);
-    let verdict = Goal::Faster(1.5, None).judge(&results, ("w", 1000)).unwrap();
-    assert_eq!((verdict.measured.as_str(), verdict.is_met), ("1.25", false));
+    assert_eq!(
+        tables::against_peer(&results, W).unwrap(),
+        ["2.00 / –", "4.00", "`hecs`", "4.00", "8.00", "**1.25** (1.10–4.00)"]
+    );
+    assert_eq!(PeerTarget::Speed(1.5).judge(&results, W, &mut Tally::default()).unwrap(), "1.5, **missed**");
 }
 
 #[test]
-fn the_estimate_follows_amdahls_law() {
-    // A second alone and four on two threads is nine seconds of work; on 16 cores, 1 + 8 / 16.
-    assert!((amdahl(serial_work(0.2, 2), 16) - 6.0).abs() < 1e-9);
+fn a_target_against_the_best_peer_is_met_at_its_bound_and_missed_just_past_it() {
+    use PeerTarget::*;
+    let mut tally = Tally::default();
+    for (target, becs, hecs, speed, verdict) in [
+        (Speed(1.5), 10_000, 15_000, "**1.50**", "1.5, met"),
+        (Speed(1.5), 10_000, 14_999, "**1.49**", "1.5, **missed**"),
+        (Speed(0.29), 10_000, 2_900, "**0.29**", "0.29, met"),
+        (Within(1.2), 12_000, 10_000, "**0.83**", "1/1.2, met"),
+        (Within(1.2), 12_001, 10_000, "**0.83**", "1/1.2, **missed**"),
+        (WithinOrMicrosecond(1.2), 12_000, 10_000, "**0.83**", "1/1.2 or +1 µs, met"),
+        (WithinOrMicrosecond(1.2), 1_500, 500, "**0.33**", "1/1.2 or +1 µs, met"),
+        (WithinOrMicrosecond(1.2), 1_501, 500, "**0.33**", "1/1.2 or +1 µs, **missed**"),
+    ] {
+        let results = results(&[("becs", 1, becs), ("hecs", 1, hecs)]);
+        let shown = &tables::against_peer(&results, W).unwrap()[5];
+        assert!(shown.starts_with(speed), "{shown} is not {speed}");
+        assert_eq!(target.judge(&results, W, &mut tally).unwrap(), verdict);
+    }
+    assert_eq!(tally.to_string(), "BECS meets 5 of its 8 targets.");
+}
+
+#[test]
+fn each_other_ratio_takes_its_own_sides_and_is_rounded_against_becs() {
+    let engines = [
+        ("becs", 1, 1301),
+        ("becs", 2, 700),
+        ("becs-1", 1, 100),
+        ("becs-8", 1, 1400),
+        ("becs-8", 2, 800),
+        ("floor", 1, 1000),
+        ("luau", 1, 2799),
+    ];
+    let smaller = lines("w", 100, &[("becs", 1, 100), ("becs", 2, 50)]);
+    let results = Results::new(vec![run(&(smaller + &lines("w", 1000, &engines)))]).unwrap();
+    for (ratio, bound, measured, verdict) in [
+        (Ratio::SpeedAgainst("luau"), 4.0, "**3.99**", "≥4, **missed**"),
+        (Ratio::TimeAgainst("floor"), 0.7, "**0.70**", "≤0.7, met"),
+        (Ratio::TimeAgainstCase(("w", 100)), 15.0, "**14.00**", "≤15, met"),
+        (Ratio::Threads, 1.8, "**1.85**", "≥1.8, met"),
+        (Ratio::Tenfold, 13.0, "**13.01**", "≤13, **missed**"),
+        (Ratio::EightRegions, 14.0, "**14.00**", "≤14, met"),
+        (Ratio::Tail, 1.9, "**2.00**", "≤1.9, **missed**"),
+    ] {
+        let cells = ratio.judge(&results, W, bound, &mut Tally::default()).unwrap();
+        assert!(cells[0].starts_with(measured) && cells[1] == verdict, "{ratio}: {cells:?}");
+    }
 }
 
 #[test]
@@ -175,77 +189,46 @@ fn only_what_lies_between_the_markers_changes() {
 }
 
 #[test]
-fn the_documents_take_every_section() {
-    let files = render(&figures(everywhere(3)), document).unwrap();
-    let (readme, manual) = (&files[0].1, &files[1].1);
-    assert!(readme.contains("| utility AI | 100,000 | 2.00 |"), "{readme}");
-    assert!(readme.contains("are 1.50 at 100,000"), "{readme}");
+fn the_jobs_fill_every_section_of_the_documents() {
+    let emptied = |path: &str| {
+        let text = document(path)?;
+        let mut names =
+            text.lines().filter_map(|line| line.strip_prefix("<!-- begin ")?.strip_suffix(" -->"));
+        names.try_fold(text.clone(), |text, name| splice(&text, name, "UNFILLED"))
+    };
+    let [(_, readme), (_, manual)] = render(&load("").unwrap(), emptied).unwrap();
     // Both that are against the floor are missed.
-    assert!(manual.contains("BECS meets 53 of its 55 targets."), "{manual}");
-    assert!(manual.contains("| `regions-added` | 3.00 / – | 27.0 / – | 9.00 |"), "{manual}");
-    assert!(manual.contains("| `snapshot` | 100,000 | `floor` | time ≤ 2 | 3.00 | **missed** |"), "{manual}");
-    assert!(manual.contains("| `churn` | 100,000 | 20.0% | 2.00 | at most 6.0 |"), "{manual}");
-    assert_eq!(files.len(), 2 + 6);
-    for (path, svg) in &files[2..] {
-        assert!(manual.contains(&format!("]({})", path.trim_start_matches("docs/"))), "{path} is not shown");
-        assert!(svg.starts_with("<svg") && svg.trim_end().ends_with("</svg>"), "{svg}");
+    let tally = "BECS meets 56 of its 58 targets.";
+    let in_readme = [
+        "|---|\n| a whole small battle | 500 | **2.00** (1.50–3.00) |  |",
+        "| eight small behaviors | 100,000 | **2.00** (1.50–3.00) | **0.50** (0.37–0.75) |",
+        "**1.20** (1.20–1.20) at 100,000",
+        tally,
+    ];
+    let in_manual = [
+        "| `becs` | 60.0 / 30.0 | 60.0 / 30.0 | 60.0 / 30.0 | 400 |\n| `becs-1` |",
+        "| Target | 0.77, met | 1, met | 1, met |  |",
+        "| 100,000 | 60.0 / 30.0 | 60.0 | `hecs` | 60.0 | 120 | **2.00** (1.50–3.00) | 0.8, met |",
+        "| 10,000 | 15.0 / – | 30.0 | **0.50** (0.37–0.75) |",
+        "| `deep` | 1,000,000 | 100 / 50.0 | 100 | `hecs` | 60.0 | 120 | **1.20** (1.20–1.20) |",
+        "| `many-maps` |  | 10,000 | 60.0 / 30.0 | 60.0 |",
+        "|  | `snapshot` | 100,000 | **3.00** (2.00–4.00) | ≤2, **missed** |",
+        tally,
+    ];
+    for (text, parts) in [(readme, &in_readme[..]), (manual, &in_manual)] {
+        assert!(!text.contains("UNFILLED"), "{text}");
+        for part in parts {
+            assert_eq!(text.matches(part).count(), 1, "{part} is not once in\n{text}");
+        }
     }
 }
 
 #[test]
-fn the_headline_admits_a_loss() {
-    let files = render(&figures(everywhere(12)), document).unwrap();
-    assert!(files[0].1.contains("| utility AI | 100,000 | 0.50 (slower) |"), "{}", files[0].1);
-}
-
-/// Renders only these records, over documents in which BECS is twice as fast everywhere.
-fn render_again(default: Results) -> crate::Result<[Vec<(String, String)>; 2]> {
-    let before = render(&figures(everywhere(3)), document)?;
-    let read = |path: &str| Ok(before.iter().find(|file| file.0 == path).unwrap().1.clone());
-    let after = render(&Figures { v3: Results::default(), ..figures(default) }, read)?;
-    Ok([before, after])
-}
-
-#[test]
-fn with_no_records_nothing_changes() {
-    let [before, after] = render_again(Results::default()).unwrap();
-    assert_eq!(after, before[..3], "the documents and the overview are written again, and no other chart");
-}
-
-#[test]
-fn only_what_was_measured_changes() {
-    let [before, after] = render_again(measured("churn", 12)).unwrap();
-    let changed =
-        Vec::from_iter(after[1].1.lines().filter(|line| !before[1].1.lines().any(|old| old == *line)));
-    assert_eq!(
-        changed,
-        [
-            "BECS meets 52 of its 55 targets.",
-            "| `churn` | 100,000 | `hecs` | speed ≥ 1 | 0.50 | **missed** |",
-            "| `becs` | 24.0 / 12.0 |",
-            "| `becs-1` | 12.0 / – |",
-            "| `becs-8` | 108 / – |",
-            "| 99th percentile of BECS | 24.0 |",
-            "| **BECS's speed** | **0.50** |",
-        ]
-    );
-    assert_eq!(Published(&after[1].1).section("states"), Published(&before[1].1).section("states"));
-    let readme = &after[0].1;
-    assert!(readme.contains("with hooks | 100,000 | 0.50 (slower) |"), "{readme}");
-    assert!(readme.contains("| utility AI | 100,000 | 2.00 |"), "{readme}");
-    assert!(readme.contains("BECS meets 52 of its 55 targets."), "{readme}");
-}
-
-#[test]
 fn missing_and_broken_records_are_errors() {
-    let blank = |path: &str| if path == MANUAL { Ok(String::new()) } else { document(path) };
-    let error = render(&figures(Results::default()), blank).unwrap_err();
-    assert_eq!(error.to_string(), "`pipeline` at 100000 entities has not been measured");
-    let error = render_again(measured("kinds", 3)).unwrap_err();
-    assert_eq!(
-        error.to_string(),
-        "`smallgame` at 2000 entities has not been measured, and shares a table with `kinds`, which has"
-    );
+    let error = load("churn").err().unwrap();
+    assert!(error.to_string().ends_with("run `publish measure churn`"), "{error}");
+    let error = tables::against_peer(&results(&[("becs", 1, 1), ("floor", 1, 1)]), W).unwrap_err();
+    assert_eq!(error.to_string(), "there is no record of a peer in `w` at 1000 entities");
     let error = Results::new(vec![Run::default(), run(&lines("w", 1, &[("becs", 1, 1)]))]).err().unwrap();
     assert_eq!(error.to_string(), "not every run has `becs` in `w`");
     let error = Run::default().add(&(lines("w", 1, &[("becs", 1, 1)]) + "{]")).unwrap_err();
