@@ -47,8 +47,8 @@ pub use crate::behavior::call::{Cause, Control, Delta, Phase, Random, Recipient,
 pub use crate::behavior::function::{BehaviorOutput, FinderOutput, Function, Shaped};
 pub use crate::behavior::link::{Namespace, TagUse};
 pub use crate::behavior::params::{
-    Candidates, Commands, Emit, EntityIn, Event, Lookup, Memory, Out, Param, Query, ReadOnlyQuery, Relations,
-    Res, ResMut, Spawn, Trigger, Values, Wanted,
+    AddTo, Candidates, Commands, Emit, EntityIn, Event, Lookup, Memory, Out, Param, Query, ReadOnlyQuery,
+    Relations, Res, ResMut, Spawn, Summand, Totals, Trigger, Values, Wanted,
 };
 pub use crate::behavior::registry::{Entry, GltfComponents, GltfPose, Registry, Role};
 pub use crate::behavior::types::{Args, Registered};

@@ -214,11 +214,13 @@ impl Loader<'_> {
             self.program.computes[function.index()] = true;
         }
         let id = SiteId::new(self.program.sites.len());
+        let args = SharedAny::new(args.into());
+        self.program.arguments.push(args.address());
         self.program.sites.push(Site {
             id,
             function,
             node: call_path.node,
-            args: SharedAny::new(args.into()),
+            args,
             bindings: links.bindings,
             needs,
             key: call_path.key,
@@ -278,7 +280,7 @@ impl Loader<'_> {
                 |access: &Access<ResourceId>| self.registry.types.resource(access.id).codec.is_some();
             borrows.writes_components()
                 || borrows.resources.iter().any(|access| access.write && is_hashed(access))
-                || site.needs.intersects(Needs::MEMORY | Needs::COMMANDS | Needs::EMIT)
+                || site.needs.intersects(Needs::EFFECTS)
         };
         refuse(&node.draw, &changes_the_game, "changes the game, and `draw` may only look at it")?;
         for handler in &node.handlers {

@@ -197,6 +197,7 @@ impl Loader<'_> {
                 Err(error) if is_part => {
                     self.program.nodes.truncate(nodes);
                     self.program.sites.truncate(sites);
+                    self.program.arguments.truncate(sites);
                     self.fragments.insert(name.to_string(), error);
                 }
                 Err(error) => return Err(error),

@@ -26,6 +26,7 @@ use std::sync::Arc;
 use hecs::{BuiltEntityClone, Entity};
 
 pub(crate) use self::amounts::Amount;
+pub(crate) use self::copies::{OwnWrites, PhaseCopy};
 pub(crate) use self::lists::{CallList, ListStep};
 pub(crate) use self::loader::{LoadContext, Loaded, Loader};
 use self::origins::EntityMaps;
@@ -40,7 +41,7 @@ use crate::data::{Data, Located, Table};
 use crate::model::input::{Action, Edge};
 use crate::model::map::{Call, History, Node, Response, Rule};
 use crate::model::scene::Scene;
-use crate::storage::{Datum, FieldLayout};
+use crate::storage::{Datum, FieldLayout, Pointer};
 
 #[derive(Clone, Default)]
 pub(crate) struct Program {
@@ -50,6 +51,8 @@ pub(crate) struct Program {
     computes: Vec<bool>,
     pub nodes: Vec<NodeDef>,
     pub sites: Vec<Site>,
+    /// By site: where its arguments are. Apart from the rest, because a plain call reads nothing else.
+    pub arguments: Vec<Pointer>,
     /// Each `in_state` as it is written, with the node that asks.
     pub state_tests: Vec<(NodeId, Call)>,
     pub maps: Vec<MapDef>,
@@ -57,7 +60,7 @@ pub(crate) struct Program {
     pub map_ids: SymbolTable<MapId>,
     pub prefab_ids: SymbolTable<PrefabId>,
     /// By phase: the components that it both writes and reads on other entities.
-    copies: [Vec<ComponentId>; 6],
+    copies: [Vec<PhaseCopy>; 6],
     /// Whether any `in_state` asks about a target.
     pub reads_states_across: bool,
     /// Sorted.
@@ -84,6 +87,7 @@ pub(crate) struct MapDef {
     /// Tells a variant from its map and from other variants: a hash of the name and the overrides.
     pub key: u64,
     pub root: NodeId,
+    pub own_writes: OwnWrites,
     pub group: Option<Symbol>,
     /// With includes and overrides applied.
     pub expanded: Arc<Node>,
@@ -268,7 +272,7 @@ impl Program {
         later.iter().map_while(move |&(other, tag)| (other == how).then_some(tag))
     }
 
-    pub fn copies(&self, phase: Phase) -> &[ComponentId] {
+    pub fn copies(&self, phase: Phase) -> &[PhaseCopy] {
         &self.copies[phase as usize]
     }
 

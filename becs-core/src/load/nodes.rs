@@ -57,6 +57,7 @@ impl Loader<'_> {
             name: Symbol::new(name),
             key,
             root,
+            own_writes: Default::default(),
             group,
             expanded: Arc::new(expanded),
         });

@@ -52,7 +52,7 @@ impl Simulation {
         link::linked(types, &self.game.program.scene_names, || component.parse(value, &mut bundle))?
             .1
             .check_is_data()?;
-        self.game.engine.moving(self.game.store.world_mut(), entity, false);
+        self.game.engine.moving(self.game.store.world_mut(), entity);
         self.game.store.world_mut().insert(entity, &bundle.build()).map_err(|_| gone(entity))
     }
 
@@ -64,7 +64,7 @@ impl Simulation {
             .component(self.registry.types.component_named(component)?)
             .remove
             .expect("it has a name");
-        self.game.engine.moving(self.game.store.world_mut(), entity, false);
+        self.game.engine.moving(self.game.store.world_mut(), entity);
         remove(self.game.store.world_mut(), entity);
         if self.game.store.contains(entity) { Ok(()) } else { Err(gone(entity)) }
     }

@@ -22,10 +22,13 @@ pub(super) struct CommitBuffers {
     order: Vec<(u64, usize)>,
     /// The commands that are in `order`.
     sorted: Range<usize>,
-    spare: Vec<(u64, usize)>,
+    /// The stretches of commands that have one source: its rank, and where they start and end.
+    runs: Vec<(u64, u32, u32)>,
+    spare: Vec<(u64, u32, u32)>,
+    spare_entities: Vec<Entity>,
     leaving_maps: Vec<(Entity, MapId)>,
     leaving: Vec<Entity>,
-    /// Those that have left in any wave, in order. It is kept only if there are relations.
+    /// Those that have left in any wave, in order.
     departed: Vec<Entity>,
     maps: Vec<MapId>,
     postponed: Vec<Command>,
@@ -40,15 +43,46 @@ impl CommitBuffers {
         // A number that sorts as the source does.
         let rank =
             |command: &Command| command.source.map_or(0, |source| source.to_bits().get().rotate_left(32));
+        let mut end = range.start as u32;
+        self.runs.clear();
+        for rank in commands[range].iter().map(rank) {
+            end += 1;
+            match self.runs.last_mut() {
+                Some(run) if run.0 == rank => run.2 = end,
+                _ => self.runs.push((rank, end - 1, end)),
+            }
+        }
+        radix::sort(&mut self.runs, &mut self.spare, |&(rank, ..)| (rank >> 32) as u32);
         self.order.clear();
-        self.order.extend(commands[range.clone()].iter().map(rank).zip(range));
-        radix::sort(&mut self.order, &mut self.spare, |&(rank, _)| (rank >> 32) as u32);
+        for &(rank, start, end) in &self.runs {
+            (start..end).for_each(|index| self.order.push((rank, index as usize)));
+        }
     }
 
     fn clear(&mut self) {
         self.order.clear();
         self.sorted = 0..0;
-        self.departed.clear();
+    }
+}
+
+/// Which of the passes over a tick's commands have anything to do.
+#[derive(Default)]
+struct Given {
+    changes: bool,
+    spawns: bool,
+    owned_spawns: bool,
+}
+
+impl Given {
+    fn among(commands: &[Command]) -> Self {
+        let mut given = Self::default();
+        for command in commands {
+            use CommandKind::*;
+            given.spawns |= matches!(command.kind, Spawn(_));
+            given.owned_spawns |= matches!(command.kind, OwnSpawn(_) | RelateSpawn(..));
+            given.changes |= !matches!(command.kind, Spawn(_) | SetOnSpawn(..) | AddToSpawn(_) | Despawn(_));
+        }
+        given
     }
 }
 
@@ -79,11 +113,19 @@ impl Simulation {
             self.run_exits(&mut buffers)?;
             let commands = std::mem::take(&mut self.game.outbox.commands);
             buffers.sort(&commands, 0..commands.len());
-            if self.apply_changes(&commands, &mut buffers)? {
-                self.apply_despawns(&commands, &buffers);
-                self.apply_spawns(&commands, &mut buffers)?;
+            let given = Given::among(&commands);
+            if given.changes {
+                self.apply_changes(&commands, &mut buffers)?;
+            }
+            self.apply_despawns(&commands, &buffers);
+            if given.spawns {
+                if given.owned_spawns || !self.game.program.scene_names.relations.is_empty() {
+                    self.cancel_released_spawns(&commands, &mut buffers);
+                }
+                self.apply_spawns(&commands, &buffers)?;
             }
             buffers.clear();
+            buffers.departed.clear();
             self.game.outbox.commands = commands;
             self.game.outbox.clear_commands();
             self.game.outbox.commands.append(&mut buffers.postponed);
@@ -112,14 +154,14 @@ impl Simulation {
                 self.host.counters.totals.postponed_commits += 1;
                 break;
             }
-            buffers.sort(commands, new);
-            self.list_leaving(buffers);
+            self.list_leaving(buffers, new);
             let (engine, context) = self.context();
             engine.leave(context, &buffers.leaving_maps, &buffers.leaving);
             self.check_outbox()?;
-            if !self.game.program.scene_names.relations.is_empty() {
-                buffers.departed.extend(&buffers.leaving);
+            buffers.departed.extend(&buffers.leaving);
+            if wave > 0 {
                 buffers.departed.sort_unstable();
+                buffers.departed.dedup();
             }
             self.apply_links(buffers, seen..self.game.outbox.commands.len());
             self.despawn_members(&buffers.leaving, &buffers.departed);
@@ -161,12 +203,12 @@ impl Simulation {
         }
     }
 
-    fn list_leaving(&mut self, buffers: &mut CommitBuffers) {
-        let CommitBuffers { order, leaving_maps, leaving, maps, .. } = buffers;
+    fn list_leaving(&mut self, buffers: &mut CommitBuffers, commands: Range<usize>) {
+        let CommitBuffers { leaving_maps, leaving, spare_entities, maps, .. } = buffers;
         leaving_maps.clear();
         leaving.clear();
-        for &(_, index) in order.iter() {
-            match self.game.outbox.commands[index].kind {
+        for command in &self.game.outbox.commands[commands] {
+            match command.kind {
                 CommandKind::Despawn(entity) => leaving.push(entity),
                 CommandKind::RemoveMap(entity, name) => {
                     leaving_maps.extend(self.map_on(entity, name, maps).map(|map| (entity, map)))
@@ -174,7 +216,7 @@ impl Simulation {
                 _ => {}
             }
         }
-        leaving.sort_unstable();
+        radix::sort(leaving, spare_entities, |entity| entity.id());
         leaving.dedup();
         leaving_maps.sort_unstable_by_key(|&(entity, map)| (entity, self.game.program.map(map).name));
         leaving_maps.dedup();
@@ -187,25 +229,18 @@ impl Simulation {
         maps.iter().copied().find(|&map| self.game.program.map(map).name == name)
     }
 
-    /// Returns whether there are despawns or spawns too.
-    fn apply_changes(
-        &mut self,
-        commands: &[Command],
-        buffers: &mut CommitBuffers,
-    ) -> Result<bool, TickError> {
-        let mut has_more = false;
+    fn apply_changes(&mut self, commands: &[Command], buffers: &mut CommitBuffers) -> Result<(), TickError> {
         for &(_, index) in &buffers.order {
             let kind = &commands[index].kind;
             if let CommandKind::Insert(entity, _)
             | CommandKind::Remove(entity, _)
             | CommandKind::RemoveNamed(entity, _) = *kind
             {
-                self.game.engine.moving(self.game.store.world_mut(), entity, false);
+                self.game.engine.moving(self.game.store.world_mut(), entity);
             }
             match *kind {
-                CommandKind::Despawn(_) | CommandKind::Spawn(_) => has_more = true,
                 CommandKind::Insert(entity, insert_id) => {
-                    self.game.outbox.inserts.deliver(insert_id, self.game.store.world_mut(), entity)
+                    self.game.outbox.inserts.deliver(insert_id, self.game.store.world_mut(), entity, false)
                 }
                 CommandKind::Remove(entity, remove) => remove(self.game.store.world_mut(), entity),
                 CommandKind::RemoveNamed(entity, name) => {
@@ -230,7 +265,7 @@ impl Simulation {
                 _ => {}
             }
         }
-        Ok(has_more)
+        Ok(())
     }
 
     pub(super) fn add_map_now(
@@ -273,9 +308,12 @@ impl Simulation {
     }
 
     fn apply_despawns(&mut self, commands: &[Command], buffers: &CommitBuffers) {
+        if buffers.departed.is_empty() {
+            return;
+        }
+        self.game.engine.despawning(&mut self.game.store, &buffers.departed);
         for &(_, index) in &buffers.order {
             if let CommandKind::Despawn(entity) = commands[index].kind {
-                self.game.engine.moving(self.game.store.world_mut(), entity, true);
                 self.game.ownership.forget(entity);
                 self.game.relations.forget(entity);
                 self.host.counters.totals.despawned +=
@@ -284,8 +322,7 @@ impl Simulation {
         }
     }
 
-    fn apply_spawns(&mut self, commands: &[Command], buffers: &mut CommitBuffers) -> Result<(), TickError> {
-        self.cancel_released_spawns(commands, buffers);
+    fn apply_spawns(&mut self, commands: &[Command], buffers: &CommitBuffers) -> Result<(), TickError> {
         let program = self.game.program.clone();
         let spawns = buffers.order.iter().enumerate().filter_map(|(position, &(_, index))| {
             match commands[index].kind {

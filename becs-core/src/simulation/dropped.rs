@@ -44,6 +44,8 @@ pub enum Dropped {
     NotStored(Symbol),
     /// Something that a system could not do, in its own words.
     BySystem(&'static str),
+    /// An amount [for a total](crate::AddTo) that is not finite, or a sum whose total was gone when the phase ended.
+    NotAdded,
 }
 
 impl fmt::Display for Dropped {
@@ -59,6 +61,7 @@ impl fmt::Display for Dropped {
             Self::NotSupplied { prefab, component } => {
                 format!("a new `{prefab}` was not supplied with `{component}`")
             }
+            Self::NotAdded => "an amount is not finite, or the total to add it to is gone".to_owned(),
             Self::BySystem(what) => (*what).to_owned(),
             Self::NotStored(prefab) => format!("the field to store a new `{prefab}` in is missing"),
         }))
@@ -89,6 +92,12 @@ impl Simulation {
     /// Counts something that a system could not do for an entity, under [`Report::dropped`](crate::Report::dropped).
     pub fn report_dropped(&mut self, what: &'static str, entity: Entity) {
         self.note_dropped(Dropped::BySystem(what), Some(entity));
+    }
+
+    /// Puts what a phase's calls have added into the resources.
+    pub(super) fn apply_sums(&mut self) {
+        let lost = self.game.outbox.sums.apply(self.game.store.resources_mut());
+        (0..lost).for_each(|_| self.note_dropped(Dropped::NotAdded, None));
     }
 
     #[cold]

@@ -25,6 +25,7 @@ mod spawned_prefabs;
 mod spawning;
 mod state;
 mod systems;
+mod thread_trials;
 mod tick;
 
 use std::sync::Arc;

@@ -69,7 +69,11 @@ impl Ownership {
 
     /// Gives up what one node of `owner` owns, or all its nodes, in an order that does not depend on the
     /// order of adding.
+    #[inline]
     pub fn release(&mut self, owner: Entity, node: Option<NodeId>, each: impl FnMut(Entity)) {
+        if self.firsts.is_empty() {
+            return;
+        }
         for &node in self.nodes.range(node.unwrap_or(NodeId(0))..=node.unwrap_or(NodeId(u32::MAX))) {
             let mut next = self.firsts.remove(&(owner, node));
             while let Some(owned) = next {

@@ -54,7 +54,7 @@ impl Simulation {
                     self.note_dropped(Dropped::MissingField { prefab: prefab.name, field }, source)
                 }
                 (CommandKind::AddToSpawn(insert_id), _) => {
-                    self.game.outbox.inserts.deliver(insert_id, self.game.store.world_mut(), entity)
+                    self.game.outbox.inserts.deliver(insert_id, self.game.store.world_mut(), entity, true)
                 }
                 (CommandKind::OwnSpawn(node), Some(owner)) => self.game.ownership.add(owner, node, entity),
                 (CommandKind::RelateSpawn(relation, owner), _) => {
@@ -104,7 +104,12 @@ impl Simulation {
         let entity = self.game.store.world_mut().spawn(&prefab.bundle);
         self.finish_spawn(prefab, entity);
         if !prefab.maps.is_empty() {
-            self.game.engine.add_maps(self.game.store.world_mut(), &self.game.program, entity, &prefab.maps);
+            self.game.engine.add_first_maps(
+                self.game.store.world_mut(),
+                &self.game.program,
+                entity,
+                &prefab.maps,
+            );
         }
         entity
     }

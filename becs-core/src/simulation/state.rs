@@ -8,6 +8,7 @@ use super::commit::CommitBuffers;
 use super::event_queue::EventQueue;
 use super::ownership::Ownership;
 use super::report::{Counters, TickError};
+use super::thread_trials::ThreadTrials;
 use crate::base::symbol::Symbol;
 use crate::behavior::call::{Control, Outbox, Phase, QueueBudget};
 use crate::load::Program;
@@ -53,6 +54,7 @@ pub(super) struct HostState {
     /// By the phase that it began with: whether the host's last call forked, or ran a system that could gain by it.
     pub wanted_threads: [bool; 6],
     pub has_slow_system: bool,
+    pub thread_trials: ThreadTrials,
     pub stopped: Option<TickError>,
     pub trace: Option<TraceFilter>,
     pub log: RunLog,
@@ -94,6 +96,7 @@ impl Default for HostState {
             is_parallel: false,
             wanted_threads: [false; 6],
             has_slow_system: false,
+            thread_trials: ThreadTrials::default(),
             stopped: None,
             trace: None,
             log: RunLog::default(),

@@ -80,16 +80,19 @@ impl Registry {
 
 impl Simulation {
     pub(super) fn run_systems(&mut self, moment: Moment) -> Result<(), TickError> {
+        let mut last_end = None;
         for index in 0..self.registry.systems.len() {
             let system = &self.registry.systems[index];
             if system.moment == moment {
                 let (name, run) = (system.meta.name, system.run.clone());
                 let _span = span!(INFO, "system", name = name.as_str());
-                let start = (!self.options.threads.is_one()).then(Instant::now);
+                let start = last_end.or_else(|| (!self.options.threads.is_one()).then(Instant::now));
                 FunctionPanic::blame(name, || run(self))
                     .map_err(|error| TickError::System { system: name, message: error.to_string() })?;
-                self.host.has_slow_system |=
-                    start.is_some_and(|start| start.elapsed() >= self.options.tuning.parallel_from);
+                if let Some(start) = start {
+                    let slow = self.host.thread_trials.parallel_from(self.options.tuning.parallel_from);
+                    self.host.has_slow_system |= *last_end.insert(Instant::now()) - start >= slow;
+                }
             }
         }
         Ok(())

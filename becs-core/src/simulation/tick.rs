@@ -1,7 +1,7 @@
 //! The phases, in order.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{GameState, Options, Simulation, TickError};
 use crate::base::profiling::span;
@@ -95,10 +95,17 @@ impl Simulation {
         let Options { threads, reference, tuning, .. } = &self.options;
         let is_wanted = self.host.wanted_threads[first as usize] || tuning.parallel_from.is_zero();
         self.host.is_parallel = is_wanted && !reference && threads.available() > 1;
-        let forked = self.host.log.forked;
+        let (forked, tick) = (self.host.log.forked, self.game.tick);
+        let start = (first != Phase::Draw && !threads.is_one()).then(Instant::now);
         self.host.has_slow_system = false;
         let outcome = if self.host.is_parallel { threads.clone().enter(|| work(self)) } else { work(self) };
         self.host.wanted_threads[first as usize] = self.host.has_slow_system || self.host.log.forked > forked;
+        if let Some(start) = start {
+            self.host.thread_trials.add(start.elapsed(), self.host.wanted_threads[first as usize]);
+            if self.game.tick != tick {
+                self.host.thread_trials.end_tick();
+            }
+        }
         outcome
     }
 
@@ -119,6 +126,7 @@ impl Simulation {
             }
         }
         self.host.log.trace[traced..].sort_by_key(|record| record.entity);
+        self.apply_sums();
         self.count_phase();
         self.check_outbox()?;
         if phase != Phase::Draw {
@@ -168,7 +176,7 @@ impl Simulation {
             avx2: self.avx2,
             uses_strips: !self.options.reference,
             threads: &self.options.threads,
-            parallel_from: self.options.tuning.parallel_from,
+            parallel_from: self.host.thread_trials.parallel_from(self.options.tuning.parallel_from),
             profile: self.options.profile,
             trace: self.host.trace.as_ref(),
         };

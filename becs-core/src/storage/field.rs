@@ -285,6 +285,11 @@ impl FieldLayout {
         Some(variants.iter().map(|&(name, _)| name).collect())
     }
 
+    #[inline]
+    pub(super) fn repr_and_stride(&self) -> (&Repr, usize) {
+        (&self.repr, self.stride)
+    }
+
     /// # Safety
     ///
     /// `column` must hold at least `row + 1` values of the owning type, and nothing may be writing that one.
@@ -299,6 +304,7 @@ impl FieldLayout {
     /// # Safety
     ///
     /// As for `read_f32`.
+    #[inline(always)]
     pub(super) unsafe fn read(&self, column: Pointer, row: u32) -> Datum {
         // SAFETY: the caller vouches for the value, and `Fields` for the offset and representation.
         unsafe {

@@ -18,6 +18,9 @@ pub struct Row {
 }
 
 impl Row {
+    /// That of an entity that is gone.
+    pub const NOWHERE: Self = Self { archetype: u32::MAX, index: 0 };
+
     #[inline]
     pub fn of(world: &World, entity: Entity) -> Option<Self> {
         Self::at(world.query_one::<RowQuery>(entity).get().ok()?, first_address(world))
@@ -94,13 +97,18 @@ impl Locator {
 
     /// Good for as long as `locate` is.
     pub fn entity_column(&self, archetype: &Archetype) -> EntityColumn {
-        EntityColumn { ids: Fetch::execute(archetype, ()), generations: self.generations }
+        EntityColumn {
+            fetch: Fetch::execute(archetype, ()),
+            ids: archetype.ids().into(),
+            generations: self.generations,
+        }
     }
 }
 
 /// The entities of one archetype, by row.
 pub struct EntityColumn {
-    ids: <Entity as Query>::Fetch,
+    fetch: <Entity as Query>::Fetch,
+    ids: NonNull<[u32]>,
     generations: NonNull<[EntityMeta]>,
 }
 
@@ -111,18 +119,33 @@ unsafe impl Sync for EntityColumn {}
 
 impl Default for EntityColumn {
     fn default() -> Self {
-        Self { ids: Fetch::dangling(), generations: NonNull::from(&[]) }
+        Self { fetch: Fetch::dangling(), ids: NonNull::from(&[]), generations: NonNull::from(&[]) }
     }
 }
 
 impl EntityColumn {
     /// # Safety
     ///
+    /// The world's structure must be as it was when this was made, and stay so during `'a`.
+    #[inline(always)]
+    pub unsafe fn ids<'a>(&self) -> &'a [u32] {
+        // SAFETY: the caller vouches for it.
+        unsafe { self.ids.as_ref() }
+    }
+
+    /// Starts to load an entity's generation.
+    #[inline(always)]
+    pub fn prefetch(&self, id: u32) {
+        super::prefetch(self.generations.cast::<EntityMeta>().as_ptr().wrapping_add(id as usize).addr());
+    }
+
+    /// # Safety
+    ///
     /// The archetype must have this row, and the world's structure must be as it was when this was made.
     #[inline(always)]
     pub unsafe fn entity(&self, row: u32) -> Entity {
         // SAFETY: the caller vouches for both addresses, and for the row.
-        unsafe { <Entity as Query>::get(self.generations.as_ref(), &self.ids, row as usize) }
+        unsafe { <Entity as Query>::get(self.generations.as_ref(), &self.fetch, row as usize) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Loading the next tile while this one is being worked on.
 //!
 //! Only the first function to touch a column waits for memory; the others find it in the cache and leave the
-//! memory bus idle. So every kernel asks for a few lines of the next tile as it goes. They must be few at a
+//! memory bus idle. So a kernel asks for a few lines of the next tile as it goes. They must be few at a
 //! time: a burst fills the processor's miss queue and stalls it.
 
 use std::cell::{Cell, RefCell};
@@ -10,6 +10,9 @@ use std::ops::Range;
 const LINE: usize = 64;
 /// The calls that a kernel makes between two pulls.
 const CALLS: usize = 256;
+
+/// A call on scattered data starts to load that of the call that comes so many later.
+pub const AHEAD: usize = 12;
 
 /// Address ranges that are still to be asked for.
 #[derive(Default)]
@@ -39,8 +42,8 @@ impl Lookahead {
 
     /// How many calls to make before the next pull.
     #[inline(always)]
-    pub fn interval(&self) -> usize {
-        if self.step == 0 { usize::MAX } else { CALLS }
+    pub fn interval(&self) -> u32 {
+        if self.step == 0 { u32::MAX } else { CALLS as u32 }
     }
 
     #[inline(always)]

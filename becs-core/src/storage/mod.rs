@@ -12,9 +12,9 @@
 //!    or a resource run afterwards, on one thread.
 //! 2. **Calls do not alias.** Registering checks a function's parameters against each other, and loading
 //!    checks its field arguments against them. Other entities are read through [`View::before`], where
-//!    every type that the phase writes is a copy.
-//! 3. **Ids keep their types.** A component or resource id is used with the type it was made for, and a
-//!    call's memory is read as the type that was last written there.
+//!    every column that the phase writes is a copy.
+//! 3. **Ids keep their types.** A component or resource id is used with the type it was made for, a
+//!    call's memory is read as the type that was last written there, and a batch has only its function's sites.
 
 #![allow(unsafe_code)]
 
@@ -24,6 +24,7 @@ mod datum;
 #[doc(hidden)]
 pub mod derive_support;
 mod field;
+mod field_column;
 mod lanes;
 mod locate;
 mod lookahead;
@@ -46,10 +47,11 @@ pub(crate) use self::copies::batch_with;
 pub use self::datum::{Datum, FieldKind};
 pub(crate) use self::field::{FieldLayout, describe_argument, offset_in_option};
 pub use self::field::{Fields, Repr};
+pub(crate) use self::field_column::FieldColumn;
 pub(crate) use self::lanes::LaneRows;
 pub use self::lanes::{Converts, Lane};
 pub(crate) use self::locate::{EntityColumn, Locator, Row};
-pub(crate) use self::lookahead::{Lookahead, prefetch, prefetch_all};
+pub(crate) use self::lookahead::{AHEAD, Lookahead, prefetch, prefetch_all};
 pub(crate) use self::packed_column::PackedColumn;
 pub(crate) use self::payload::Payload;
 pub(crate) use self::relations::RelationTables;

@@ -1,15 +1,14 @@
-//! A shared value of any type, whose type can be checked without a call.
+//! A shared value of any type, with its address at hand.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
 use super::Pointer;
 
-/// An `Arc<dyn Any>` asks its vtable for the type, which takes as long as a small job.
+/// An `Arc<dyn Any>` asks its vtable where the value is, which takes as long as a small job.
 #[derive(Clone)]
 pub struct SharedAny {
-    type_id: TypeId,
     value: Pointer,
     owner: Arc<dyn Any + Send + Sync>,
 }
@@ -17,21 +16,16 @@ pub struct SharedAny {
 impl SharedAny {
     pub fn new(owner: Arc<dyn Any + Send + Sync>) -> Self {
         let value: &dyn Any = &*owner;
-        Self { type_id: value.type_id(), value: Pointer(NonNull::from(value).cast()), owner }
+        Self { value: Pointer(NonNull::from(value).cast()), owner }
     }
 
     pub fn as_any(&self) -> &dyn Any {
         &*self.owner
     }
 
+    /// It is good for as long as any clone lives.
     #[inline(always)]
-    pub fn prefetch(&self) {
-        super::prefetch(self.value.0.addr().get());
-    }
-
-    #[inline(always)]
-    pub fn get<T: Any>(&self) -> Option<&T> {
-        // SAFETY: the value is a `T`, and lives as long as its owner.
-        (self.type_id == TypeId::of::<T>()).then(|| unsafe { self.value.0.cast().as_ref() })
+    pub fn address(&self) -> Pointer {
+        self.value
     }
 }

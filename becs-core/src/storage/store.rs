@@ -68,8 +68,17 @@ impl Store {
         (&self.world, &mut self.resources)
     }
 
-    /// Opens the world for a phase, copying the components that it both writes and reads across entities.
-    pub fn view(&mut self, copies: impl Iterator<Item = ComponentId>) -> View<'_> {
+    /// Opens the world with nothing copied.
+    pub fn view(&mut self) -> View<'_> {
+        self.view_with(std::iter::empty::<(_, fn(usize) -> bool)>())
+    }
+
+    /// Opens the world for a phase, copying the components that it both writes and reads across entities, each in the
+    /// archetypes that pass its test.
+    pub fn view_with(
+        &mut self,
+        copies: impl Iterator<Item = (ComponentId, impl Fn(usize) -> bool + Copy)>,
+    ) -> View<'_> {
         if *self.is_stale.get_mut() {
             self.tables.refresh(&mut self.world);
             *self.is_stale.get_mut() = false;
@@ -171,7 +180,7 @@ mod tests {
     const NUMBER: ComponentId = ComponentId(0);
 
     fn numbers(store: &mut Store) -> Vec<u32> {
-        let view = store.view(std::iter::empty());
+        let view = store.view();
         let columns = (0..view.archetype_count()).filter_map(|index| view.live(index).column::<u32>(NUMBER));
         // SAFETY: the column is of `u32`, and nothing else is running.
         columns.flat_map(|column| unsafe { column.values() }).copied().collect()
@@ -186,7 +195,7 @@ mod tests {
         (1..1000_u32).for_each(|number| _ = store.world_mut().spawn((number,)));
         assert_eq!(numbers(&mut store), Vec::from_iter(0..1000));
         let reserved = store.world().reserve_entity();
-        assert!(store.view(std::iter::empty()).locate(reserved).is_some());
+        assert!(store.view().locate(reserved).is_some());
     }
 
     #[test]
@@ -195,6 +204,6 @@ mod tests {
     fn debug_builds_check_a_columns_type() {
         let mut store = Store::new(vec![StoredType::of::<u32>()], Vec::new());
         store.world_mut().spawn((0_u32,));
-        store.view(std::iter::empty()).live(1).column::<f32>(NUMBER);
+        store.view().live(1).column::<f32>(NUMBER);
     }
 }

@@ -82,7 +82,7 @@ impl StoredType {
     pub(super) unsafe fn slice<'a>(&self, column: Pointer, first: u32, len: u32) -> AnySlice<'a> {
         // SAFETY: the rows are in the column.
         let first = unsafe { column.0.add(first as usize * self.size) };
-        AnySlice { id: self.id, first, len: len as usize, values: PhantomData }
+        AnySlice { id: self.id, first, len: len as usize, size: self.size(), values: PhantomData }
     }
 }
 
@@ -106,6 +106,8 @@ pub struct AnySlice<'a> {
     id: TypeId,
     first: NonNull<u8>,
     len: usize,
+    /// Of one value.
+    size: usize,
     values: PhantomData<&'a ()>,
 }
 
@@ -115,6 +117,7 @@ impl<'a> AnySlice<'a> {
             id: TypeId::of::<T>(),
             first: NonNull::from(values).cast(),
             len: values.len(),
+            size: size_of::<T>(),
             values: PhantomData,
         }
     }
@@ -136,16 +139,16 @@ impl<'a> AnySlice<'a> {
         unsafe { std::slice::from_raw_parts(self.first.cast().as_ptr(), self.len) }
     }
 
-    /// One value, if that is a `T`.
+    /// Where one value is.
     #[inline(always)]
-    pub fn get<T: 'static>(self, index: usize) -> Option<&'a T> {
-        // SAFETY: it was made from a slice of `T` that has this index.
-        (self.id == TypeId::of::<T>() && index < self.len)
-            .then(|| unsafe { self.first.cast::<T>().add(index).as_ref() })
+    pub fn address(self, index: usize) -> Pointer {
+        assert!(index < self.len, "the slice has the value");
+        // SAFETY: just checked.
+        Pointer(unsafe { self.first.add(index * self.size) })
     }
 
     #[inline]
-    pub(super) fn expect(&self, id: TypeId) {
+    pub fn expect(&self, id: TypeId) {
         assert!(self.id == id, "a column is read as its own type");
     }
 }

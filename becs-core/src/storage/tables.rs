@@ -8,9 +8,26 @@ use hecs::{TypeIdMap, World};
 use super::{ColumnCopy, EntityColumn, Locator, Resources, StoredType};
 use crate::base::ids::ComponentId;
 
-/// The address of a column or a resource.
+/// The address of a column, a resource or a call's arguments.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub struct Pointer(pub(super) NonNull<u8>);
+
+impl Pointer {
+    /// # Safety
+    ///
+    /// A `T` must be there, and nothing may write it during `'a`.
+    #[inline(always)]
+    pub unsafe fn as_ref<'a, T>(self) -> &'a T {
+        // SAFETY: the caller vouches for it.
+        unsafe { self.0.cast().as_ref() }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self) {
+        super::prefetch(self.0.addr().get());
+    }
+}
 
 // SAFETY: everything pointed to is `Send + Sync`, and using the address takes `unsafe`.
 unsafe impl Send for Pointer {}
@@ -70,7 +87,12 @@ impl Tables {
             let cells = index * width..(index + 1) * width;
             let (live, before) = (&mut self.live[cells.clone()], &mut self.before[cells]);
             // An archetype never changes, but the host may have swapped in another world.
-            if !archetype.component_types().eq(info.types.iter().copied()) {
+            let is_same = archetype.component_types().eq(info.types.iter().copied());
+            if is_same && archetype.is_empty() && info.len == 0 {
+                // A game leaves many behind, and nothing is read through their addresses.
+                continue;
+            }
+            if !is_same {
                 info.types = archetype.component_types().collect();
                 info.components =
                     info.types.iter().filter_map(|id| Some((*self.ids.get(id)?, *id))).collect();
@@ -92,24 +114,28 @@ impl Tables {
         }
     }
 
-    /// Points `before` at copies of these components, and at the live columns of all others.
+    /// Points `before` at copies of these components in the archetypes that are wanted, and at all other live columns.
     ///
     /// # Safety
     ///
     /// The world must not have been used since the last `refresh`, except through these tables.
-    pub(super) unsafe fn copy(&mut self, components: impl Iterator<Item = ComponentId>) {
+    pub(super) unsafe fn copy(
+        &mut self,
+        components: impl Iterator<Item = (ComponentId, impl Fn(usize) -> bool + Copy)>,
+    ) {
         let width = self.types.len();
         for component in self.copied.drain(..) {
             for cell in (component.index()..self.live.len()).step_by(width) {
                 self.before[cell] = self.live[cell];
             }
         }
-        for component in components {
+        for (component, is_wanted) in components {
             self.copied.push(component);
             let stored = &self.types[component.index()];
             let copy = self.copies[component.index()].as_mut().expect("loading checks that it can be cloned");
             let cells = (component.index()..self.live.len()).step_by(width).zip(&self.archetypes);
             let columns = cells.filter_map(|(cell, info)| Some((cell, self.live[cell]?, info.len)));
+            let columns = columns.filter(move |&(cell, _, len)| len > 0 && is_wanted(cell / width));
             let mut filled = 0;
             for (_, column, len) in columns.clone() {
                 // SAFETY: the address is fresh, and no phase is running.

@@ -7,7 +7,7 @@ use std::ptr::NonNull;
 
 use hecs::Entity;
 
-use super::{AnySlice, ArchetypeInfo, Datum, FieldLayout, Locator, Pointer, Row, Tables};
+use super::{AnySlice, ArchetypeInfo, Datum, FieldColumn, FieldLayout, Locator, Pointer, Row, Tables};
 use super::{Lane, LaneRows};
 use crate::base::ids::{ComponentId, ResourceId};
 
@@ -137,6 +137,14 @@ impl<'a> ColumnIndex<'a> {
         }
     }
 
+    /// A row's archetype, unless it is [nowhere](Row::NOWHERE).
+    #[inline(always)]
+    pub fn table_of(self, row: Row) -> Option<ArchetypeView<'a>> {
+        // SAFETY: it is checked first.
+        ((row.archetype as usize) < self.archetypes.len())
+            .then(|| unsafe { self.known_table(row.archetype as usize) })
+    }
+
     #[inline(always)]
     pub fn find(self, entity: Entity) -> Option<(Row, ArchetypeView<'a>)> {
         // SAFETY: an index comes from a view, during which the world's structure is fixed.
@@ -189,6 +197,23 @@ impl<'a> ArchetypeView<'a> {
         assert!(row < self.info.len, "the row is in the archetype");
         // SAFETY: the row exists, and a table comes from a view.
         unsafe { self.info.entity_column.entity(row) }
+    }
+
+    /// The ids of its entities, by row.
+    #[inline(always)]
+    pub fn ids(self) -> &'a [u32] {
+        // SAFETY: a table comes from a view.
+        unsafe { self.info.entity_column.ids() }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_entity(self, row: usize) {
+        self.ids().get(row).inspect(|&&id| self.info.entity_column.prefetch(id));
+    }
+
+    #[inline]
+    pub fn field_column(self, component: ComponentId, layout: &FieldLayout) -> Option<FieldColumn> {
+        Some(FieldColumn::new(self.column_of_type(component, layout.owner())?, layout))
     }
 
     /// # Safety
@@ -257,6 +282,11 @@ impl<'a, T> Column<'a, T> {
     #[inline(always)]
     fn new(pointer: Pointer, len: u32) -> Self {
         Self { first: pointer.0.cast(), len, view: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, row: usize) {
+        super::prefetch(self.first.as_ptr().wrapping_add(row).addr());
     }
 
     /// # Safety

@@ -124,7 +124,7 @@ impl Calls<'_> {
                 };
                 self.keyed(&functions[..allowed])
             }
-            8..=10 => self.keyed(&["spy", "taste", "stir", "warm"]),
+            8..=10 => self.keyed(&["spy", "taste", "stir", "warm", "waft"]),
             _ if list == List::PerTick => {
                 self.keyed(&["mix", "mix", "warm", "climb", "roll", "count", "why"])
             }

@@ -25,10 +25,23 @@ data! {
     pub struct Heat { pub value: f32 }
     pub struct Link { pub to: Option<Entity> }
     pub struct Pot { pub hash: u32, pub value: i32 }
+    pub struct Scent { pub cells: [f32; 3] }
     pub struct Hit { pub amount: i32 }
     struct Count { calls: u32, hash: u32, spare: u32 }
     struct Key { k: u32 }
     struct Nudge { by: f32, times: Option<u32> }
+}
+
+impl Totals for Scent {
+    type Number = f32;
+
+    fn totals(&self) -> &[f32] {
+        &self.cells
+    }
+
+    fn totals_mut(&mut self) -> &mut [f32] {
+        &mut self.cells
+    }
 }
 
 /// The entities that finders choose from. The host fills it.
@@ -104,6 +117,7 @@ fn types(registry: &mut Registry) -> Result<(), Error> {
     registry.component::<Link>("Link")?;
     registry.transient_component::<&str>();
     registry.resource::<Pot>("Pot")?;
+    registry.resource::<Scent>("Scent")?;
     registry.event::<Hit>("hit")?;
     Ok(())
 }
@@ -194,6 +208,11 @@ fn across(registry: &mut Registry) -> Result<(), Error> {
     registry.behavior("relink", |link: &mut Link, _: &Key, other: Out<Entity>| link.to = Some(*other))?;
     registry.behavior("spy", |(log, link): (&mut Log, &Link), key: &Key, all: Lookup<&Log>| {
         log.fold((key.k, link.to.and_then(|to| all.get(to)).map(|log| log.hash)));
+    })?;
+    // Amounts of many sizes, whose sum in floats would depend on their order.
+    registry.behavior("waft", |log: &mut Log, key: &Key, scent: AddTo<Scent>| {
+        log.fold((key.k, scent.cells.map(f32::to_bits)));
+        scent.add(log.hash as usize % 3, (log.hash as i32 >> (key.k % 31)) as f32 / 1000.0);
     })?;
     registry.behavior("taste", |log: &mut Log, key: &Key, pot: Res<Pot>| log.fold((key.k, pot.hash)))?;
     registry.behavior(

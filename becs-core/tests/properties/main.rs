@@ -11,6 +11,7 @@ mod dice;
 mod expressions;
 mod functions;
 mod host;
+mod hunts;
 mod lockstep;
 mod maps;
 mod records;

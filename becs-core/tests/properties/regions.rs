@@ -5,6 +5,7 @@ use becs_core::*;
 use crate::coverage::Coverage;
 use crate::dice::Dice;
 use crate::functions::{Heat, Level, Log};
+use crate::hunts::hunt;
 use crate::lockstep::Lockstep;
 use crate::maps::machine;
 use crate::records::{COUNTERS, churn};
@@ -103,7 +104,8 @@ fn crowds_in_many_states_play_the_same_by_every_fast_path() {
     let mut compacted = Lockstep::with_scene(0, COUNTERS);
     compacted.games.iter_mut().for_each(churn);
     compacted.run(2);
-    let trials = crate::seeds(8).map(crowd).chain((0..3).map(many_maps)).chain([compacted]);
+    let trials = crate::seeds(8).map(crowd).chain(crate::seeds(4).map(hunt));
+    let trials = trials.chain((0..3).map(many_maps)).chain([compacted]);
     trials.for_each(|lockstep| coverage.note_fast_paths(&lockstep));
     if crate::seeds(1) == (0..crate::SEEDS) {
         assert_eq!(coverage.untaken_fast_paths(), [""; 0], "no scene took these");

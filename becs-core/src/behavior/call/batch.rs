@@ -6,14 +6,19 @@ use hecs::Entity;
 
 use super::{Cause, Computed, Delta, Envelope, Job, Outbox, Phase, Site, Skip, Status, Whose};
 use crate::base::digest::Digest;
+use crate::base::ids::SiteId;
 use crate::behavior::call::QueueBudget;
-use crate::storage::{ArchetypeView, Avx2, Bytes, ColumnIndex, Lookahead, RelationTables, Row, View};
+use crate::storage::{
+    AnySlice, ArchetypeView, Avx2, Bytes, ColumnIndex, Lookahead, Pointer, RelationTables, Row, View,
+};
 
 /// What is the same for every call of a phase.
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
     pub view: View<'a>,
     pub sites: &'a [Site],
+    /// By site.
+    pub arguments: &'a [Pointer],
     pub relations: &'a RelationTables,
     pub budget: &'a QueueBudget,
     pub phase: Phase,
@@ -31,19 +36,77 @@ pub struct DecideStep {
     pub event: u32,
 }
 
+/// A call's target, and where that is during this phase.
+#[derive(Clone, Copy, PartialEq)]
+pub struct CallTarget {
+    /// `DANGLING` for none, since many of these compare at once and options do not.
+    pub or_dangling: Entity,
+    pub row: Row,
+}
+
+impl CallTarget {
+    #[inline(always)]
+    pub fn find(entity: Option<Entity>, view: View<'_>) -> Self {
+        Self {
+            or_dangling: entity.unwrap_or(Entity::DANGLING),
+            row: entity.and_then(|entity| view.locate(entity)).unwrap_or(Row::NOWHERE),
+        }
+    }
+
+    #[inline(always)]
+    pub fn entity(self) -> Option<Entity> {
+        Some(self.or_dangling).filter(|&entity| entity != Entity::DANGLING)
+    }
+
+    #[inline(always)]
+    pub fn is_alive(self) -> bool {
+        self.row.archetype != Row::NOWHERE.archetype
+    }
+
+    #[inline(always)]
+    pub fn living(self) -> Option<Entity> {
+        self.is_alive().then_some(self.or_dangling)
+    }
+}
+
 /// Per-call inputs, by position in the batch. Each is filled only for functions that ask for it.
 #[derive(Default)]
 pub struct CallInputs {
-    pub targets: Vec<Option<Entity>>,
+    pub targets: Vec<CallTarget>,
     /// Byte positions in [`Batch::records`]. Calls without one get fresh memory.
     pub memory: Vec<usize>,
     pub events: Vec<Envelope>,
     pub steps: Vec<DecideStep>,
-    /// The candidates that a finder is asked about under [`Want::Sought`].
+    /// The candidates that a finder is asked about under [`Want::Sought`]. They are alive.
     pub sought: Vec<Option<Entity>>,
 }
 
+/// The same, borrowed from wherever they are.
+#[derive(Clone, Copy, Default)]
+pub struct Inputs<'a> {
+    pub targets: &'a [CallTarget],
+    pub memory: &'a [usize],
+    pub events: &'a [Envelope],
+    pub steps: &'a [DecideStep],
+    pub sought: &'a [Option<Entity>],
+}
+
 impl CallInputs {
+    /// Those of `lent`, and its own where that has none.
+    #[inline]
+    pub fn with<'a>(&'a self, lent: &Inputs<'a>) -> Inputs<'a> {
+        fn either<'a, T>(lent: &'a [T], own: &'a [T]) -> &'a [T] {
+            if lent.is_empty() { own } else { lent }
+        }
+        Inputs {
+            targets: either(lent.targets, &self.targets),
+            memory: either(lent.memory, &self.memory),
+            events: either(lent.events, &self.events),
+            steps: either(lent.steps, &self.steps),
+            sought: &self.sought,
+        }
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.targets.clear();
@@ -88,8 +151,8 @@ pub struct Results {
     pub answers: Vec<CallResult>,
     /// NaN where the call was skipped.
     pub scores: Vec<f32>,
-    /// What finders of one entity have returned, before it joins the candidates.
-    pub picks: Vec<Option<Entity>>,
+    /// What finders of one entity have returned, or `DANGLING`, before it joins the candidates.
+    pub picks: Vec<Entity>,
 }
 
 /// One function's calls: the unit of dynamic dispatch.
@@ -100,7 +163,7 @@ pub struct Batch<'a> {
     pub offsets: &'a [u16],
     /// The position of the first call.
     pub first: usize,
-    pub inputs: &'a CallInputs,
+    pub inputs: &'a Inputs<'a>,
     pub records: Bytes<'a>,
     pub outbox: &'a RefCell<Outbox>,
     pub lookahead: &'a Lookahead,
@@ -109,6 +172,36 @@ pub struct Batch<'a> {
     pub status: Status,
     pub want: Want,
     pub computed: &'a Computed<'a>,
+}
+
+impl<'a> Batch<'a> {
+    #[inline(always)]
+    pub fn arguments(&self) -> BatchArguments<'a> {
+        BatchArguments {
+            written: self.frame.arguments,
+            copies: self.computed.arguments,
+            first: self.computed.first,
+        }
+    }
+}
+
+/// Where the arguments of a batch's jobs are.
+#[derive(Clone, Copy)]
+pub struct BatchArguments<'a> {
+    written: &'a [Pointer],
+    copies: Option<AnySlice<'a>>,
+    first: usize,
+}
+
+impl BatchArguments<'_> {
+    /// For a job whose first call has this position.
+    #[inline(always)]
+    pub fn of(self, job: &Job, position: usize) -> Pointer {
+        match self.copies {
+            None => self.written[job.site.index()],
+            Some(copies) => copies.address(position - self.first),
+        }
+    }
 }
 
 /// What a job's calls have in common.
@@ -120,10 +213,18 @@ pub struct JobContext<'a> {
     pub table: ArchetypeView<'a>,
 }
 
+impl JobContext<'_> {
+    #[cold]
+    #[inline(never)]
+    pub fn skip(&self, site: SiteId, skip: Skip, count: u32) {
+        self.batch.outbox.borrow_mut().skip(site, skip, count);
+    }
+}
+
 /// The way from a job's calls to their targets.
 #[derive(Clone, Copy)]
 pub struct TargetResolver<'a> {
-    targets: &'a [Option<Entity>],
+    targets: &'a [CallTarget],
     column_index: ColumnIndex<'a>,
     /// The job's archetype, if an entity cannot be its own target.
     own_archetype: Option<u32>,
@@ -133,7 +234,7 @@ impl<'a> TargetResolver<'a> {
     #[inline(always)]
     pub fn new(&JobContext { batch, site, archetype, .. }: &JobContext<'a>) -> Self {
         Self {
-            targets: &batch.inputs.targets,
+            targets: batch.inputs.targets,
             column_index: batch.frame.view.column_index(site.writes_target),
             own_archetype: (site.writes_target && site.aliases_itself).then_some(archetype),
         }
@@ -142,14 +243,16 @@ impl<'a> TargetResolver<'a> {
     /// A call's target, its columns as the call may see them, and its row.
     #[inline(always)]
     pub fn target(self, call: CallContext<'_>) -> Result<(Entity, ArchetypeView<'a>, u32), Skip> {
-        let Some(&Some(entity)) = self.targets.get(call.position) else { return Err(Skip::NoTarget) };
-        let Some((Row { archetype, index }, table)) = self.column_index.find(entity) else {
-            return Err(Skip::NoTarget);
-        };
-        if index as usize == call.row && self.own_archetype == Some(archetype) {
-            return Err(Skip::Aliased);
+        let &CallTarget { or_dangling: entity, row } =
+            self.targets.get(call.position).ok_or(Skip::NoTarget)?;
+        let table = self.column_index.table_of(row).ok_or(Skip::NoTarget)?;
+        if row.index as usize == call.row {
+            std::hint::cold_path();
+            if self.own_archetype == Some(row.archetype) {
+                return Err(Skip::Aliased);
+            }
         }
-        Ok((entity, table, index))
+        Ok((entity, table, row.index))
     }
 }
 
@@ -184,7 +287,7 @@ impl<'a> CallContext<'a> {
 
     #[inline]
     pub fn target_entity(self) -> Option<Entity> {
-        *self.job.batch.inputs.targets.get(self.position)?
+        self.job.batch.inputs.targets.get(self.position)?.entity()
     }
 
     /// The entity that a path starts with, its columns as the call may see them, and its row.
@@ -198,16 +301,38 @@ impl<'a> CallContext<'a> {
         Some((entity, table, row.index))
     }
 
-    /// The key of this call's random stream. The site's key covers its path and its list.
+    /// The key of this call's random stream.
     #[inline]
     pub fn key(self) -> u64 {
-        let Batch { frame, inputs, computed, .. } = self.job.batch;
-        let step = inputs.steps.get(self.position).copied().unwrap_or_default();
-        Digest::default()
-            .word(frame.seed ^ self.job.site.key ^ computed.salt)
-            .word(frame.delta.tick() << 3 | frame.phase as u64)
-            .word(self.entity().to_bits().get())
-            .word(self.target_entity().map_or(0, |target| target.to_bits().get()))
+        RandomKeys::new(self.job).of(self)
+    }
+}
+
+/// What the keys of a job's random streams are made from.
+#[derive(Clone, Copy)]
+pub struct RandomKeys<'a> {
+    /// What they start with. The site's key covers its path and its list.
+    shared: Digest,
+    table: ArchetypeView<'a>,
+    targets: &'a [CallTarget],
+    steps: &'a [DecideStep],
+}
+
+impl<'a> RandomKeys<'a> {
+    #[inline(always)]
+    pub fn new(&JobContext { batch, site, table, .. }: &JobContext<'a>) -> Self {
+        let (Batch { frame, inputs, computed, .. }, mut shared) = (batch, Digest::default());
+        shared.word(frame.seed ^ site.key ^ computed.salt).word(frame.delta.tick() << 3 | frame.phase as u64);
+        Self { shared, table, targets: inputs.targets, steps: inputs.steps }
+    }
+
+    #[inline(always)]
+    pub fn of(mut self, call: CallContext<'_>) -> u64 {
+        let target = self.targets.get(call.position).and_then(|target| target.entity());
+        let step = self.steps.get(call.position).copied().unwrap_or_default();
+        self.shared
+            .word(self.table.entity(call.row as u32).to_bits().get())
+            .word(target.map_or(0, |target| target.to_bits().get()))
             .word(u64::from(step.count) << 32 | u64::from(step.event))
             .finish()
     }
@@ -220,4 +345,6 @@ pub enum Want {
     First,
     Few(u32),
     Sought,
+    /// Of a finder that returns an entity: that, left in [`Results::picks`] whether it is alive or not.
+    Returned,
 }

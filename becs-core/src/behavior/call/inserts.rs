@@ -18,8 +18,8 @@ pub struct InsertQueue {
     moved: Vec<InsertId>,
 }
 
-/// How a value is given to an entity. It must be the same for every value of a type.
-type Deliver<T> = fn(T, &mut World, Entity);
+/// How a value is given to an entity, which is likely to have one already or not. It must be the same for every value of a type.
+type Deliver<T> = fn(T, &mut World, Entity, bool);
 
 struct TypedQueue<T> {
     values: Vec<Option<T>>,
@@ -27,16 +27,16 @@ struct TypedQueue<T> {
 }
 
 trait AnyQueue: Any + Send + Sync {
-    fn deliver(&mut self, index: usize, world: &mut World, entity: Entity);
+    fn deliver(&mut self, index: usize, world: &mut World, entity: Entity, is_likely_there: bool);
     /// Returns the new id for the first value.
     fn move_to(&mut self, other: &mut InsertQueue) -> InsertId;
     fn clear(&mut self);
 }
 
 impl<T: Component> AnyQueue for TypedQueue<T> {
-    fn deliver(&mut self, index: usize, world: &mut World, entity: Entity) {
+    fn deliver(&mut self, index: usize, world: &mut World, entity: Entity, is_likely_there: bool) {
         if let Some(value) = self.values[index].take() {
-            (self.deliver)(value, world, entity);
+            (self.deliver)(value, world, entity, is_likely_there);
         }
     }
 
@@ -74,8 +74,14 @@ impl InsertQueue {
 
     /// Gives a value to an entity, if that is alive.
     #[inline]
-    pub fn deliver(&mut self, InsertId { queue, index }: InsertId, world: &mut World, entity: Entity) {
-        self.queues[queue as usize].1.deliver(index as usize, world, entity);
+    pub fn deliver(
+        &mut self,
+        InsertId { queue, index }: InsertId,
+        world: &mut World,
+        entity: Entity,
+        is_likely_there: bool,
+    ) {
+        self.queues[queue as usize].1.deliver(index as usize, world, entity, is_likely_there);
     }
 
     /// Hands over every value. The function that it returns turns old ids into new.

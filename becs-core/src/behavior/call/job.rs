@@ -35,6 +35,12 @@ impl Job {
         Row { archetype: self.archetype, index: self.base + offset }
     }
 
+    /// Its part of a batch's offsets, unless its rows are consecutive.
+    #[inline(always)]
+    pub fn offsets<'a>(&self, all: &'a [u16]) -> Option<&'a [u16]> {
+        self.listed.map(|start| &all[start as usize..][..self.len as usize])
+    }
+
     /// Some of its calls.
     #[inline]
     pub fn part(self, calls: Range<u32>) -> Self {
@@ -42,6 +48,21 @@ impl Job {
         match self.listed {
             Some(start) => Self { len, listed: Some(start + calls.start), ..self },
             None => Self { len, base: self.base + calls.start, ..self },
+        }
+    }
+
+    /// The same calls, with no list if that is one run.
+    #[inline]
+    pub fn unlisted_if_consecutive(self, all: &[u16]) -> Self {
+        let is_run = |offsets: &[u16], first: u16, last: u16| {
+            usize::from(last.wrapping_sub(first)) + 1 == offsets.len()
+                && consecutive(offsets) == offsets.len()
+        };
+        match self.offsets(all) {
+            Some(offsets @ &[first, .., last]) if is_run(offsets, first, last) => {
+                Self { base: self.base + u32::from(first), listed: None, ..self }
+            }
+            _ => self,
         }
     }
 

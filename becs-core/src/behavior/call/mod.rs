@@ -15,9 +15,11 @@ mod random;
 mod signature;
 mod site;
 mod skip;
+mod sums;
 
 pub(crate) use self::batch::{
-    Batch, CallContext, CallInputs, CallResult, DecideStep, Frame, JobContext, Results, TargetResolver, Want,
+    Batch, CallContext, CallInputs, CallResult, CallTarget, DecideStep, Frame, Inputs, JobContext,
+    RandomKeys, Results, TargetResolver, Want,
 };
 pub(crate) use self::budget::QueueBudget;
 pub use self::cause::{Cause, Status};
@@ -36,3 +38,4 @@ pub use self::random::Random;
 pub(crate) use self::signature::{Access, MemorySummer, MemoryType, Needs, Signature, conflict};
 pub(crate) use self::site::{FieldBinding, Site, Whose};
 pub use self::skip::Skip;
+pub(crate) use self::sums::{SumColumn, Sums};

@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use super::budget::BLOCK;
-use super::{Command, CommandKind, Envelope, InsertQueue, Skip};
+use super::{Command, CommandKind, Envelope, InsertQueue, Skip, Sums};
 use crate::base::ids::SiteId;
 use crate::behavior::call::QueueBudget;
 
@@ -19,6 +19,7 @@ pub struct Outbox {
     pub skips: Vec<(SiteId, Skip, u64)>,
     /// The components that the commands insert.
     pub inserts: InsertQueue,
+    pub sums: Sums,
     pub spilled: Spilled,
 }
 
@@ -39,12 +40,13 @@ impl Outbox {
         }
     }
 
+    /// Queues a command, whose kind is to be written where it lies: a copy of one that was just put together stalls.
     #[inline]
-    pub fn queue(&mut self, command: Command, budget: &QueueBudget) {
-        self.commands.push(command);
-        if self.commands.len().is_multiple_of(BLOCK) && budget.spend(&budget.commands) {
+    pub fn queue(&mut self, source: Entity, budget: &QueueBudget) -> &mut CommandKind {
+        if self.commands.len() % BLOCK == BLOCK - 1 && budget.spend(&budget.commands) {
             self.spill_commands();
         }
+        &mut self.commands.push_mut(Command { source: Some(source), kind: CommandKind::Despawn(source) }).kind
     }
 
     #[cold]
@@ -68,10 +70,11 @@ impl Outbox {
         }
     }
 
-    /// Moves the events, commands and skips of `other` to the end of this one.
+    /// Moves the events, commands, sums and skips of `other` to the end of this one.
     pub fn append(&mut self, other: &mut Self) {
         self.events.append(&mut other.events);
         self.skips.append(&mut other.skips);
+        self.sums.append(&mut other.sums);
         let Spilled { events, commands, spawns } = std::mem::take(&mut other.spilled);
         self.spilled.events += events;
         self.spilled.commands += commands;

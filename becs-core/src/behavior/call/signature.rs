@@ -23,7 +23,11 @@ bitflags::bitflags! {
         /// It returns a `Status`.
         const STATUS = 1 << 9;
 /// It names a field of the sender, or of a named entity.
-const OTHERS = 1 << 10;
+        const OTHERS = 1 << 10;
+        /// It adds to a resource's totals.
+        const SUMS = 1 << 11;
+        /// What only a behavior of the tick may have, besides a mutable borrow.
+        const EFFECTS = Self::MEMORY.bits() | Self::COMMANDS.bits() | Self::EMIT.bits() | Self::SUMS.bits();
     }
 }
 

@@ -1,119 +1,92 @@
-//! The kernel that is compiled for each function.
+//! Running a function over a batch of jobs.
 //!
-//! A kernel is a loop over columns with the user's function inlined, reached by one indirect call per batch. For a
-//! function that can be vectorised it exists for listed rows, for consecutive ones, for those again with AVX2, and
-//! for a handful.
+//! Only the [loops](super::loops) are compiled for each function. The way from one job to the next is the same code for
+//! all, so it stays in the processor's cache in a game of many small batches.
 
+use std::any::TypeId;
 use std::sync::Arc;
 
-use super::{Function, Output};
-use crate::behavior::call::{Batch, CallContext, Job, JobContext, Results};
+use super::Function;
+use super::loops::{HANDFUL, Loop, Loops};
+use super::output::{Output, OutputKind};
+use crate::behavior::call::{Batch, Job, JobContext, Needs, Results, Signature};
+use crate::storage::SharedAny;
 
-/// Fewer calls than this are not worth the way into a tuned loop.
-pub const HANDFUL: u32 = 8;
-
-/// Runs a batch, appending to the results.
-pub type Kernel = Arc<dyn Fn(&Batch<'_>, &mut Results) + Send + Sync>;
-
-pub fn kernel<F: Function<M>, M: 'static>(function: F, state: F::State) -> Kernel {
-    Arc::new(move |batch, results| {
-        let (mut jobs, mut first, sites) = (batch.jobs, batch.first, batch.frame.sites);
-        while let [Job { site, archetype, .. }, ..] = *jobs {
-            let table = batch.frame.view.live(archetype);
-            let context = &JobContext { batch, site: &sites[site.index()], archetype, table };
-            let fetch = F::fetch(state, context);
-            while let [job, rest @ ..] = jobs {
-                let end = first + job.len as usize;
-                let cells = &mut F::Output::cells(results, end)[first..];
-                match fetch {
-                    Ok(fetch) => {
-                        let args = match batch.computed.arguments {
-                            None => sites[job.site.index()].args.get(),
-                            Some(copies) => copies.get(first - batch.computed.first),
-                        };
-                        let args = args.expect("a site holds its function's arguments");
-                        run_job(function, fetch, args, context, job, first, cells);
-                        F::Output::end_job(cells, batch, first);
-                    }
-                    Err(skip) => batch.outbox.borrow_mut().skip(job.site, skip, job.len),
-                }
-                (jobs, first) = (rest, end);
-                // Plain parameters do not look at the site, so the archetype's next job can have the same ones.
-                if !F::PLAIN || jobs.first().is_some_and(|next| next.archetype != archetype) {
-                    break;
-                }
-            }
-        }
-    })
+/// A function with its types erased.
+#[derive(Clone)]
+pub struct Kernel {
+    loops: Loops,
+    /// The function, and what registering has worked out for its parameters.
+    state: SharedAny,
+    output: OutputKind,
+    args_type: TypeId,
 }
 
-#[inline(always)]
-fn run_job<'a, F: Function<M>, M>(
-    function: F,
-    fetch: F::Fetch<'a>,
-    args: &'a F::Args,
-    context: &'a JobContext<'a>,
-    job: &Job,
-    first: usize,
-    cells: &mut [<F::Output as Output>::Cell],
-) {
-    let (batch, site, base) = (context.batch, job.site, job.base as usize);
-    let offsets = job.listed.map(|start| &batch.offsets[start as usize..][..job.len as usize]);
-    let offset = |index: usize| offsets.map_or(index, |offsets| offsets[index].into());
+impl Kernel {
+    pub fn new<F: Function<M>, M: 'static>(function: F, state: F::State, signature: &Signature) -> Self {
+        let offers = signature.needs.contains(Needs::CANDIDATES) && F::Output::KIND == OutputKind::Nothing;
+        Self {
+            loops: Loops::of::<F, M>(),
+            state: SharedAny::new(Arc::new((function, state))),
+            output: if offers { OutputKind::Offers } else { F::Output::KIND },
+            args_type: TypeId::of::<F::Args>(),
+        }
+    }
 
-    macro_rules! call {
-        ($args:expr, $cell:expr, $offset:expr, $index:expr) => {{
-            let call = CallContext { job: context, row: base + $offset, position: first + $index };
-            // SAFETY: `fetch` is this job's, and the engine that made the batch keeps the promises.
-            match unsafe { function.call(fetch, $args, call) } {
-                Ok(output) => output.store($cell),
-                Err(skip) => {
-                    F::Output::store_skip(skip, $cell);
-                    call.outbox().skip(site, skip, 1);
-                }
-            }
-        }};
+    /// Whether it has loops that can be vectorised.
+    pub fn is_plain(&self) -> bool {
+        self.loops.handfuls.is_some()
     }
-    macro_rules! run {
-        ($args:expr, |$range:ident| $offsets:expr) => {{
-            let mut done = 0;
-            for cells in cells.chunks_mut(batch.lookahead.interval()) {
-                batch.lookahead.pull();
-                let $range = done..done + cells.len();
-                for ((cell, offset), index) in cells.iter_mut().zip($offsets).zip(done..) {
-                    call!($args, cell, offset, index);
-                }
-                done += cells.len();
-            }
-        }};
+
+    /// Whether it is a finder that returns one entity.
+    pub fn picks(&self) -> bool {
+        self.output == OutputKind::Picks
     }
-    match (offsets, batch.frame.avx2) {
-        _ if !F::PLAIN => run!(args, |range| range.map(offset)),
-        _ if job.len < HANDFUL => {
-            for (index, cell) in cells.iter_mut().enumerate() {
-                call!(args, cell, offset(index), index);
+
+    /// Runs a batch of its function's jobs, appending to the results.
+    #[inline]
+    pub fn run(&self, batch: &Batch<'_>, results: &mut Results) {
+        let (frame, mut jobs, mut first) = (batch.frame, batch.jobs, batch.first);
+        debug_assert!(
+            jobs.iter().all(|job| frame.sites[job.site.index()].args.as_any().type_id() == self.args_type),
+            "a site holds its function's arguments"
+        );
+        batch.computed.arguments.inspect(|copies| copies.expect(self.args_type));
+        self.output.make_room(batch, results);
+        while let [job @ Job { site, archetype, .. }, ..] = jobs {
+            let (site, table) = (&frame.sites[site.index()], frame.view.live(*archetype));
+            let context = &JobContext { batch, site, archetype: *archetype, table };
+            let (count, calls) = match self.loops.handfuls {
+                Some(handfuls) if job.len < HANDFUL => {
+                    // SAFETY: the state was made with the loops, and the sites are this function's (promise 3).
+                    unsafe { handfuls(self.state.address(), context, jobs, first, results) }
+                }
+                _ => (1, self.run_job(context, job, first, results)),
+            };
+            (jobs, first) = (&jobs[count..], first + calls);
+        }
+        self.output.finish(batch, results, first);
+    }
+
+    /// Returns the job's length.
+    #[inline(always)]
+    fn run_job(&self, context: &JobContext<'_>, job: &Job, first: usize, results: &mut Results) -> usize {
+        let (batch, len) = (context.batch, job.len);
+        let run: Loop = match (job.listed, batch.frame.avx2) {
+            (Some(_), _) => self.loops.listed,
+            (None, Some(_)) => self.loops.wide,
+            (None, None) => self.loops.consecutive,
+        };
+        let (args, mut done) = (batch.arguments().of(job, first), 0);
+        loop {
+            let part = &job.part(done..len.min(done.saturating_add(batch.lookahead.interval())));
+            batch.lookahead.pull();
+            // SAFETY: as above, and `wide` runs only where there is AVX2.
+            unsafe { run(self.state.address(), args, context, part, first + done as usize, results) };
+            done += part.len;
+            if done == len {
+                return len as usize;
             }
         }
-        (Some(offsets), _) => apart(
-            args,
-            #[inline(always)]
-            move |args| run!(args, |range| offsets[range].iter().map(|&offset| usize::from(offset))),
-        ),
-        (None, Some(avx2)) => avx2.run(
-            args,
-            #[inline(always)]
-            move |args| run!(args, |range| range),
-        ),
-        (None, None) => apart(
-            args,
-            #[inline(always)]
-            move |args| run!(args, |range| range),
-        ),
     }
-}
-
-/// As a parameter of a function of its own, `args` is known not to change, and is kept in registers.
-#[inline(never)]
-fn apart<'a, A>(args: &'a A, body: impl FnOnce(&'a A)) {
-    body(args);
 }

@@ -3,10 +3,12 @@
 #![allow(unsafe_code, reason = "columns become references here, under the promises in `storage`")]
 
 mod kernel;
+mod loops;
 mod output;
 mod shape;
 
-pub(crate) use self::kernel::{HANDFUL, Kernel, kernel};
+pub(crate) use self::kernel::Kernel;
+pub(crate) use self::loops::HANDFUL;
 pub(crate) use self::output::Output;
 pub use self::output::{BehaviorOutput, FinderOutput};
 pub use self::shape::Shaped;
@@ -41,6 +43,9 @@ pub trait Function<M>: Copy + Send + Sync + 'static {
     fn declare(types: &mut Types, signature: &mut Signature) -> Self::State;
     #[doc(hidden)]
     fn fetch<'a>(state: Self::State, job: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip>;
+    #[doc(hidden)]
+    fn prefetch(fetch: Self::Fetch<'_>, row: usize);
+
     /// # Safety
     ///
     /// As for `Param::get`.
@@ -74,6 +79,11 @@ macro_rules! functions {
             #[inline(always)]
             fn fetch<'a>(state: Self::State, job: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
                 Ok((Q::Param::fetch(state.0, job)?, $($P::fetch(state.$n, job)?),*))
+            }
+
+            #[inline(always)]
+            fn prefetch(fetch: Self::Fetch<'_>, row: usize) {
+                Q::Param::prefetch(fetch.0, row);
             }
 
             #[inline(always)]

@@ -14,16 +14,55 @@ use crate::storage::View;
 pub trait Output: Sized {
     /// What is kept for each call.
     type Cell: 'static;
+    const KIND: OutputKind;
     const NEEDS: Needs = Needs::empty();
 
-    /// The cells for calls up to position `end`. New ones say that the call was skipped.
-    fn cells(results: &mut Results, end: usize) -> &mut [Self::Cell];
+    /// The cells of the calls, by position.
+    fn cells(results: &mut Results) -> &mut [Self::Cell];
+
     fn store(self, cell: &mut Self::Cell);
+
     #[inline(always)]
     fn store_skip(_: Skip, _: &mut Self::Cell) {}
-    /// Follows a job, whose first call has this position.
-    #[inline(always)]
-    fn end_job(_: &mut [Self::Cell], _: &Batch<'_>, _: usize) {}
+}
+
+/// Which of the results a function fills.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OutputKind {
+    Nothing,
+    Answers,
+    Scores,
+    Picks,
+    /// Not by returning, but through `Candidates`.
+    Offers,
+}
+
+impl OutputKind {
+    /// Adds cells for a batch's calls, which say that those were skipped.
+    #[inline]
+    pub fn make_room(self, batch: &Batch<'_>, results: &mut Results) {
+        fn grow<T: Copy>(cells: &mut Vec<T>, batch: &Batch<'_>, skipped: T) {
+            let end = batch.first + batch.jobs.iter().map(|job| job.len as usize).sum::<usize>();
+            cells.resize(end.max(cells.len()), skipped);
+        }
+        match self {
+            Self::Nothing | Self::Offers => {}
+            Self::Answers => grow(&mut results.answers, batch, CallResult::No),
+            Self::Scores => grow(&mut results.scores, batch, f32::NAN),
+            Self::Picks => grow(&mut results.picks, batch, Entity::DANGLING),
+        }
+    }
+
+    /// Follows a batch, whose calls end at this position.
+    #[inline]
+    pub fn finish(self, batch: &Batch<'_>, results: &Results, end: usize) {
+        match (self, batch.want) {
+            (Self::Picks, Want::Returned) => {}
+            (Self::Picks, _) => offer_picks(&results.picks[batch.first..end], batch),
+            (Self::Offers, Want::All) => drop_dead(batch),
+            _ => {}
+        }
+    }
 }
 
 /// What a behavior returns: `()` or [`Status`]. This trait is sealed.
@@ -51,23 +90,14 @@ impl FinderOutput for () {}
 
 impl FinderOutput for Option<Entity> {}
 
-#[inline(always)]
-fn no_cells<'a>(end: usize) -> &'a mut [()] {
-    // Values of no size take no memory, so nothing leaks.
-    vec![(); end].leak()
-}
-
-fn grown<T: Copy>(cells: &mut Vec<T>, end: usize, skipped: T) -> &mut [T] {
-    cells.resize(end.max(cells.len()), skipped);
-    &mut cells[..end]
-}
-
 impl Output for () {
     type Cell = ();
+    const KIND: OutputKind = OutputKind::Nothing;
 
     #[inline(always)]
-    fn cells(_: &mut Results, end: usize) -> &mut [()] {
-        no_cells(end)
+    fn cells(_: &mut Results) -> &mut [()] {
+        // Values of no size take no memory, so nothing leaks.
+        vec![(); usize::MAX].leak()
     }
 
     #[inline(always)]
@@ -77,9 +107,11 @@ impl Output for () {
 impl Output for Status {
     type Cell = CallResult;
     const NEEDS: Needs = Needs::STATUS;
+    const KIND: OutputKind = OutputKind::Answers;
 
-    fn cells(results: &mut Results, end: usize) -> &mut [CallResult] {
-        grown(&mut results.answers, end, CallResult::No)
+    #[inline(always)]
+    fn cells(results: &mut Results) -> &mut [CallResult] {
+        &mut results.answers
     }
 
     #[inline(always)]
@@ -101,9 +133,11 @@ impl Output for Status {
 
 impl Output for bool {
     type Cell = CallResult;
+    const KIND: OutputKind = OutputKind::Answers;
 
-    fn cells(results: &mut Results, end: usize) -> &mut [CallResult] {
-        grown(&mut results.answers, end, CallResult::No)
+    #[inline(always)]
+    fn cells(results: &mut Results) -> &mut [CallResult] {
+        &mut results.answers
     }
 
     #[inline(always)]
@@ -114,9 +148,11 @@ impl Output for bool {
 
 impl Output for f32 {
     type Cell = Self;
+    const KIND: OutputKind = OutputKind::Scores;
 
-    fn cells(results: &mut Results, end: usize) -> &mut [Self] {
-        grown(&mut results.scores, end, Self::NAN)
+    #[inline(always)]
+    fn cells(results: &mut Results) -> &mut [Self] {
+        &mut results.scores
     }
 
     #[inline(always)]
@@ -126,49 +162,49 @@ impl Output for f32 {
 }
 
 impl Output for Option<Entity> {
-    type Cell = Self;
+    type Cell = Entity;
+    const KIND: OutputKind = OutputKind::Picks;
     const NEEDS: Needs = Needs::CANDIDATES;
 
-    fn cells(results: &mut Results, end: usize) -> &mut [Self] {
-        grown(&mut results.picks, end, None)
+    #[inline(always)]
+    fn cells(results: &mut Results) -> &mut [Entity] {
+        &mut results.picks
     }
 
     #[inline(always)]
-    fn store(self, cell: &mut Self) {
-        *cell = self;
-    }
-
-    fn end_job(picks: &mut [Self], batch: &Batch<'_>, first: usize) {
-        offer_picks(picks, batch, first);
+    fn store(self, cell: &mut Entity) {
+        *cell = self.unwrap_or(Entity::DANGLING);
     }
 }
 
-/// Makes candidates of the entities that consecutive calls have returned, as [`Candidates::push`] would.
-fn offer_picks(picks: &mut [Option<Entity>], batch: &Batch<'_>, first: usize) {
+/// Makes candidates of the entities that a batch's calls have returned, as [`Candidates::push`] would.
+fn offer_picks(picks: &[Entity], batch: &Batch<'_>) {
+    let (found, entries) =
+        (&mut batch.outbox.borrow_mut().found, (batch.first as u32..).zip(picks.iter().copied()));
     if batch.want == Want::Sought {
-        let bits = |entity: Option<Entity>| entity.map_or(0, |entity| entity.to_bits().get());
-        let unwanted = picks
-            .iter_mut()
-            .zip(&batch.inputs.sought[first..])
-            .filter(|(one, other)| bits(**one) != bits(**other));
-        unwanted.for_each(|(pick, _)| *pick = None);
+        return found.extend(entries.filter(|&(at, pick)| Some(pick) == batch.inputs.sought[at as usize]));
     }
-    let (found, view) = (&mut batch.outbox.borrow_mut().found, batch.frame.view);
     let start = found.len();
-    found.resize(start + picks.len(), (0, Entity::DANGLING));
-    let count = list_living(picks, first as u32, view, &mut found[start..]);
+    found.extend(entries);
+    let count = keep_living(&mut found[start..], batch.frame.view);
     found.truncate(start + count);
 }
 
-/// A function of its own, so that the compiler knows that `out` is none of the tables that it reads.
+/// Where all candidates are wanted, they are looked up afterwards: a tight loop waits for many at once.
+fn drop_dead(batch: &Batch<'_>) {
+    let found = &mut batch.outbox.borrow_mut().found;
+    let start = found.partition_point(|&(at, _)| (at as usize) < batch.first);
+    let count = keep_living(&mut found[start..], batch.frame.view);
+    found.truncate(start + count);
+}
+
+/// A function of its own, so that the compiler knows that `found` is none of the tables that it reads.
 #[inline(never)]
-fn list_living(picks: &[Option<Entity>], first: u32, view: View<'_>, out: &mut [(u32, Entity)]) -> usize {
+fn keep_living(found: &mut [(u32, Entity)], view: View<'_>) -> usize {
     let mut count = 0;
-    for (position, pick) in (first..).zip(picks) {
-        if let &Some(entity) = pick {
-            out[count] = (position, entity);
-            count += usize::from(view.locate(entity).is_some());
-        }
+    for at in 0..found.len() {
+        found[count] = found[at];
+        count += usize::from(view.locate(found[at].1).is_some());
     }
     count
 }

@@ -1,5 +1,6 @@
 //! Changes to the world's structure, queued for `commit`.
 
+use std::cell::RefMut;
 use std::sync::Arc;
 
 use hecs::{BuiltEntityClone, Component, Entity, EntityRef, World};
@@ -8,9 +9,7 @@ use super::context_param;
 use crate::behavior::args::{
     ComponentName, Components, FieldMut, GroupName, MapName, NodeName, PrefabName, RelationName, SpawnField,
 };
-use crate::behavior::call::{
-    CallContext, Command, CommandKind, Control, FieldBinding, InsertId, JobContext, Needs,
-};
+use crate::behavior::call::{CallContext, CommandKind, Control, FieldBinding, InsertId, JobContext, Needs};
 use crate::storage::Datum;
 
 /// Queues changes for this tick's `commit`. A command about an entity that is gone by then does nothing.
@@ -21,26 +20,25 @@ impl<'a> Commands<'a> {
     #[inline(always)]
     fn push(&mut self, kind: CommandKind) {
         #[inline(never)]
-        fn push(job: &JobContext<'_>, row: usize, kind: CommandKind) {
-            let source = Some(job.table.entity(row as u32));
-            job.batch.outbox.borrow_mut().queue(Command { source, kind }, job.batch.frame.budget);
+        fn queue<'a>(job: &JobContext<'a>, row: usize) -> RefMut<'a, CommandKind> {
+            let (batch, source) = (job.batch, job.table.entity(row as u32));
+            RefMut::map(batch.outbox.borrow_mut(), |outbox| outbox.queue(source, batch.frame.budget))
         }
-        push(self.0.job, self.0.row, kind);
+        *queue(self.0.job, self.0.row) = kind;
     }
 
     #[inline(always)]
     fn wrap(&mut self, component: impl Component) -> InsertId {
         #[inline(never)]
         fn wrap(job: &JobContext<'_>, component: impl Component) -> InsertId {
-            let insert = |component, world: &mut World, entity| _ = world.insert_one(entity, component);
-            job.batch.outbox.borrow_mut().inserts.add(component, insert)
+            job.batch.outbox.borrow_mut().inserts.add(component, deliver)
         }
         wrap(self.0.job, component)
     }
 
     fn wrap_all(&mut self, components: &Components) -> InsertId {
         struct Several(Arc<BuiltEntityClone>);
-        let insert = |Several(bundle), world: &mut World, entity| _ = world.insert(entity, &*bundle);
+        let insert = |Several(bundle), world: &mut World, entity, _| _ = world.insert(entity, &*bundle);
         self.0.outbox().inserts.add(Several(components.bundle.clone()), insert)
     }
 
@@ -128,6 +126,14 @@ impl<'a> Commands<'a> {
     /// Takes back one [`pause_group`](Self::pause_group).
     pub fn resume_group(&mut self, group: GroupName) {
         self.push(CommandKind::PauseGroup(group.symbol(), false));
+    }
+}
+
+/// Overwriting a component takes a fraction of the time that hecs needs to insert it.
+fn deliver<T: Component>(component: T, world: &mut World, entity: Entity, is_likely_there: bool) {
+    match is_likely_there.then(|| world.query_one_mut::<&mut T>(entity)) {
+        Some(Ok(present)) => *present = component,
+        _ => _ = world.insert_one(entity, component),
     }
 }
 

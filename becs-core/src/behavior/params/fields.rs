@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use crate::behavior::call::{CallContext, FieldBinding, JobContext, Needs, Skip, TargetResolver};
-use crate::storage::{ArchetypeView, Datum, FieldLayout};
+use crate::storage::{ArchetypeView, Datum, FieldColumn, FieldLayout};
 
 impl JobContext<'_> {
     /// Sees that the entity's own fields and the resources are there. Returns whether each row needs a check too.
@@ -21,6 +21,15 @@ impl JobContext<'_> {
             }
         }
         Ok(self.site.needs.intersects(Needs::LIVE_TARGET | Needs::EVENT | Needs::OTHERS))
+    }
+
+    /// The field in the first slot, if that is the entity's own.
+    #[inline]
+    pub(super) fn first_field(&self) -> Option<FieldColumn> {
+        match self.site.bindings.first()? {
+            FieldBinding::Own { component, layout, .. } => self.table.field_column(*component, layout),
+            _ => None,
+        }
     }
 
     /// Sees that the target is alive, and that it, the other entities and the event have the fields named.

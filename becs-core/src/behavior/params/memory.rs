@@ -8,7 +8,7 @@ use super::Param;
 use crate::base::digest::{Checksum, Digest};
 use crate::behavior::call::{CallContext, JobContext, MemoryType, Signature, Skip};
 use crate::behavior::types::{Args, Types};
-use crate::storage::{PackedColumn, Unaligned};
+use crate::storage::{AHEAD, Bytes, PackedColumn, Unaligned};
 
 /// A value for this entity and this call, made by `Default` when the node is entered.
 ///
@@ -51,7 +51,8 @@ impl<T: Args + Copy + Default> Param for Memory<'_, T> {
     type Item<'a> = Memory<'a, T>;
     type Args = ();
     type State = ();
-    type Fetch<'a> = ();
+    /// Each call's place in the records, and those.
+    type Fetch<'a> = (&'a [usize], Bytes<'a>);
 
     fn declare(_: &mut Types, signature: &mut Signature) {
         let mut fresh = PackedColumn::new::<T>();
@@ -71,18 +72,20 @@ impl<T: Args + Copy + Default> Param for Memory<'_, T> {
     }
 
     #[inline(always)]
-    fn fetch<'a>((): (), _: &'a JobContext<'a>) -> Result<(), Skip> {
-        Ok(())
+    fn fetch<'a>((): (), job: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
+        Ok((job.batch.inputs.memory, job.batch.records))
     }
 
     #[inline(always)]
     unsafe fn get<'a, A: Any>(
-        (): Self::Fetch<'a>,
+        (places, records): Self::Fetch<'a>,
         _: &'a A,
         call: CallContext<'a>,
     ) -> Result<Self::Item<'a>, Skip> {
-        let batch = call.job.batch;
-        let home = batch.inputs.memory.get(call.position).map(|&at| batch.records.value_at(at));
+        places
+            .get(call.position + AHEAD)
+            .inspect(|&&at| [at, at + size_of::<T>()].into_iter().for_each(|at| records.prefetch(at)));
+        let home = places.get(call.position).map(|&at| records.value_at(at));
         // SAFETY: the engine put a `T` there when the node was entered (promise 3).
         let value = home.as_ref().map_or_else(T::default, |home| unsafe { home.read() });
         Ok(Memory { value, home, records: PhantomData })

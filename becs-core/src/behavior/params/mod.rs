@@ -13,6 +13,7 @@ mod query;
 mod relations;
 mod resources;
 mod time_and_chance;
+mod totals;
 mod trigger;
 mod values;
 
@@ -26,5 +27,6 @@ pub use self::param::{EntityIn, Param};
 pub use self::query::{Query, ReadOnlyQuery};
 pub use self::relations::Relations;
 pub use self::resources::{Res, ResMut};
+pub use self::totals::{AddTo, Summand, Totals};
 pub use self::trigger::Trigger;
 pub use self::values::Values;

@@ -10,8 +10,8 @@ use crate::behavior::types::{Args, Types};
 /// A parameter after the first: `&Args`, [`Delta`](crate::Delta), [`Out`](crate::Out),
 /// [`Memory`](crate::Memory), [`Commands`](crate::Commands), [`Emit`](crate::Emit),
 /// [`Event`](crate::Event), [`Trigger`](crate::Trigger),
-/// [`Random`](crate::Random), [`Res`](crate::Res), [`ResMut`](crate::ResMut), [`Lookup`](crate::Lookup),
-/// [`Relations`](crate::Relations),
+/// [`Random`](crate::Random), [`Res`](crate::Res), [`ResMut`](crate::ResMut), [`AddTo`](crate::AddTo),
+/// [`Lookup`](crate::Lookup), [`Relations`](crate::Relations),
 /// [`Values`] or [`Candidates`](crate::Candidates). In an `Option`, one that cannot be had is `None`
 /// instead of skipping the call. A tuple of up to four counts as one.
 ///
@@ -40,6 +40,11 @@ pub trait Param {
     fn declare(types: &mut Types, signature: &mut Signature) -> Self::State;
     #[doc(hidden)]
     fn fetch<'a>(state: Self::State, job: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip>;
+    /// Starts to load what the call on a later row will read, if this is the first parameter.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn prefetch(_: Self::Fetch<'_>, _row: usize) {}
+
     /// # Safety
     ///
     /// `fetch` must be that of the call's job, and the engine must keep the promises in `storage`.
@@ -134,6 +139,11 @@ impl<Q: Query> Param for Own<Q> {
     #[inline(always)]
     fn fetch<'a>(ids: Q::Ids, job: &'a JobContext<'a>) -> Result<Q::Columns<'a>, Skip> {
         Q::columns(ids, job.table).ok_or(Skip::MissingComponent)
+    }
+
+    #[inline(always)]
+    fn prefetch(columns: Q::Columns<'_>, row: usize) {
+        Q::prefetch(columns, row);
     }
 
     #[inline(always)]

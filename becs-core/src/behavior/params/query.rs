@@ -26,6 +26,10 @@ pub trait Query {
     fn declare(types: &mut Types, accesses: &mut Vec<Access>) -> Self::Ids;
     #[doc(hidden)]
     fn columns(ids: Self::Ids, table: ArchetypeView<'_>) -> Option<Self::Columns<'_>>;
+    /// Starts to load a row.
+    #[doc(hidden)]
+    fn prefetch(columns: Self::Columns<'_>, row: usize);
+
     /// # Safety
     ///
     /// The columns must have this row, and nothing may use its values in a way that conflicts during `'a`.
@@ -69,6 +73,11 @@ macro_rules! references {
             }
 
             #[inline(always)]
+            fn prefetch(column: Column<'_, T>, row: usize) {
+                column.prefetch(row);
+            }
+
+            #[inline(always)]
             unsafe fn get<'a>(column: Self::Columns<'a>, row: usize) -> Self::Item<'a> {
                 // SAFETY: the id was made for `T`, and the caller vouches for the rest.
                 unsafe { column.$get(row) }
@@ -95,6 +104,11 @@ impl Query for Entity {
     }
 
     #[inline(always)]
+    fn prefetch(table: ArchetypeView<'_>, row: usize) {
+        table.prefetch_entity(row);
+    }
+
+    #[inline(always)]
     unsafe fn get<'a>(table: Self::Columns<'a>, row: usize) -> Self::Item<'a> {
         table.entity(row as u32)
     }
@@ -115,6 +129,11 @@ impl<Q: Query> Query for Option<Q> {
     #[inline(always)]
     fn columns(ids: Q::Ids, table: ArchetypeView<'_>) -> Option<Self::Columns<'_>> {
         Some(Q::columns(ids, table))
+    }
+
+    #[inline(always)]
+    fn prefetch(columns: Self::Columns<'_>, row: usize) {
+        columns.inspect(|&columns| Q::prefetch(columns, row));
     }
 
     #[inline(always)]
@@ -141,6 +160,11 @@ macro_rules! tuples {
             #[inline(always)]
             fn columns(ids: Self::Ids, table: ArchetypeView<'_>) -> Option<Self::Columns<'_>> {
                 Some(($($Q::columns(ids.$n, table)?,)*))
+            }
+
+            #[inline(always)]
+            fn prefetch(columns: Self::Columns<'_>, row: usize) {
+                $($Q::prefetch(columns.$n, row);)*
             }
 
             #[inline(always)]

@@ -2,8 +2,8 @@
 
 use std::any::Any;
 
-use super::{Param, context_param};
-use crate::behavior::call::{CallContext, Delta, JobContext, Needs, Random, Signature, Skip};
+use super::Param;
+use crate::behavior::call::{CallContext, Delta, JobContext, Needs, Random, RandomKeys, Signature, Skip};
 use crate::behavior::types::Types;
 
 impl Param for Delta {
@@ -30,4 +30,27 @@ impl Param for Delta {
     }
 }
 
-context_param!([] Random as Random, Needs::RANDOM, |call| Ok(Random::new(call.key())));
+impl Param for Random {
+    type Item<'a> = Self;
+    type Args = ();
+    type State = ();
+    type Fetch<'a> = RandomKeys<'a>;
+
+    fn declare(_: &mut Types, signature: &mut Signature) {
+        signature.need(Needs::RANDOM);
+    }
+
+    #[inline(always)]
+    fn fetch<'a>((): (), job: &'a JobContext<'a>) -> Result<RandomKeys<'a>, Skip> {
+        Ok(RandomKeys::new(job))
+    }
+
+    #[inline(always)]
+    unsafe fn get<'a, A: Any>(
+        keys: Self::Fetch<'a>,
+        _: &'a A,
+        call: CallContext<'a>,
+    ) -> Result<Self::Item<'a>, Skip> {
+        Ok(Self::new(keys.of(call)))
+    }
+}

@@ -9,7 +9,7 @@ use crate::base::digest::mix;
 use crate::behavior::args::{ComponentName, Field, FieldMut, Value, ValueSource, Who};
 use crate::behavior::call::{CallContext, FieldBinding, JobContext, Needs, Random, Signature, Skip};
 use crate::behavior::types::Types;
-use crate::storage::Datum;
+use crate::storage::{Datum, FieldColumn};
 
 /// Works out a call's [`Field`], [`FieldMut`], [`Value`] and [`Who`] arguments.
 ///
@@ -18,6 +18,8 @@ use crate::storage::Datum;
 /// A handle works only as an argument of its own call. With any other, these methods panic or use the wrong field.
 pub struct Values<'a> {
     call: CallContext<'a>,
+    /// Most calls name one field, and that is the entity's own.
+    first: Option<FieldColumn>,
 }
 
 impl<'a> Values<'a> {
@@ -26,9 +28,19 @@ impl<'a> Values<'a> {
         self.call.job.site.bindings.get(slot).expect("a field handle works only as an argument of its call")
     }
 
+    #[inline(always)]
+    fn first_if(&self, slot: usize) -> Option<FieldColumn> {
+        self.first.filter(|_| slot == 0)
+    }
+
     /// Most fields are the entity's own `f32`s, which are read in the kernel's loop. The others take a call.
     #[inline(always)]
     fn read_slot(&self, slot: usize) -> Datum {
+        // SAFETY: as in `read_field`.
+        let quick = self.first_if(slot).and_then(|field| unsafe { field.number(self.call.row) });
+        if let Some(number) = quick {
+            return Datum::Number(number.into());
+        }
         let (CallContext { job, row, position }, binding) = (self.call, self.binding(slot));
         if let FieldBinding::Own { component, layout, .. } = binding
 // SAFETY: as in `read_field`.
@@ -37,6 +49,15 @@ impl<'a> Values<'a> {
             return Datum::Number(number.into());
         }
         read_any(job, row, position, binding)
+    }
+
+    /// As [`read`](Self::read), for a field that is known to hold an entity.
+    #[inline(always)]
+    pub(crate) fn read_entity(&self, field: &Field) -> Option<Entity> {
+        let (CallContext { job, row, position }, slot) = (self.call, field.bound.slot);
+        // SAFETY: as in `read_field`.
+        let quick = self.first_if(slot).and_then(|field| unsafe { field.entity(row) });
+        quick.unwrap_or_else(|| read_any(job, row, position, self.binding(slot)).entity())
     }
 
     /// The present value of a field. A [`FieldMut`] serves as one too.
@@ -111,27 +132,32 @@ impl Param for Values<'_> {
     type Item<'a> = Values<'a>;
     type Args = ();
     type State = ();
-    /// Whether anything must be checked for each row.
-    type Fetch<'a> = bool;
+    /// Whether anything must be checked for each row, and the first field.
+    type Fetch<'a> = (bool, Option<FieldColumn>);
 
     fn declare(_: &mut Types, signature: &mut Signature) {
         signature.needs |= Needs::VALUES;
     }
 
     #[inline]
-    fn fetch<'a>((): (), job: &'a JobContext<'a>) -> Result<bool, Skip> {
-        job.check_fields()
+    fn fetch<'a>((): (), job: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
+        Ok((job.check_fields()?, job.first_field()))
+    }
+
+    #[inline(always)]
+    fn prefetch((_, first): Self::Fetch<'_>, row: usize) {
+        first.inspect(|field| field.prefetch(row));
     }
 
     #[inline(always)]
     unsafe fn get<'a, A: Any>(
-        check: Self::Fetch<'a>,
+        (check, first): Self::Fetch<'a>,
         _: &'a A,
         call: CallContext<'a>,
     ) -> Result<Self::Item<'a>, Skip> {
         if check {
             call.job.check_row(call.row, call.position)?;
         }
-        Ok(Values { call })
+        Ok(Values { call, first })
     }
 }

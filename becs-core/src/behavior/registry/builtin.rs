@@ -192,7 +192,7 @@ struct InField {
 }
 
 fn field(values: Values, args: &InField) -> Option<Entity> {
-    values.read(&args.path).entity()
+    values.read_entity(&args.path)
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,13 +1,12 @@
 //! Registering functions.
 
 use std::any::{TypeId, type_name};
-use std::sync::Arc;
 
 use super::{Registry, Role, Special};
 use crate::base::error::Error;
 use crate::base::ids::FunctionId;
 use crate::behavior::call::{Access, Needs, Signature, conflict};
-use crate::behavior::function::{BehaviorOutput, FinderOutput, Function, Kernel, Output, Shaped, kernel};
+use crate::behavior::function::{BehaviorOutput, FinderOutput, Function, Kernel, Output, Shaped};
 use crate::behavior::types::{Args, Metadata, Registered, Taken, Types, refusal};
 use crate::data::{Data, Name, ValueType};
 use crate::expression::Type;
@@ -80,7 +79,7 @@ impl Registry {
         const { require_no_state(size_of::<F>()) }
         let declare = |types: &mut Types, signature: &mut Signature| {
             signature.need(F::Output::NEEDS);
-            kernel(function, F::declare(types, signature))
+            Kernel::new(function, F::declare(types, signature), signature)
         };
         let args_type = const { &ValueType::of::<F::Args>() };
         Registered::new(self.add_function(name, role, &declare, args_type, TypeId::of::<F>()))
@@ -145,7 +144,7 @@ impl Registry {
     ) -> Registration<'_, A> {
         let declare = |_: &mut Types, signature: &mut Signature| -> Kernel {
             signature.need(needs);
-            Arc::new(|_, _| unreachable!("loading has replaced the call"))
+            Kernel::new::<_, fn(())>(|(): ()| unreachable!("loading has replaced the call"), ((),), signature)
         };
         self.add_function(name, role, &declare, &ValueType::of::<A>(), TypeId::of::<Special>())?;
         let info = self.functions.last_mut().expect("it was just added");
@@ -177,10 +176,10 @@ impl Registry {
         }
         let writes = signature.own.iter().chain(&signature.target).any(|access| access.write)
             || signature.resources.iter().any(|access| access.write)
-            || signature.needs.intersects(Needs::MEMORY | Needs::COMMANDS | Needs::EMIT);
+            || signature.needs.intersects(Needs::EFFECTS);
         if role != Role::Behavior && writes {
             return Err(format!(
-                "a {role} only reads: it cannot take `&mut`, `ResMut`, `Memory`, `Commands` or `Emit`"
+                "a {role} only reads: it cannot take `&mut`, `ResMut`, `AddTo`, `Memory`, `Commands` or `Emit`"
             ));
         }
         match (role == Role::Finder, signature.offers) {

@@ -54,7 +54,7 @@ impl ValueWriter {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn begin(&mut self, index: TypeIndex, form: Form) {
         if self.shape.types[index as usize].form != form {
             self.begin_unknown(index, form);
@@ -76,7 +76,7 @@ impl ValueWriter {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn child(
         &mut self,
         parent: TypeIndex,
@@ -139,7 +139,7 @@ impl ValueWriter {
     }
 
     /// A struct or a tuple of `len` members has ended, whose bytes began at `start`.
-    #[inline]
+    #[inline(always)]
     fn end(&mut self, index: TypeIndex, start: usize, len: usize) {
         let known = &self.shape.types[index as usize];
         if !known.is_whole || known.children.len() != len {
@@ -175,7 +175,7 @@ struct ValueSerializer<'w> {
 }
 
 impl<'w> ValueSerializer<'w> {
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, form: Form, bytes: &[u8]) -> Result<(), Error> {
         self.writer.begin(self.index, form);
         self.writer.bytes.extend_from_slice(bytes);
@@ -188,7 +188,7 @@ impl<'w> ValueSerializer<'w> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn child<T: Serialize + ?Sized>(
         &mut self,
         position: usize,
@@ -199,7 +199,7 @@ impl<'w> ValueSerializer<'w> {
         value.serialize(ValueSerializer { writer: self.writer, index })
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(mut self, form: Form, bytes: &[u8]) -> Result<Compound<'w>, Error> {
         self.put(form, bytes)?;
         Ok(Compound { start: self.writer.bytes.len(), len: 0, cursor: self })
@@ -208,7 +208,7 @@ impl<'w> ValueSerializer<'w> {
 
 macro_rules! numbers {
     ($($method:ident $type:ty => $form:ident),*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method(mut self, number: $type) -> Result<(), Error> {
             self.put(Form::$form, &number.to_le_bytes())
         }
@@ -275,7 +275,7 @@ impl<'w> Serializer for ValueSerializer<'w> {
         self.writer.variant(self.index, number, name, ANONYMOUS).serialize_unit()
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
         mut self,
         kind: &'static str,
@@ -363,7 +363,7 @@ macro_rules! compounds {
             type Ok = ();
             type Error = Error;
 
-            #[inline]
+            #[inline(always)]
             fn $method<T: Serialize + ?Sized>(&mut self, $($name: &'static str,)? value: &T) -> Result<(), Error> {
                 self.len += 1;
                 self.cursor.child(self.len - 1, None$(.or(Some($name)))?, value)

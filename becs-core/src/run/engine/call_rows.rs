@@ -33,7 +33,7 @@ impl<'a> CallRows<'a> {
         values: &'a [Datum],
     ) -> Self {
         let len = job.len as usize;
-        let offsets = job.listed.map(|start| &context.batch.offsets[start as usize..][..len]);
+        let offsets = job.offsets(context.batch.offsets);
         Self { context, base: job.base, offsets, len, first, repetition, answers, values }
     }
 

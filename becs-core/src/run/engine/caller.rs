@@ -15,7 +15,7 @@ use crate::base::ids::{FunctionId, NodeId, StateTestId};
 use crate::base::profiling::span;
 use crate::base::symbol::Symbol;
 use crate::behavior::call::{
-    Batch, CallInputs, CallResult, Cause, Computed, Job, Outbox, Results, Status, Want,
+    Batch, CallInputs, CallResult, Cause, Computed, Inputs, Job, Outbox, Results, Status, Want,
 };
 use crate::storage::{Bytes, Lookahead, Row};
 
@@ -80,6 +80,16 @@ pub(crate) struct Dispatch {
     pub calls: u32,
 }
 
+/// Some jobs, and what they refer to.
+#[derive(Clone, Copy)]
+pub(crate) struct JobList<'a> {
+    pub jobs: &'a [Job],
+    pub offsets: &'a [u16],
+    pub records: Bytes<'a>,
+    /// Inputs that lie ready somewhere, and need not be copied into the caller's.
+    pub lent: &'a Inputs<'a>,
+}
+
 /// One thread's means of calling functions.
 #[derive(Default)]
 pub(crate) struct Caller {
@@ -102,6 +112,7 @@ impl Caller {
     }
 
     /// Runs jobs that all have the same function.
+    #[inline]
     pub fn call(
         &mut self,
         env: &Env<'_>,
@@ -110,15 +121,17 @@ impl Caller {
         records: Bytes<'_>,
         reason: CallReason,
     ) {
-        let Some(first) = jobs.first() else { return };
-        let (function, calls) =
-            (env.setup.program.site(first.site).function, jobs.iter().map(|job| job.len).sum());
+        self.call_with(env, JobList { jobs, offsets, records, lent: &Inputs::default() }, reason);
+    }
+
+    pub fn call_with(&mut self, env: &Env<'_>, calls: JobList<'_>, reason: CallReason) {
+        let Some(first) = calls.jobs.first() else { return };
+        let (function, count) =
+            (env.setup.program.site(first.site).function, calls.jobs.iter().map(|job| job.len).sum());
         self.call_each(
             env,
-            &[Dispatch { function, jobs: 0..jobs.len() as u32, calls }],
-            jobs,
-            offsets,
-            records,
+            &[Dispatch { function, jobs: 0..calls.jobs.len() as u32, calls: count }],
+            calls,
             reason,
         );
     }
@@ -128,9 +141,7 @@ impl Caller {
         &mut self,
         env: &Env<'_>,
         dispatches: &[Dispatch],
-        jobs: &[Job],
-        offsets: &[u16],
-        records: Bytes<'_>,
+        JobList { jobs, offsets, records, lent }: JobList<'_>,
         CallReason { cause, status, want }: CallReason,
     ) {
         let Self { inputs, results, outbox, trace, lookahead, usage, evaluator, .. } = self;
@@ -143,7 +154,7 @@ impl Caller {
             usage.resize(registry.function_count(), Usage::default());
         }
 
-        let computed = &Computed::default();
+        let (computed, inputs) = (&Computed::default(), &inputs.with(lent));
         let mut batch = Batch {
             frame,
             computed,
@@ -167,8 +178,7 @@ impl Caller {
             );
             if frame.sites.len() > FEW_SITES && batch.jobs.len() > 1 {
                 // A kernel would wait for each in turn.
-                let sites = batch.jobs.iter().map(|job| &frame.sites[job.site.index()]);
-                sites.for_each(|site| site.args.prefetch());
+                batch.jobs.iter().for_each(|job| frame.arguments[job.site.index()].prefetch());
             }
             if frame.budget.is_spent() {
                 results.answers.resize(calls as usize, CallResult::No);
@@ -177,6 +187,7 @@ impl Caller {
             }
             let _span = span!(DEBUG, "batch", function = info.meta.name.as_str(), calls);
             FunctionPanic::blame(info.meta.name, || match profile || filter.is_some() {
+                false if !env.setup.program.computes(function) => info.kernel.run(&batch, results),
                 false => evaluator.call(env, info, &batch, results),
                 true => usage.time += call_watched(env, evaluator, info, &batch, results, trace),
             });

@@ -60,7 +60,7 @@ impl Evaluator {
             .first()
             .is_some_and(|job| env.setup.program.computes(env.setup.program.site(job.site).function))
         {
-            false => (info.kernel)(batch, results),
+            false => info.kernel.run(batch, results),
             true => self.call_computed(env, info, batch, results),
         }
     }
@@ -87,7 +87,7 @@ impl Evaluator {
             let batch = &Batch { jobs, first, ..*batch };
             match computation(&jobs[0]) {
                 Some(computation) => self.job(env, info, computation, batch, results),
-                None => (info.kernel)(batch, results),
+                None => info.kernel.run(batch, results),
             }
             first += jobs.iter().map(|job| job.len as usize).sum::<usize>();
         }
@@ -111,8 +111,7 @@ impl Evaluator {
             Err(skip) => return batch.outbox.borrow_mut().skip(job.site, skip, job.len),
         };
         // Each call must see what those before it have written.
-        let offsets =
-            job.listed.map_or(&[][..], |start| &batch.offsets[start as usize..][..job.len as usize]);
+        let offsets = job.offsets(batch.offsets).unwrap_or_default();
         let repeats_a_row =
             || site.needs.contains(Needs::TARGET) && offsets.windows(2).any(|pair| pair[0] == pair[1]);
         let is_one_by_one =
@@ -323,7 +322,7 @@ impl Evaluator {
 
             let batch =
                 Batch { jobs, first: calls.first + run.start as usize, computed, ..*calls.context.batch };
-            (calls.info.kernel)(&batch, results);
+            calls.info.kernel.run(&batch, results);
         }
         times
     }

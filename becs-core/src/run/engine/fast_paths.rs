@@ -2,7 +2,7 @@
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Default)]
-    pub(crate) struct FastPaths: u32 {
+    pub(crate) struct FastPaths: u64 {
         /// `decide` passed over a chunk in which nothing was due.
         const IDLE_CHUNK = 1;
         /// Only some of a chunk's rows were indexed again.
@@ -45,7 +45,21 @@ bitflags::bitflags! {
         const MANY_MAPS = 1 << 24;
 /// A formula was worked out for a strip of rows, and one did the work of a function.
 const STRIP = 1 << 25;
-const STAND_IN = 1 << 26;
+        const STAND_IN = 1 << 26;
+        /// Targets came from a chunk's own list of them.
+        const TARGETS_KEPT = 1 << 27;
+        /// An entity was despawned without exiting its nodes, since nothing could tell.
+        const EXITS_SKIPPED = 1 << 28;
+        /// That list of targets served a call as it was.
+        const TARGETS_LENT = 1 << 29;
+        /// Queued calls ran on their inputs as those lay in the queue.
+        const QUEUE_LENT = 1 << 30;
+        /// `in_state` read one slot, since no row had a second map.
+        const STATE_BY_SLOT = 1 << 31;
+        /// A node that chooses now and then found whose turn it was without their records.
+        const TURNS_BY_INDEX = 1 << 32;
+        /// An archetype's column was not copied for a phase, since none of its entities' maps writes it.
+        const COPY_SPARED = 1 << 33;
     }
 }
 

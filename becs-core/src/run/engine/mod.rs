@@ -13,12 +13,13 @@ mod threads;
 mod trace;
 mod watch;
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use hecs::{Entity, EntityBuilderClone, World};
 
 pub(crate) use self::amounts::{RunsLeft, count_of};
-pub(crate) use self::caller::{CallReason, Caller, Dispatch, FunctionPanic, Usage};
+pub(crate) use self::caller::{CallReason, Caller, Dispatch, FunctionPanic, JobList, Usage};
 pub(crate) use self::cohort::{Active, Cohort, Configuration, StateCell, for_each_row};
 pub(crate) use self::fast_paths::FastPaths;
 pub(crate) use self::state::{Activation, AddedMap, EntityState, NEVER, new_stamp};
@@ -31,7 +32,7 @@ use crate::base::symbol::Symbol;
 use crate::behavior::call::{Control, Delta, Envelope, Frame, Outbox, Phase, QueueBudget};
 use crate::behavior::registry::Registry;
 use crate::data::Erased;
-use crate::load::Program;
+use crate::load::{OwnWrites, PhaseCopy, Program};
 use crate::storage::{Avx2, RelationTables, Row, Store};
 
 /// Runs a program's maps over a world.
@@ -43,6 +44,11 @@ pub(crate) trait Engine: Send + Sync {
 
     /// Adds maps, none of which the entity has, after those that it has.
     fn add_maps(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]);
+    /// The same, for an entity that has just been spawned from a prefab.
+    fn add_first_maps(&mut self, world: &mut World, program: &Program, entity: Entity, maps: &[MapId]) {
+        self.add_maps(world, program, entity, maps);
+    }
+
     /// The entity's maps, in order.
     fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>);
     fn state(
@@ -66,8 +72,11 @@ pub(crate) trait Engine: Send + Sync {
         sums: &mut [u64],
     );
 
-    /// The entity is about to change archetype, or to be despawned.
-    fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool);
+    /// The entity may be about to change archetype.
+    fn moving(&mut self, world: &mut World, entity: Entity);
+
+    /// These entities, each named once, are about to be despawned if they are alive.
+    fn despawning(&mut self, store: &mut Store, entities: &[Entity]);
     /// The host may have done anything to the world.
     fn disturbed(&mut self);
 
@@ -170,23 +179,45 @@ impl Context<'_> {
         Context { setup: self.setup, store: self.store, outbox: self.outbox, log: self.log }
     }
 
-    /// Starts a phase, or a wave of `commit`. `state_component` is copied if an `in_state` asks about a target.
+    /// Starts a phase, or a wave of `commit`. `state_component` is copied if an `in_state` asks about a target. `written` has,
+    /// by archetype, at least what its entities write on themselves; it is empty if that is not known.
     pub fn open(
         &mut self,
         phase: Phase,
         state_component: Option<ComponentId>,
+        written: &[OwnWrites],
     ) -> (Env<'_>, &mut Outbox, &mut RunLog) {
         let setup @ Setup { program, relations, budget, delta, seed, avx2, .. } = self.setup;
-        let copies = program
-            .copies(phase)
-            .iter()
-            .copied()
-            .chain(state_component.filter(|_| program.reads_states_across));
-        let view = self.store.view(copies);
+        let states = state_component.filter(|_| program.reads_states_across);
+        let states = states.map(|component| PhaseCopy { component, is_for_own_writes: false });
+        let is_spared = Cell::new(false);
+        let copies = program.copies(phase).iter().copied().chain(states).map(
+            |PhaseCopy { component, is_for_own_writes }| {
+                let (written, is_spared) = (if is_for_own_writes { written } else { &[] }, &is_spared);
+                (component, move |archetype: usize| {
+                    let is_written =
+                        written.get(archetype).is_none_or(|writes| writes.may_have(phase, component));
+                    is_spared.update(|any| any || !is_written);
+                    is_written
+                })
+            },
+        );
+        let view = self.store.view_with(copies);
+        self.log.fast_paths.set_if(is_spared.get(), FastPaths::COPY_SPARED);
         (
             Env {
                 setup,
-                frame: Frame { view, sites: &program.sites, relations, budget, phase, delta, seed, avx2 },
+                frame: Frame {
+                    view,
+                    sites: &program.sites,
+                    arguments: &program.arguments,
+                    relations,
+                    budget,
+                    phase,
+                    delta,
+                    seed,
+                    avx2,
+                },
             },
             self.outbox,
             self.log,

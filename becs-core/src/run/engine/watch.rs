@@ -89,8 +89,12 @@ fn observe(
     results: &mut Results,
 ) -> TraceEvent {
     let (site, position) = (env.setup.program.site(batch.jobs[0].site), batch.first);
-    let target =
-        batch.inputs.targets.get(position).copied().flatten().filter(|_| site.needs.contains(Needs::TARGET));
+    let target = batch
+        .inputs
+        .targets
+        .get(position)
+        .and_then(|target| target.entity())
+        .filter(|_| site.needs.contains(Needs::TARGET));
     let saw = visible_values(env, info, site, batch, row, target);
 
     let earlier_skips = std::mem::take(&mut batch.outbox.borrow_mut().skips);

@@ -4,12 +4,16 @@
 //! calls of groups whose sources overlap are sorted one by one.
 
 use super::Shared;
+use super::plan::PlannedProgram;
 use super::tiling::Tiling;
 use crate::base::ids::{FunctionId, SiteId};
 use crate::base::radix;
-use crate::behavior::call::{CallInputs, CallResult, Cause, Job};
-use crate::run::engine::{CallReason, Caller};
+use crate::behavior::call::{CallInputs, CallResult, Cause, Inputs, Job};
+use crate::run::engine::{CallReason, Caller, FastPaths, JobList};
 use crate::storage::Row;
+
+/// So many calls in a row are a batch by themselves, whose inputs need no copying.
+const LONG: u32 = 16;
 
 #[derive(Default)]
 pub struct DeferredCalls {
@@ -21,6 +25,8 @@ pub struct DeferredCalls {
 /// Calls that were queued together.
 #[derive(Clone, Copy)]
 struct CallGroup {
+    /// Whose queue it is in, once that is known.
+    thread: usize,
     site: SiteId,
     kind: DeferredKind,
     /// The row that its offsets count from, and where those are.
@@ -48,6 +54,10 @@ fn lens(inputs: &CallInputs) -> [u32; 4] {
 }
 
 impl DeferredCalls {
+    pub fn is_empty(&self) -> bool {
+        self.groups.is_empty()
+    }
+
     /// Queues a site's calls on some rows. `gather` appends their inputs.
     pub fn push(
         &mut self,
@@ -62,61 +72,66 @@ impl DeferredCalls {
         gather(&mut self.inputs);
         let after = lens(&self.inputs);
 
-        let table = shared.env.frame.view.live(first.archetype);
-        let (mut ids, mut previous, mut is_ascending) = ((u32::MAX, 0), 0, true);
-        for id in rows.iter().map(|&row| table.entity(first.index + u32::from(row)).id()) {
-            is_ascending &= std::mem::replace(&mut previous, id) <= id;
-            ids = (ids.0.min(id), ids.1.max(id));
-        }
+        let all = &shared.env.frame.view.live(first.archetype).ids()[first.index as usize..];
+        let sources = rows.iter().map(|&row| all[usize::from(row)]);
+        let is_ascending = sources.clone().is_sorted();
+        let ends = if is_ascending { sources.clone().next().zip(sources.clone().next_back()) } else { None };
+        let ids = ends
+            .unwrap_or_else(|| sources.fold((u32::MAX, 0), |(low, high), id| (id.min(low), id.max(high))));
         let (start, len) = (self.offsets.len() as u32, rows.len() as u32);
         let inputs = std::array::from_fn(|side| (before[side] < after[side]).then_some(before[side]));
         let function = shared.planned.program.site(site).function;
         let kind = DeferredKind { function, reason, has_inputs: inputs.map(|start| start.is_some()) };
-        self.groups.push(CallGroup { site, kind, first, start, len, inputs, ids, is_ascending });
+        self.groups.push(CallGroup { thread: 0, site, kind, first, start, len, inputs, ids, is_ascending });
         self.offsets.extend_from_slice(rows);
     }
 
-    fn append(&mut self, other: &mut Self) {
-        let (start, lens) = (self.offsets.len() as u32, lens(&self.inputs));
-        self.groups.extend(other.groups.drain(..).map(|group| CallGroup {
-            start: start + group.start,
-            inputs: std::array::from_fn(|side| group.inputs[side].map(|first| lens[side] + first)),
-            ..group
-        }));
-        self.offsets.append(&mut other.offsets);
-        self.inputs.targets.append(&mut other.inputs.targets);
-        self.inputs.memory.append(&mut other.inputs.memory);
-        self.inputs.events.append(&mut other.inputs.events);
-        self.inputs.steps.append(&mut other.inputs.steps);
+    /// The inputs of some of a group's calls.
+    #[inline]
+    fn inputs(&self, group: &CallGroup, from: u32, len: u32) -> Inputs<'_> {
+        #[inline(always)]
+        fn part<T>(all: &[T], start: Option<u32>, len: u32) -> &[T] {
+            start.map_or(&[], |start| &all[start as usize..][..len as usize])
+        }
+        let starts = group.inputs.map(|start| Some(start? + from));
+        Inputs {
+            targets: part(&self.inputs.targets, starts[0], len),
+            memory: part(&self.inputs.memory, starts[1], len),
+            events: part(&self.inputs.events, starts[2], len),
+            steps: part(&self.inputs.steps, starts[3], len),
+            sought: &[],
+        }
     }
 }
 
 /// Every thread's queue, and the means to run them as one.
 #[derive(Default)]
 pub struct DeferredRunner {
-    queue: DeferredCalls,
+    /// By thread. They are borrowed for the run, and their groups are in `groups`.
+    queues: Vec<DeferredCalls>,
+    groups: Vec<CallGroup>,
     /// Each call's source, its group and its position there.
     order: Vec<(u32, u32, u32)>,
     spare: Vec<(u32, u32, u32)>,
     jobs: Vec<Job>,
+    offsets: Vec<u16>,
 }
 
 impl DeferredRunner {
-    pub fn collect(&mut self, queue: &mut DeferredCalls) {
-        if !queue.groups.is_empty() {
-            self.queue.append(queue);
-        }
+    /// Takes a thread's queue, or gives it back.
+    pub fn exchange(&mut self, thread: usize, queue: &mut DeferredCalls) {
+        self.queues.resize_with(self.queues.len().max(thread + 1), DeferredCalls::default);
+        self.groups.extend(queue.groups.drain(..).map(|group| CallGroup { thread, ..group }));
+        std::mem::swap(&mut self.queues[thread], queue);
     }
 
-    /// Runs and clears the queue.
-    pub fn run(&mut self, shared: &Shared<'_>, caller: &mut Caller, tiling: &mut Tiling) {
-        let Self { queue: DeferredCalls { groups, offsets, inputs }, order, spare, jobs } = self;
-        if groups.is_empty() {
-            return;
-        }
+    /// Runs and clears the queues.
+    pub fn run(&mut self, shared: &Shared<'_>, caller: &mut Caller, tiling: &mut Tiling) -> FastPaths {
+        let Self { queues, groups, order, spare, jobs, offsets } = self;
         groups.sort_unstable_by_key(|group| group.ids);
+        let (kind, fast_paths) = (groups[0].kind, FastPaths::empty());
         let mut batch =
-            BatchBuilder { shared, caller, tiling, offsets, inputs, jobs, calls: 0, kind: groups[0].kind };
+            BatchBuilder { shared, caller, tiling, queues, jobs, offsets, calls: 0, kind, fast_paths };
         let mut rest = &mut groups[..];
         while let Some(&CallGroup { ids: (_, mut highest), .. }) = rest.first() {
             let overlapping = rest.iter().take_while(|other| {
@@ -134,20 +149,24 @@ impl DeferredRunner {
             // One source's calls were all queued by one thread, so this is their order.
             cluster.sort_unstable_by_key(|group| group.start);
             order.clear();
-            for (index, &CallGroup { first, start, len, .. }) in (0..).zip(&*cluster) {
-                let table = shared.env.frame.view.live(first.archetype);
-                let id = |at: u32| table.entity(first.index + u32::from(offsets[(start + at) as usize])).id();
-                order.extend((0..len).map(|at| (id(at), index, at)));
+            for (index, &CallGroup { first, thread, start, len, .. }) in (0..).zip(&*cluster) {
+                let ids = &shared.env.frame.view.live(first.archetype).ids()[first.index as usize..];
+                let rows = (0..).zip(&queues[thread].offsets[start as usize..][..len as usize]);
+                order.extend(rows.map(|(at, &row)| (ids[usize::from(row)], index, at)));
             }
             radix::sort(order, spare, |call| call.0);
             for calls in order.chunk_by(|one, other| (one.1, one.2 + 1) == (other.1, other.2)) {
                 batch.add(&cluster[calls[0].1 as usize], calls[0].2, calls.len() as u32);
             }
         }
-        batch.run();
+        batch.flush();
+        let fast_paths = batch.fast_paths;
         groups.clear();
-        offsets.clear();
-        inputs.clear();
+        for queue in queues {
+            queue.offsets.clear();
+            queue.inputs.clear();
+        }
+        fast_paths
     }
 }
 
@@ -156,60 +175,105 @@ struct BatchBuilder<'a> {
     shared: &'a Shared<'a>,
     caller: &'a mut Caller,
     tiling: &'a mut Tiling,
-    offsets: &'a [u16],
-    inputs: &'a CallInputs,
+    queues: &'a [DeferredCalls],
     jobs: &'a mut Vec<Job>,
+    offsets: &'a mut Vec<u16>,
     calls: usize,
     kind: DeferredKind,
+    fast_paths: FastPaths,
 }
 
 impl BatchBuilder<'_> {
     #[inline]
     fn add(&mut self, group: &CallGroup, from: u32, len: u32) {
-        if self.calls >= self.shared.tile_rows || group.kind != self.kind {
-            self.run();
+        if len >= LONG || self.calls >= self.shared.tile_rows || group.kind != self.kind {
+            self.flush();
             self.kind = group.kind;
         }
+        let queue = &self.queues[group.thread];
+        let rows = &queue.offsets[(group.start + from) as usize..][..len as usize];
+        if len >= LONG {
+            self.fast_paths |= FastPaths::QUEUE_LENT;
+            self.jobs.push(Job::listed(group.site, group.first, 0, len).unlisted_if_consecutive(rows));
+            let lent = &queue.inputs(group, from, len);
+            run(self.shared, self.caller, self.tiling, self.kind.reason, self.jobs, rows, lent);
+            return self.jobs.clear();
+        }
         #[inline(always)]
-        fn copy<T: Copy>(to: &mut Vec<T>, from: &[T], start: Option<u32>, len: u32) {
-            match start.map(|start| &from[start as usize..][..len as usize]) {
-                Some(&[only]) => to.push(only),
-                Some(part) => to.extend_from_slice(part),
-                None => {}
+        fn copy<T: Copy>(to: &mut Vec<T>, from: &[T]) {
+            match from {
+                [] => {}
+                &[only] => to.push(only),
+                _ => to.extend_from_slice(from),
             }
         }
-        let (to, starts) = (&mut self.caller.inputs, group.inputs.map(|start| Some(start? + from)));
-        copy(&mut to.targets, &self.inputs.targets, starts[0], len);
-        copy(&mut to.memory, &self.inputs.memory, starts[1], len);
-        copy(&mut to.events, &self.inputs.events, starts[2], len);
-        copy(&mut to.steps, &self.inputs.steps, starts[3], len);
-        self.jobs.push(Job::listed(group.site, group.first, group.start + from, len));
+        if group.kind.has_inputs != [false; 4] {
+            let (to, inputs) = (&mut self.caller.inputs, queue.inputs(group, from, len));
+            copy(&mut to.targets, inputs.targets);
+            copy(&mut to.memory, inputs.memory);
+            copy(&mut to.events, inputs.events);
+            copy(&mut to.steps, inputs.steps);
+        }
+        // Entities that take turns among rows of one chunk, as after spawns and despawns, still make one job.
+        match self.jobs.last_mut() {
+            Some(last)
+                if (last.site, last.archetype, last.base)
+                    == (group.site, group.first.archetype, group.first.index) =>
+            {
+                last.len += len
+            }
+            _ => self.jobs.push(Job::listed(group.site, group.first, self.offsets.len() as u32, len)),
+        }
+        copy(self.offsets, rows);
         self.calls += len as usize;
     }
 
-    fn run(&mut self) {
-        let (shared, reason) = (self.shared, self.kind.reason);
+    fn flush(&mut self) {
         if !self.jobs.is_empty() {
-            self.caller.call(shared.env, self.jobs, self.offsets, shared.records.get(), reason);
-        }
-        if reason.cause == Cause::Tick {
-            let calls = self.jobs.iter().flat_map(|job| (0..job.len).map(move |at| (job, at)));
-            for ((job, at), &answer) in
-                calls.zip(&self.caller.results.answers).filter(|(_, answer)| **answer != CallResult::No)
-            {
-                let row = job.row(self.offsets, at);
-                let Some(at) = shared.planned.plan.site(job.site).status else { continue };
-                let map = shared.planned.program.node(shared.planned.program.site(job.site).node).map;
-                let references = shared.state_refs(shared.env.frame.view.live(row.archetype));
-                let own = references.expect("the source has maps")[row.index as usize];
-                let mut states = own.maps(shared.records.get(), &shared.planned.plan.layouts);
-                states
-                    .find(|state| state.header().map() == map)
-                    .inspect(|state| state.set_call_status(at, answer.status()));
-                self.tiling.touch(row);
-            }
+            run(
+                self.shared,
+                self.caller,
+                self.tiling,
+                self.kind.reason,
+                self.jobs,
+                self.offsets,
+                &Inputs::default(),
+            );
         }
         self.jobs.clear();
+        self.offsets.clear();
         self.calls = 0;
+    }
+}
+
+/// Makes some calls, and notes those that have finished.
+fn run(
+    shared: &Shared<'_>,
+    caller: &mut Caller,
+    tiling: &mut Tiling,
+    reason: CallReason,
+    jobs: &[Job],
+    offsets: &[u16],
+    lent: &Inputs<'_>,
+) {
+    let (records, PlannedProgram { program, plan }) = (shared.records.get(), shared.planned);
+    caller.call_with(shared.env, JobList { jobs, offsets, records, lent }, reason);
+    if reason.cause != Cause::Tick {
+        return;
+    }
+    let calls = jobs.iter().flat_map(|job| (0..job.len).map(move |at| (job, at)));
+    for ((job, at), &answer) in
+        calls.zip(&caller.results.answers).filter(|(_, answer)| **answer != CallResult::No)
+    {
+        let row = job.row(offsets, at);
+        let Some(at) = plan.site(job.site).status else { continue };
+        let map = program.node(program.site(job.site).node).map;
+        let references = shared.state_refs(shared.env.frame.view.live(row.archetype));
+        let own = references.expect("the source has maps")[row.index as usize];
+        let mut states = own.maps(records, &plan.layouts);
+        states
+            .find(|state| state.header().map() == map)
+            .inspect(|state| state.set_call_status(at, answer.status()));
+        tiling.touch(row);
     }
 }

@@ -276,10 +276,12 @@ impl<'a, A: Copy> MapState<'a, A> {
     /// This part and those after it.
     #[inline]
     pub fn onwards(self, layouts: &'a [MapLayout]) -> impl Iterator<Item = Self> + Clone {
-        let next = |state: &Self| {
-            state.header().has(Header::HAS_NEXT).then(|| Self { at: state.end(layouts), ..*state })
-        };
-        std::iter::successors(Some(self), next)
+        std::iter::successors(Some(self), |state| state.next(layouts))
+    }
+
+    #[inline(always)]
+    pub fn next(self, layouts: &[MapLayout]) -> Option<Self> {
+        self.header().has(Header::HAS_NEXT).then(|| Self { at: self.end(layouts), ..self })
     }
 }
 

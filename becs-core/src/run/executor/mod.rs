@@ -46,7 +46,7 @@ use crate::base::ids::{ComponentId, MapId, NodeId};
 use crate::behavior::call::{Control, Phase};
 use crate::behavior::registry::Registry;
 use crate::data::Erased;
-use crate::load::Program;
+use crate::load::{OwnWrites, Program};
 use crate::model::input::Controller;
 use crate::run::engine::{
     Cohort, Context, Engine, EntityState, Env, FastPaths, NEVER, RunLog, Stimuli, Usage,
@@ -77,6 +77,9 @@ pub(crate) struct Executor {
     routes: Routes,
     deferred: DeferredRunner,
     departures: Departures,
+    /// Room to count despawns by archetype.
+    despawns: Vec<u32>,
+    written: Vec<OwnWrites>,
     /// It is made when it is first needed.
     summer: Option<RecordSummer>,
 }
@@ -150,6 +153,8 @@ impl Executor {
             routes: Routes::default(),
             deferred: DeferredRunner::default(),
             departures: Departures::default(),
+            despawns: Vec::new(),
+            written: Vec::new(),
             summer: None,
         }
     }
@@ -168,7 +173,12 @@ impl Executor {
         work: impl FnOnce(&Shared<'_>, &mut Tiling, &mut Workers, &mut Departures),
     ) {
         self.states.clear_foreign(context.store);
-        let (env, outbox, log) = context.open(phase, None);
+        self.written.clear();
+        // Exits run apart from the tiles.
+        if phase != Phase::Commit && !context.setup.program.copies(phase).is_empty() {
+            self.tiling.list_writes(context.store.view(), self.state_component, &mut self.written);
+        }
+        let (env, outbox, log) = context.open(phase, None, &self.written);
         let (program, records) = (env.setup.program, &mut self.states.records.words);
         // No other phase enters or exits a node.
         let is_copied = program.reads_states_across && matches!(phase, Phase::Decide | Phase::Commit);
@@ -193,14 +203,25 @@ impl Executor {
         };
         work(&shared, &mut self.tiling, &mut self.workers, &mut self.departures);
         log.forked += std::mem::take(&mut self.workers.forked);
+        let mut has_deferred = false;
         for scratch in self.workers.all().map(|worker| &mut worker.scratch) {
             scratch.caller.flush(outbox, log);
             log.fast_paths |= scratch.fast_paths;
-            self.deferred.collect(&mut scratch.deferred);
+            has_deferred |= !scratch.deferred.is_empty();
         }
-        let caller = &mut self.workers.first().scratch.caller;
-        self.deferred.run(&shared, caller, &mut self.tiling);
-        caller.flush(outbox, log);
+        if has_deferred {
+            let exchange = |workers: &mut Workers, runner: &mut DeferredRunner| {
+                workers
+                    .all()
+                    .enumerate()
+                    .for_each(|(at, worker)| runner.exchange(at, &mut worker.scratch.deferred));
+            };
+            exchange(&mut self.workers, &mut self.deferred);
+            let caller = &mut self.workers.first().scratch.caller;
+            log.fast_paths |= self.deferred.run(&shared, caller, &mut self.tiling);
+            caller.flush(outbox, log);
+            exchange(&mut self.workers, &mut self.deferred);
+        }
     }
 }
 
@@ -216,9 +237,15 @@ impl Engine for Executor {
 
     fn add_maps(&mut self, world: &mut World, _: &Program, entity: Entity, maps: &[MapId]) {
         if !maps.is_empty() {
-            self.moving(world, entity, false);
+            self.moving(world, entity);
             self.states.add_maps(world, &self.plan.layouts, entity, maps);
         }
+    }
+
+    fn add_first_maps(&mut self, world: &mut World, _: &Program, entity: Entity, maps: &[MapId]) {
+        // Its row is new, or was touched when it was vacated.
+        self.tiling.grown();
+        self.states.add_maps(world, &self.plan.layouts, entity, maps);
     }
 
     fn maps(&self, world: &World, entity: Entity, out: &mut Vec<MapId>) {
@@ -258,19 +285,36 @@ impl Engine for Executor {
         summer.add(&self.states, &self.plan.layouts, &references[first..], clock_time(tick), sums);
     }
 
-    fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {
+    fn moving(&mut self, world: &mut World, entity: Entity) {
         self.tiling.grown();
         if self.tiling.wants_touch()
             && let Some(row) = Row::of(world, entity)
         {
             // hecs fills the gap with the archetype's last row.
             let len = world.archetypes().nth(row.archetype as usize).map_or(1, hecs::Archetype::len);
-            self.tiling.touch(row);
-            self.tiling.touch(Row { index: len - 1, ..row });
+            self.tiling.vacate(row);
+            self.tiling.vacate(Row { index: len - 1, ..row });
         }
-        if despawned {
-            self.states.forget(world, &self.plan.layouts, entity);
+    }
+
+    #[allow(unsafe_code)]
+    fn despawning(&mut self, store: &mut Store, entities: &[Entity]) {
+        let view = store.view();
+        self.despawns.resize(view.archetype_count() as usize, 0);
+        for (row, table) in entities.iter().filter_map(|&entity| view.column_index(true).find(entity)) {
+            let count = &mut self.despawns[row.archetype as usize];
+            *count += 1;
+            if self.tiling.wants_touch() {
+                self.tiling.vacate(row);
+                self.tiling.vacate(Row { index: table.len() - *count, ..row });
+            }
+            if let Some(references) = table.column(self.state_component) {
+                // SAFETY: the id was made for this type, and no phase is running.
+                self.states.forget(&self.plan.layouts, *unsafe { references.get(row.index as usize) });
+            }
         }
+        self.despawns.clear();
+        self.tiling.grown();
     }
 
     fn disturbed(&mut self) {
@@ -288,7 +332,7 @@ impl Engine for Executor {
             };
             let planned = PlannedProgram { program: context.setup.program, plan: &self.plan };
             if self.states.add_counts(context.store.world_mut(), planned, entity, name, kind) {
-                self.moving(context.store.world_mut(), entity, false);
+                self.moving(context.store.world_mut(), entity);
             }
         }
         self.phase(context, Phase::Decide, stimuli, |shared, tiling, workers, _| {
@@ -314,7 +358,7 @@ impl Engine for Executor {
             departures.run(shared, workers.first(), maps.chain(entities));
         });
         for &(entity, map) in maps {
-            self.moving(context.store.world_mut(), entity, false);
+            self.moving(context.store.world_mut(), entity);
             self.states.remove_map(context.store.world_mut(), &self.plan.layouts, entity, map);
         }
     }
@@ -327,7 +371,7 @@ impl Engine for Executor {
         let is_sorted = self
             .settings
             .sort_rows_after
-            .is_some_and(|ticks| self.sorter.run(store, keys, tick, ticks, |row| self.tiling.touch(row)));
+            .is_some_and(|ticks| self.sorter.run(store, keys, tick, ticks, |row| self.tiling.vacate(row)));
         log.fast_paths.set_if(is_compacted, FastPaths::RECORDS_COMPACTED);
         log.fast_paths.set_if(is_sorted, FastPaths::ROWS_SORTED);
     }

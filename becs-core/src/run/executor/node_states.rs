@@ -45,7 +45,7 @@ impl NodeStateRef {
         layouts: &'a [MapLayout],
     ) -> impl Iterator<Item = MapState<'a, A>> + Clone {
         let first = self.has_maps().then_some(MapState { bytes, at: self.start() });
-        first.into_iter().flat_map(move |first| first.onwards(layouts))
+        std::iter::successors(first, move |state| state.next(layouts))
     }
 }
 
@@ -110,6 +110,7 @@ impl NodeStates {
     }
 
     /// The length of a record, and where in it the last part starts.
+    #[inline]
     fn measure(&self, layouts: &[MapLayout], own: NodeStateRef) -> (usize, Option<usize>) {
         let last = own.maps(self.records.bytes(), layouts).last();
         last.map_or((0, None), |last| (last.end(layouts) - own.start(), Some(last.at - own.start())))
@@ -199,12 +200,10 @@ impl NodeStates {
         }
     }
 
-    pub fn forget(&mut self, world: &mut World, layouts: &[MapLayout], entity: Entity) {
-        if let Ok(&own) = world.query_one_mut::<&NodeStateRef>(entity) {
-            let (len, _) = self.measure(layouts, self.unless_foreign(own));
-            self.records.release(own.record, len);
-            self.count = self.count.saturating_sub(u64::from(len > 0));
-        }
+    pub fn forget(&mut self, layouts: &[MapLayout], own: NodeStateRef) {
+        let (len, _) = self.measure(layouts, self.unless_foreign(own));
+        self.records.release(own.record, len);
+        self.count = self.count.saturating_sub(u64::from(len > 0));
     }
 
     /// The references of `count` more entities, whose records are consecutive zeroes.

@@ -12,9 +12,9 @@ use super::plan::{LIST_PHASES, Pass, SetId, SetKind};
 use super::runner::{MOST_SETS_TO_LOOK_AHEAD, Runner, Worker};
 use super::tile::{Chunk, Tile};
 use crate::base::ids::{FunctionId, SiteId};
-use crate::behavior::call::{Cause, Job, Needs, Site};
+use crate::behavior::call::{Cause, Inputs, Job, Needs, Site};
 use crate::behavior::function::HANDFUL;
-use crate::run::engine::{CallReason, Caller, Dispatch, FastPaths};
+use crate::run::engine::{CallReason, Caller, Dispatch, FastPaths, JobList};
 
 /// What one phase does in one tile.
 #[derive(Default)]
@@ -232,12 +232,11 @@ impl Jobs {
         }
         let run_plain = |caller: &mut Caller, batches: &[Dispatch]| {
             if !batches.is_empty() {
+                let (records, lent) = (shared.records.get(), &Inputs::default());
                 caller.call_each(
                     shared.env,
                     batches,
-                    jobs,
-                    offsets,
-                    shared.records.get(),
+                    JobList { jobs, offsets, records, lent },
                     CallReason::new(Cause::Tick),
                 );
             }

@@ -2,10 +2,12 @@
 
 use std::sync::Mutex;
 
+use super::index::{ArchetypeSet, Index};
 use super::schedule::Schedule;
 use super::tile::{Chunk, Tile};
 use super::workers::owned;
 use crate::base::ids::ComponentId;
+use crate::load::OwnWrites;
 use crate::storage::{Row, View};
 
 /// Threads would share cache lines.
@@ -30,6 +32,8 @@ pub struct Tiling {
     rows: u32,
     /// Whether any archetype's length may have changed.
     outdated: bool,
+    /// Those that rows have left, or moved within, since the chunks were last told.
+    moved: ArchetypeSet,
 }
 
 /// Where a chunk is.
@@ -54,6 +58,7 @@ impl Tiling {
             touches_left: 0,
             rows: 0,
             outdated: true,
+            moved: ArchetypeSet::default(),
         }
     }
 
@@ -62,15 +67,42 @@ impl Tiling {
         self.outdated = true;
     }
 
-    /// A row now holds another entity, or its record has changed behind the index's back.
+    /// A row's entity is leaving it, or its maps are changing.
+    #[inline]
+    pub fn vacate(&mut self, row: Row) {
+        self.moved.insert(row.archetype);
+        self.make_stale(row).into_iter().for_each(|index| index.has_newcomers = true);
+    }
+
+    /// A row's record has changed behind the index's back.
+    #[inline]
     pub fn touch(&mut self, row: Row) {
+        self.make_stale(row);
+    }
+
+    #[inline]
+    fn make_stale(&mut self, row: Row) -> Option<&mut Index> {
         self.outdated = true;
         let (number, offset) = (row.index / self.rows_per_chunk, row.index % self.rows_per_chunk);
-        let place = self.places.get(row.archetype as usize).and_then(|places| places.get(number as usize));
-        if let Some(&ChunkPosition::Tile(tile, position)) = place {
-            let chunk = &mut owned(&mut self.tiles[tile]).chunks[position];
-            if offset < chunk.len {
-                chunk.index.stale.insert(offset as u16);
+        let &ChunkPosition::Tile(tile, position) =
+            self.places.get(row.archetype as usize)?.get(number as usize)?
+        else {
+            return None;
+        };
+        let chunk =
+            Some(&mut owned(&mut self.tiles[tile]).chunks[position]).filter(|chunk| offset < chunk.len)?;
+        chunk.index.stale.insert(offset as u16);
+        Some(&mut chunk.index)
+    }
+
+    /// Lists, by archetype, at least what its entities' maps write.
+    pub fn list_writes(&mut self, view: View<'_>, state_component: ComponentId, out: &mut Vec<OwnWrites>) {
+        out.clear();
+        out.resize(view.archetype_count() as usize, OwnWrites::default());
+        for tile in self.tiles(view, state_component, self.wanted) {
+            for Chunk { first, index, .. } in &owned(tile).chunks {
+                let is_known = !index.has_newcomers && !index.is_all_stale;
+                out[first.archetype as usize].add(if is_known { index.written } else { OwnWrites::ALL });
             }
         }
     }
@@ -105,6 +137,9 @@ impl Tiling {
             self.fit_size();
             self.plan_layout(lens);
             self.move_chunks();
+            let moved = std::mem::take(&mut self.moved);
+            let chunks = self.tiles.iter_mut().flat_map(|tile| &mut owned(tile).chunks);
+            chunks.for_each(|chunk| chunk.index.targets.forget_within(moved));
         }
         self.touches_left = self.rows / MANY_TOUCHED + 1;
         &mut self.tiles[..self.used]

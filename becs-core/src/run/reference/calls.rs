@@ -9,7 +9,9 @@ use hecs::Entity;
 use super::Reference;
 use crate::base::ids::{ComponentId, NodeId, SiteId};
 use crate::base::symbol::Symbol;
-use crate::behavior::call::{CallResult, Cause, DecideStep, Envelope, Job, Needs, Phase, Status, Want};
+use crate::behavior::call::{
+    CallResult, CallTarget, Cause, DecideStep, Envelope, Job, Needs, Phase, Status, Want,
+};
 use crate::load::{Amount, CallList, ListStep, NodeDef, Program, Test, Watched};
 use crate::model::input::Controller;
 use crate::run::engine::{Activation, CallReason, Caller, EntityState, Env, TraceEvent};
@@ -108,7 +110,7 @@ impl<'a> Interpreter<'a> {
         reason: CallReason,
     ) {
         let inputs = &mut self.caller.inputs;
-        inputs.targets.push(target);
+        inputs.targets.push(CallTarget::find(target, self.env.frame.view));
         inputs.steps.push(self.step);
         inputs.events.extend(self.event);
         inputs.memory.extend(memory.is_some().then_some(0));
@@ -321,7 +323,7 @@ impl<'a> Interpreter<'a> {
         sought: Option<Entity>,
     ) -> Vec<Entity> {
         let Some(finder) = self.node(id).finder else { return Vec::new() };
-        self.caller.inputs.sought.push(sought);
+        self.caller.inputs.sought.push(CallTarget::find(sought, self.env.frame.view).living());
         self.invoke(finder, outer, None, CallReason { want, ..CallReason::new(self.cause) });
         self.caller.outbox().found.iter().map(|&(_, entity)| entity).collect()
     }

@@ -68,7 +68,7 @@ impl Reference {
             .query_mut::<&mut EntityState>()
             .into_iter()
             .for_each(|state| self.adopt(state));
-        let (env, outbox, log) = context.open(phase, Some(self.state_component));
+        let (env, outbox, log) = context.open(phase, Some(self.state_component), &[]);
         let (mut caller, mut serial) = (Caller::default(), Vec::<SerialCall>::new());
         for (entity, subject) in subjects {
             if let Some(mut interpreter) = Interpreter::new(self, &env, &mut caller, entity, &mut serial) {
@@ -140,10 +140,13 @@ impl Engine for Reference {
         }
     }
 
-    fn moving(&mut self, world: &mut World, entity: Entity, despawned: bool) {
-        let is_counted =
-            despawned && self.state_of(world, entity).is_some_and(|state| !state.maps.is_empty());
-        self.count = self.count.saturating_sub(is_counted.into());
+    fn moving(&mut self, _: &mut World, _: Entity) {}
+
+    fn despawning(&mut self, store: &mut Store, entities: &[Entity]) {
+        for &entity in entities {
+            let is_counted = self.state_of(store.world(), entity).is_some_and(|state| !state.maps.is_empty());
+            self.count = self.count.saturating_sub(is_counted.into());
+        }
     }
 
     fn disturbed(&mut self) {}

@@ -104,6 +104,7 @@ impl Simulation {
             this.check_outbox()?;
             this.unlink_the_dead();
             this.apply_commands()?;
+            this.apply_sums();
             this.count_phase();
             Ok(())
         });
@@ -155,7 +156,7 @@ impl Simulation {
     /// Shows each new `changed` handler the present value, so that it does not fire for nothing.
     fn look_afresh(&mut self, carried: &mut [(Cohort, Vec<StateCell>)]) {
         let (_, mut context) = self.context();
-        let (env, ..) = context.open(Phase::Draw, None);
+        let (env, ..) = context.open(Phase::Draw, None, &[]);
         let mut hashes = Vec::new();
         for (cohort, gained) in carried {
             for (cell, column) in cohort.columns.iter_mut().filter(|(cell, _)| gained.contains(cell)) {

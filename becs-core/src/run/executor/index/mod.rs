@@ -5,11 +5,15 @@
 
 mod bits;
 mod row_set;
+mod targets;
 
 pub use self::bits::{RowMask, keep};
 use self::row_set::{RowSet, SetMemory};
+pub use self::targets::ArchetypeSet;
+use self::targets::KeptTargets;
 use super::plan::{Pass, Plan, SetDef, SetId, Topics};
 use crate::base::ids::MapId;
+use crate::load::OwnWrites;
 use crate::run::engine::FastPaths;
 use crate::storage::prefetch_all;
 
@@ -102,6 +106,10 @@ pub struct Index {
     pub actions: [u64; 4],
     /// Whether a node was indexed that had yet to make its first choice. After a reload, any node can be such.
     pub has_fresh: bool,
+    pub targets: KeptTargets,
+    /// At least what the rows' maps write, unless there are rows whose maps it has yet to see.
+    pub written: OwnWrites,
+    pub has_newcomers: bool,
     /// The rows about which it is wrong.
     pub stale: RowMask,
     pub is_all_stale: bool,
@@ -117,6 +125,7 @@ impl Index {
         let (old, new) = (self.memory.rows, rows as usize);
         self.memory.rows = new;
         self.stale.fit(new);
+        self.has_newcomers = true;
         self.is_all_stale |= old == 0 || new == 0;
         if !self.is_all_stale {
             (old.min(new)..old.max(new)).for_each(|row| self.stale.insert(row as u16));
@@ -134,21 +143,25 @@ impl Index {
         if is_all {
             self.change_all(plan, |set, _, memory, _| set.clear(memory));
             self.memory.fast_paths |= FastPaths::FULL_INDEX;
-            (self.topics, self.actions, self.has_fresh) = Default::default();
+            self.targets.forget_all();
+            (self.topics, self.actions, self.has_fresh, self.written) = Default::default();
             out.extend((0..self.memory.rows).map(|row| row as u16));
         } else {
             self.memory.fast_paths |= FastPaths::PARTIAL_INDEX;
             self.change_all(plan, RowSet::remove_mask);
             self.stale.list(out);
+            self.targets.forget(None, out);
             out.truncate(out.partition_point(|&row| usize::from(row) < self.memory.rows));
         }
         self.stale.clear();
+        self.has_newcomers = false;
     }
 
     /// Forgets every row.
     pub fn clear(&mut self, plan: &Plan) {
         self.change_all(plan, |set, _, memory, _| set.clear(memory));
         self.drop_unused();
+        self.targets.forget_all();
         self.is_all_stale = true;
     }
 

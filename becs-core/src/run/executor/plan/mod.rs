@@ -47,6 +47,8 @@ pub struct MapPlan {
     pub sets: MapSets,
     /// By edge: the actions that its handlers listen for.
     pub actions: [u64; 4],
+    /// Whether exiting any of its nodes does more than change the record.
+    pub has_exits: bool,
 }
 
 #[derive(Clone, Default)]
@@ -64,6 +66,8 @@ pub struct NodePlan {
     pub rests: bool,
     pub has_words: bool,
     pub can_finish: bool,
+    /// Whether a transition to it is disabled while it is active.
+    pub is_avoided: bool,
     /// Whether it or a node below it is a `parallel`.
     pub has_regions: bool,
     /// Whether it or a node below it has a history.
@@ -80,6 +84,8 @@ pub struct SitePlan {
     pub waiting: Option<SetId>,
     /// How many of its map's calls can come before it in its phase. Calls of one round share no row.
     pub round: u32,
+    /// Whether consecutive rows have a quicker loop than listed ones.
+    pub gains_by_runs: bool,
 }
 
 /// A program and its plan.
@@ -98,14 +104,20 @@ impl Plan {
             sites: vec![SitePlan::default(); program.sites.len()],
             ..Self::default()
         };
-        for map in &program.maps {
+        for (index, map) in program.maps.iter().enumerate() {
+            let mut nodes = program.subtree(map.root).map(|id| program.node(id));
+            plan.maps[index].has_exits = nodes.any(|node| node.may_own || !node.exit.steps.is_empty());
             plan.describe(program, map.root);
             LIST_PHASES.into_iter().for_each(|phase| _ = plan.number_rounds(program, phase, map.root, 0));
             plan.lay_out(program, registry, map.root);
-            plan.define_sets(program, map.root);
+        }
+        for (site, own) in program.sites.iter().zip(&mut plan.sites) {
+            own.gains_by_runs =
+                site.computation.is_some() || registry.function_info(site.function).kernel.is_plain();
         }
         plan.aliases.sort_unstable();
         plan.plan_transitions(program);
+        program.maps.iter().for_each(|map| plan.define_sets(program, map.root));
         plan.plan_topics(program);
         plan.find_lone_guards(program);
 

@@ -61,7 +61,7 @@ pub struct LoneGuard {
     pub handler: u32,
 }
 
-/// Which rows a set holds. All but `Held`, `Drawn` and `Member` leave out those on which the node is paused.
+/// Which rows a set holds. All but `Held`, `Active` and `Member` leave out those on which the node is paused.
 #[derive(Clone, Copy, PartialEq)]
 pub enum SetKind {
     /// The map has a group, and is paused with it or not.
@@ -71,7 +71,7 @@ pub enum SetKind {
     Unentered,
     /// The node is active.
     Running,
-    Drawn,
+    Active,
     /// This call has not finished.
     Waiting(SiteId),
     /// The node may have finished, and has not reported.
@@ -84,6 +84,8 @@ pub enum SetKind {
     Repeating,
     /// It chooses a child, or is a `states` that may have none.
     Choosing,
+    /// It chooses only now and then, and may have a reason to choose at once.
+    Pressing,
 }
 
 #[derive(Clone, Default)]
@@ -104,11 +106,12 @@ pub struct NodeSets {
     pub left: Vec<SetId>,
     pub timers: Range<u32>,
     pub running: Option<SetId>,
-    pub drawn: Option<SetId>,
+    pub active: Option<SetId>,
     pub finishing: Option<SetId>,
     pub member: Option<SetId>,
     pub repeating: Option<SetId>,
     pub choosing: Option<SetId>,
+    pub pressing: Option<SetId>,
 }
 
 /// An `after` or `every` handler.
@@ -196,7 +199,9 @@ impl Plan {
         let (first, first_timer, passes) =
             (sets.all.len() as SetId, self.timers.len() as u32, running_passes(node));
         let running = (!passes.is_empty()).then(|| sets.add(id, SetKind::Running, passes));
-        let drawn = (!node.draw.is_empty()).then(|| sets.add(id, SetKind::Drawn, Pass::DRAW));
+        let drawing = if node.draw.is_empty() { Pass::empty() } else { Pass::DRAW };
+        let active =
+            (!drawing.is_empty() || self.node(id).is_avoided).then(|| sets.add(id, SetKind::Active, drawing));
         for &site in &node.waits {
             let pass =
                 if node.update.binary_search(&site).is_ok() { Pass::UPDATE } else { Pass::LATE_UPDATE };
@@ -217,7 +222,7 @@ impl Plan {
         let finishing = self.node(id).can_finish.then(|| sets.add(id, SetKind::Finishing, Pass::FINISH));
         let timers = first_timer..self.timers.len() as u32;
         self.nodes[id.index()].sets =
-            NodeSets { joined, left, timers, running, drawn, finishing, ..NodeSets::default() };
+            NodeSets { joined, left, timers, running, active, finishing, ..NodeSets::default() };
     }
 
     /// Choices take parents first.
@@ -230,7 +235,12 @@ impl Plan {
         let repeating = add_if(node.repeat && !parent.is_some_and(is_chooser), SetKind::Repeating);
         let choosing = add_if(is_chooser(node) || node.rule == Some(Rule::States), SetKind::Choosing);
 
+        let takes_turns = is_chooser(node) && matches!(node.every, Amount::Fixed(2..));
+        let pressing = takes_turns.then(|| sets.add(id, SetKind::Pressing, Pass::empty()));
         let own = &mut self.nodes[id.index()].sets;
+        own.pressing = pressing;
+        own.joined.extend(pressing);
+        own.left.extend(pressing);
         (own.member, own.repeating, own.choosing) = (member, repeating, choosing);
         own.joined.extend(choosing.filter(|_| is_chooser(node)));
         own.left.extend(repeating.into_iter().chain(choosing));

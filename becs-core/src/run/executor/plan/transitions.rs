@@ -33,7 +33,11 @@ impl Plan {
     pub(super) fn plan_transitions(&mut self, program: &Program) {
         for (source, node) in (0..).map(NodeId).zip(&program.nodes) {
             let transitions = node.handlers.iter().map(|handler| self.transition(program, source, handler));
-            self.nodes[source.index()].transitions = transitions.collect();
+            let transitions = Vec::from_iter(transitions);
+            for (handler, _) in node.handlers.iter().zip(&transitions).filter(|(_, it)| it.may_be_there) {
+                self.nodes[handler.to[0].index()].is_avoided = true;
+            }
+            self.nodes[source.index()].transitions = transitions;
             self.nodes[source.index()].initial = node.initial.iter().copied().map(Goal::Node).collect();
         }
     }

@@ -4,9 +4,12 @@ use hecs::Entity;
 
 use super::{Runner, Scratch};
 use crate::base::ids::{NodeId, SiteId};
-use crate::behavior::call::{CallInputs, CallResult, Cause, DecideStep, Job, Needs, Phase, Status};
+use crate::behavior::call::{
+    CallInputs, CallResult, CallTarget, Cause, DecideStep, Inputs, Job, Needs, Phase, Status,
+};
 use crate::load::{ListStep, Test};
-use crate::run::engine::CallReason;
+use crate::run::engine::{CallReason, FastPaths, JobList};
+use crate::run::executor::index::Index;
 use crate::run::executor::plan::SetId;
 
 /// The targets of some calls.
@@ -42,14 +45,51 @@ impl Runner<'_> {
         }
     }
 
+    /// The rows' targets, if the rows are all of the chunk's, in order, and it has kept all their targets.
+    #[inline]
+    pub(super) fn all_targets(&mut self, targets: Targets<'_>, rows: &[u16]) -> Option<&[CallTarget]> {
+        let is_whole = rows.len() == self.len as usize && matches!(targets, Targets::Held(_));
+        let is_in_order =
+            || rows.iter().enumerate().fold(0, |differs, (at, row)| differs | (at as u16 ^ row)) == 0;
+        let all = (is_whole && is_in_order())
+            .then(|| kept_targets(self.index, self.states.position, targets, rows.len()))??;
+        self.scratch.fast_paths |= FastPaths::TARGETS_LENT;
+        Some(all)
+    }
+
+    /// Appends what `read` makes of each row's target and where that is.
+    #[inline]
+    pub(super) fn find_targets<T>(
+        &mut self,
+        targets: Targets<'_>,
+        rows: &[u16],
+        out: &mut Vec<T>,
+        read: impl Fn(CallTarget) -> T,
+    ) {
+        let (states, view) = (self.states, self.shared.env.frame.view);
+        if let Some(all) = self.all_targets(targets, rows) {
+            return out.extend(all.iter().copied().map(read));
+        }
+        if let Targets::Held(at) = targets
+            && let Some(kept) =
+                self.index.targets.column((states.position, at), rows.len(), self.len as usize)
+        {
+            self.scratch.fast_paths |= FastPaths::TARGETS_KEPT;
+            return kept.list(rows, out, |row| CallTarget::find(states.get(row).read(at), view), read);
+        }
+        let mut entities = self.pools.targets.take();
+        self.list_targets(targets, rows, &mut entities);
+        out.extend(entities.iter().map(move |&entity| read(CallTarget::find(entity, view))));
+    }
+
     /// Appends what a site's calls ask for besides their columns. An input that is left out reads as its default.
     #[inline]
-    fn gather(&self, site: SiteId, rows: &[u16], targets: Targets<'_>, inputs: &mut CallInputs) {
+    fn gather(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>, inputs: &mut CallInputs) {
         let (needs, each_row) = (self.planned.program.site(site).needs, rows.iter().copied());
-        let (inboxes, is_event) = (&self.scratch.inboxes, matches!(self.cause, Cause::Event(_)));
         if needs.intersects(Needs::TARGET | Needs::RANDOM) && !matches!(targets, Targets::None) {
-            self.list_targets(targets, rows, &mut inputs.targets);
+            self.find_targets(targets, rows, &mut inputs.targets, |target| target);
         }
+        let (inboxes, is_event) = (&self.scratch.inboxes, matches!(self.cause, Cause::Event(_)));
         if needs.contains(Needs::RANDOM)
             && matches!(self.shared.env.frame.phase, Phase::Decide | Phase::Commit)
         {
@@ -81,21 +121,28 @@ impl Runner<'_> {
 
     /// Calls a function now. The results are left in the thread's caller.
     pub(super) fn invoke(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>, reason: CallReason) {
-        self.gather_for_caller(site, rows, targets);
+        let is_lent = self.all_targets(targets, rows).is_some();
+        self.gather_for_caller(site, rows, if is_lent { Targets::None } else { targets });
         let Scratch { caller, jobs, .. } = &mut *self.scratch;
         jobs.clear();
         match Job::listed(site, self.first, 0, rows.len() as u32) {
             // Even a call on no rows must clear the results.
             job @ Job { len: 0, .. } => jobs.push(job),
-            job => job.split(rows, jobs),
+            job if self.planned.plan.site(site).gains_by_runs => job.split(rows, jobs),
+            job => jobs.push(job.unlisted_if_consecutive(rows)),
         }
-        caller.call(self.shared.env, jobs, rows, self.shared.records.get(), reason);
+        let kept =
+            is_lent.then(|| kept_targets(self.index, self.states.position, targets, rows.len())).flatten();
+        let (records, lent) =
+            (self.shared.records.get(), &Inputs { targets: kept.unwrap_or_default(), ..Inputs::default() });
+        caller.call_with(self.shared.env, JobList { jobs, offsets: rows, records, lent }, reason);
     }
 
     fn defer(&mut self, site: SiteId, rows: &[u16], targets: Targets<'_>, reason: CallReason) {
         let mut deferred = std::mem::take(&mut self.scratch.deferred);
+        let (shared, first) = (self.shared, self.first);
         let gather = |inputs: &mut CallInputs| self.gather(site, rows, targets, inputs);
-        deferred.push(self.shared, site, self.first, rows, reason, gather);
+        deferred.push(shared, site, first, rows, reason, gather);
         self.scratch.deferred = deferred;
     }
 
@@ -165,6 +212,17 @@ impl Runner<'_> {
             self.join(id, self.node(id).1.sets.finishing, &finished);
         }
     }
+}
+
+#[inline]
+fn kept_targets<'i>(
+    index: &'i Index,
+    position: u32,
+    targets: Targets<'_>,
+    rows: usize,
+) -> Option<&'i [CallTarget]> {
+    let Targets::Held(at) = targets else { return None };
+    index.targets.all((position, at), rows)
 }
 
 /// Without an early exit, so that it vectorises.

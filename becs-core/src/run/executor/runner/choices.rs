@@ -7,7 +7,7 @@ use crate::base::ids::NodeId;
 use crate::behavior::call::{Cause, Status};
 use crate::load::Amount;
 use crate::model::map::Rule;
-use crate::run::engine::{Bar, TraceEvent};
+use crate::run::engine::{Bar, FastPaths, TraceEvent};
 use crate::run::executor::map_state::SlotValue;
 use crate::run::executor::plan::{Pass, SetKind};
 
@@ -107,7 +107,30 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// For a node that chooses only now and then: the rows whose turn it is, and those that may have a reason to choose at
+    /// once. The others' records are never read.
+    fn worth_a_look(&mut self, id: NodeId, rows: &[u16]) -> Option<Rows<'a>> {
+        let (node, plan) = self.node(id);
+        let (Amount::Fixed(every), Some(pressing), false) =
+            (node.every, plan.sets.pressing, self.is_traced())
+        else {
+            return None;
+        };
+        self.scratch.fast_paths |= FastPaths::TURNS_BY_INDEX;
+        let (ids, turn) = (
+            &self.table.ids()[self.first.index as usize..],
+            (every - (self.tick() % u64::from(every)) as u32) % every,
+        );
+        let rows = self.filter_by_set(id, pressing, rows, |row, is_pressing| {
+            is_pressing | (ids[usize::from(row)] % every == turn)
+        });
+        self.leave(id, Some(pressing), &rows);
+        Some(rows)
+    }
+
     fn choose_child(&mut self, id: NodeId, rows: &[u16]) {
+        let fewer = self.worth_a_look(id, rows);
+        let rows = fewer.as_deref().map_or(rows, Vec::as_slice);
         for (child, value, rows) in self.by_child(id, rows, SlotValue::STATUS | SlotValue::FROZEN).iter() {
             let Some(child) = child else {
                 self.choose_if_due(id, None, rows);
@@ -115,6 +138,10 @@ impl<'a> Runner<'a> {
             };
             let ((node, _), status) = (self.node(child), value.status());
             let bar = (status == Status::Failed).then_some(Bar::SittingOut);
+            if bar.is_some() || (node.repeat && status == Status::Done) {
+                // The reason may outlast this choice.
+                self.join(id, self.node(id).1.sets.pressing, rows);
+            }
             let current = Current { node: child, value, is_spent: false, bar };
             if node.repeat && status == Status::Done && !value.has(SlotValue::FROZEN) {
                 let (spent, bar) = (

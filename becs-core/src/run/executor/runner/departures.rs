@@ -4,7 +4,9 @@ use hecs::Entity;
 
 use super::{Runner, Worker};
 use crate::base::ids::{MapId, NodeId};
+use crate::base::radix;
 use crate::behavior::call::Cause;
+use crate::run::engine::FastPaths;
 use crate::run::executor::Shared;
 use crate::run::executor::map_state::Header;
 use crate::run::executor::tile::Chunk;
@@ -20,13 +22,14 @@ pub enum Leaving {
 pub struct Departures {
     /// Each with its turn.
     rows: Vec<(u32, Leaving, Row)>,
+    spare: Vec<(u32, Leaving, Row)>,
     /// It stands in for the rows' own chunks, which index them afresh in any case.
     chunk: Chunk,
 }
 
 impl Default for Departures {
     fn default() -> Self {
-        Self { rows: Vec::new(), chunk: Chunk::empty(Row { archetype: 0, index: 0 }) }
+        Self { rows: Vec::new(), spare: Vec::new(), chunk: Chunk::empty(Row { archetype: 0, index: 0 }) }
     }
 }
 
@@ -38,14 +41,24 @@ impl Departures {
         worker: &mut Worker,
         exits: impl Iterator<Item = (u32, Leaving, Entity)>,
     ) {
-        let (Self { rows, chunk }, size) = (self, shared.tile_rows as u32);
+        let (Self { rows, spare, chunk }, size) = (self, shared.tile_rows as u32);
+        let (plan, records) = (shared.planned.plan, shared.records.get());
+        let is_watched = shared.env.setup.trace.is_some() || shared.planned.program.reads_states_across;
         rows.clear();
         rows.extend(exits.filter_map(|(turn, leaving, entity)| {
             let (row, table) = shared.env.frame.view.column_index(true).find(entity)?;
             let own = shared.state_refs(table)?[row.index as usize];
-            own.has_maps().then_some((turn, leaving, row))
+            let has_exits =
+                || own.maps(records, &plan.layouts).any(|state| plan.map(state.header().map()).has_exits);
+            let is_unseen = leaving == Leaving::Entity && !is_watched && !has_exits();
+            worker.scratch.fast_paths.set_if(is_unseen && own.has_maps(), FastPaths::EXITS_SKIPPED);
+            (own.has_maps() && !is_unseen).then_some((turn, leaving, row))
         }));
-        rows.sort_unstable();
+        let kind = |&(turn, leaving, row): &(u32, Leaving, Row)| (turn, leaving, row.archetype);
+        match rows.iter().all(|exit| kind(exit) == kind(&rows[0])) {
+            true => radix::sort(rows, spare, |exit| exit.2.index),
+            false => rows.sort_unstable(),
+        }
         let batch =
             |&(turn, leaving, row): &(u32, Leaving, Row)| (turn, leaving, row.archetype, row.index / size);
         for alike in rows.chunk_by(|one, other| batch(one) == batch(other)) {

@@ -186,6 +186,7 @@ impl<'a> Runner<'a> {
         }
         let (states, at) = (self.states, self.node(id).1.layout.target);
         rows.iter().zip(targets.iter()).for_each(|(&row, &target)| states.get(row).write(at, target));
+        self.index.targets.forget(Some((states.position, at)), rows);
     }
 
     /// Brings what a handler last saw up to date, and returns the rows on which it was not.

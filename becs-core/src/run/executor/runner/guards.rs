@@ -12,7 +12,7 @@ use crate::run::executor::index::{Cursor, Index, RowMask};
 use crate::run::executor::plan::{LoneGuard, Pass, Topics};
 
 /// For one row in so many, going through all of a chunk's sets is quicker than reading each row's record.
-const MANY: usize = 24;
+pub const MANY: usize = 24;
 /// A batch takes no more nodes once it has so many rows, so that its lists stay in the nearest cache.
 const FULL_BATCH: usize = 2048;
 /// With more, each has so few rows that finding its columns would cost more than it saves.

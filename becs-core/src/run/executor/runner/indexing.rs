@@ -73,6 +73,7 @@ impl<'a> Runner<'a> {
         let (root, plan, states) =
             (self.planned.program.map(map).root, self.planned.plan.map(map), self.states);
         self.index.topics |= self.node(root).1.topics.all();
+        self.index.written.add(self.planned.program.map(map).own_writes);
         self.index.actions.iter_mut().zip(plan.actions).for_each(|(all, own)| *all |= own);
         let mut keys = self.pools.indices.take();
         states.read_all(rows, &mut keys, |state| state.header().only(Header::FLAGS));
@@ -99,7 +100,7 @@ impl<'a> Runner<'a> {
     fn index_node(&mut self, id: NodeId, value: SlotValue, rows: &[u16]) {
         let ((node, plan), is_running) = (self.node(id), !value.has(SlotValue::FROZEN));
         self.index.has_fresh |= value.has(SlotValue::FRESH);
-        self.join(id, plan.sets.drawn, rows);
+        self.join(id, plan.sets.active, rows);
         if is_running {
             self.index_running(id, value.status(), rows);
         }
@@ -136,6 +137,7 @@ impl<'a> Runner<'a> {
         let ((node, plan), states, planned) = (self.node(id), self.states, self.planned);
         self.join(id, plan.sets.running, rows);
         self.join(id, plan.sets.choosing.filter(|_| is_chooser(node)), rows);
+        self.join(id, plan.sets.pressing, rows);
         self.join(id, plan.sets.repeating.filter(|_| status == Status::Done), rows);
         for site in node.waits.iter().map(|&site| planned.plan.site(site)) {
             let is_waiting =

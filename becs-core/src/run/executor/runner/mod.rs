@@ -44,7 +44,7 @@ use self::stimuli::Inboxes;
 pub use self::stimuli::Routes;
 use super::Shared;
 use super::deferred::DeferredCalls;
-use super::index::{Attachment, Cursor, Index};
+use super::index::{Attachment, Cursor, Index, RowMask};
 use super::plan::{NodePlan, Pass, PlannedProgram, SetDef, SetId};
 use super::schedule::JobBuilder;
 use super::tile::Chunk;
@@ -86,6 +86,7 @@ pub struct Scratch {
     /// Whether a handler with `last` has fired. It is empty until one has.
     deaf: Vec<bool>,
     staged: Vec<Option<Entity>>,
+    members: RowMask,
 }
 
 #[derive(Clone, Copy)]
@@ -101,6 +102,7 @@ impl Scratch {
         self.progress.resize(rows, Progress { is_unsettled: false, culprit: NodeId(0) });
         self.steps.resize(rows, 0);
         self.staged.resize(rows, None);
+        self.members.fit(rows);
         self.selection.fit(rows);
         self.guards.fit(rows);
         self.inboxes.fit(rows);
@@ -256,6 +258,22 @@ impl<'a> Runner<'a> {
         let mut rows = self.pools.rows.take();
         self.index.list(self.attachment(id), set, &mut rows);
         rows
+    }
+
+    /// The rows that pass a test, which is told whether each is in one of a node's sets.
+    #[inline]
+    fn filter_by_set(
+        &mut self,
+        id: NodeId,
+        set: SetId,
+        rows: &[u16],
+        wanted: impl Fn(u16, bool) -> bool,
+    ) -> Rows<'a> {
+        let (members, mask) = (self.members(id, set), &mut self.scratch.members);
+        members.iter().for_each(|&row| mask.insert(row));
+        let kept = self.pools.filter(rows, |row| wanted(row, mask.contains(row)));
+        mask.clear();
+        kept
     }
 
     /// Visits each set of a pass that has rows when its turn comes, in every row's own order.

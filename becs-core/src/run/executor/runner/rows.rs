@@ -6,7 +6,7 @@ use hecs::Entity;
 
 use super::utility::BestOption;
 use crate::base::ids::SiteId;
-use crate::behavior::call::CallResult;
+use crate::behavior::call::{CallResult, CallTarget};
 use crate::run::executor::index::keep;
 use crate::run::executor::plan::Goal;
 use crate::run::executor::pool::{Pool, Pooled};
@@ -18,6 +18,8 @@ pub struct Pools {
     pub rows: Pool<u16>,
     pub indices: Pool<u32>,
     pub targets: Pool<Option<Entity>>,
+    pub call_targets: Pool<CallTarget>,
+    pub picks: Pool<Entity>,
     pub answers: Pool<CallResult>,
     pub found: Pool<(u32, Entity)>,
     pub scores: Pool<f32>,

@@ -9,11 +9,12 @@ use super::calls::Targets;
 use super::rows::{Pools, Rows};
 use crate::base::ids::{MapId, NodeId, SiteId, StateTestId};
 use crate::base::symbol::Symbol;
-use crate::behavior::call::{CallResult, Want};
+use crate::behavior::call::{CallResult, CallTarget, Want};
 use crate::load::Test;
-use crate::run::engine::CallReason;
+use crate::run::engine::{CallReason, FastPaths};
+use crate::run::executor::index::keep;
 use crate::run::executor::map_state::MapState;
-use crate::run::executor::plan::{Alias, PlannedProgram};
+use crate::run::executor::plan::{Alias, NodeLayout, PlannedProgram};
 use crate::run::executor::pool::Pooled;
 use crate::storage::ReadOnly;
 
@@ -55,11 +56,19 @@ impl<'a> Pairs<'a> {
 
     /// Keeps the pairs for which `keep`, given the pair's index and position, is true.
     #[inline]
-    pub fn retain(&mut self, mut keep: impl FnMut(usize, usize) -> bool) {
-        let (len, mut kept) = (self.len(), 0);
+    pub fn retain(&mut self, keep: impl FnMut(usize, usize) -> bool) {
+        self.retain_from(0, keep);
+    }
+
+    /// The same, where those before `first` stay.
+    #[inline(always)]
+    pub fn retain_from(&mut self, first: usize, mut keep: impl FnMut(usize, usize) -> bool) {
+        let (len, mut kept) = (self.len(), first);
         let (positions, rows, targets) =
             (&mut self.positions[..len], &mut self.rows[..len], &mut self.targets[..len]);
-        for index in 0..len {
+        for index in first..len {
+            // It is never more. Saying so spares the checks of bounds.
+            kept = kept.min(index);
             let pair = (positions[index], rows[index], targets[index]);
             (positions[kept], rows[kept], targets[kept]) = pair;
             kept += usize::from(keep(index, pair.0 as usize));
@@ -157,6 +166,15 @@ impl<'a> Runner<'a> {
     ) -> Pooled<'a, CallResult> {
         let (shared, layouts, mut recent) = (self.shared, self.states.layouts, [None; 16]);
         let (mut answers, mut targets) = (self.pools.answers.take(), self.pools.targets.take());
+        if of.is_none() && self.states.have_one_map() && !self.is_traced() {
+            let (planned, asker) = (self.planned, self.planned.program.state_tests[id.index()].0);
+            if let [(_, only)] = *planned.named(planned.program.node(asker).map, name) {
+                let NodeLayout { slot, code, .. } = planned.plan.node(only).layout;
+                self.scratch.fast_paths |= FastPaths::STATE_BY_SLOT;
+                self.states.read_slots(rows, slot, &mut answers, |value| (value.code() == code).into());
+                return answers;
+            }
+        }
         self.list_targets(of.unwrap_or(Targets::None), rows, &mut targets);
         for (&row, &target) in rows.iter().zip(targets.iter()) {
             let first = match of {
@@ -201,8 +219,15 @@ impl<'a> Runner<'a> {
 
     /// The rows whose target is still a candidate that passes.
     pub(super) fn keeping_target(&mut self, search: Search<'_>, rows: &[u16], held: Targets<'_>) -> Rows<'a> {
+        let function = self.planned.program.site(search.finder).function;
+        if search.test.is_none()
+            && !self.is_traced()
+            && self.shared.env.setup.registry.function_info(function).kernel.picks()
+        {
+            return self.picking_again(search, rows, held);
+        }
         let mut sought = std::mem::take(&mut self.scratch.caller.inputs.sought);
-        self.list_targets(held, rows, &mut sought);
+        self.find_targets(held, rows, &mut sought, CallTarget::living);
         self.scratch.caller.inputs.sought = sought;
         if search.test.is_some() {
             return self.passing_candidates(search, rows, Want::Sought).rows;
@@ -212,6 +237,34 @@ impl<'a> Runner<'a> {
             true => self.pools.rows.copied(rows),
             false => self.pools.rows.filled(found.iter().map(|&(position, _)| rows[position as usize])),
         }
+    }
+
+    /// The same, for a finder that returns one entity: a comparison of its answers with the targets held.
+    fn picking_again(&mut self, search: Search<'_>, rows: &[u16], held: Targets<'_>) -> Rows<'a> {
+        self.invoke(
+            search.finder,
+            rows,
+            search.outer,
+            CallReason { want: Want::Returned, ..CallReason::new(self.cause) },
+        );
+        let (pools, mut picks) =
+            (self.pools, self.pools.picks.drained(&mut self.scratch.caller.results.picks));
+        picks.resize(rows.len(), Entity::DANGLING);
+        // With no branch, many are compared at a time.
+        let is_kept = |(pick, held): (&Entity, &CallTarget)| {
+            (pick.to_bits() == held.or_dangling.to_bits()) & held.is_alive()
+        };
+        if self
+            .all_targets(held, rows)
+            .is_some_and(|all| picks.iter().zip(all).fold(true, |all, pair| all & is_kept(pair)))
+        {
+            return pools.rows.copied(rows);
+        }
+        let mut targets = pools.call_targets.take();
+        self.find_targets(held, rows, &mut targets, |target| target);
+        let mut kept = pools.rows.take();
+        keep(rows, &mut kept, |at, _| is_kept((&picks[at], &targets[at])));
+        kept
     }
 
     pub(super) fn for_passing(

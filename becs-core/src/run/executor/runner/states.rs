@@ -7,7 +7,7 @@ use super::rows::Groups;
 use crate::base::ids::MapId;
 use crate::run::engine::FastPaths;
 use crate::run::executor::Shared;
-use crate::run::executor::map_state::{Header, MapState};
+use crate::run::executor::map_state::{Header, MapState, SlotValue};
 use crate::run::executor::node_states::NodeStateRef;
 use crate::run::executor::plan::{MapLayout, Slot, Width};
 use crate::storage::{ArchetypeView, Bytes, prefetch};
@@ -155,6 +155,23 @@ impl<'a> States<'a> {
         }
     }
 
+    /// The same for one slot, with the choice of its width outside the loop too.
+    #[inline(always)]
+    pub fn read_slots<T>(self, rows: &[u16], slot: Slot, out: &mut Vec<T>, read: impl Fn(SlotValue) -> T) {
+        match slot.width {
+            Width::One => {
+                self.read_all(rows, out, move |state| read(SlotValue(state.read::<u8>(slot.at).into())))
+            }
+            _ => self.read_all(rows, out, move |state| read(state.slot(slot))),
+        }
+    }
+
+    /// Whether it is known that no row has a second map.
+    #[inline]
+    pub fn have_one_map(self) -> bool {
+        self.offsets.get(1) == PartOffsets::UNUSED
+    }
+
     #[inline(always)]
     fn walk(self, row: u16) -> usize {
         let (cursor, wanted) = (&self.cursors[usize::from(row)], self.visit + u64::from(self.position));
@@ -174,12 +191,7 @@ impl<'a> Runner<'a> {
     /// Groups rows by these bits of a slot.
     pub(super) fn split_by_slot<'r>(&self, rows: &'r [u16], slot: Slot, bits: u32) -> Groups<'a, 'r> {
         let mut keys = self.pools.indices.take();
-        match slot.width {
-            Width::One => self
-                .states
-                .read_all(rows, &mut keys, move |state| u32::from(state.read::<u8>(slot.at)) & bits),
-            _ => self.states.read_all(rows, &mut keys, move |state| state.slot(slot).0 & bits),
-        }
+        self.states.read_slots(rows, slot, &mut keys, move |value| value.0 & bits);
         self.pools.split_by_keys(rows, &keys)
     }
 

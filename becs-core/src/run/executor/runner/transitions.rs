@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::Runner;
 use super::entries::EntryTargets;
+use super::guards::MANY;
 use super::rows::Rows;
 use super::selection::{Firing, Selection};
 use crate::base::ids::NodeId;
@@ -43,7 +44,13 @@ impl<'a> Runner<'a> {
         let (handler, transition) = (&node.handlers[index], &plan.transitions[index]);
         let is_elsewhere =
             |row| !handler.to.iter().all(|&goal| states.get(row).is_active(planned.plan.node(goal)));
-        let elsewhere = transition.may_be_there.then(|| self.pools.filter(rows, is_elsewhere));
+        let elsewhere = transition.may_be_there.then(|| match self.node(handler.to[0]).1.sets.active {
+            // For a crowd, the index spares reading the records.
+            Some(set) if rows.len() * MANY > self.len as usize => {
+                self.filter_by_set(handler.to[0], set, rows, |row, is_active| !is_active || is_elsewhere(row))
+            }
+            _ => self.pools.filter(rows, is_elsewhere),
+        });
         let rows = elsewhere.as_deref().map_or(rows, Vec::as_slice);
         let mut enabled = match &handler.when {
             Some(test) => self.passing(test, rows, self.target_of(Some(source))),

@@ -41,6 +41,23 @@ fn can_win(score: f32, best: &BestOption) -> bool {
     (score > 0.0) & (score >= best.score)
 }
 
+/// A function of its own, so that the compiler knows that no list is another.
+#[inline(never)]
+fn drop_losers(pairs: &mut Pairs<'_>, scores: &mut [f32], best: &[BestOption]) {
+    let can_win = |(&score, &position): (&f32, &u32)| can_win(score, &best[position as usize]);
+    let Some(first) = scores.iter().zip(pairs.positions.iter()).position(|pair| !can_win(pair)) else {
+        return;
+    };
+    let (scores, mut kept) = (&mut scores[..pairs.len()], first);
+    pairs.retain_from(first, |index, position| {
+        let score = scores[index];
+        scores[kept.min(index)] = score;
+        let is_kept = can_win((&score, &(position as u32)));
+        kept += usize::from(is_kept);
+        is_kept
+    });
+}
+
 /// A child that may be chosen.
 #[derive(Clone, Copy)]
 struct ScoredChild {
@@ -194,13 +211,7 @@ impl<'a> Runner<'a> {
             };
             factor.response.multiply(scores, &inputs);
             if !self.is_traced() {
-                let mut kept = 0;
-                pairs.retain(|index, position| {
-                    scores[kept] = scores[index];
-                    let activations = can_win(scores[kept], &best[position]);
-                    kept += usize::from(activations);
-                    activations
-                });
+                drop_losers(pairs, scores, best);
             }
         }
     }
