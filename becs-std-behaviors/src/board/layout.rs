@@ -94,7 +94,10 @@ impl Layout {
     #[inline]
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
         // Clamped, so that stepping from any cell cannot overflow.
-        self.in_cells(point).floor().clamp(Vec2::splat(-1e9), Vec2::splat(1e9)).as_ivec2()
+        let cells = self.in_cells(point).clamp(Vec2::splat(-1e9), Vec2::splat(1e9));
+        // `floor` would be a call on the default target.
+        let whole = cells.as_ivec2();
+        whole - IVec2::from(whole.as_vec2().cmpgt(cells))
     }
 
     /// A point, measured in cells from the board's bottom left corner.

@@ -151,7 +151,11 @@ impl Layout {
     /// The point, or if that is in a solid cell the center of a near one that is not.
     #[inline]
     fn outside_walls(&self, at: Vec2) -> Vec2 {
-        if self.is_solid(self.cell_at(at)) { self.center(self.floor_near(at)) } else { at }
+        if self.size() != IVec2::ZERO && self.is_solid(self.cell_at(at)) {
+            self.center(self.floor_near(at))
+        } else {
+            at
+        }
     }
 
     #[cold]

@@ -8,6 +8,7 @@ use crate::board::route::Route;
 use crate::board::state::Board;
 use crate::check::{self, Checked};
 use crate::motion::pace::Pace;
+use crate::space::lengths;
 use crate::space::pose::{Angle, Position, Velocity};
 
 /// Units a second, for the decisions that are given no speed.
@@ -96,7 +97,7 @@ impl Actor<'_> {
     /// Moves in a direction of any length, and faces it.
     #[inline]
     pub fn go(&mut self, direction: Vec3, speed: f32) {
-        *self.velocity = direction.normalize_or_zero() * (speed * self.pace);
+        *self.velocity = lengths::normalize_or_zero(direction) * (speed * self.pace);
         self.face(direction);
     }
 
@@ -113,7 +114,7 @@ impl Actor<'_> {
         board: &Board,
         delta: Delta,
     ) -> Status {
-        let distance = self.at.distance(goal);
+        let distance = lengths::distance(self.at, goal);
         if distance <= gait.arrive.max(TOUCHING) {
             self.stop();
             return Status::Done;
@@ -124,7 +125,8 @@ impl Actor<'_> {
             self.stop();
             return Status::Failed;
         };
-        let room = if next == goal { distance - INSIDE * gait.arrive } else { self.at.distance(next) };
+        let room =
+            if next == goal { distance - INSIDE * gait.arrive } else { lengths::distance(self.at, next) };
         self.go(next - self.at, gait.speed.min(room / (delta.seconds() * self.pace)));
         Status::Running
     }

@@ -7,9 +7,9 @@
 use std::ops::Range;
 
 use becs_core::Entity;
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
-use super::probe::{Keep, Search, Spot};
+use super::probe::{Keep, Nearest, Neighbor, Probe, Search, Spot};
 use super::tree::{Bounds, Forest};
 
 const SPOTS_PER_CELL: f64 = 2.0;
@@ -20,11 +20,17 @@ const MARGIN: f32 = 1.000_01;
 /// A square whose root is more than any distance that squares to 0.
 const TINY: f32 = 1e-30;
 
+/// From this number up to its double, a float holds just the whole numbers.
+const WHOLE: f32 = (1 << 23) as f32;
+
 /// How points map to cells.
 #[derive(Clone, Copy, Default)]
 struct Frame {
     bounds: Bounds,
     axes: [usize; 2],
+    /// Each twice over: the corner of the bounds along the axes, and `last`.
+    corner: Vec4,
+    last_lines: Vec4,
     /// The last column and the last row.
     last: [u32; 2],
     cell_side: f32,
@@ -36,17 +42,34 @@ impl Frame {
         let extent = bounds.high.as_dvec3() - bounds.low.as_dvec3();
         let axes = [[1, 2], [0, 2], [0, 1]][extent.min_position()];
         let [width, height] = axes.map(|axis| extent[axis]);
-        let cells = (spots as f64 / SPOTS_PER_CELL).max(1.0);
+        let cells = (spots as f64 / SPOTS_PER_CELL).clamp(1.0, f64::from(WHOLE / 2.0));
         let side = (width * height / cells).sqrt().max(width.max(height) / cells).max(1e-15);
         let last = [width, height].map(|length| (length / side) as u32);
-        Self { bounds, axes, last, cell_side: side as f32, cells_per_unit: (1.0 / side) as f32 }
+        let twice = |[x, y]: [f32; 2]| Vec4::new(x, y, x, y);
+        let (corner, last_lines) =
+            (twice(axes.map(|axis| bounds.low[axis])), twice(last.map(|line| line as f32)));
+        Self {
+            bounds,
+            axes,
+            corner,
+            last_lines,
+            last,
+            cell_side: side as f32,
+            cells_per_unit: (1.0 / side) as f32,
+        }
     }
 
-    /// The column (0) or row (1) of a point that is moved along it. It never falls as `shift` rises.
-    #[inline]
-    fn line(&self, which: usize, at: Vec3, shift: f32) -> u32 {
-        let axis = self.axes[which];
-        (((at[axis] + shift - self.bounds.low[axis]) * self.cells_per_unit) as u32).min(self.last[which])
+    /// The column and row of a point that is moved by the first two lanes of `shift`, and then by the other two. Neither
+    /// ever falls as the shift rises.
+    #[inline(always)]
+    fn lines(&self, at: Vec3, shift: Vec4) -> [u32; 4] {
+        let (x, y) =
+            (if self.axes[0] == 0 { at.x } else { at.y }, if self.axes[1] == 1 { at.y } else { at.z });
+        let cells = (Vec4::new(x, y, x, y) + shift - self.corner) * self.cells_per_unit - 0.5;
+        let cells = Vec4::select(cells.cmpgt(Vec4::ZERO), cells, Vec4::ZERO);
+        // A cast would first test for what cannot be. In this sum, the nearest whole number is the low bits.
+        let sums = Vec4::select(cells.cmplt(self.last_lines), cells, self.last_lines) + WHOLE;
+        sums.to_array().map(|sum| sum.to_bits() - WHOLE.to_bits())
     }
 
     #[inline]
@@ -56,7 +79,8 @@ impl Frame {
 
     #[inline]
     fn cell_at(&self, at: Vec3) -> usize {
-        self.cell(self.line(0, at, 0.0), self.line(1, at, 0.0))
+        let [column, row, ..] = self.lines(at, Vec4::ZERO);
+        self.cell(column, row)
     }
 
     /// The columns of a row that reach the positive side of all these planes through `from`, and one more each way.
@@ -76,14 +100,50 @@ impl Frame {
                 return 0..0;
             }
         }
-        self.line(0, from, least).saturating_sub(1)..self.line(0, from, most) + 2
+        let [first, _, last, _] = self.lines(from, Vec4::new(least, 0.0, most, 0.0));
+        first.saturating_sub(1)..last + 2
     }
 
     /// The columns and the rows that a circle touches.
     #[inline]
     fn touched(&self, center: Vec3, radius: f32) -> [Range<u32>; 2] {
-        let lines = |which| self.line(which, center, -radius)..self.line(which, center, radius) + 1;
-        [lines(0), lines(1)]
+        let [left, bottom, right, top] = self.lines(center, Vec4::new(-1.0, -1.0, 1.0, 1.0) * radius);
+        [left..right + 1, bottom..top + 1]
+    }
+
+    /// The square of the radius that most likely holds so many.
+    #[inline]
+    fn likely(&self, wanted: usize) -> f32 {
+        self.cell_side * self.cell_side * (0.4 + 0.25 * wanted as f32)
+    }
+
+    #[inline]
+    fn is_everything(&self, columns: &Range<u32>, rows: &Range<u32>) -> bool {
+        (columns.start | rows.start == 0) & (columns.end > self.last[0]) & (rows.end > self.last[1])
+    }
+}
+
+/// How far a search has got.
+struct Squares {
+    /// A spot that is r from this is at least √(r² + gap) from the searcher.
+    center: Vec3,
+    gap: f32,
+    /// The square of half the side.
+    squared: f32,
+}
+
+impl Squares {
+    #[inline]
+    fn needed(&self, reach: f32) -> f32 {
+        reach * MARGIN - self.gap.min(f32::MAX) + TINY
+    }
+
+    /// Goes on to the next, and returns whether that is needed for a search whose reach has this square.
+    #[inline]
+    fn widen(&mut self, reach: f32) -> bool {
+        let (needed, done) = (self.needed(reach), self.squared);
+        self.squared = needed.min(4.0 * done);
+        done < needed || needed.is_nan()
     }
 }
 
@@ -99,24 +159,41 @@ pub(super) struct Grid {
     /// Each crowded cell, in order, and the root of its tree.
     crowds: Vec<(usize, u32)>,
     forest: Forest,
+    /// Room for the cell of each spot while they are sorted.
+    cells: Vec<u32>,
 }
 
 impl Grid {
-    /// A counting sort. Positions must be finite.
-    pub fn rebuild<'a>(&mut self, spots: impl Iterator<Item = &'a Spot> + Clone) {
-        let (count, last_id) =
-            spots.clone().fold((0, 0), |(count, last_id), spot| (count + 1, spot.entity.id().max(last_id)));
+    /// A counting sort of some lists of spots, unless it has just those already. Positions must be finite.
+    pub fn rebuild<'a>(&mut self, lists: impl Iterator<Item = &'a [Spot]> + Clone) {
+        let count = lists.clone().map(<[Spot]>::len).sum();
+        let bits = |at: Vec3| at.to_array().map(f32::to_bits);
+        let is_there = |spot: &Spot| self.position(spot.entity).map(bits) == Some(bits(spot.at));
+        if count == self.spots.len() && lists.clone().all(|list| list.iter().all(is_there)) {
+            return;
+        }
         self.spots.resize(count, Spot { at: Vec3::ZERO, entity: Entity::DANGLING });
         if count == 0 {
             return;
         }
-        let frame = Frame::fit(Bounds::of(spots.clone()), count);
+        let (mut bounds, mut last_id) = (Bounds::NOTHING, 0);
+        for list in lists.clone() {
+            for spot in list {
+                (bounds, last_id) = (bounds.with(spot.at), last_id.max(spot.entity.id()));
+            }
+        }
+        let frame = Frame::fit(bounds, count);
         self.frame = frame;
         self.places.resize(last_id as usize + 1, 0);
         self.starts.clear();
         self.starts.resize(frame.cell(frame.last[0], frame.last[1]) + 2, 0);
 
-        spots.clone().for_each(|spot| self.starts[frame.cell_at(spot.at)] += 1);
+        self.cells.clear();
+        lists
+            .clone()
+            .for_each(|list| self.cells.extend(list.iter().map(|spot| frame.cell_at(spot.at) as u32)));
+        let starts = &mut self.starts[..];
+        self.cells.iter().for_each(|&cell| starts[cell as usize] += 1);
         self.crowds.clear();
         let mut end = 0;
         for (cell, count) in self.starts.iter_mut().enumerate() {
@@ -127,12 +204,15 @@ impl Grid {
             *count = end;
         }
         // Each cell fills from its end, which leaves its start behind.
-        spots.for_each(|spot| {
-            let place = &mut self.starts[frame.cell_at(spot.at)];
-            *place -= 1;
-            self.spots[*place as usize] = *spot;
-            self.places[spot.entity.id() as usize] = *place;
-        });
+        let (starts, spots, places) = (&mut self.starts[..], &mut self.spots[..], &mut self.places[..]);
+        let mut cells = self.cells.iter();
+        for list in lists {
+            for (spot, &cell) in list.iter().zip(&mut cells) {
+                let place = starts[cell as usize] - 1;
+                (starts[cell as usize], spots[place as usize], places[spot.entity.id() as usize]) =
+                    (place, *spot, place);
+            }
+        }
         self.plant_trees();
     }
 
@@ -155,23 +235,67 @@ impl Grid {
         (spot.entity == entity).then_some(spot.at)
     }
 
+    /// The squares of cells that a search looks through, unless it can find nothing.
+    #[inline(always)]
+    fn squares(&self, probe: &Probe, wanted: usize) -> Option<Squares> {
+        let (frame, from) = (&self.frame, probe.from);
+        let center = frame.bounds.nearest_to(from);
+        let gap = from.distance_squared(center);
+        let is_hopeless = self.spots.is_empty() || !from.is_finite() || gap > probe.within_squared;
+        let mut squares = Squares { center, gap, squared: 0.0 };
+        squares.squared = frame.likely(wanted).min(squares.needed(probe.within_squared));
+        (!is_hopeless).then_some(squares)
+    }
+
+    /// What [`search`](Self::search) finds for one. Among few, it is quicker to look at some twice than to branch on each.
+    pub fn nearest(&self, probe: &Probe) -> Option<Neighbor> {
+        if !probe.is_all_round() || self.spots.is_empty() {
+            return self.nearest_among_many(probe);
+        }
+        let is_short = probe.within_squared <= self.frame.likely(1);
+        let mut squares = match is_short {
+            true => Squares { center: probe.from, gap: 0.0, squared: probe.within_squared * MARGIN + TINY },
+            false => self.squares(probe, 1)?,
+        };
+        let mut best = Nearest::NONE;
+        let (from, beyond, searcher) = (probe.from, probe.beyond_squared, probe.searcher);
+        let refuses_any = beyond > 0.0 || self.position(searcher).is_some();
+        loop {
+            let [columns, rows] = self.frame.touched(squares.center, squares.squared.sqrt());
+            for row in rows.clone() {
+                let first = self.frame.cell(columns.start, row);
+                let spots = self.spots_in(&(first..first + columns.len()));
+                if spots.len() > CROWD {
+                    return self.nearest_among_many(probe);
+                }
+                match refuses_any {
+                    true => best
+                        .improve(from, spots, |spot, squared| (squared < beyond) | (spot.entity == searcher)),
+                    false => best.improve(from, spots, |_, _| false),
+                }
+            }
+            let reach = best.reach(probe);
+            if is_short || self.frame.is_everything(&columns, &rows) || !squares.widen(reach) {
+                return best.within(probe);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn nearest_among_many(&self, probe: &Probe) -> Option<Neighbor> {
+        let mut search = Search::new(probe, None);
+        self.search(&mut search);
+        search.keep
+    }
+
     /// Looks through wider and wider squares of cells, until nothing outside could be kept.
     #[inline]
     pub fn search(&self, search: &mut Search<impl Keep>) {
         let (frame, from) = (&self.frame, search.probe.from);
-        // A spot that is r from this center is at least √(r² + gap) from the searcher.
-        let center = frame.bounds.nearest_to(from);
-        let gap = from.distance_squared(center);
-        if self.spots.is_empty() || !from.is_finite() || gap > search.reach {
-            return;
-        }
-        let needed = |reach: f32| reach * MARGIN - gap.min(f32::MAX) + TINY;
-        // A circle that most likely holds as many as are wanted.
-        let likely = frame.cell_side * frame.cell_side * (0.4 + 0.25 * search.keep.room() as f32);
-        let mut squared = likely.min(needed(search.reach));
+        let Some(mut squares) = self.squares(search.probe, search.keep.room()) else { return };
         let [mut seen_columns, mut seen_rows] = [0..0, 0..0];
         loop {
-            let [columns, rows] = frame.touched(center, squared.sqrt());
+            let [columns, rows] = frame.touched(squares.center, squares.squared.sqrt());
             // The first circle is small. Past it, a view would mostly be searched where it does not look.
             let sides = if seen_rows.is_empty() { None } else { search.probe.sides() };
             for row in rows.clone() {
@@ -188,11 +312,10 @@ impl Grid {
                 scan(columns.start..seen.start);
                 scan(seen.end..columns.end);
             }
-            let is_everything = columns == (0..frame.last[0] + 1) && rows == (0..frame.last[1] + 1);
-            if squared >= needed(search.reach) || is_everything {
+            if frame.is_everything(&columns, &rows) || !squares.widen(search.reach) {
                 return;
             }
-            (seen_columns, seen_rows, squared) = (columns, rows, needed(search.reach).min(4.0 * squared));
+            (seen_columns, seen_rows) = (columns, rows);
         }
     }
 

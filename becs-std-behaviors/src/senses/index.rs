@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use becs_core::hecs::World;
+use becs_core::hecs::{With, World};
 use becs_core::{Entity, Simulation, TagUse};
 use glam::Vec3;
 
@@ -14,7 +14,7 @@ use crate::tags::set::Tags;
 use crate::tags::tag::Tag;
 
 /// Threads take turns at this many rows.
-const BATCH_ROWS: u32 = 4096;
+const BATCH_ROWS: usize = 4096;
 
 thread_local! {
     /// Lent to each search for several, so that none allocates.
@@ -29,8 +29,65 @@ thread_local! {
 pub struct SpatialIndex {
     tags: Vec<Tag>,
     grids: Vec<Grid>,
-    /// By thread and then by tag: what was gathered for the grids.
-    hauls: Vec<Vec<Vec<Spot>>>,
+    /// By thread.
+    hauls: Vec<Haul>,
+}
+
+/// What one thread has gathered for the grids.
+struct Haul {
+    /// By tag.
+    layers: Vec<Vec<Spot>>,
+    /// Those of the batch in hand, once any of them is wanted.
+    entities: Vec<Entity>,
+}
+
+impl Haul {
+    fn gather(&mut self, world: &World, tags: &[Tag], thread: usize, threads: usize) {
+        self.layers.iter_mut().for_each(Vec::clear);
+        // hecs batches a query in the order of the archetypes and their rows.
+        let mut query = world.query::<With<Entity, (&Position, &Tags)>>();
+        let mut batches = query.iter_batched(BATCH_ROWS as u32).enumerate();
+        for archetype in
+            world.archetypes().filter(|archetype| !archetype.is_empty() && archetype.has::<Tags>())
+        {
+            let (Some(places), Some(carried)) = (archetype.get::<&Position>(), archetype.get::<&Tags>())
+            else {
+                continue;
+            };
+            for (rows, (number, batch)) in
+                places.chunks(BATCH_ROWS).zip(carried.chunks(BATCH_ROWS)).zip(&mut batches)
+            {
+                if number % threads == thread {
+                    self.add(tags, batch, rows);
+                }
+            }
+        }
+    }
+
+    fn add(
+        &mut self,
+        tags: &[Tag],
+        mut batch: impl Iterator<Item = Entity>,
+        (places, carried): (&[Position], &[Tags]),
+    ) {
+        self.entities.clear();
+        let mut start = 0;
+        // Neighbouring rows mostly have the same tags.
+        for alike in carried.chunk_by(Tags::is_like) {
+            let rows = start..start + alike.len();
+            for layer in alike[0].iter().filter_map(|tag| layer_of(tags, tag)) {
+                self.entities.extend(&mut batch);
+                let spots = self.entities[rows.clone()].iter().zip(&places[rows.clone()]);
+                let spots = spots.map(|(&entity, &Position(at))| Spot { at, entity });
+                // Only a finite number times 0 is 0.
+                match places[rows.clone()].iter().fold(Vec3::ZERO, |sum, at| sum + at.0 * 0.0) == Vec3::ZERO {
+                    true => self.layers[layer].extend(spots),
+                    false => self.layers[layer].extend(spots.filter(|spot| spot.at.is_finite())),
+                }
+            }
+            start = rows.end;
+        }
+    }
 }
 
 impl SpatialIndex {
@@ -46,19 +103,11 @@ impl SpatialIndex {
     pub fn rebuild(&mut self, world: &World, parallel: bool) {
         let Self { tags, grids, hauls } = self;
         let threads = threads(parallel);
-        hauls.resize_with(threads, || vec![Vec::new(); tags.len()]);
-        for_each(hauls, parallel, |(thread, haul)| {
-            haul.iter_mut().for_each(Vec::clear);
-            let mut query = world.query::<(Entity, &Position, &Tags)>();
-            for batch in query.iter_batched(BATCH_ROWS).skip(thread).step_by(threads) {
-                for (entity, &Position(at), carried) in batch.filter(|row| row.1.0.is_finite()) {
-                    for layer in carried.iter().filter_map(|tag| layer_of(tags, tag)) {
-                        haul[layer].push(Spot { at, entity });
-                    }
-                }
-            }
+        hauls.resize_with(threads, || Haul { layers: vec![Vec::new(); tags.len()], entities: Vec::new() });
+        for_each(hauls, parallel, |(thread, haul)| haul.gather(world, tags, thread, threads));
+        for_each(grids, parallel, |(layer, grid)| {
+            grid.rebuild(hauls.iter().map(|haul| &haul.layers[layer][..]))
         });
-        for_each(grids, parallel, |(layer, grid)| grid.rebuild(hauls.iter().flat_map(|haul| &haul[layer])));
     }
 
     #[inline]
@@ -69,9 +118,7 @@ impl SpatialIndex {
     /// The nearest that the probe finds.
     #[inline]
     pub fn nearest(&self, tag: Tag, probe: &Probe) -> Option<Neighbor> {
-        let mut search = Search::new(probe, None);
-        self.grid(tag)?.search(&mut search);
-        search.keep
+        self.grid(tag)?.nearest(probe)
     }
 
     /// Calls `visit` with up to `count` that the probe finds, nearest first.

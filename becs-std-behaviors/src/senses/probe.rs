@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::f32::consts::TAU;
+use std::hint::select_unpredictable;
 
 use becs_core::Entity;
 use glam::Vec3;
@@ -45,6 +46,11 @@ impl Probe {
     pub fn covers(&self, at: Vec3) -> bool {
         let distance_squared = self.from.distance_squared(at);
         distance_squared <= self.within_squared && self.admits(at, distance_squared)
+    }
+
+    #[inline]
+    pub(super) fn is_all_round(&self) -> bool {
+        self.cone.is_none()
     }
 
     /// The normals of four planes through `from` that have the whole view on their positive side, if that is less than
@@ -170,6 +176,42 @@ impl Keep for Several {
 pub(super) struct Spot {
     pub at: Vec3,
     pub entity: Entity,
+}
+
+/// The nearest of some spots, found with no branch on any.
+#[derive(Clone, Copy)]
+pub(super) struct Nearest<'a> {
+    /// Squares of distances sort as their bits do, and living entities as their ids.
+    rank: u64,
+    spot: Option<&'a Spot>,
+}
+
+impl<'a> Nearest<'a> {
+    pub const NONE: Self = Self { rank: u64::MAX, spot: None };
+
+    #[inline(always)]
+    pub fn improve(&mut self, from: Vec3, spots: &'a [Spot], is_refused: impl Fn(&Spot, f32) -> bool) {
+        for spot in spots {
+            let squared = from.distance_squared(spot.at);
+            let rank = u64::from(squared.to_bits()) << 32 | u64::from(spot.entity.id());
+            let is_better = (rank < self.rank) & !is_refused(spot, squared);
+            self.rank = select_unpredictable(is_better, rank, self.rank);
+            self.spot = select_unpredictable(is_better, Some(spot), self.spot);
+        }
+    }
+
+    /// The square of the distance beyond which nothing can be better.
+    #[inline]
+    pub fn reach(self, probe: &Probe) -> f32 {
+        f32::from_bits(((self.rank >> 32) as u32).min(probe.within_squared.to_bits()))
+    }
+
+    #[inline]
+    pub fn within(self, probe: &Probe) -> Option<Neighbor> {
+        let distance_squared = f32::from_bits((self.rank >> 32) as u32);
+        let &Spot { at, entity } = self.spot.filter(|_| distance_squared <= probe.within_squared)?;
+        Some(Neighbor { entity, at, distance_squared })
+    }
 }
 
 /// A search under way.

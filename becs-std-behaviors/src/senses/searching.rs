@@ -3,12 +3,14 @@
 use becs_core::{Candidates, Error, Out, Registry, Res, Wanted};
 
 use super::index::SpatialIndex;
+use super::probe::Probe;
 use super::zone::{Observer, Zone};
 use crate::arguments::arguments;
 use crate::check::{self, Checked};
 use crate::describe::Describe;
+use crate::space::lengths;
 use crate::space::pose::Position;
-use crate::tags::tag::SensedTag;
+use crate::tags::tag::{SensedTag, Tag};
 
 arguments! {
     /// Arguments of `nearest`, `near`, `distance_to` and `count_near`.
@@ -58,8 +60,16 @@ fn nearest(observer: Observer, args: &Sense, index: Res<SpatialIndex>, mut candi
         Wanted::Few(count) => count,
         _ => usize::MAX,
     };
-    index.with_nearest(tag, &probe, wanted.min(args.limit()), |found| {
-        found.iter().all(|neighbor| candidates.push(neighbor.entity));
+    match wanted.min(args.limit()) {
+        1 => _ = index.nearest(tag, &probe).map(|neighbor| candidates.push(neighbor.entity)),
+        count => offer_several(&index, tag, &probe, count, candidates),
+    }
+}
+
+#[inline(never)]
+fn offer_several(index: &SpatialIndex, tag: Tag, probe: &Probe, count: usize, mut candidates: Candidates) {
+    index.with_nearest(tag, probe, count, |found| {
+        _ = found.iter().all(|neighbor| candidates.push(neighbor.entity))
     });
 }
 
@@ -78,7 +88,7 @@ fn in_range(observer: Observer, args: &Zone, target: Out<&Position>) -> bool {
 /// How far away the target is.
 #[inline]
 fn distance(position: &Position, target: Out<&Position>) -> f32 {
-    position.0.distance(target.0)
+    lengths::distance(position.0, target.0)
 }
 
 /// How far away the nearest with the tag is; infinitely far if there is none.

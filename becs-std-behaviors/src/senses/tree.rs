@@ -17,10 +17,11 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
-    pub fn of<'a>(spots: impl Iterator<Item = &'a Spot>) -> Self {
-        let nothing = Self { low: Vec3::INFINITY, high: Vec3::NEG_INFINITY };
-        spots
-            .fold(nothing, |Self { low, high }, spot| Self { low: low.min(spot.at), high: high.max(spot.at) })
+    pub const NOTHING: Self = Self { low: Vec3::INFINITY, high: Vec3::NEG_INFINITY };
+
+    #[inline]
+    pub fn with(self, at: Vec3) -> Self {
+        Self { low: self.low.min(at), high: self.high.max(at) }
     }
 
     #[inline]
@@ -69,7 +70,8 @@ impl Forest {
 
     /// Orders the spots, which start at `first` among all, into a tree. Returns its root.
     pub fn plant(&mut self, spots: &mut [Spot], first: u32) -> u32 {
-        let (root, bounds) = (self.0.len(), Bounds::of(spots.iter()));
+        let (root, bounds) =
+            (self.0.len(), spots.iter().fold(Bounds::NOTHING, |bounds, spot| bounds.with(spot.at)));
         self.0.push(Branch { bounds, spots: first..first + spots.len() as u32, shape: Shape::Leaf });
         if bounds.low == bounds.high {
             spots.sort_unstable_by_key(|spot| spot.entity);

@@ -1,5 +1,6 @@
 //! Where things are. y is up, and a 2-D game lies in the XY plane.
 
+pub mod lengths;
 pub mod plane;
 pub mod pose;
 

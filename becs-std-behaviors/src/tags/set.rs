@@ -35,6 +35,16 @@ impl Tags {
         self.slots.iter().map_while(|slot| *slot)
     }
 
+    /// Equality, which is quick for the one or two tags that most have.
+    #[inline]
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let ([first, second, third, ..], theirs) = (&self.slots, &other.slots);
+        *first == theirs[0]
+            && *second == theirs[1]
+            && *third == theirs[2]
+            && (third.is_none() || self == other)
+    }
+
     /// Adds a tag. Returns false, and changes nothing, if there is no room for it.
     pub fn add(&mut self, tag: Tag) -> bool {
         if self.has(tag) {
