@@ -50,10 +50,12 @@ pub fn batches(threads: usize) -> usize {
     if threads == 1 { 1 } else { 16 * threads }
 }
 
+type Reading = Box<dyn Fn(&Simulation) -> Vec<f32> + Send>;
+
 /// A simulation whose logic is a scene's maps.
 pub struct Scripted {
     pub simulation: Simulation,
-    values: fn(&World) -> Vec<f32>,
+    values: Reading,
 }
 
 impl Scripted {
@@ -61,7 +63,12 @@ impl Scripted {
         let mut simulation = Simulation::new(registry, Options::default());
         *simulation.world_mut() = world;
         simulation.load(&Scene::from_ron(scene).expect("the scene parses")).expect("the scene is valid");
-        Self { simulation, values }
+        Self { simulation, values: Box::new(move |simulation| values(simulation.world())) }
+    }
+
+    /// For values that are not all in the world.
+    pub fn read_by(self, values: fn(&Simulation) -> Vec<f32>) -> Self {
+        Self { values: Box::new(values), ..self }
     }
 
     /// Gives a map to every entity.
@@ -92,7 +99,7 @@ impl Engine for Scripted {
     }
 
     fn values(&self) -> Option<Vec<f32>> {
-        Some((self.values)(self.simulation.world()))
+        Some((self.values)(&self.simulation))
     }
 
     fn parallel_time(&self) -> Option<Duration> {

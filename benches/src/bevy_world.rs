@@ -48,18 +48,20 @@ impl Engine for Bevy {
     }
 
     fn run(&mut self, burst: &mut Burst) {
-        if !self.parallel {
-            return burst.time(|| self.tick());
-        }
-        // The like of rayon's `install`: a worker runs the burst, and `false` keeps this thread out of it.
-        ComputeTaskPool::get().scope_with_executor(false, None, |scope| {
-            scope.spawn(async { burst.time(|| self.tick()) });
-        });
+        run_burst(self.parallel, || burst.time(|| self.tick()));
     }
 
     fn bookkeeping(&self) -> usize {
         self.entities.capacity() * size_of::<Entity>()
     }
+}
+
+/// The like of rayon's `install`, if `parallel`: a worker runs the burst, and this thread stays out of it.
+pub fn run_burst(parallel: bool, burst: impl FnOnce() + Send) {
+    if !parallel {
+        return burst();
+    }
+    ComputeTaskPool::get().scope_with_executor(false, None, |scope| scope.spawn(async { burst() }));
 }
 
 /// A system that hands contiguous columns to `run`.

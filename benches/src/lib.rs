@@ -24,6 +24,8 @@ pub mod many_maps;
 pub mod overlap;
 pub mod pipeline;
 pub mod regions;
+pub mod seven_systems;
+pub mod skirmish;
 pub mod smallgame;
 pub mod snapshot;
 pub mod states;
@@ -35,11 +37,11 @@ use harness::Workload;
 
 /// Every workload, with the engines that this build has.
 pub fn workloads() -> Vec<Workload> {
-    let mut workloads = vec![pipeline::workload(), pipeline::deep()];
+    let mut workloads = vec![skirmish::workload(), pipeline::workload(), pipeline::deep()];
     workloads.extend([0, 1, 10].map(states::workload));
     workloads.extend(overlap::workloads());
     workloads.extend(waiting::workloads());
-    workloads.extend([kinds::workload(), smallgame::workload()]);
+    workloads.extend([kinds::workload(), smallgame::workload(), seven_systems::workload()]);
     workloads.extend(interact::workloads());
     workloads.push(churn::workload());
     workloads.extend(guards::workloads());

@@ -36,6 +36,8 @@ pub struct Standing {
     pub threads: usize,
     /// The heap that it held after its first turn, where the allocator can tell.
     pub bytes: Option<usize>,
+    /// The entrant's lines of code.
+    pub lines: Option<usize>,
     times: Vec<Duration>,
     /// After the first turn, in which an engine may still be setting itself up.
     total_time: Duration,
@@ -99,6 +101,7 @@ impl Runner {
             engine: entrant.name,
             threads: setup.threads,
             bytes: bytes.map(|(before, after)| after.saturating_sub(before + engine.bookkeeping())),
+            lines: entrant.lines,
             times: burst.times().to_vec(),
             total_time: Duration::ZERO,
             parallel_time: Duration::ZERO,

@@ -23,6 +23,9 @@ pub struct Record {
     /// The share of its time that it spent outside forks, if it forked and keeps count.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub serial_share: Option<f64>,
+    /// The lines of code that the workload takes in this engine, where they are counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines: Option<usize>,
 }
 
 /// Why an engine is in a race.

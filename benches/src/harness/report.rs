@@ -28,6 +28,7 @@ impl Report<'_> {
                 p99_ns: standing.percentile(99).as_nanos() as u64,
                 bytes: standing.bytes,
                 serial_share: standing.serial_share(),
+                lines: standing.lines,
             };
             writeln!(out, "{}", serde_json::to_string(&record)?)?;
         }

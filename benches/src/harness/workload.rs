@@ -53,6 +53,7 @@ pub struct Entrant {
     pub name: &'static str,
     pub(super) slow: bool,
     pub(super) group: usize,
+    pub(super) lines: Option<usize>,
     serial: bool,
     parallel: bool,
     build: Box<dyn Fn(Setup) -> Box<dyn Engine>>,
@@ -62,7 +63,7 @@ impl Entrant {
     /// An engine that runs twice: on one thread, and on several.
     pub fn new<E: Engine + 'static>(name: &'static str, build: impl Fn(Setup) -> E + 'static) -> Self {
         let build = Box::new(move |setup| Box::new(build(setup)) as Box<dyn Engine>);
-        Self { name, slow: false, group: 0, serial: true, parallel: true, build }
+        Self { name, slow: false, group: 0, lines: None, serial: true, parallel: true, build }
     }
 
     /// Runs on one thread only.
@@ -85,6 +86,11 @@ impl Entrant {
         Self { group, ..self }
     }
 
+    /// Counts the lines of its sources, without blank lines, comments and imports.
+    pub fn written_in(self, sources: &[&str]) -> Self {
+        Self { lines: Some(sources.iter().map(|source| lines_of_code(source)).sum()), ..self }
+    }
+
     /// The thread counts it runs at, where "several" is `threads`.
     pub fn thread_counts(&self, threads: usize) -> impl Iterator<Item = usize> {
         self.serial.then_some(1).into_iter().chain((self.parallel && threads > 1).then_some(threads))
@@ -93,5 +99,26 @@ impl Entrant {
     /// Builds the engine and spawns its entities.
     pub fn build(&self, setup: Setup) -> Box<dyn Engine> {
         (self.build)(setup)
+    }
+}
+
+fn lines_of_code(source: &str) -> usize {
+    let mut is_import = false;
+    let is_code = |line: &&str| {
+        let was_import = is_import || line.starts_with("use ");
+        is_import = was_import && !line.ends_with(';');
+        !(was_import || line.is_empty() || line.starts_with("//"))
+    };
+    source.lines().map(str::trim).filter(is_code).count()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_code_counts_as_lines() {
+        assert_eq!(
+            super::lines_of_code("//! A.\n\nuse a::{\n    b,\n};\nuse c;\n\n/// B.\nfn b() {\n}\n"),
+            2
+        );
     }
 }

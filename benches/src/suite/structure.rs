@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use becs_core::{Commands, Error, Format, Limits, Options, Registry, Scene, Simulation};
-use hecs::{Entity, World};
+use hecs::{ColumnBatchBuilder, ColumnBatchType, Component, Entity, World};
 
-use super::{Bare, Data, Rotation, Transform, registry, thing, things};
+use super::{Bare, Data, Rotation, Thing, Transform, registry, thing, things};
 use crate::actors::{self, Scripted};
 use crate::body::{Position, Velocity};
 use crate::harness::{Engine, Entrant, OnRayon, Setup, Workload};
@@ -20,8 +20,32 @@ pub(super) fn insert() -> Workload {
         };
         Bare { world: World::new(), tick, values: things }
     };
-    let entrants = vec![Entrant::new("becs", Loading::new).serial(), Entrant::new("hecs", hecs).serial()];
+    let columns = |Setup { entities, .. }| {
+        let (transform, position, rotation, velocity) = thing(0);
+        let tick = move |world: &mut World| {
+            let mut types = ColumnBatchType::new();
+            types.add_bundle::<Thing>();
+            *world = World::new();
+            let batch = types.into_batch(entities as u32);
+            fill(&batch, transform);
+            fill(&batch, position);
+            fill(&batch, rotation);
+            fill(&batch, velocity);
+            world.spawn_column_batch(batch.build().expect("every column was filled"));
+        };
+        Bare { world: World::new(), tick, values: things }
+    };
+    let entrants = vec![
+        Entrant::new("becs", Loading::new).serial(),
+        Entrant::new("hecs", hecs).serial(),
+        Entrant::new("hecs-columns", columns).serial(),
+    ];
     Workload::new("suite-insert", &[10_000], entrants).weight(10)
+}
+
+fn fill<T: Component + Copy>(batch: &ColumnBatchBuilder, value: T) {
+    let mut column = batch.writer().expect("the type was added");
+    while column.push(value).is_ok() {}
 }
 
 struct Loading {

@@ -1,0 +1,44 @@
+//! A map for each kind of entity. Drawing writes a resource, so it is queued.
+
+use becs_core::{Error, Phase, Registry, ResMut, Simulation};
+use hecs::Entity;
+
+use super::rules::*;
+use super::{hecs_world, values_in};
+use crate::actors::Scripted;
+
+const SCENE: &str = r#"(maps: {
+    "prop": (update: [advance()], late_update: [render()]),
+    "drifter": (include: "prop", update: [update_data(), steer()]),
+    "character": (include: "drifter", update: [die_and_respawn(), take_damage(), choose_glyph()]),
+})"#;
+
+fn registry() -> Result<Registry, Error> {
+    let mut registry = Registry::new();
+    registry.behavior("advance", advance)?;
+    registry.behavior("update_data", update_data)?;
+    registry.behavior("steer", steer)?;
+    registry.behavior("die_and_respawn", die_and_respawn)?;
+    registry.behavior("take_damage", take_damage)?;
+    registry.behavior("choose_glyph", choose_glyph)?;
+    registry.behavior("render", |(at, glyph): (&Place, &Glyph), mut frame: ResMut<Frame>| {
+        frame.draw(at, glyph)
+    })?;
+    registry.system("clear", Phase::LateUpdate, |game: &mut Simulation| {
+        game.resources_mut().get_or_default::<Frame>().clear();
+    })?;
+    Ok(registry)
+}
+
+pub(super) fn new(entities: usize) -> Scripted {
+    let read =
+        |game: &Simulation| values_in(game.world(), game.resources().get().expect("a tick has made it"));
+    let registry = registry().expect("the names are free");
+    let mut game = Scripted::new(registry, SCENE, hecs_world(entities), |_| Vec::new()).read_by(read);
+    let mut all = Vec::from_iter(game.simulation.world().query::<Entity>().iter());
+    all.sort_unstable();
+    for (entity, map) in all.into_iter().zip(["prop", "drifter", "character"].into_iter().cycle()) {
+        game.simulation.add_map(entity, map).expect("the map is loaded");
+    }
+    game
+}
