@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use hecs::Entity;
 
+use super::command_order::{CommandKinds, CommitBuffers};
 use super::limits::within;
 use super::{Simulation, TickError};
-use crate::base::ids::{MapId, NodeId};
+use crate::base::ids::MapId;
 use crate::base::limits::Limit;
 use crate::base::radix;
 use crate::base::symbol::Symbol;
@@ -14,77 +15,6 @@ use crate::behavior::call::{Command, CommandKind};
 use crate::behavior::types::Owner;
 use crate::load::PrefabDef;
 use crate::simulation::Dropped;
-
-/// Buffers that `commit` reuses.
-#[derive(Default)]
-pub(super) struct CommitBuffers {
-    /// Positions of commands, by source and then as they were given.
-    order: Vec<(u64, usize)>,
-    /// The commands that are in `order`.
-    sorted: Range<usize>,
-    /// The stretches of commands that have one source: its rank, and where they start and end.
-    runs: Vec<(u64, u32, u32)>,
-    spare: Vec<(u64, u32, u32)>,
-    spare_entities: Vec<Entity>,
-    leaving_maps: Vec<(Entity, MapId)>,
-    leaving: Vec<Entity>,
-    /// Those that have left in any wave, in order.
-    departed: Vec<Entity>,
-    maps: Vec<MapId>,
-    postponed: Vec<Command>,
-    released: Vec<NodeId>,
-}
-
-impl CommitBuffers {
-    fn sort(&mut self, commands: &[Command], range: Range<usize>) {
-        if std::mem::replace(&mut self.sorted, range.clone()) == range {
-            return;
-        }
-        // A number that sorts as the source does.
-        let rank =
-            |command: &Command| command.source.map_or(0, |source| source.to_bits().get().rotate_left(32));
-        let mut end = range.start as u32;
-        self.runs.clear();
-        for rank in commands[range].iter().map(rank) {
-            end += 1;
-            match self.runs.last_mut() {
-                Some(run) if run.0 == rank => run.2 = end,
-                _ => self.runs.push((rank, end - 1, end)),
-            }
-        }
-        radix::sort(&mut self.runs, &mut self.spare, |&(rank, ..)| (rank >> 32) as u32);
-        self.order.clear();
-        for &(rank, start, end) in &self.runs {
-            (start..end).for_each(|index| self.order.push((rank, index as usize)));
-        }
-    }
-
-    fn clear(&mut self) {
-        self.order.clear();
-        self.sorted = 0..0;
-    }
-}
-
-/// Which of the passes over a tick's commands have anything to do.
-#[derive(Default)]
-struct Given {
-    changes: bool,
-    spawns: bool,
-    owned_spawns: bool,
-}
-
-impl Given {
-    fn among(commands: &[Command]) -> Self {
-        let mut given = Self::default();
-        for command in commands {
-            use CommandKind::*;
-            given.spawns |= matches!(command.kind, Spawn(_));
-            given.owned_spawns |= matches!(command.kind, OwnSpawn(_) | RelateSpawn(..));
-            given.changes |= !matches!(command.kind, Spawn(_) | SetOnSpawn(..) | AddToSpawn(_) | Despawn(_));
-        }
-        given
-    }
-}
 
 impl Simulation {
     pub(super) fn commit(&mut self) -> Result<(), TickError> {
@@ -113,13 +43,13 @@ impl Simulation {
             self.run_exits(&mut buffers)?;
             let commands = std::mem::take(&mut self.game.outbox.commands);
             buffers.sort(&commands, 0..commands.len());
-            let given = Given::among(&commands);
-            if given.changes {
+            let kinds = CommandKinds::among(&commands);
+            if kinds.changes {
                 self.apply_changes(&commands, &mut buffers)?;
             }
             self.apply_despawns(&commands, &buffers);
-            if given.spawns {
-                if given.owned_spawns || !self.game.program.scene_names.relations.is_empty() {
+            if kinds.spawns || !buffers.departed.is_empty() {
+                if kinds.owned_spawns || !self.game.program.scene_names.relations.is_empty() {
                     self.cancel_released_spawns(&commands, &mut buffers);
                 }
                 self.apply_spawns(&commands, &buffers)?;

@@ -2,6 +2,7 @@
 
 mod by_name;
 mod checksum;
+mod command_order;
 mod commit;
 mod dropped;
 mod event_queue;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hecs::Entity;
 
-use super::commit::CommitBuffers;
+use super::command_order::CommitBuffers;
 use super::event_queue::EventQueue;
 use super::ownership::Ownership;
 use super::report::{Counters, TickError};

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 /// The ticks that make one measurement. The first after a switch are slow, and the median passes over them.
 const WINDOW: usize = 8;
-/// A longer tick always shares its work, so that no trial can cost a frame.
+/// A longer tick always shares its work, so that a trial stays well within a frame.
 const LONGEST: Duration = Duration::from_millis(2);
 /// The windows until the next trial: after a switch, and after many that have changed nothing.
 const WAITS: [u32; 2] = [2, 1024];
@@ -31,7 +31,8 @@ pub(super) struct ThreadTrials {
 }
 
 impl ThreadTrials {
-    /// How long a phase or a system must take to be shared out. Even alone, one that is far longer than usual is.
+    /// How long a phase or a system must take to be shared out. A tick that runs alone still shares a phase that
+    /// takes twice as long as a usual tick, if the world has several tiles.
     #[inline]
     pub fn parallel_from(&self, least: Duration) -> Duration {
         if self.is_alone && !least.is_zero() { least.max(self.usual * 2) } else { least }

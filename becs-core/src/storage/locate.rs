@@ -43,6 +43,14 @@ impl Row {
     }
 }
 
+/// Equality in one instruction. `==` and `to_bits` each take the two halves apart.
+#[inline(always)]
+pub fn is_same_entity(one: Entity, other: Entity) -> bool {
+    // SAFETY: an entity is eight bytes with no padding, since `to_bits` gives as many.
+    let word = |entity| unsafe { std::mem::transmute::<Entity, u64>(entity) };
+    word(one) == word(other)
+}
+
 fn first_address(world: &World) -> usize {
     world.archetypes().next().map_or(0, |first| std::ptr::from_ref(first).addr())
 }

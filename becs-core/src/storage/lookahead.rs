@@ -8,8 +8,6 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 const LINE: usize = 64;
-/// The calls that a kernel makes between two pulls.
-const CALLS: usize = 256;
 
 /// A call on scattered data starts to load that of the call that comes so many later.
 pub const AHEAD: usize = 12;
@@ -25,6 +23,9 @@ pub struct Lookahead {
 }
 
 impl Lookahead {
+    /// The calls that a kernel makes between two pulls.
+    pub const CALLS: usize = 256;
+
     /// Spreads the loading of `ranges` over this many calls.
     pub fn start(&mut self, ranges: impl Iterator<Item = Range<usize>>, calls: usize) {
         self.stop();
@@ -32,7 +33,8 @@ impl Lookahead {
         later.extend(ranges);
         later.reverse();
         let bytes: usize = later.iter().map(ExactSizeIterator::len).sum();
-        self.step = (bytes * CALLS).div_ceil(calls.max(CALLS)).next_multiple_of(LINE).min(32 * LINE);
+        self.step =
+            (bytes * Self::CALLS).div_ceil(calls.max(Self::CALLS)).next_multiple_of(LINE).min(32 * LINE);
     }
 
     pub fn stop(&mut self) {
@@ -40,10 +42,9 @@ impl Lookahead {
         (*self.next.get_mut(), *self.end.get_mut(), self.step) = (0, 0, 0);
     }
 
-    /// How many calls to make before the next pull.
     #[inline(always)]
-    pub fn interval(&self) -> u32 {
-        if self.step == 0 { u32::MAX } else { CALLS as u32 }
+    pub fn is_idle(&self) -> bool {
+        self.step == 0
     }
 
     #[inline(always)]

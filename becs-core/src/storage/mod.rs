@@ -5,7 +5,7 @@
 //!
 //! Which columns a batch borrows is known only at run time, and tiles of one column go to several threads, so the
 //! borrow checker cannot follow. The functions that reach a value are therefore `unsafe`. Their callers, the
-//! parameters and the engines, rely on three promises, which nothing outside the crate can break:
+//! parameters and the engines, rely on four promises, which nothing outside the crate can break:
 //!
 //! 1. **Rows have one user.** While a phase runs in parallel, an entity's live row and its record are
 //!    touched only by the thread that holds its tile, one call at a time. Calls that write another entity
@@ -15,6 +15,9 @@
 //!    every column that the phase writes is a copy.
 //! 3. **Ids keep their types.** A component or resource id is used with the type it was made for, a
 //!    call's memory is read as the type that was last written there, and a batch has only its function's sites.
+//! 4. **Rows that are kept are current.** The executor remembers where targets are. So it is told of every row
+//!    that moves, through `Engine::moving`, `despawning` or `disturbed`. Only an entity that has just been
+//!    spawned may move untold: it is in its archetype's last row, and nobody's target.
 
 #![allow(unsafe_code)]
 
@@ -50,7 +53,7 @@ pub use self::field::{Fields, Repr};
 pub(crate) use self::field_column::FieldColumn;
 pub(crate) use self::lanes::LaneRows;
 pub use self::lanes::{Converts, Lane};
-pub(crate) use self::locate::{EntityColumn, Locator, Row};
+pub(crate) use self::locate::{EntityColumn, Locator, Row, is_same_entity};
 pub(crate) use self::lookahead::{AHEAD, Lookahead, prefetch, prefetch_all};
 pub(crate) use self::packed_column::PackedColumn;
 pub(crate) use self::payload::Payload;

@@ -106,6 +106,8 @@ fn only_a_behavior_of_the_tick_can_add() {
     let error =
         stage.registry.behavior("both", |(): (), _: AddTo<Votes>, _: ResMut<Votes>| ()).err().unwrap();
     assert!(error.to_string().contains("twice"), "{error}");
+    let error = stage.registry.behavior("two", |(): (), _: AddTo<Votes>, _: AddTo<Votes>| ()).err().unwrap();
+    assert!(error.to_string().contains("two `AddTo`"), "{error}");
     let error = becs_core::Simulation::new(stage.registry, stage.options).load(&stage.scene).unwrap_err();
     assert!(error.to_string().contains("`draw` may only look"), "{error}");
 }

@@ -122,7 +122,7 @@ impl SpatialIndex {
     }
 
     /// Calls `visit` with up to `count` that the probe finds, nearest first.
-    #[inline]
+    #[inline(always)]
     pub fn with_nearest<T>(
         &self,
         tag: Tag,

@@ -3,7 +3,8 @@
 //! Searches go through the [`SpatialIndex`](index::SpatialIndex), so within a tick they all see the world as it was just before
 //! `decide`. Nobody finds itself, and of two that are equally near the lower entity comes first.
 
-pub mod grid;
+pub mod frame;
+mod grid;
 pub mod index;
 pub mod probe;
 pub mod searching;

@@ -48,9 +48,11 @@ impl Probe {
         distance_squared <= self.within_squared && self.admits(at, distance_squared)
     }
 
+    /// Whether it looks all round, from a finite place.
     #[inline]
-    pub(super) fn is_all_round(&self) -> bool {
-        self.cone.is_none()
+    pub(super) fn is_ordinary(&self) -> bool {
+        // Only a finite number times 0 is 0.
+        self.cone.is_none() && (self.from.element_sum() + self.beyond_squared) * 0.0 == 0.0
     }
 
     /// The normals of four planes through `from` that have the whole view on their positive side, if that is less than

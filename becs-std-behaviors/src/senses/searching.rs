@@ -3,14 +3,13 @@
 use becs_core::{Candidates, Error, Out, Registry, Res, Wanted};
 
 use super::index::SpatialIndex;
-use super::probe::Probe;
 use super::zone::{Observer, Zone};
 use crate::arguments::arguments;
 use crate::check::{self, Checked};
 use crate::describe::Describe;
 use crate::space::lengths;
 use crate::space::pose::Position;
-use crate::tags::tag::{SensedTag, Tag};
+use crate::tags::tag::SensedTag;
 
 arguments! {
     /// Arguments of `nearest`, `near`, `distance_to` and `count_near`.
@@ -60,17 +59,18 @@ fn nearest(observer: Observer, args: &Sense, index: Res<SpatialIndex>, mut candi
         Wanted::Few(count) => count,
         _ => usize::MAX,
     };
-    match wanted.min(args.limit()) {
-        1 => _ = index.nearest(tag, &probe).map(|neighbor| candidates.push(neighbor.entity)),
-        count => offer_several(&index, tag, &probe, count, candidates),
-    }
-}
-
-#[inline(never)]
-fn offer_several(index: &SpatialIndex, tag: Tag, probe: &Probe, count: usize, mut candidates: Candidates) {
-    index.with_nearest(tag, probe, count, |found| {
-        _ = found.iter().all(|neighbor| candidates.push(neighbor.entity))
-    });
+    index.with_nearest(
+        tag,
+        &probe,
+        wanted.min(args.limit()),
+        #[inline(always)]
+        |found| {
+            _ = found.iter().all(
+                #[inline(always)]
+                |neighbor| candidates.push(neighbor.entity),
+            );
+        },
+    );
 }
 
 /// Whether anything with the tag is there.

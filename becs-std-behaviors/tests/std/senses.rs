@@ -87,6 +87,18 @@ fn the_index_agrees_with_brute_force() {
 }
 
 #[test]
+fn a_search_with_numbers_that_are_not_finite_finds_nothing() {
+    let (tag, mut world) = (Tag::new("far"), World::new());
+    let first = [0.0, 1e20].map(|x| world.spawn((Position(Vec3::X * x), tags(&["far"]))))[0];
+    let mut index = SpatialIndex::new([tag]);
+    index.rebuild(&world, false);
+    let from = |x: f32| Probe::new(Entity::DANGLING, Vec3::new(x, 0.0, 0.0), f32::INFINITY);
+    let nearest = |probe| index.nearest(tag, &probe).map(|found| found.entity);
+    assert_eq!(nearest(from(1.0)), Some(first));
+    assert_eq!([from(f32::INFINITY), from(f32::NAN), from(1.0).beyond(f32::NAN)].map(nearest), [None; 3]);
+}
+
+#[test]
 fn finders_in_maps_agree_with_brute_force() {
     // So few pass that the executor must ask for more candidates several times.
     let scene = r#"(

@@ -1,4 +1,6 @@
-//! A map for each kind of entity. Drawing writes a resource, so it is queued.
+//! A map for each kind of entity.
+//!
+//! Drawing writes a resource, so its calls are queued and sorted by entity. `becs-system` draws in an ordinary system instead.
 
 use becs_core::{Error, Phase, Registry, ResMut, Simulation};
 use hecs::Entity;
@@ -13,7 +15,7 @@ const SCENE: &str = r#"(maps: {
     "character": (include: "drifter", update: [die_and_respawn(), take_damage(), choose_glyph()]),
 })"#;
 
-fn registry() -> Result<Registry, Error> {
+fn registry(has_system: bool) -> Result<Registry, Error> {
     let mut registry = Registry::new();
     registry.behavior("advance", advance)?;
     registry.behavior("update_data", update_data)?;
@@ -24,17 +26,23 @@ fn registry() -> Result<Registry, Error> {
     registry.behavior("render", |(at, glyph): (&Place, &Glyph), mut frame: ResMut<Frame>| {
         frame.draw(at, glyph)
     })?;
-    registry.system("clear", Phase::LateUpdate, |game: &mut Simulation| {
-        game.resources_mut().get_or_default::<Frame>().clear();
+    registry.system("frame", Phase::LateUpdate, move |game: &mut Simulation| {
+        let (world, resources) = game.world_and_resources();
+        let frame = resources.get_or_default::<Frame>();
+        frame.clear();
+        if has_system {
+            world.query::<(&Place, &Glyph)>().iter().for_each(|(at, glyph)| frame.draw(at, glyph));
+        }
     })?;
     Ok(registry)
 }
 
-pub(super) fn new(entities: usize) -> Scripted {
+pub(super) fn new(entities: usize, has_system: bool) -> Scripted {
     let read =
         |game: &Simulation| values_in(game.world(), game.resources().get().expect("a tick has made it"));
-    let registry = registry().expect("the names are free");
-    let mut game = Scripted::new(registry, SCENE, hecs_world(entities), |_| Vec::new()).read_by(read);
+    let registry = registry(has_system).expect("the names are free");
+    let scene = if has_system { &SCENE.replace("render()", "") } else { SCENE };
+    let mut game = Scripted::new(registry, scene, hecs_world(entities), |_| Vec::new()).read_by(read);
     let mut all = Vec::from_iter(game.simulation.world().query::<Entity>().iter());
     all.sort_unstable();
     for (entity, map) in all.into_iter().zip(["prop", "drifter", "character"].into_iter().cycle()) {

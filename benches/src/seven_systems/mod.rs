@@ -20,7 +20,8 @@ use crate::harness::{Entrant, OnRayon, Workload};
 /// The workload and its engines.
 pub fn workload() -> Workload {
     let entrants = vec![
-        Entrant::new("becs", |s| OnRayon::new(s.threads, becs::new(s.entities))),
+        Entrant::new("becs", |s| OnRayon::new(s.threads, becs::new(s.entities, false))),
+        Entrant::new("becs-system", |s| OnRayon::new(s.threads, becs::new(s.entities, true))),
         Entrant::new("hecs", HecsSystems::new).serial(),
         Entrant::new("hecs-rayon", |s| OnRayon::new(s.threads, HecsSystems::new(s))).parallel(),
         #[cfg(feature = "peers")]

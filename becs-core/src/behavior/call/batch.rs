@@ -4,13 +4,12 @@ use std::cell::RefCell;
 
 use hecs::Entity;
 
-use super::{Cause, Computed, Delta, Envelope, Job, Outbox, Phase, Site, Skip, Status, Whose};
-use crate::base::digest::Digest;
+use super::{
+    CallTarget, Cause, Computed, Delta, Envelope, Job, Outbox, Phase, RandomKeys, Site, Skip, Status, Whose,
+};
 use crate::base::ids::SiteId;
 use crate::behavior::call::QueueBudget;
-use crate::storage::{
-    AnySlice, ArchetypeView, Avx2, Bytes, ColumnIndex, Lookahead, Pointer, RelationTables, Row, View,
-};
+use crate::storage::{AnySlice, ArchetypeView, Avx2, Bytes, Lookahead, Pointer, RelationTables, View};
 
 /// What is the same for every call of a phase.
 #[derive(Clone, Copy)]
@@ -34,39 +33,6 @@ pub struct DecideStep {
     pub count: u32,
     /// The position, from 1, of the event being handled among this tick's; 0 for none or a raised one.
     pub event: u32,
-}
-
-/// A call's target, and where that is during this phase.
-#[derive(Clone, Copy, PartialEq)]
-pub struct CallTarget {
-    /// `DANGLING` for none, since many of these compare at once and options do not.
-    pub or_dangling: Entity,
-    pub row: Row,
-}
-
-impl CallTarget {
-    #[inline(always)]
-    pub fn find(entity: Option<Entity>, view: View<'_>) -> Self {
-        Self {
-            or_dangling: entity.unwrap_or(Entity::DANGLING),
-            row: entity.and_then(|entity| view.locate(entity)).unwrap_or(Row::NOWHERE),
-        }
-    }
-
-    #[inline(always)]
-    pub fn entity(self) -> Option<Entity> {
-        Some(self.or_dangling).filter(|&entity| entity != Entity::DANGLING)
-    }
-
-    #[inline(always)]
-    pub fn is_alive(self) -> bool {
-        self.row.archetype != Row::NOWHERE.archetype
-    }
-
-    #[inline(always)]
-    pub fn living(self) -> Option<Entity> {
-        self.is_alive().then_some(self.or_dangling)
-    }
 }
 
 /// Per-call inputs, by position in the batch. Each is filled only for functions that ask for it.
@@ -155,7 +121,7 @@ pub struct Results {
     pub picks: Vec<Entity>,
 }
 
-/// One function's calls: the unit of dynamic dispatch.
+/// One function's calls.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
     pub frame: &'a Frame<'a>,
@@ -213,46 +179,21 @@ pub struct JobContext<'a> {
     pub table: ArchetypeView<'a>,
 }
 
-impl JobContext<'_> {
+impl<'a> JobContext<'a> {
+    #[inline(always)]
+    pub fn new(batch: &'a Batch<'a>, &Job { site, archetype, .. }: &Job) -> Self {
+        Self {
+            batch,
+            site: &batch.frame.sites[site.index()],
+            archetype,
+            table: batch.frame.view.live(archetype),
+        }
+    }
+
     #[cold]
     #[inline(never)]
     pub fn skip(&self, site: SiteId, skip: Skip, count: u32) {
         self.batch.outbox.borrow_mut().skip(site, skip, count);
-    }
-}
-
-/// The way from a job's calls to their targets.
-#[derive(Clone, Copy)]
-pub struct TargetResolver<'a> {
-    targets: &'a [CallTarget],
-    column_index: ColumnIndex<'a>,
-    /// The job's archetype, if an entity cannot be its own target.
-    own_archetype: Option<u32>,
-}
-
-impl<'a> TargetResolver<'a> {
-    #[inline(always)]
-    pub fn new(&JobContext { batch, site, archetype, .. }: &JobContext<'a>) -> Self {
-        Self {
-            targets: batch.inputs.targets,
-            column_index: batch.frame.view.column_index(site.writes_target),
-            own_archetype: (site.writes_target && site.aliases_itself).then_some(archetype),
-        }
-    }
-
-    /// A call's target, its columns as the call may see them, and its row.
-    #[inline(always)]
-    pub fn target(self, call: CallContext<'_>) -> Result<(Entity, ArchetypeView<'a>, u32), Skip> {
-        let &CallTarget { or_dangling: entity, row } =
-            self.targets.get(call.position).ok_or(Skip::NoTarget)?;
-        let table = self.column_index.table_of(row).ok_or(Skip::NoTarget)?;
-        if row.index as usize == call.row {
-            std::hint::cold_path();
-            if self.own_archetype == Some(row.archetype) {
-                return Err(Skip::Aliased);
-            }
-        }
-        Ok((entity, table, row.index))
     }
 }
 
@@ -305,36 +246,6 @@ impl<'a> CallContext<'a> {
     #[inline]
     pub fn key(self) -> u64 {
         RandomKeys::new(self.job).of(self)
-    }
-}
-
-/// What the keys of a job's random streams are made from.
-#[derive(Clone, Copy)]
-pub struct RandomKeys<'a> {
-    /// What they start with. The site's key covers its path and its list.
-    shared: Digest,
-    table: ArchetypeView<'a>,
-    targets: &'a [CallTarget],
-    steps: &'a [DecideStep],
-}
-
-impl<'a> RandomKeys<'a> {
-    #[inline(always)]
-    pub fn new(&JobContext { batch, site, table, .. }: &JobContext<'a>) -> Self {
-        let (Batch { frame, inputs, computed, .. }, mut shared) = (batch, Digest::default());
-        shared.word(frame.seed ^ site.key ^ computed.salt).word(frame.delta.tick() << 3 | frame.phase as u64);
-        Self { shared, table, targets: inputs.targets, steps: inputs.steps }
-    }
-
-    #[inline(always)]
-    pub fn of(mut self, call: CallContext<'_>) -> u64 {
-        let target = self.targets.get(call.position).and_then(|target| target.entity());
-        let step = self.steps.get(call.position).copied().unwrap_or_default();
-        self.shared
-            .word(self.table.entity(call.row as u32).to_bits().get())
-            .word(target.map_or(0, |target| target.to_bits().get()))
-            .word(u64::from(step.count) << 32 | u64::from(step.event))
-            .finish()
     }
 }
 

@@ -18,7 +18,8 @@ pub struct InsertQueue {
     moved: Vec<InsertId>,
 }
 
-/// How a value is given to an entity, which is likely to have one already or not. It must be the same for every value of a type.
+/// How a value is given to an entity. It must be the same for every value of a type. The flag says whether the entity is
+/// likely to have that component already.
 type Deliver<T> = fn(T, &mut World, Entity, bool);
 
 struct TypedQueue<T> {

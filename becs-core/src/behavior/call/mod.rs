@@ -16,10 +16,10 @@ mod signature;
 mod site;
 mod skip;
 mod sums;
+mod target;
 
 pub(crate) use self::batch::{
-    Batch, CallContext, CallInputs, CallResult, CallTarget, DecideStep, Frame, Inputs, JobContext,
-    RandomKeys, Results, TargetResolver, Want,
+    Batch, CallContext, CallInputs, CallResult, DecideStep, Frame, Inputs, JobContext, Results, Want,
 };
 pub(crate) use self::budget::QueueBudget;
 pub use self::cause::{Cause, Status};
@@ -35,7 +35,9 @@ pub(crate) use self::outbox::Outbox;
 pub use self::phase::Phase;
 pub(crate) use self::phase::PhaseSet;
 pub use self::random::Random;
+pub(crate) use self::random::RandomKeys;
 pub(crate) use self::signature::{Access, MemorySummer, MemoryType, Needs, Signature, conflict};
 pub(crate) use self::site::{FieldBinding, Site, Whose};
 pub use self::skip::Skip;
 pub(crate) use self::sums::{SumColumn, Sums};
+pub(crate) use self::target::{CallTarget, TargetResolver};

@@ -40,7 +40,8 @@ impl Outbox {
         }
     }
 
-    /// Queues a command, whose kind is to be written where it lies: a copy of one that was just put together stalls.
+    /// Queues a placeholder, whose kind the caller must overwrite. Copying a kind that was just put together would stall.
+    #[must_use]
     #[inline]
     pub fn queue(&mut self, source: Entity, budget: &QueueBudget) -> &mut CommandKind {
         if self.commands.len() % BLOCK == BLOCK - 1 && budget.spend(&budget.commands) {

@@ -1,6 +1,8 @@
 //! Random streams that do not depend on who ran first.
 
-use crate::base::digest::{GOLDEN, mix};
+use super::{Batch, CallContext, CallTarget, DecideStep, JobContext};
+use crate::base::digest::{Digest, GOLDEN, mix};
+use crate::storage::ArchetypeView;
 
 /// A random stream of this call's own, keyed by seed, entity, target, tick, phase, call path and step.
 #[derive(Clone, Debug)]
@@ -43,5 +45,35 @@ impl Random {
     #[inline]
     pub fn chance(&mut self, probability: f32) -> bool {
         self.unit() < probability
+    }
+}
+
+/// What the keys of a job's random streams are made from.
+#[derive(Clone, Copy)]
+pub struct RandomKeys<'a> {
+    /// What they start with. The site's key covers its path and its list.
+    shared: Digest,
+    table: ArchetypeView<'a>,
+    targets: &'a [CallTarget],
+    steps: &'a [DecideStep],
+}
+
+impl<'a> RandomKeys<'a> {
+    #[inline(always)]
+    pub fn new(&JobContext { batch, site, table, .. }: &JobContext<'a>) -> Self {
+        let (Batch { frame, inputs, computed, .. }, mut shared) = (batch, Digest::default());
+        shared.word(frame.seed ^ site.key ^ computed.salt).word(frame.delta.tick() << 3 | frame.phase as u64);
+        Self { shared, table, targets: inputs.targets, steps: inputs.steps }
+    }
+
+    #[inline(always)]
+    pub fn of(mut self, call: CallContext<'_>) -> u64 {
+        let target = self.targets.get(call.position).and_then(|target| target.entity());
+        let step = self.steps.get(call.position).copied().unwrap_or_default();
+        self.shared
+            .word(self.table.entity(call.row as u32).to_bits().get())
+            .word(target.map_or(0, |target| target.to_bits().get()))
+            .word(u64::from(step.count) << 32 | u64::from(step.event))
+            .finish()
     }
 }

@@ -22,7 +22,7 @@ bitflags::bitflags! {
         const VALUES = 1 << 8;
         /// It returns a `Status`.
         const STATUS = 1 << 9;
-/// It names a field of the sender, or of a named entity.
+        /// It names a field of the sender, or of a named entity.
         const OTHERS = 1 << 10;
         /// It adds to a resource's totals.
         const SUMS = 1 << 11;
@@ -52,6 +52,8 @@ pub struct Signature {
     pub target: Vec<Access>,
     pub lookup: Vec<Access>,
     pub resources: Vec<Access<ResourceId>>,
+    /// Those of the resources that it adds to.
+    sums: Vec<ResourceId>,
     pub needs: Needs,
     pub memory: Option<MemoryType>,
     /// The types of event without which it is skipped.
@@ -72,6 +74,14 @@ impl Signature {
         if self.memory.replace(memory).is_some() {
             self.problem = Some("it takes two `Memory` parameters; put both values in one struct".into());
         }
+    }
+
+    pub fn add_to(&mut self, resource: ResourceId) {
+        self.needs |= Needs::SUMS;
+        if self.sums.contains(&resource) {
+            self.problem = Some("it takes two `AddTo` parameters for one resource; use one".into());
+        }
+        self.sums.push(resource);
     }
 
     pub fn need(&mut self, needs: Needs) {

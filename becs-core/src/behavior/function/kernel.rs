@@ -10,7 +10,7 @@ use super::Function;
 use super::loops::{HANDFUL, Loop, Loops};
 use super::output::{Output, OutputKind};
 use crate::behavior::call::{Batch, Job, JobContext, Needs, Results, Signature};
-use crate::storage::SharedAny;
+use crate::storage::{Lookahead, SharedAny};
 
 /// A function with its types erased.
 #[derive(Clone)]
@@ -44,21 +44,41 @@ impl Kernel {
     }
 
     /// Runs a batch of its function's jobs, appending to the results.
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, batch: &Batch<'_>, results: &mut Results) {
-        let (frame, mut jobs, mut first) = (batch.frame, batch.jobs, batch.first);
         debug_assert!(
-            jobs.iter().all(|job| frame.sites[job.site.index()].args.as_any().type_id() == self.args_type),
+            batch
+                .jobs
+                .iter()
+                .all(|job| batch.frame.sites[job.site.index()].args.as_any().type_id() == self.args_type),
             "a site holds its function's arguments"
         );
+        let is_bare = self.output == OutputKind::Nothing
+            && batch.computed.arguments.is_none()
+            && batch.lookahead.is_idle();
+        match batch.jobs {
+            // In a small world most batches are such, and the way to the loop takes as long as the loop.
+            [job] if is_bare && job.len >= HANDFUL => {
+                let (args, context) = (batch.frame.arguments[job.site.index()], &JobContext::new(batch, job));
+                // SAFETY: as in `run_job`.
+                unsafe {
+                    self.loop_for(batch, job)(self.state.address(), args, context, job, batch.first, results)
+                }
+            }
+            _ => self.run_jobs(batch, results),
+        }
+    }
+
+    #[inline(never)]
+    fn run_jobs(&self, batch: &Batch<'_>, results: &mut Results) {
+        let (mut jobs, mut first) = (batch.jobs, batch.first);
         batch.computed.arguments.inspect(|copies| copies.expect(self.args_type));
         self.output.make_room(batch, results);
-        while let [job @ Job { site, archetype, .. }, ..] = jobs {
-            let (site, table) = (&frame.sites[site.index()], frame.view.live(*archetype));
-            let context = &JobContext { batch, site, archetype: *archetype, table };
+        while let [job, ..] = jobs {
+            let context = &JobContext::new(batch, job);
             let (count, calls) = match self.loops.handfuls {
                 Some(handfuls) if job.len < HANDFUL => {
-                    // SAFETY: the state was made with the loops, and the sites are this function's (promise 3).
+                    // SAFETY: as in `run_job`.
                     unsafe { handfuls(self.state.address(), context, jobs, first, results) }
                 }
                 _ => (1, self.run_job(context, job, first, results)),
@@ -68,25 +88,32 @@ impl Kernel {
         self.output.finish(batch, results, first);
     }
 
-    /// Returns the job's length.
     #[inline(always)]
-    fn run_job(&self, context: &JobContext<'_>, job: &Job, first: usize, results: &mut Results) -> usize {
-        let (batch, len) = (context.batch, job.len);
-        let run: Loop = match (job.listed, batch.frame.avx2) {
+    fn loop_for(&self, batch: &Batch<'_>, job: &Job) -> Loop {
+        match (job.listed, batch.frame.avx2) {
             (Some(_), _) => self.loops.listed,
             (None, Some(_)) => self.loops.wide,
             (None, None) => self.loops.consecutive,
-        };
-        let (args, mut done) = (batch.arguments().of(job, first), 0);
-        loop {
-            let part = &job.part(done..len.min(done.saturating_add(batch.lookahead.interval())));
-            batch.lookahead.pull();
-            // SAFETY: as above, and `wide` runs only where there is AVX2.
-            unsafe { run(self.state.address(), args, context, part, first + done as usize, results) };
-            done += part.len;
-            if done == len {
-                return len as usize;
+        }
+    }
+
+    /// Returns the job's length.
+    #[inline(always)]
+    fn run_job(&self, context: &JobContext<'_>, job: &Job, first: usize, results: &mut Results) -> usize {
+        let batch = context.batch;
+        let (run, state, args) =
+            (self.loop_for(batch, job), self.state.address(), batch.arguments().of(job, first));
+        // SAFETY: the state was made with the loops, the sites are this function's (promise 3), and `wide` runs only where
+        // there is AVX2.
+        let mut run = |part: &Job, first| unsafe { run(state, args, context, part, first, results) };
+        if batch.lookahead.is_idle() {
+            run(job, first);
+        } else {
+            for start in (0..job.len).step_by(Lookahead::CALLS) {
+                batch.lookahead.pull();
+                run(&job.part(start..job.len.min(start + Lookahead::CALLS as u32)), first + start as usize);
             }
         }
+        job.len as usize
     }
 }

@@ -24,7 +24,7 @@ use crate::behavior::types::{Args, Types};
     label = "not a behavior, condition, scorer or finder",
     note = "the first parameter is the entity's components: `&T`, `&mut T`, `Entity`, `Option<_>`, a tuple of these, or `Values`",
     note = "the second may be `&Args`, where `Args` derives `Serialize` and `Deserialize`",
-    note = "the rest may be `Delta`, `Out<_>`, `Memory<_>`, `Commands`, `Emit<_>`, `Event<_>`, `Trigger`, `Random`, `Res<_>`, `ResMut<_>`, `Lookup<_>` (read-only), `Values` and `Candidates`",
+    note = "the rest may be `Delta`, `Out<_>`, `Memory<_>`, `Commands`, `Emit<_>`, `Event<_>`, `Trigger`, `Random`, `Res<_>`, `ResMut<_>`, `AddTo<_>`, `Lookup<_>` (read-only), `Values` and `Candidates`",
     note = "it returns `()`, `Status`, `bool`, `f32` or `Option<Entity>`"
 )]
 pub trait Function<M>: Copy + Send + Sync + 'static {

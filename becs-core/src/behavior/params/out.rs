@@ -75,6 +75,7 @@ impl<Q: Query> Param for Out<Q> {
         let (entity, table, row) = resolver.target(call)?;
         let columns = Q::columns(ids, table).ok_or(Skip::TargetLacksComponent)?;
         // SAFETY: the target's row is a copy, or is not written, or the call is serial and does not alias (promise 2).
+        // It is the target's still (promise 4).
         Ok(Out { entity, components: unsafe { Q::get(columns, row as usize) } })
     }
 }

@@ -8,7 +8,7 @@ use hecs::Component;
 
 use super::{Param, Res};
 use crate::base::ids::ResourceId;
-use crate::behavior::call::{CallContext, JobContext, Needs, Signature, Skip, SumColumn};
+use crate::behavior::call::{CallContext, JobContext, Signature, Skip, SumColumn};
 use crate::behavior::types::Types;
 use crate::storage::{Column, Resources};
 
@@ -142,17 +142,18 @@ impl<T: Totals> Param for AddTo<'_, T> {
     type Fetch<'a> = (Column<'a, T>, &'a [Cell<i128>], &'a [Cell<u64>]);
 
     fn declare(types: &mut Types, signature: &mut Signature) -> ResourceId {
-        signature.need(Needs::SUMS);
-        Res::<T>::declare(types, signature)
+        let id = Res::<T>::declare(types, signature);
+        signature.add_to(id);
+        id
     }
 
     #[inline]
     fn fetch<'a>(id: ResourceId, job: &'a JobContext<'a>) -> Result<Self::Fetch<'a>, Skip> {
         let (resource, mut outbox) = (Res::<T>::fetch(id, job)?, job.batch.outbox.borrow_mut());
-        // SAFETY: only serial calls write a resource, and none is running (promise 1).
+        // SAFETY: only serial calls write a resource, and none borrows one twice (promises 1 and 2).
         let len = unsafe { resource.get(0) }.totals().len();
         let column = outbox.sums.column(TypeId::of::<T>(), add_sums::<T>, len);
-        // SAFETY: the column has so many. It is this thread's, and nothing moves it or reads it during a job.
+        // SAFETY: the column has so many. It is this thread's, and a function has it once, so nothing moves it during a job.
         unsafe {
             let sums = std::slice::from_raw_parts(column.sums.as_mut_ptr().cast(), len);
             Ok((

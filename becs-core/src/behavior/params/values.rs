@@ -42,11 +42,12 @@ impl<'a> Values<'a> {
             return Datum::Number(number.into());
         }
         let (CallContext { job, row, position }, binding) = (self.call, self.binding(slot));
-        if let FieldBinding::Own { component, layout, .. } = binding
-// SAFETY: as in `read_field`.
-&& let Some(number) = unsafe { job.table.read_f32(*component, layout, row as u32) }
-        {
-            return Datum::Number(number.into());
+        if let FieldBinding::Own { component, layout, .. } = binding {
+            // SAFETY: as above.
+            let number = unsafe { job.table.read_f32(*component, layout, row as u32) };
+            if let Some(number) = number {
+                return Datum::Number(number.into());
+            }
         }
         read_any(job, row, position, binding)
     }

@@ -103,8 +103,7 @@ impl Evaluator {
         results: &mut Results,
     ) {
         let (job, site) = (batch.jobs[0], env.setup.program.site(batch.jobs[0].site));
-        let context =
-            &JobContext { batch, site, archetype: job.archetype, table: env.frame.view.live(job.archetype) };
+        let context = &JobContext::new(batch, &job);
         make_room(info, site, results, batch.first + job.len as usize);
         let checks_rows = match context.check_fields() {
             Ok(checks_rows) => checks_rows,

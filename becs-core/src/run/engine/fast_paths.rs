@@ -43,8 +43,8 @@ bitflags::bitflags! {
         const SHARED_GUARDS = 1 << 23;
         /// A chunk had so many maps that their sets were loaded ahead.
         const MANY_MAPS = 1 << 24;
-/// A formula was worked out for a strip of rows, and one did the work of a function.
-const STRIP = 1 << 25;
+        /// A formula was worked out for a strip of rows, and one did the work of a function.
+        const STRIP = 1 << 25;
         const STAND_IN = 1 << 26;
         /// Targets came from a chunk's own list of them.
         const TARGETS_KEPT = 1 << 27;

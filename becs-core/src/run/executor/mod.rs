@@ -79,6 +79,7 @@ pub(crate) struct Executor {
     departures: Departures,
     /// Room to count despawns by archetype.
     despawns: Vec<u32>,
+    /// By archetype: what its entities may write in the present phase.
     written: Vec<OwnWrites>,
     /// It is made when it is first needed.
     summer: Option<RecordSummer>,

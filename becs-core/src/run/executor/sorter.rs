@@ -145,7 +145,7 @@ impl RowSorter {
         keys: SortKeys<'_>,
         tick: u64,
         period: u32,
-        mut touch: impl FnMut(Row),
+        mut vacate: impl FnMut(Row),
     ) -> bool {
         let population = std::mem::replace(&mut self.population, keys.states.count());
         let had_arrivals = std::mem::replace(&mut self.has_arrivals, self.population > 2 * population);
@@ -184,8 +184,8 @@ impl RowSorter {
                 let entity = Row { archetype, index }.entity(world);
                 _ = world.insert_one(entity, Aside);
                 _ = world.remove_one::<Aside>(entity);
-                touch(Row { archetype, index });
-                touch(Row { archetype, index: len - 1 });
+                vacate(Row { archetype, index });
+                vacate(Row { archetype, index: len - 1 });
                 has_moved = true;
             }
             if !had_arrivals {

@@ -107,7 +107,7 @@ impl Tiling {
         }
     }
 
-    /// Whether it is worth finding one more row to [`touch`](Self::touch). If not, all have been.
+    /// Whether it is worth finding one more row to [`vacate`](Self::vacate). If not, all have been touched.
     pub fn wants_touch(&mut self) -> bool {
         if self.touches_left == 1 {
             self.touch_all();

@@ -107,8 +107,9 @@ pub struct Index {
     /// Whether a node was indexed that had yet to make its first choice. After a reload, any node can be such.
     pub has_fresh: bool,
     pub targets: KeptTargets,
-    /// At least what the rows' maps write, unless there are rows whose maps it has yet to see.
+    /// At least what the maps of the rows that have been indexed write.
     pub written: OwnWrites,
+    /// Whether any stale row may have other maps than those.
     pub has_newcomers: bool,
     /// The rows about which it is wrong.
     pub stale: RowMask,

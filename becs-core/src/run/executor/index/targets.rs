@@ -12,9 +12,9 @@ use crate::storage::Row;
 const DENSE: usize = 8;
 const MOST_COLUMNS: usize = 16;
 
-/// No entity is there, and it is not where those that are gone are.
+/// Marks a row whose target has yet to be read. Its archetype is neither a real one nor that of `Row::NOWHERE`.
 const UNKNOWN: CallTarget =
-    CallTarget { or_dangling: Entity::DANGLING, row: Row { archetype: u32::MAX - 1, index: 0 } };
+    CallTarget { entity_or_dangling: Entity::DANGLING, row: Row { archetype: u32::MAX - 1, index: 0 } };
 
 #[inline(always)]
 fn is_known(target: &CallTarget) -> bool {
@@ -24,7 +24,7 @@ fn is_known(target: &CallTarget) -> bool {
 /// The position of a map, and the offset of a target in its part of the record. Nodes that exclude each other share one.
 pub type TargetCell = (u32, u32);
 
-/// A Bloom filter.
+/// At least some archetypes: those whose numbers differ by 64 share a bit.
 #[derive(Clone, Copy, Default)]
 pub struct ArchetypeSet(u64);
 
@@ -65,7 +65,7 @@ impl KeptTargets {
             column.targets.clear();
             (column.known, column.archetypes) = Default::default();
         }
-        // Those beyond it have been forgotten.
+        // Rows that a chunk loses are stale, and so already unknown.
         column.targets.resize(rows, UNKNOWN);
         Some(column)
     }

@@ -67,7 +67,7 @@ pub struct NodePlan {
     pub has_words: bool,
     pub can_finish: bool,
     /// Whether a transition to it is disabled while it is active.
-    pub is_avoided: bool,
+    pub is_guarded_goal: bool,
     /// Whether it or a node below it is a `parallel`.
     pub has_regions: bool,
     /// Whether it or a node below it has a history.

@@ -85,7 +85,7 @@ pub enum SetKind {
     /// It chooses a child, or is a `states` that may have none.
     Choosing,
     /// It chooses only now and then, and may have a reason to choose at once.
-    Pressing,
+    Urgent,
 }
 
 #[derive(Clone, Default)]
@@ -111,7 +111,7 @@ pub struct NodeSets {
     pub member: Option<SetId>,
     pub repeating: Option<SetId>,
     pub choosing: Option<SetId>,
-    pub pressing: Option<SetId>,
+    pub urgent: Option<SetId>,
 }
 
 /// An `after` or `every` handler.
@@ -200,8 +200,8 @@ impl Plan {
             (sets.all.len() as SetId, self.timers.len() as u32, running_passes(node));
         let running = (!passes.is_empty()).then(|| sets.add(id, SetKind::Running, passes));
         let drawing = if node.draw.is_empty() { Pass::empty() } else { Pass::DRAW };
-        let active =
-            (!drawing.is_empty() || self.node(id).is_avoided).then(|| sets.add(id, SetKind::Active, drawing));
+        let active = (!drawing.is_empty() || self.node(id).is_guarded_goal)
+            .then(|| sets.add(id, SetKind::Active, drawing));
         for &site in &node.waits {
             let pass =
                 if node.update.binary_search(&site).is_ok() { Pass::UPDATE } else { Pass::LATE_UPDATE };
@@ -236,11 +236,11 @@ impl Plan {
         let choosing = add_if(is_chooser(node) || node.rule == Some(Rule::States), SetKind::Choosing);
 
         let takes_turns = is_chooser(node) && matches!(node.every, Amount::Fixed(2..));
-        let pressing = takes_turns.then(|| sets.add(id, SetKind::Pressing, Pass::empty()));
+        let urgent = takes_turns.then(|| sets.add(id, SetKind::Urgent, Pass::empty()));
         let own = &mut self.nodes[id.index()].sets;
-        own.pressing = pressing;
-        own.joined.extend(pressing);
-        own.left.extend(pressing);
+        own.urgent = urgent;
+        own.joined.extend(urgent);
+        own.left.extend(urgent);
         (own.member, own.repeating, own.choosing) = (member, repeating, choosing);
         own.joined.extend(choosing.filter(|_| is_chooser(node)));
         own.left.extend(repeating.into_iter().chain(choosing));

@@ -35,7 +35,7 @@ impl Plan {
             let transitions = node.handlers.iter().map(|handler| self.transition(program, source, handler));
             let transitions = Vec::from_iter(transitions);
             for (handler, _) in node.handlers.iter().zip(&transitions).filter(|(_, it)| it.may_be_there) {
-                self.nodes[handler.to[0].index()].is_avoided = true;
+                self.nodes[handler.to[0].index()].is_guarded_goal = true;
             }
             self.nodes[source.index()].transitions = transitions;
             self.nodes[source.index()].initial = node.initial.iter().copied().map(Goal::Node).collect();

@@ -111,8 +111,7 @@ impl<'a> Runner<'a> {
     /// once. The others' records are never read.
     fn worth_a_look(&mut self, id: NodeId, rows: &[u16]) -> Option<Rows<'a>> {
         let (node, plan) = self.node(id);
-        let (Amount::Fixed(every), Some(pressing), false) =
-            (node.every, plan.sets.pressing, self.is_traced())
+        let (Amount::Fixed(every), Some(urgent), false) = (node.every, plan.sets.urgent, self.is_traced())
         else {
             return None;
         };
@@ -121,10 +120,10 @@ impl<'a> Runner<'a> {
             &self.table.ids()[self.first.index as usize..],
             (every - (self.tick() % u64::from(every)) as u32) % every,
         );
-        let rows = self.filter_by_set(id, pressing, rows, |row, is_pressing| {
-            is_pressing | (ids[usize::from(row)] % every == turn)
+        let rows = self.filter_by_set(id, urgent, rows, |row, is_urgent| {
+            is_urgent | (ids[usize::from(row)] % every == turn)
         });
-        self.leave(id, Some(pressing), &rows);
+        self.leave(id, Some(urgent), &rows);
         Some(rows)
     }
 
@@ -140,7 +139,7 @@ impl<'a> Runner<'a> {
             let bar = (status == Status::Failed).then_some(Bar::SittingOut);
             if bar.is_some() || (node.repeat && status == Status::Done) {
                 // The reason may outlast this choice.
-                self.join(id, self.node(id).1.sets.pressing, rows);
+                self.join(id, self.node(id).1.sets.urgent, rows);
             }
             let current = Current { node: child, value, is_spent: false, bar };
             if node.repeat && status == Status::Done && !value.has(SlotValue::FROZEN) {

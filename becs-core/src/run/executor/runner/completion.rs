@@ -187,7 +187,7 @@ impl Runner<'_> {
         self.note(id, rows, || TraceEvent::Finished(status));
         let repeats = node.repeat && status == Status::Done;
         self.join(id, plan.sets.repeating.filter(|_| repeats), rows);
-        node.parent.inspect(|&parent| self.join(parent, self.node(parent).1.sets.pressing, rows));
+        node.parent.inspect(|&parent| self.join(parent, self.node(parent).1.sets.urgent, rows));
         let follows = |&parent: &NodeId| {
             matches!(
                 self.node(parent).0.rule,

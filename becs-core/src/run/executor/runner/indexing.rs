@@ -137,7 +137,7 @@ impl<'a> Runner<'a> {
         let ((node, plan), states, planned) = (self.node(id), self.states, self.planned);
         self.join(id, plan.sets.running, rows);
         self.join(id, plan.sets.choosing.filter(|_| is_chooser(node)), rows);
-        self.join(id, plan.sets.pressing, rows);
+        self.join(id, plan.sets.urgent, rows);
         self.join(id, plan.sets.repeating.filter(|_| status == Status::Done), rows);
         for site in node.waits.iter().map(|&site| planned.plan.site(site)) {
             let is_waiting =

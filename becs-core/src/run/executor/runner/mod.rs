@@ -86,6 +86,7 @@ pub struct Scratch {
     /// Whether a handler with `last` has fired. It is empty until one has.
     deaf: Vec<bool>,
     staged: Vec<Option<Entity>>,
+    /// Room for one set as bits.
     members: RowMask,
 }
 

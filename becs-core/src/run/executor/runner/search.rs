@@ -16,7 +16,7 @@ use crate::run::executor::index::keep;
 use crate::run::executor::map_state::MapState;
 use crate::run::executor::plan::{Alias, NodeLayout, PlannedProgram};
 use crate::run::executor::pool::Pooled;
-use crate::storage::ReadOnly;
+use crate::storage::{ReadOnly, is_same_entity};
 
 /// How many rows list all their candidates at once. It bounds the memory that a crowd can take.
 pub const SEARCHERS: usize = 128;
@@ -250,14 +250,10 @@ impl<'a> Runner<'a> {
         let (pools, mut picks) =
             (self.pools, self.pools.picks.drained(&mut self.scratch.caller.results.picks));
         picks.resize(rows.len(), Entity::DANGLING);
-        // With no branch, many are compared at a time.
         let is_kept = |(pick, held): (&Entity, &CallTarget)| {
-            (pick.to_bits() == held.or_dangling.to_bits()) & held.is_alive()
+            is_same_entity(*pick, held.entity_or_dangling) & held.is_alive()
         };
-        if self
-            .all_targets(held, rows)
-            .is_some_and(|all| picks.iter().zip(all).fold(true, |all, pair| all & is_kept(pair)))
-        {
+        if self.all_targets(held, rows).is_some_and(|all| picks.iter().zip(all).all(is_kept)) {
             return pools.rows.copied(rows);
         }
         let mut targets = pools.call_targets.take();
