@@ -5,8 +5,10 @@
 
 use std::time::Duration;
 
-/// The ticks that make one measurement. The first after a switch are slow, and the median passes over them.
+/// The ticks that make one measurement.
 const WINDOW: usize = 8;
+/// The ticks after a switch that do not count, since the world is cut into other tiles.
+const WARM_UP: u32 = 2;
 /// A longer tick always shares its work, so that a trial stays well within a frame.
 const LONGEST: Duration = Duration::from_millis(2);
 /// The windows until the next trial: after a switch, and after many that have changed nothing.
@@ -23,6 +25,7 @@ pub(super) struct ThreadTrials {
     uses: usize,
     is_alone: bool,
     is_trial: bool,
+    warm_up: u32,
     /// The median of the last window that was no trial, and that at the last verdict.
     usual: Duration,
     judged: Duration,
@@ -43,6 +46,10 @@ impl ThreadTrials {
     }
 
     pub fn end_tick(&mut self) {
+        if self.warm_up > 0 {
+            (self.warm_up, self.elapsed, self.has_use) = (self.warm_up - 1, Duration::ZERO, false);
+            return;
+        }
         self.times[self.ticks] = std::mem::take(&mut self.elapsed);
         (self.ticks, self.uses) =
             (self.ticks + 1, self.uses + usize::from(std::mem::take(&mut self.has_use)));
@@ -63,6 +70,7 @@ impl ThreadTrials {
         let is_alone = alone < shared * 21 / 20 && !(self.is_alone && has_use);
         let [least, most] = WAITS;
         self.wait = if is_alone == self.is_alone { least } else { (self.wait * 4).clamp(least, most) };
+        self.warm_up = if is_alone == self.is_alone { 0 } else { WARM_UP };
         self.usual = if is_alone { alone } else { shared };
         (self.is_alone, self.is_trial, self.judged, self.windows) = (is_alone, false, self.usual, 0);
     }
@@ -75,7 +83,7 @@ impl ThreadTrials {
         if median > LONGEST || (self.is_alone && has_use) {
             self.is_alone = false;
         } else if is_due && (self.is_alone || has_use) {
-            (self.is_alone, self.is_trial) = (!self.is_alone, true);
+            (self.is_alone, self.is_trial, self.warm_up) = (!self.is_alone, true, WARM_UP);
         }
     }
 }
