@@ -58,7 +58,7 @@ pub use crate::model::map::{
     Call, Children, Consideration, Curve, CurveShape, Diagram, Handler, History, Node, Overrides, Rule,
 };
 pub use crate::model::scene::{
-    Declarations, MapPatch, OnDespawn, Patch, PrefabPatch, Relation, Scene, Template,
+    ColliderKind, Declarations, MapPatch, OnDespawn, Patch, PrefabPatch, Relation, Scene, Template,
 };
 pub use crate::run::engine::{Bar, Outcome, Threads, TraceEvent, TraceFilter, TraceRecord};
 pub use crate::simulation::{
@@ -71,6 +71,9 @@ pub use crate::storage::derive_support as __derive;
 pub use crate::storage::{Datum, FieldKind, Fields, Resources};
 #[cfg(feature = "formats")]
 pub use crate::{
-    base::disk::write_atomically, behavior::types::Versioned, data::decode_text, formats::Format,
+    base::disk::write_atomically,
+    behavior::types::Versioned,
+    data::decode_text,
+    formats::{Format, ModelFile, ModelNode},
     simulation::is_save,
 };

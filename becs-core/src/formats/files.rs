@@ -59,7 +59,8 @@ impl Scene {
     /// `tick_rate`, `seed`, bindings and resource members win. Two files may not define the same map,
     /// prefab or action.
     ///
-    /// A glTF model's nodes become entities, placed by the components that [`Registry::gltf_components`] names.
+    /// A glTF model's nodes become entities, placed by the components that [`Registry::gltf_components`] names. The keys
+    /// `model` and `collider` become such components too.
     pub fn open(path: impl AsRef<Path>, registry: &Registry, limits: &Limits) -> Result<Self, Error> {
         includes::gather(path.as_ref(), limits, &mut Disk, &registry.gltf_components)
     }
@@ -127,7 +128,8 @@ impl Scene {
     }
 
     /// Writes the scene in the format that the path's extension names, with
-    /// [`write_atomically`](crate::write_atomically). A glTF model gets a node for each entity.
+    /// [`write_atomically`](crate::write_atomically). A glTF model gets a node for each entity, and no meshes: for
+    /// those, see [`write_with_models`](Self::write_with_models).
     pub fn write(&self, path: impl AsRef<Path>, registry: &Registry) -> Result<(), Error> {
         let path = path.as_ref();
         match Format::of_file(path)? {

@@ -60,15 +60,7 @@ pub(super) struct Embedded<F>(pub F);
 
 impl<F: FnMut(&Path) -> io::Result<Vec<u8>>> Storage for Embedded<F> {
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
-        let mut plain = PathBuf::new();
-        for component in path.components() {
-            match component {
-                Component::CurDir => {}
-                Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-                other => plain.push(other),
-            }
-        }
-        Ok(plain)
+        Ok(plain(path))
     }
 
     fn read(&mut self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
@@ -117,6 +109,28 @@ impl<'a> Folder<'a> {
 
 pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
+}
+
+/// The path with `.` and `..` worked out, without a look at the disk.
+pub(super) fn plain(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            other => plain.push(other),
+        }
+    }
+    plain
+}
+
+/// A scene saved on Windows should open everywhere.
+pub(super) fn portable(path: &str) -> Result<String, Error> {
+    if path.contains(char::is_control) {
+        let cause = r"this path has an escape such as `\n` or `\t`; write a backslash as `\\`, or use `/`";
+        return Err(Error::new(cause));
+    }
+    Ok(path.replace('\\', "/"))
 }
 
 fn unreadable(path: &Path, error: io::Error) -> Error {

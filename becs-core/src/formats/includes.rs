@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::files::Format;
-use super::folder::{Folder, Storage, folder_of};
-use super::gltf;
+use super::folder::{Folder, Storage, folder_of, portable};
+use super::gltf::{self, ModelLinker, NodeEntities};
 use crate::base::error::Error;
 use crate::base::limits::{Limit, Limits};
 use crate::behavior::registry::GltfComponents;
@@ -24,9 +24,10 @@ pub(super) fn gather(
         chain: Vec::new(),
         seen: HashSet::new(),
         merged: Merged::default(),
+        models: ModelLinker::new(folder_of(path), gltf_components),
     };
     reader.visit(path)?;
-    Ok(reader.merged.scene)
+    reader.models.link(reader.merged.scene, &mut reader.folder)
 }
 
 struct IncludeReader<'a> {
@@ -36,6 +37,7 @@ struct IncludeReader<'a> {
     chain: Vec<(PathBuf, String)>,
     seen: HashSet<PathBuf>,
     merged: Merged,
+    models: ModelLinker<'a>,
 }
 
 impl IncludeReader<'_> {
@@ -46,7 +48,7 @@ impl IncludeReader<'_> {
         if !self.seen.insert(identity.clone()) {
             return Ok(());
         }
-        let scene = self.read(path, &name)?;
+        let (mut scene, nodes) = self.read(path, &name)?;
 
         self.chain.push((identity, name));
         for include in &scene.include {
@@ -54,17 +56,19 @@ impl IncludeReader<'_> {
             visited.map_err(|error| error.at(&include.span))?;
         }
         self.chain.pop();
+        self.models.add(path, &mut scene, nodes, self.merged.scene.entities.len())?;
         self.merged.add(scene)
     }
 
-    fn read(&mut self, path: &Path, name: &str) -> Result<Scene, Error> {
+    fn read(&mut self, path: &Path, name: &str) -> Result<(Scene, Option<NodeEntities>), Error> {
         let format = Format::of_file(path)?;
         let bytes =
             if self.chain.is_empty() { self.folder.read(path) } else { self.folder.read_inside(path) }?;
         if !format.is_model() {
-            return Scene::parse(name, &decode_text(name, &bytes)?, format, self.folder.limits);
+            return Ok((Scene::parse(name, &decode_text(name, &bytes)?, format, self.folder.limits)?, None));
         }
-        gltf::read(path, &bytes, format, self.gltf_components, &mut self.folder)
+        let (scene, nodes) = gltf::read(path, &bytes, format, self.gltf_components, &mut self.folder)?;
+        Ok((scene, Some(nodes)))
     }
 
     /// Whether the current file may include this one.
@@ -85,15 +89,6 @@ impl IncludeReader<'_> {
         }
         Ok(())
     }
-}
-
-/// A scene saved on Windows should open everywhere.
-fn portable(path: &str) -> Result<String, Error> {
-    if path.contains(char::is_control) {
-        let cause = r"this path has an escape such as `\n` or `\t`; write a backslash as `\\`, or use `/`";
-        return Err(Error::new(cause));
-    }
-    Ok(path.replace('\\', "/"))
 }
 
 #[cfg(test)]

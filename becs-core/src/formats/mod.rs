@@ -8,4 +8,5 @@ mod parts;
 mod schema;
 mod scxml;
 
+pub use self::gltf::{ModelFile, ModelNode};
 pub use files::Format;

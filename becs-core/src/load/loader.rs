@@ -127,7 +127,7 @@ impl Loader<'_> {
                 .map(|(index, map)| (map.key, MapId::new(index)))
                 .collect(),
             program,
-            warnings: Vec::new(),
+            warnings: scene.warnings.0.clone(),
             expander,
             fragments: HashMap::new(),
             overridden: HashMap::new(),

@@ -64,6 +64,7 @@ impl Program {
         let mut spawns = spawns.iter();
         source.entities.retain_mut(|template| {
             (template.count, template.set, template.relations) = Default::default();
+            (template.model, template.collider) = Default::default();
             // Components bear on maps only through their tags.
             if self.written.bind.is_empty() {
                 template.components = Table::default();

@@ -119,6 +119,20 @@ impl<'a> Loader<'a> {
                 Error::new(format!("{what} must be given `{name}`, which is `supplied`")).at(&template.span)
             );
         }
+        let collider = self
+            .registry
+            .gltf_components
+            .collider
+            .and_then(|name| self.registry.types.component_named(name).ok());
+        if template.how_many() > 0
+            && self.wants_bounds(template)
+            && !collider.is_some_and(|collider| entities.has(collider))
+        {
+            let cause = format!(
+                "{what} has `collider`, and no glTF node or `model` to take the bounds of was opened with it"
+            );
+            return Err(Error::new(cause).at(&template.span));
+        }
         Ok(PrefabDef {
             id: template.prefab.as_ref().and_then(|name| self.program.prefab_ids.find(name)),
             ..entities
@@ -126,6 +140,7 @@ impl<'a> Loader<'a> {
     }
 
     fn template(&mut self, template: &Template, lint_as: Option<&str>) -> Result<PrefabDef, Error> {
+        self.check_model(template)?;
         let (mut flat, earlier_tags) = (self.flatten(template)?, self.mentioned_tags.len());
         let mut bundle = EntityBuilderClone::new();
         for (id, data) in &flat.components {
@@ -170,6 +185,23 @@ impl<'a> Loader<'a> {
             self.lint_prefab(what, &prefab, |id| prefab.has(id));
         }
         Ok(prefab)
+    }
+
+    /// Whether a template that has been flattened, and so has no cycle, has the key `collider`.
+    fn wants_bounds(&self, template: &Template) -> bool {
+        let base = |layer: &&Template| self.prefabs.get(layer.prefab.as_ref()?.as_str()).copied();
+        std::iter::successors(Some(template), base).any(|layer| layer.collider.is_some())
+    }
+
+    /// Opening a scene turns the key `model` into a component.
+    fn check_model(&self, template: &Template) -> Result<(), Error> {
+        let Some(model) = &template.model else { return Ok(()) };
+        let cause = match self.registry.gltf_components.model {
+            Some(component) if template.components.get(component).is_some() => return Ok(()),
+            Some(_) => "a scene that names a `model` must be read with `Scene::open`",
+            None => "`model` needs a component, which `Registry::gltf_components` names",
+        };
+        Err(Error::new(cause).at(&model.span))
     }
 
     fn owner(&self, relation: &Name, owner: &Name) -> Result<(Symbol, Located<Entity>), Error> {

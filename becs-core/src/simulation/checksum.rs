@@ -24,7 +24,7 @@ impl Simulation {
             for first in (0..archetype.len() as usize).step_by(BLOCK) {
                 let sums = &mut sums[..BLOCK.min(archetype.len() as usize - first)];
                 sums.iter_mut().zip(&mut rows).for_each(|(sum, entity)| *sum = Checksum::of(&entity));
-                for component in types.components_of(archetype) {
+                for component in types.hashed_components_of(archetype) {
                     let Some(codec) = &component.codec else { continue };
                     let weight = Digest::of(component.full_name()) | 1;
                     component

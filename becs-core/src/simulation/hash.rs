@@ -78,7 +78,7 @@ impl Simulation {
             sum = sum.wrapping_add(Digest::of(&(entity, state.digest(&self.game.program, &self.registry))));
         }
         for archetype in world.archetypes() {
-            for component in self.registry.types.components_of(archetype) {
+            for component in self.registry.types.hashed_components_of(archetype) {
                 let name = Digest::of(component.full_name());
                 component.digest_column(archetype, &mut values);
                 for (&id, value) in archetype.ids().iter().zip(values.drain(..)) {

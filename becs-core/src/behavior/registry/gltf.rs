@@ -16,6 +16,12 @@ pub struct GltfComponents {
     /// The node's animation clips by name. Each has `seconds` and any of `translation`, `rotation` and
     /// `scale`, and each of those has `interpolation`, `times` and `values`.
     pub clips: Option<&'static str>,
+    /// What an entity is drawn from: a `file`, a `node` in it or `""` for all, and whether it is that node `alone`. With
+    /// those come its `animations`, as seconds by name, and for a node alone what they move: `moves`, a list of each
+    /// `entity` with the `translation`, `rotation` and `scale` that it has at rest.
+    pub model: Option<&'static str>,
+    /// A record with a `size`, an `offset` and whether it is `solid`, for an entity that has the key `collider`.
+    pub collider: Option<&'static str>,
 }
 
 /// Where a transform is kept. It scales, turns by `angle` and then by `rotation`, and moves.

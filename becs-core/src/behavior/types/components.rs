@@ -217,6 +217,15 @@ impl Types {
         archetype.component_types().filter_map(|type_id| Some(self.component(self.component_id(type_id)?)))
     }
 
+    /// Those of them that the hash covers.
+    pub(crate) fn hashed_components_of<'a>(
+        &'a self,
+        archetype: &Archetype,
+    ) -> impl Iterator<Item = &'a ComponentType> {
+        self.components_of(archetype)
+            .filter(|component| component.meta.as_ref().is_none_or(|meta| meta.is_hashed))
+    }
+
     /// What a world's known components take, besides any memory that they own.
     pub(crate) fn bytes_of(&self, world: &World) -> u64 {
         let row = |archetype| {

@@ -30,6 +30,8 @@ pub(crate) struct Metadata {
     pub value_type: Option<ValueType>,
     check: Option<Check>,
     pub declared: Option<Arc<DeclaredType>>,
+    /// For a component: see [`Registered::unhashed`].
+    pub is_hashed: bool,
     /// These are for functions: see the methods of [`Registered`].
     pub computed: Option<(FieldList, fn() -> ArgumentCopies)>,
     pub formula: Option<OfArguments<Option<String>>>,
@@ -50,6 +52,7 @@ impl Metadata {
             value_type,
             check: None,
             declared: None,
+            is_hashed: true,
             computed: None,
             formula: None,
             is_waited_on: None,
@@ -130,6 +133,13 @@ impl<T: 'static> Registered<'_, T> {
     /// Has every value that a file gives checked at load. The message becomes an error with its position.
     pub fn check(self, check: fn(&T) -> Result<(), String>) -> Self {
         self.meta.check = Some(Arc::new(move |value| value.downcast_ref().map_or(Ok(()), check)));
+        self
+    }
+
+    /// Leaves a component out of the hash and the checksum, as what maps and prefabs say is. Saves and snapshots still hold
+    /// it. That suits data which never changes, such as the name of the file that an entity is drawn from.
+    pub fn unhashed(self) -> Self {
+        self.meta.is_hashed = false;
         self
     }
 

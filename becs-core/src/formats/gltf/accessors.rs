@@ -3,39 +3,67 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::path::Path;
 
 use super::container::Model;
 use super::json::{Json, index};
+use super::uris;
 use crate::base::error::Error;
 use crate::data::Data;
+use crate::formats::folder::Folder;
 
-/// Turns a URI into bytes.
-pub(super) type Fetch<'a> = &'a mut dyn FnMut(&Data) -> Result<Vec<u8>, Error>;
+/// The bytes of a model's buffers.
+pub(super) trait Buffers {
+    /// `index` is in range.
+    fn bytes(&mut self, index: usize) -> Result<&[u8], Error>;
 
-/// Channels can share an accessor, and one without a buffer can claim any count. So a model may unpack to
-/// this many numbers, and one more for each of its bytes.
-const FREE_NUMBERS: usize = 1 << 16;
-
-/// Reads accessors, and only the buffers that they need.
-pub(super) struct Accessors<'a, 'f> {
-    model: &'a Model<'a>,
-    written: &'a [Data],
-    buffers: &'a [Data],
-    views: Vec<BufferView<'a>>,
-    fetch: Fetch<'f>,
-    fetched: HashMap<usize, Cow<'a, [u8]>>,
-    /// By accessor and number of lanes.
-    unpacked: HashMap<(usize, usize), Vec<f32>>,
-    numbers_left: usize,
+    /// How many bytes have been read, with those of the model's own file.
+    fn bytes_read(&self) -> usize;
 }
 
-#[derive(Clone, Copy)]
-struct BufferView<'a> {
-    written: &'a Data,
-    buffer: usize,
-    offset: usize,
-    length: usize,
-    stride: Option<usize>,
+/// Reads each buffer when it is first needed.
+pub(super) struct LazyBuffers<'a, 'f> {
+    model: &'a Model<'a>,
+    path: &'a Path,
+    folder: &'a mut Folder<'f>,
+    fetched: HashMap<usize, Cow<'a, [u8]>>,
+    bytes_read: usize,
+}
+
+impl<'a, 'f> LazyBuffers<'a, 'f> {
+    pub fn new(model: &'a Model<'a>, path: &'a Path, file_bytes: usize, folder: &'a mut Folder<'f>) -> Self {
+        Self { model, path, folder, fetched: HashMap::new(), bytes_read: file_bytes }
+    }
+}
+
+impl Buffers for LazyBuffers<'_, '_> {
+    fn bytes(&mut self, index: usize) -> Result<&[u8], Error> {
+        let vacancy = match self.fetched.entry(index) {
+            Entry::Occupied(known) => return Ok(known.into_mut()),
+            Entry::Vacant(vacancy) => vacancy,
+        };
+        let bytes = fetch_buffer(self.model, index, self.path, self.folder)?;
+        self.bytes_read += if matches!(bytes, Cow::Owned(_)) { bytes.len() } else { 0 };
+        Ok(vacancy.insert(bytes))
+    }
+
+    fn bytes_read(&self) -> usize {
+        self.bytes_read
+    }
+}
+
+pub(super) fn fetch_buffer<'a>(
+    model: &Model<'a>,
+    index: usize,
+    path: &Path,
+    folder: &mut Folder<'_>,
+) -> Result<Cow<'a, [u8]>, Error> {
+    let buffer = &model.json.items("buffers")?[index];
+    match (buffer.member("uri"), model.binary()) {
+        (Some(uri), _) => uris::fetch(uri, path, folder).map(Cow::Owned),
+        (None, Some(bytes)) if index == 0 => Ok(bytes.into()),
+        (None, _) => Err(buffer.fault("this buffer is missing or compressed")),
+    }
 }
 
 /// One of glTF's component types.
@@ -72,119 +100,89 @@ impl Scalar {
     }
 }
 
-impl<'a, 'f> Accessors<'a, 'f> {
-    pub fn new(model: &'a Model<'a>, file_bytes: usize, fetch: Fetch<'f>) -> Result<Self, Error> {
-        let buffers = model.json.objects("buffers")?;
-        let views = model.json.objects("bufferViews")?.iter().map(|written| {
-            Ok(BufferView {
-                written,
-                buffer: index(written.object("buffer")?, "buffer", buffers.len())?,
-                offset: written.optional("byteOffset")?.unwrap_or(0),
-                length: written.required("byteLength")?,
-                stride: written.optional("byteStride")?,
-            })
-        });
-        Ok(Self {
-            model,
-            written: model.json.objects("accessors")?,
-            buffers,
-            views: views.collect::<Result<_, Error>>()?,
-            fetch,
-            fetched: HashMap::new(),
-            unpacked: HashMap::new(),
-            numbers_left: FREE_NUMBERS + file_bytes,
-        })
-    }
+/// The item of the model's `list` that `reference` gives the index of.
+pub(super) fn item<'j>(json: &'j Data, list: &str, what: &str, reference: &Data) -> Result<&'j Data, Error> {
+    let items = json.items(list)?;
+    Ok(&items[index(reference, what, items.len())?])
+}
 
-    /// The numbers of the accessor that `reference` names, which must have elements of so many `lanes`.
-    pub fn read(&mut self, reference: &Data, lanes: usize) -> Result<Vec<f32>, Error> {
-        let key @ (accessor, _) = (index(reference, "accessor", self.written.len())?, lanes);
-        match self.unpacked.get(&key).map(Vec::len) {
-            Some(count) => self.spend(count, reference)?,
-            None => {
-                let numbers = self.unpack(&self.written[accessor], lanes)?;
-                self.unpacked.insert(key, numbers);
-            }
-        }
-        Ok(self.unpacked[&key].clone())
-    }
+/// What an accessor's numbers stand for.
+pub(super) fn meaning(accessor: &Data) -> Result<impl Fn(f64) -> f64, Error> {
+    let (one, is_normalized) = (Scalar::of(accessor)?.one, accessor.optional("normalized")?.unwrap_or(false));
+    Ok(move |number: f64| if is_normalized { (number / one).max(-1.0) } else { number })
+}
 
-    /// Counts `numbers` against what a file of this size may unpack to.
-    pub fn spend(&mut self, numbers: usize, culprit: &Data) -> Result<(), Error> {
-        let too_many =
-            || culprit.fault("the animations have far more keyframes than the model has bytes for");
-        self.numbers_left = self.numbers_left.checked_sub(numbers).ok_or_else(too_many)?;
-        Ok(())
+/// The numbers of an accessor, which must have elements of so many `lanes`.
+///
+/// One without a buffer view can claim any count, so the caller checks that first.
+pub(super) fn unpack(
+    json: &Data,
+    accessor: &Data,
+    lanes: usize,
+    buffers: &mut dyn Buffers,
+) -> Result<Vec<f32>, Error> {
+    let expected = match lanes {
+        1 => "SCALAR".to_owned(),
+        16 => "MAT4".to_owned(),
+        _ => format!("VEC{lanes}"),
+    };
+    if accessor.required::<String>("type")? != expected {
+        return Err(accessor.fault(format!("its use needs this accessor's type to be {expected}")));
     }
+    let (scalar, count) = (Scalar::of(accessor)?, accessor.required::<usize>("count")?);
+    let mut numbers = match accessor.member("bufferView") {
+        Some(_) => elements(json, accessor, scalar, lanes, count, buffers)?,
+        None => vec![0.0; count * lanes],
+    };
+    if let Some(sparse) = accessor.member("sparse") {
+        let (indices, changed) = (sparse.object("indices")?, sparse.required::<usize>("count")?.min(count));
+        let places = elements(json, indices, Scalar::of(indices)?, 1, changed, buffers)?;
+        let values = elements(json, sparse.object("values")?, scalar, lanes, changed, buffers)?;
+        for (place, value) in places.into_iter().zip(values.chunks(lanes)) {
+            let element = numbers.chunks_mut(lanes).nth(place as usize);
+            element
+                .ok_or_else(|| indices.fault("a sparse index is past the accessor's end"))?
+                .copy_from_slice(value);
+        }
+    }
+    if !numbers.iter().all(|number| number.is_finite()) {
+        return Err(accessor.fault("this accessor holds a number that is not finite"));
+    }
+    let meaning = meaning(accessor)?;
+    Ok(numbers.into_iter().map(|number| meaning(number) as f32).collect())
+}
 
-    fn unpack(&mut self, accessor: &Data, lanes: usize) -> Result<Vec<f32>, Error> {
-        let expected = if lanes == 1 { "SCALAR".to_owned() } else { format!("VEC{lanes}") };
-        if accessor.required::<String>("type")? != expected {
-            return Err(accessor.fault(format!("an animation needs this accessor's type to be {expected}")));
-        }
-        let (scalar, count) = (Scalar::of(accessor)?, accessor.required::<usize>("count")?);
-        let mut numbers = match accessor.member("bufferView") {
-            Some(_) => self.elements(accessor, scalar, lanes, count)?,
-            None => self.spend(count.saturating_mul(lanes), accessor).map(|()| vec![0.0; count * lanes])?,
-        };
-        if let Some(sparse) = accessor.member("sparse") {
-            let (indices, changed) = (sparse.object("indices")?, sparse.required("count")?);
-            let places = self.elements(indices, Scalar::of(indices)?, 1, changed)?;
-            let values = self.elements(sparse.object("values")?, scalar, lanes, changed)?;
-            for (place, value) in places.into_iter().zip(values.chunks(lanes)) {
-                let element = numbers.chunks_mut(lanes).nth(place as usize);
-                element
-                    .ok_or_else(|| indices.fault("a sparse index is past the accessor's end"))?
-                    .copy_from_slice(value);
-            }
-        }
-        if !numbers.iter().all(|number| number.is_finite()) {
-            return Err(accessor.fault("this accessor holds a number that is not finite"));
-        }
-        let is_normalized = accessor.optional("normalized")?.unwrap_or(false);
-        let scaled = |number: f64| if is_normalized { (number / scalar.one).max(-1.0) } else { number };
-        Ok(numbers.into_iter().map(|number| scaled(number) as f32).collect())
-    }
+/// A buffer view's buffer, and its bytes there.
+pub(super) fn extent(json: &Data, view: &Data) -> Result<(usize, std::ops::Range<usize>), Error> {
+    let buffer = index(view.object("buffer")?, "buffer", json.items("buffers")?.len())?;
+    let offset: usize = view.optional("byteOffset")?.unwrap_or(0);
+    Ok((buffer, offset..offset.saturating_add(view.required("byteLength")?)))
+}
 
-    /// The lanes of `count` elements at `owner`'s `bufferView` and `byteOffset`.
-    fn elements(
-        &mut self,
-        owner: &Data,
-        scalar: Scalar,
-        lanes: usize,
-        count: usize,
-    ) -> Result<Vec<f64>, Error> {
-        let view = self.views[index(owner.object("bufferView")?, "buffer view", self.views.len())?];
-        let (offset, size) = (owner.optional("byteOffset")?.unwrap_or(0), scalar.size * lanes);
-        let bytes = self.buffer(view.buffer)?.get(view.offset..view.offset.saturating_add(view.length));
-        let bytes = bytes.ok_or_else(|| view.written.fault("this view runs past the end of its buffer"))?;
-        let elements = bytes.get(offset..).unwrap_or_default().chunks(view.stride.unwrap_or(size).max(size));
-        let elements = elements.map_while(|element| element.get(..size)).take(count);
-        let numbers: Vec<_> =
-            elements.flat_map(|element| element.chunks(scalar.size)).map(|lane| scalar.read(lane)).collect();
-        if numbers.len() / lanes < count {
-            return Err(owner.fault(format!("{count} elements run past the end of their buffer view")));
-        }
-        self.spend(numbers.len(), owner)?;
-        Ok(numbers)
-    }
+pub(super) fn past_its_buffer(view: &Data) -> Error {
+    view.fault("this view runs past the end of its buffer")
+}
 
-    fn buffer(&mut self, index: usize) -> Result<&[u8], Error> {
-        let vacancy = match self.fetched.entry(index) {
-            Entry::Occupied(known) => return Ok(known.into_mut()),
-            Entry::Vacant(vacancy) => vacancy,
-        };
-        let buffer = &self.buffers[index];
-        Ok(vacancy.insert(match (buffer.member("uri"), self.model.binary()) {
-            (Some(uri), _) => {
-                let bytes = (self.fetch)(uri)?;
-                self.numbers_left += bytes.len();
-                bytes.into()
-            }
-            (None, Some(bytes)) if index == 0 => bytes.into(),
-            (None, _) => {
-                return Err(buffer.fault("an animation needs this buffer, which is missing or compressed"));
-            }
-        }))
+/// The lanes of `count` elements at `owner`'s `bufferView` and `byteOffset`.
+fn elements(
+    json: &Data,
+    owner: &Data,
+    scalar: Scalar,
+    lanes: usize,
+    count: usize,
+    buffers: &mut dyn Buffers,
+) -> Result<Vec<f64>, Error> {
+    let view = item(json, "bufferViews", "buffer view", owner.object("bufferView")?)?;
+    let (offset, size) = (owner.optional("byteOffset")?.unwrap_or(0), scalar.size * lanes);
+    let ((buffer, range), stride) =
+        (extent(json, view)?, view.optional("byteStride")?.unwrap_or(size).max(size));
+    let bytes = buffers.bytes(buffer)?.get(range).ok_or_else(|| past_its_buffer(view))?;
+    let elements = bytes.get(offset..).unwrap_or_default().chunks(stride);
+    let elements = elements.map_while(|element| element.get(..size)).take(count);
+    let numbers: Vec<_> =
+        elements.flat_map(|element| element.chunks(scalar.size)).map(|lane| scalar.read(lane)).collect();
+    if numbers.len() / lanes < count {
+        return Err(owner.fault(format!("{count} elements run past the end of their buffer view")));
     }
+    Ok(numbers)
 }

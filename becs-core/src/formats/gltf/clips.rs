@@ -4,10 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
-use super::accessors::{Accessors, Fetch};
-use super::container::Model;
+use super::animations::{self, Keyframes, Property};
 use super::json::{Json, index};
-use super::nodes::make_unique;
 use crate::base::error::Error;
 use crate::data::{Data, Table};
 
@@ -25,7 +23,7 @@ pub(super) struct Clip {
 }
 
 #[derive(Serialize)]
-struct Track {
+pub(super) struct Track {
     interpolation: Interpolation,
     times: Vec<f32>,
     values: Vec<Vec<f32>>,
@@ -45,61 +43,76 @@ struct Sampler<'a> {
     output: &'a Data,
 }
 
-/// Each node's clips by name. An animation without a name is called by its index.
-pub(super) fn read(
-    model: &Model<'_>,
-    file_bytes: usize,
-    fetch: Fetch<'_>,
-) -> Result<HashMap<usize, Table<Clip>>, Error> {
-    let (animations, nodes) = (model.json.objects("animations")?, model.json.objects("nodes")?.len());
-    let mut clips = HashMap::<_, Table<_>>::new();
-    if animations.is_empty() {
-        return Ok(clips);
-    }
-    let mut names = Vec::new();
-    for (index, animation) in animations.iter().enumerate() {
-        names.push(animation.optional("name")?.unwrap_or_else(|| index.to_string()));
-    }
-    make_unique(names.iter_mut(), &[]);
-    let mut accessors = Accessors::new(model, file_bytes, fetch)?;
-    for (animation, name) in animations.iter().zip(names) {
-        for (node, clip) in clips_of(animation, nodes, &mut accessors)? {
-            accessors.spend(name.len() / 16, animation)?;
-            clips.entry(node).or_default().0.push((name.as_str().into(), clip));
+/// By node, and then by the animation's name.
+pub(super) type ByNode<T> = HashMap<usize, Table<T>>;
+
+/// How each node moves.
+pub(super) fn read(keys: &mut Keyframes<'_>) -> Result<ByNode<Clip>, Error> {
+    by_node(keys, |channels, keys| {
+        let (mut clips, mut seconds) = (BTreeMap::<_, Clip>::new(), 0.0_f32);
+        for (node, property, sampler) in channels {
+            let (lanes, slot): (_, fn(&mut Clip) -> &mut Option<Track>) = match property {
+                Property::Translation => (3, |clip| &mut clip.translation),
+                Property::Rotation => (4, |clip| &mut clip.rotation),
+                Property::Scale => (3, |clip| &mut clip.scale),
+                Property::Weights => continue,
+            };
+            let Sampler { interpolation, input, output } = sampler?;
+            let times = keys.read(input, 1)?.to_vec();
+            let values = keys.read(output, lanes)?.chunks(lanes).map(Vec::from).collect();
+            seconds = times.iter().copied().fold(seconds, f32::max);
+            *slot(clips.entry(node).or_default()) = Some(Track { interpolation, times, values });
         }
-    }
-    Ok(clips)
+        clips.values_mut().for_each(|clip| clip.seconds = seconds);
+        Ok(clips)
+    })
 }
 
-fn clips_of(
-    animation: &Data,
-    nodes: usize,
-    accessors: &mut Accessors<'_, '_>,
-) -> Result<BTreeMap<usize, Clip>, Error> {
-    let samplers = animation.objects("samplers")?.iter().map(Sampler::read).collect::<Result<Vec<_>, _>>()?;
-    let (mut clips, mut seconds) = (BTreeMap::<_, Clip>::new(), 0.0_f32);
-    for channel in animation.objects("channels")? {
-        let target = channel.object("target")?;
-        // Morph weights and what extensions animate are for renderers.
-        let path: String = target.required("path")?;
-        let (Some(node), "translation" | "rotation" | "scale") = (target.member("node"), path.as_str())
-        else {
-            continue;
-        };
-        let clip = clips.entry(index(node, "node", nodes)?).or_default();
-        let (slot, lanes) = match path.as_str() {
-            "translation" => (&mut clip.translation, 3),
-            "rotation" => (&mut clip.rotation, 4),
-            _ => (&mut clip.scale, 3),
-        };
-        let sampler = &samplers[index(channel.object("sampler")?, "sampler", samplers.len())?];
-        let times = accessors.read(sampler.input, 1)?;
-        let values = accessors.read(sampler.output, lanes)?.chunks(lanes).map(Vec::from).collect();
-        seconds = times.iter().copied().fold(seconds, f32::max);
-        *slot = Some(Track { interpolation: sampler.interpolation, times, values });
+/// How each node's morph weights change. A value has one number for each morph target.
+pub(super) fn read_morphs(keys: &mut Keyframes<'_>) -> Result<ByNode<Track>, Error> {
+    by_node(keys, |channels, keys| {
+        let mut tracks = BTreeMap::new();
+        for (node, _, sampler) in
+            channels.into_iter().filter(|&(_, property, _)| property == Property::Weights)
+        {
+            let Sampler { interpolation, input, output } = sampler?;
+            let times = keys.read(input, 1)?.to_vec();
+            let count = times.len() * if matches!(interpolation, Interpolation::Cubic) { 3 } else { 1 };
+            let numbers = keys.read(output, 1)?;
+            let targets = numbers.len().checked_div(count).unwrap_or(0).max(1);
+            tracks.insert(
+                node,
+                Track { interpolation, times, values: numbers.chunks(targets).map(Vec::from).collect() },
+            );
+        }
+        Ok(tracks)
+    })
+}
+
+/// A node, what changes of it, and how.
+type Channel<'a> = (usize, Property, Result<Sampler<'a>, Error>);
+
+fn by_node<'a, T>(
+    keys: &mut Keyframes<'a>,
+    read: impl Fn(Vec<Channel<'a>>, &mut Keyframes<'a>) -> Result<BTreeMap<usize, T>, Error>,
+) -> Result<ByNode<T>, Error> {
+    let (json, mut all) = (keys.json, ByNode::<T>::new());
+    let nodes = json.items("nodes")?.len();
+    for (animation, name) in json.objects("animations")?.iter().zip(animations::names(json)?) {
+        let (samplers, mut channels) = (animation.objects("samplers")?, Vec::new());
+        for channel in animation.objects("channels")? {
+            let sampler =
+                || Sampler::read(&samplers[index(channel.object("sampler")?, "sampler", samplers.len())?]);
+            channels.extend(
+                animations::target(channel, nodes)?.map(|(node, property)| (node, property, sampler())),
+            );
+        }
+        for (node, value) in read(channels, keys)? {
+            keys.spend(name.len() / 16, animation)?;
+            all.entry(node).or_default().0.push((name.as_str().into(), value));
+        }
     }
-    clips.values_mut().for_each(|clip| clip.seconds = seconds);
-    Ok(clips)
+    Ok(all)
 }
 
 impl<'a> Sampler<'a> {

@@ -30,6 +30,11 @@ impl<'a> Model<'a> {
         Self { json, chunks: Vec::new() }
     }
 
+    /// `binary` is its one buffer, unless it is empty.
+    pub fn with_binary(json: Data, binary: &'a [u8]) -> Self {
+        Self { json, chunks: Vec::from_iter((!binary.is_empty()).then_some((BINARY, binary))) }
+    }
+
     pub fn parse(file: &str, bytes: &'a [u8], format: Format, limits: &Limits) -> Result<Self, Error> {
         let (json, chunks) = match format == Format::Glb || bytes.starts_with(&MAGIC) {
             true => split(bytes).map_err(|cause| Error::new(cause).context(file))?,
@@ -105,13 +110,17 @@ fn split(file: &[u8]) -> Result<(&[u8], Vec<GlbChunk<'_>>), String> {
     if version != VERSION {
         return Err(format!("this is a GLB of version {version}, and only version {VERSION} can be read"));
     }
-    if length as usize != size {
-        let cause = if length as usize > size { "cut short" } else { "damaged" };
+    // Editors, archives and transfers add a line's end or padding.
+    let is_padding =
+        |bytes: &[u8]| bytes.iter().all(|byte| byte.is_ascii_whitespace() || matches!(byte, 0 | 0x1A));
+    let (length, header) = (length as usize, size - rest.len());
+    let Some(mut rest) = file.get(header..length).filter(|_| is_padding(&file[length..])) else {
+        let cause = if length > size { "cut short" } else { "damaged" };
         return Err(format!("the file is {cause}: its header promises {length} bytes, and it has {size}"));
-    }
+    };
     let mut chunks = Vec::new();
     while !rest.is_empty() {
-        let start = size - rest.len();
+        let start = length - rest.len();
         let chunk = words(&mut rest)
             .and_then(|[length, kind]| Some((kind, rest.split_off(..u32::from_le_bytes(length) as usize)?)));
         chunks.push(chunk.ok_or_else(|| format!("the chunk at byte {start} runs past the end of the file"))?);

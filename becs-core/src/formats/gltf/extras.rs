@@ -6,16 +6,19 @@ use serde::{Deserialize, Serialize};
 
 use super::json::{Json, text};
 use super::pose::WrittenPose;
-use crate::base::error::Error;
-use crate::data::{Data, Kind};
+use crate::base::error::{Error, Warning};
+use crate::base::text::shortened;
+use crate::data::{Data, Kind, is_default};
 
 /// A node's entity, or the rest of the scene.
 pub(super) const DATA: &str = "becs";
 /// A node's [`Export`].
 pub(super) const EXPORT: &str = "becs_export";
+/// What the game calls an animation that had to be numbered when several models became one.
+pub(super) const NAME: &str = "becs_name";
 
 /// What was true of a node when we wrote it, which an editor may have changed since.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Export {
     /// Its place among the entities.
     pub order: usize,
@@ -24,6 +27,9 @@ pub(super) struct Export {
     pub pose: Option<WrittenPose>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parent: Option<String>,
+    /// Whether it holds another file's nodes, which are there for the key `model` and are no entities.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub library: bool,
 }
 
 /// The value under `key`: an object, or JSON or RON in a string. Any other string is the value of
@@ -57,6 +63,34 @@ fn check_spelling(extras: &Data, key: &str) -> Result<(), Error> {
         Some((name, _)) => Err(Error::unknown("property", name, [key]).at(&name.span)),
         None => Ok(()),
     }
+}
+
+/// Blender has custom properties on everything, and an artist easily takes the wrong tab.
+pub(super) fn misplaced(json: &Data) -> Vec<Warning> {
+    let lists = ["meshes", "materials", "cameras", "skins", "animations", "textures", "images"]
+        .map(|list| (json, list));
+    let lights = json.at(&["extensions", "KHR_lights_punctual"]).map(|extension| (extension, "lights"));
+    let items = lists.into_iter().chain(lights).flat_map(|(owner, list)| {
+        let items = owner.items(list).unwrap_or_default().iter().enumerate();
+        items.map(move |(index, item)| (item, Some((list, index))))
+    });
+    let warning = |(owner, place): (&Data, Option<(&str, usize)>)| {
+        let Kind::Record(members) = &owner.member("extras")?.kind else { return None };
+        let (key, _) = members.iter().find(|(key, _)| key.trim().eq_ignore_ascii_case(DATA))?;
+        let place =
+            place.map_or("the file as a whole".to_owned(), |(list, index)| format!("{list}[{index}]"));
+        let name = owner
+            .required::<String>("name")
+            .map_or(String::new(), |name| format!(" (`{}`)", shortened(&name)));
+        let message =
+            format!("`{DATA}` has no effect on {place}{name}; put it on the object's node, or on the scene");
+        Some(Warning::new(message, &key.span))
+    };
+    items.chain([(json, None)]).filter_map(warning).collect()
+}
+
+pub(super) fn remove(owner: &mut Data, key: &str) {
+    owner.member_mut("extras").into_iter().for_each(|extras| extras.remove(key));
 }
 
 pub(super) fn write(owner: &mut Data, key: &str, ron: String) -> Result<(), Error> {

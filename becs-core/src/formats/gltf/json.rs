@@ -8,6 +8,11 @@ use crate::data::{Data, Kind};
 pub(super) trait Json {
     fn member(&self, key: &str) -> Option<&Data>;
 
+    /// The member at the end of a path of keys.
+    fn at(&self, path: &[&str]) -> Option<&Data>;
+
+    fn member_mut(&mut self, key: &str) -> Option<&mut Data>;
+
     /// The member, made as `null` if it is absent. Anything that is no record becomes one.
     fn slot(&mut self, key: &str) -> &mut Data;
 
@@ -55,6 +60,15 @@ impl Json for Data {
     fn member(&self, key: &str) -> Option<&Data> {
         let Kind::Record(members) = &self.kind else { return None };
         members.iter().find(|(name, _)| name.as_str() == key).map(|(_, value)| value)
+    }
+
+    fn at(&self, path: &[&str]) -> Option<&Data> {
+        path.iter().try_fold(self, |owner, key| owner.member(key))
+    }
+
+    fn member_mut(&mut self, key: &str) -> Option<&mut Data> {
+        let Kind::Record(members) = &mut self.kind else { return None };
+        members.iter_mut().find(|(name, _)| name.as_str() == key).map(|(_, value)| value)
     }
 
     fn slot(&mut self, key: &str) -> &mut Data {

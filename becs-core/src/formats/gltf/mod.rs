@@ -4,21 +4,32 @@
 //! that was read and never as types of ours, so whatever we do not know is written back as it came.
 
 mod accessors;
+mod animations;
 mod clips;
+mod colliders;
 mod container;
 mod extras;
+mod joining;
 mod json;
+mod linking;
+mod model_file;
 mod nodes;
+mod outline;
+mod packing;
 mod placement;
 mod pose;
 mod read;
+mod reference;
 mod uris;
 mod write;
 
 use std::path::Path;
 
 use self::container::Model;
-pub(super) use self::read::read;
+pub(super) use self::linking::ModelLinker;
+pub use self::model_file::{ModelFile, ModelNode};
+pub(super) use self::read::{NodeEntities, read};
+use self::write::Attaching;
 use super::files::Format;
 use super::folder::{Disk, Folder};
 use crate::base::disk::write_file;
@@ -30,6 +41,11 @@ use crate::model::scene::Scene;
 /// A model of nothing but the scene.
 pub(super) fn to_bytes(scene: &Scene, format: Format, registry: &Registry) -> Result<Vec<u8>, Error> {
     scene.within(Model::empty(), registry, &Limits::default())?.to_bytes(format)
+}
+
+fn format_of(model: &Path) -> Result<Format, Error> {
+    let not_a_model = || Error::new(format!("the name `{}` must end in .gltf or .glb", model.display()));
+    Format::from_path(model).filter(|format| format.is_model()).ok_or_else(not_a_model)
 }
 
 impl Scene {
@@ -45,12 +61,6 @@ impl Scene {
         limits: &Limits,
     ) -> Result<(), Error> {
         let (from, to) = (model.as_ref(), path.as_ref());
-        let format_of = |path: &Path| {
-            let not_a_model = || format!("the name `{}` must end in .gltf or .glb", path.display());
-            Format::from_path(path)
-                .filter(|format| format.is_model())
-                .ok_or_else(|| Error::new(not_a_model()))
-        };
         let (from_format, to_format) = (format_of(from)?, format_of(to)?);
         let mut disk = Disk;
         let mut folder = Folder::around(from, limits, &mut disk)?;
@@ -71,7 +81,7 @@ impl Scene {
         registry: &Registry,
         limits: &Limits,
     ) -> Result<Model<'a>, Error> {
-        write::embed(self, &mut model.json, &registry.gltf_components, limits)?;
+        write::embed(self, &mut model.json, Attaching::ToForeignNodes, &registry.gltf_components, limits)?;
         Ok(model)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use glam::DMat4;
+
 use super::extras::{self, Export};
 use super::json::{Json, index};
 use super::pose::{Changes, Pose};
@@ -15,12 +17,16 @@ use crate::model::scene::Template;
 const MAX_NAME_BYTES: usize = 1024;
 
 /// A node, and the entity that it stands for.
-pub(super) struct ModelNode {
+pub(super) struct TreeNode {
     /// Its place in the model's list.
     pub index: usize,
     /// A place in [`Tree::nodes`].
     pub parent: Option<usize>,
+    /// What the key `model` calls it: its name, numbered if another has that.
+    pub label: String,
     pub pose: Pose,
+    /// Whether it has a `becs` property that says something.
+    pub has_data: bool,
     /// With a name that no other has.
     pub entity: Located<Template>,
     pub export: Option<Export>,
@@ -30,7 +36,7 @@ pub(super) struct Tree {
     /// Which of the model's scenes this is, unless it has none.
     pub scene: Option<usize>,
     /// Parents come before their children.
-    pub nodes: Vec<ModelNode>,
+    pub nodes: Vec<TreeNode>,
 }
 
 impl Tree {
@@ -42,24 +48,58 @@ impl Tree {
             None => (!scenes.is_empty()).then_some(0),
         };
         let all_roots: Vec<_> = (0..written.len()).filter(|&node| parents[node].is_none()).collect();
-        check_for_cycles(written, &parents, &descend(&all_roots, &children))?;
-        let roots = scene.map_or(Ok(all_roots), |scene| roots_of(&scenes[scene], &parents))?;
+        let everyone = descend(&all_roots, &children);
+        check_for_cycles(written, &parents, &everyone)?;
+        let roots = scene.map_or(Ok(all_roots), |scene| roots_of(&scenes[scene], &everyone))?;
 
         let file = json.span.location().map(|location| location.file).unwrap_or_default();
         let nodes = descend(&roots, &children).into_iter();
-        let nodes = nodes.map(|(index, parent)| ModelNode::read(&written[index], index, parent, &file));
+        let nodes = nodes.map(|(index, parent)| TreeNode::read(&written[index], index, parent, &file));
         let mut tree = Self { scene, nodes: nodes.collect::<Result<_, _>>()? };
         tree.name_entities();
+        let mut labels = Vec::from_iter(tree.nodes.iter_mut().map(|node| (node.index, &mut node.label)));
+        labels.sort_by_key(|&(index, _)| index);
+        make_unique(labels.into_iter().map(|(_, label)| label), &RESERVED_ENTITY_NAMES);
         Ok(tree)
     }
 
+    /// Each node's pose in the world, and the product of its ancestors' matrices and its own.
+    pub fn world_poses(&self) -> Result<Vec<(Pose, DMat4)>, Error> {
+        let mut poses: Vec<(Pose, DMat4)> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            let (world, matrix) = match node.parent.map(|parent| poses[parent]) {
+                Some((above, matrix)) => (above.of_child(matrix, node.pose), matrix * node.pose.matrix()),
+                None => (node.pose, node.pose.matrix()),
+            };
+            if !world.fits_f32() {
+                return Err(node
+                    .entity
+                    .blame(Error::new("this node is too far away or too large for 32-bit numbers")));
+            }
+            poses.push((world, matrix));
+        }
+        Ok(poses)
+    }
+
+    /// For each node, whether it is only a pattern to draw others by, and no entity: one whose label a prefab has as its
+    /// `model`, a library, or one below those.
+    pub fn patterns(&self, of_prefabs: &HashSet<&str>) -> Vec<bool> {
+        let mut patterns = Vec::<bool>::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            let is_library = node.export.as_ref().is_some_and(|export| export.library);
+            let is_below_one = node.parent.is_some_and(|parent| patterns[parent]);
+            patterns.push(is_library || is_below_one || of_prefabs.contains(node.label.as_str()));
+        }
+        patterns
+    }
+
     /// The name of a node's parent. A node that stands for many entities has none.
-    pub fn parent_name(&self, node: &ModelNode) -> Option<&Name> {
+    pub fn parent_name(&self, node: &TreeNode) -> Option<&Name> {
         self.nodes[node.parent?].entity.name.as_ref()
     }
 
     /// What an artist has decided about a node's place. That is all of it, unless we made the node.
-    pub fn changes(&self, node: &ModelNode) -> Changes {
+    pub fn changes(&self, node: &TreeNode) -> Changes {
         match &node.export {
             Some(Export { pose: Some(pose), parent, .. })
                 if parent.as_ref() == self.parent_name(node).map(|name| &name.value)
@@ -88,15 +128,16 @@ impl Tree {
     }
 }
 
-impl ModelNode {
+impl TreeNode {
     fn read(node: &Data, index: usize, parent: Option<usize>, file: &str) -> Result<Self, Error> {
         let name = node.optional::<Name>("name")?.filter(|name| !name.is_empty());
-        let place =
-            || format!("{file}#{}", name.as_ref().map_or(format!("node.{index}"), |name| shortened(name)));
+        let label = name.as_ref().map_or_else(|| format!("node.{index}"), |name| name.value.clone());
+        let place = || format!("{file}#{}", shortened(&label));
         let data = extras::read(node, extras::DATA, "maps", place)?;
         let export =
             extras::read(node, extras::EXPORT, "order", place)?.map(|data| data.parse()).transpose()?;
         let mut entity: Template = data.map(|data| data.parse()).transpose()?.unwrap_or_default();
+        let has_data = entity != Template::default();
         if entity.how_many() == 1 {
             entity.name = entity.name.or(name);
         }
@@ -104,7 +145,7 @@ impl ModelNode {
             return Err(Error::new(format!("a node's name can have {MAX_NAME_BYTES} bytes")).at(&name.span));
         }
         let entity = Located::placed(entity, node.span.clone());
-        Ok(Self { index, parent, pose: Pose::of_node(node)?, entity, export })
+        Ok(Self { index, parent, label, pose: Pose::of_node(node)?, has_data, entity, export })
     }
 
     /// Whether an export made it.
@@ -147,13 +188,22 @@ fn links(nodes: &[Data]) -> Result<ParentsAndChildren, Error> {
     Ok((parents, children))
 }
 
-fn roots_of(scene: &Data, parents: &[Option<usize>]) -> Result<Vec<usize>, Error> {
-    let mut listed = HashSet::new();
-    let root = |written: &Data| match index(written, "node", parents.len())? {
-        root if parents[root].is_none() && listed.insert(root) => Ok(root),
-        root => Err(written.fault(format!("node {root} is listed twice, or is another node's child"))),
-    };
-    scene.items("nodes")?.iter().map(root).collect()
+/// Some exporters list nodes that are children. One whose parent is not in the scene is a root there all the same.
+fn roots_of(scene: &Data, everyone: &[(usize, Option<usize>)]) -> Result<Vec<usize>, Error> {
+    let (mut roots, mut is_listed) = (Vec::new(), vec![false; everyone.len()]);
+    for written in scene.items("nodes")? {
+        let root = *roots.push_mut(index(written, "node", everyone.len())?);
+        if std::mem::replace(&mut is_listed[root], true) {
+            return Err(written.fault(format!("node {root} is listed twice")));
+        }
+    }
+    let mut is_below_listed = vec![false; everyone.len()];
+    for &(node, parent) in everyone {
+        let parent = parent.map(|place| everyone[place].0);
+        is_below_listed[node] = parent.is_some_and(|parent| is_listed[parent] || is_below_listed[parent]);
+    }
+    roots.retain(|&root| !is_below_listed[root]);
+    Ok(roots)
 }
 
 /// Every node from `roots` down, parents first, each with its parent's place in the result.

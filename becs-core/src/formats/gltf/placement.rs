@@ -10,6 +10,7 @@ use super::json::Json;
 use super::pose::{Changes, Pose, unit};
 use crate::base::error::Error;
 use crate::base::limits::Limits;
+use crate::base::text::Span;
 use crate::behavior::registry::{GltfComponents, GltfPose};
 use crate::data::{Data, Kind, Located, Name};
 use crate::model::scene::{Scene, Template};
@@ -30,6 +31,27 @@ impl<'a> Placer<'a> {
     pub fn new(names: &'a GltfComponents, scene: &'a Scene, limits: &Limits) -> Self {
         let prefabs = scene.prefabs.iter().map(|(name, prefab)| (name.as_str(), prefab)).collect();
         Self { names, prefabs, nesting: limits.nesting }
+    }
+
+    /// A template, and then the prefabs that it starts from.
+    pub fn layers<'e>(&'e self, entity: &'e Template) -> impl Iterator<Item = &'e Template> {
+        let base = |layer: &&'e Template| self.prefabs.get(layer.prefab.as_ref()?.as_str()).copied();
+        // The bound is for prefabs that are based on each other.
+        std::iter::successors(Some(entity), base).take(self.nesting.saturating_add(1))
+    }
+
+    /// Whether the template or a prefab of it writes this member.
+    pub fn is_written(&self, entity: &Template, component: &str, member: &str) -> bool {
+        self.layers(entity)
+            .filter_map(|layer| layer.components.get(component))
+            .any(|value| unwrapped(value, component).member(member).is_some())
+    }
+
+    /// Takes out the components that placing gives.
+    pub fn unplace(&self, entity: &mut Template) {
+        let parts = |pose: GltfPose| [pose.translation, pose.rotation, pose.scale];
+        let paths = [parts(self.names.world), parts(self.names.local)].into_iter().flatten();
+        paths.chain([self.names.parent]).flatten().for_each(|path| unset(entity, path));
     }
 
     pub fn parent(&self, entity: &Template) -> Option<String> {
@@ -112,9 +134,7 @@ impl<'a> Placer<'a> {
 
     fn find<'e>(&'e self, entity: &'e Template, path: Path) -> Option<&'e Data> {
         let (component, member) = split(path?);
-        let base = |layer: &&'e Template| self.prefabs.get(layer.prefab.as_ref()?.as_str()).copied();
-        // The bound is for prefabs that are based on each other.
-        std::iter::successors(Some(entity), base).take(self.nesting.saturating_add(1)).find_map(|layer| {
+        self.layers(entity).find_map(|layer| {
             let value = unwrapped(layer.components.get(component)?, component);
             member.map_or(Some(value), |member| value.member(member))
         })
@@ -133,9 +153,31 @@ fn unwrapped<'d>(value: &'d Data, name: &str) -> &'d Data {
     }
 }
 
+/// Takes out a component, or a member and then the component if that was its last.
+pub(super) fn unset(entity: &mut Template, path: &str) {
+    let (component, member) = split(path);
+    let keeps_something = |(value, member): (&mut Data, &str)| {
+        value.remove(member);
+        !value.is_empty()
+    };
+    if !entity.components.get_mut(component).zip(member).is_some_and(keeps_something) {
+        entity.components.remove(component);
+    }
+}
+
 pub(super) fn set(entity: &mut Located<Template>, path: Path, value: &impl Serialize) -> Result<(), Error> {
-    let Some(path) = path else { return Ok(()) };
-    let ((component, member), span) = (split(path), entity.span.clone());
+    let span = entity.span.clone();
+    path.map_or(Ok(()), |path| set_at(entity, span, path, value))
+}
+
+/// `span` is where an error in the value should point.
+pub(super) fn set_at(
+    entity: &mut Template,
+    span: Span,
+    path: &str,
+    value: &impl Serialize,
+) -> Result<(), Error> {
+    let (component, member) = split(path);
     let mut value = Data::of(value)?;
     if let Some(member) = member {
         let mut whole =

@@ -2,20 +2,28 @@
 
 use std::path::Path;
 
-use glam::DMat4;
-
+use super::accessors::LazyBuffers;
+use super::animations::{self, Keyframes};
 use super::container::Model;
 use super::json::Json;
 use super::nodes::Tree;
+use super::outline::Outline;
 use super::placement::{Placer, set};
-use super::pose::Pose;
-use super::{clips, extras, uris};
-use crate::base::error::Error;
+use super::{clips, extras};
+use crate::base::error::{Error, Warning};
+use crate::base::text::shortened;
 use crate::behavior::registry::GltfComponents;
 use crate::data::Data;
 use crate::formats::Format;
 use crate::formats::folder::Folder;
 use crate::model::scene::Scene;
+
+/// A model whose nodes are among a scene's entities.
+pub(in crate::formats) struct NodeEntities {
+    pub(super) outline: Outline,
+    /// For each node, its place among the entities.
+    pub(super) slots: Vec<usize>,
+}
 
 /// Reads the model at `path`, whose `bytes` these are. Only its animations need other files.
 pub(in crate::formats) fn read(
@@ -24,9 +32,9 @@ pub(in crate::formats) fn read(
     format: Format,
     names: &GltfComponents,
     folder: &mut Folder<'_>,
-) -> Result<Scene, Error> {
-    let file = path.display().to_string();
-    let model = Model::parse(&file, bytes, format, folder.limits)?;
+) -> Result<(Scene, NodeEntities), Error> {
+    let (file, limits) = (path.display().to_string(), folder.limits);
+    let model = Model::parse(&file, bytes, format, limits)?;
     let mut tree = Tree::read(&model.json)?;
     let data = tree.scene.map_or(Ok(None), |scene| {
         extras::read(&model.json.objects("scenes")?[scene], extras::DATA, "include", || {
@@ -34,36 +42,36 @@ pub(in crate::formats) fn read(
         })
     })?;
     let mut scene = data.map(Scene::from_data).transpose()?.unwrap_or_default();
+    scene.warnings.0.extend(extras::misplaced(&model.json).into_iter().chain(unplayed_pointer(&model.json)));
 
-    place(&mut tree, &Placer::new(names, &scene, folder.limits))?;
+    place(&mut tree, &Placer::new(names, &scene, limits))?;
+    let mut buffers = LazyBuffers::new(&model, path, bytes.len(), folder);
+    let mut keys = Keyframes::new(&model.json, &mut buffers, limits);
     if names.clips.is_some() {
-        let mut clips = clips::read(&model, bytes.len(), &mut |uri: &Data| uris::fetch(uri, path, folder))?;
+        let mut clips = clips::read(&mut keys)?;
         for node in &mut tree.nodes {
             if let Some(clips) = clips.remove(&node.index) {
                 set(&mut node.entity, names.clips, &clips)?;
             }
         }
     }
-    tree.nodes
-        .sort_by_key(|node| (node.export.as_ref().map_or(usize::MAX, |export| export.order), node.index));
-    scene.entities.extend(tree.nodes.into_iter().map(|node| node.entity));
-    Ok(scene)
+
+    let mut outline = Outline::new(tree, &mut keys)?;
+    let nodes = &mut outline.tree.nodes;
+    let (mut order, mut slots) = (Vec::from_iter(0..nodes.len()), vec![0; nodes.len()]);
+    order.sort_by_key(|&at| {
+        (nodes[at].export.as_ref().map_or(usize::MAX, |export| export.order), nodes[at].index)
+    });
+    for place in order {
+        slots[place] = scene.entities.len();
+        scene.entities.push(std::mem::take(&mut nodes[place].entity));
+    }
+    Ok((scene, NodeEntities { outline, slots }))
 }
 
 fn place(tree: &mut Tree, placer: &Placer<'_>) -> Result<(), Error> {
-    let mut poses: Vec<(Pose, DMat4)> = Vec::with_capacity(tree.nodes.len());
-    for place in 0..tree.nodes.len() {
+    for (place, (world, _)) in tree.world_poses()?.into_iter().enumerate() {
         let node = &tree.nodes[place];
-        let (world, matrix) = match node.parent.map(|parent| poses[parent]) {
-            Some((above, matrix)) => (above.of_child(matrix, node.pose), matrix * node.pose.matrix()),
-            None => (node.pose, node.pose.matrix()),
-        };
-        if !world.fits_f32() {
-            return Err(node
-                .entity
-                .blame(Error::new("this node is too far away or too large for 32-bit numbers")));
-        }
-        poses.push((world, matrix));
         let (parent, local, changes) = (tree.parent_name(node).cloned(), node.pose, tree.changes(node));
         placer.place(
             &mut tree.nodes[place].entity,
@@ -73,4 +81,23 @@ fn place(tree: &mut Tree, placer: &Placer<'_>) -> Result<(), Error> {
         )?;
     }
     Ok(())
+}
+
+/// The first channel that points at something other than a node's transform or morph weights.
+fn unplayed_pointer(json: &Data) -> Option<Warning> {
+    let nodes = json.items("nodes").ok()?.len();
+    let channels = json
+        .items("animations")
+        .ok()?
+        .iter()
+        .flat_map(|animation| animation.items("channels").unwrap_or_default());
+    let pointer = channels
+        .filter(|channel| matches!(animations::target(channel, nodes), Ok(None)))
+        .find_map(animations::pointer)?;
+    let message = format!(
+        "{} is played only for a node's translation, rotation, scale and weights, so {} stays as it is",
+        animations::POINTER_EXTENSION,
+        shortened(&pointer.to_string())
+    );
+    Some(Warning::new(message, &pointer.span))
 }

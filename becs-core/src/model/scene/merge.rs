@@ -4,6 +4,8 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::Declarations;
+#[cfg(feature = "formats")]
+use super::Template;
 use crate::base::error::Error;
 use crate::data::{Name, Table};
 use crate::model::scene::Scene;
@@ -20,6 +22,36 @@ impl Scene {
         merged.add(self)?;
         merged.add(over)?;
         Ok(Self { version, include, ..merged.scene })
+    }
+}
+
+#[cfg(feature = "formats")]
+impl Template {
+    /// Adds what another template says of the same entity. Where both speak, that one wins.
+    pub(crate) fn add(&mut self, over: Self) {
+        let Self {
+            name: _,
+            prefab,
+            count,
+            model,
+            collider,
+            components,
+            supplied,
+            set,
+            maps,
+            with,
+            relations,
+        } = over;
+        self.prefab = prefab.or(self.prefab.take());
+        self.count = count.or(self.count.take());
+        self.model = model.or(self.model.take());
+        self.collider = collider.or(self.collider.take());
+        self.components.merge(components, |(_, old), (_, new)| old.merge(&new));
+        self.supplied.extend(supplied.0);
+        self.set.merge(set, |old, new| *old = new);
+        self.maps.extend(maps.0);
+        self.with.merge(with, |(_, old), (_, new)| old.extend(new));
+        self.relations.merge(relations, |old, new| *old = new);
     }
 }
 
@@ -52,6 +84,7 @@ impl Merged {
             entities,
             relations,
             patches,
+            warnings,
         } = file;
         scene.tick_rate = tick_rate.or(scene.tick_rate.take());
         scene.seed = seed.or(scene.seed);
@@ -60,6 +93,7 @@ impl Merged {
         scene.entities.extend(entities);
         scene.add_bound(bind);
         scene.patches.extend(patches);
+        scene.warnings.0.extend(warnings.0);
         for (name, value) in resources.0 {
             match claim(places, "resource", &name, scene.resources.len()) {
                 Some(earlier) => scene.resources.0[earlier].1.merge(&value),

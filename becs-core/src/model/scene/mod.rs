@@ -10,6 +10,6 @@ mod relation;
 pub use declarations::Declarations;
 #[cfg(feature = "formats")]
 pub(crate) use merge::Merged;
-pub use model::{Scene, Template};
+pub use model::{ColliderKind, Scene, Template};
 pub use patch::{MapPatch, Patch, PrefabPatch};
 pub use relation::{OnDespawn, Relation};

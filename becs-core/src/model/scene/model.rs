@@ -4,7 +4,7 @@ use becs_derive::MemberDocs;
 use serde::{Deserialize, Serialize};
 
 use super::Declarations;
-use crate::base::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind, Warning};
 use crate::data::{Data, Located, Name, Names, Table, is_default};
 use crate::model::input::{ActionSpec, Bindings};
 use crate::model::map::{Node, Overrides};
@@ -60,6 +60,18 @@ pub struct Scene {
     /// Changes to the maps, prefabs and resources, made in this order when the scene is loaded.
     #[serde(skip_serializing_if = "is_default")]
     pub patches: Vec<Patch>,
+    #[serde(skip)]
+    pub(crate) warnings: FileWarnings,
+}
+
+/// What reading a scene's files found odd, for loading to report. Like a position, it is no part of the scene's value.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FileWarnings(pub Vec<Warning>);
+
+impl PartialEq for FileWarnings {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// A prefab, or entities of a scene.
@@ -76,6 +88,12 @@ pub struct Template {
     /// For entities: how many. The default is 1.
     #[serde(skip_serializing_if = "is_default")]
     pub count: Option<Located<u64>>,
+    /// A glTF model to draw it with, as `"fox.glb"`, or one node with its subtree, as `"level.glb#guard"`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub model: Option<Name>,
+    /// Gives it a collider with the bounds of its `model`, or of the glTF node that it is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub collider: Option<Located<ColliderKind>>,
     /// Components by name. Over a prefab's component, only the written members change.
     #[serde(skip_serializing_if = "is_default")]
     pub components: Table<Data>,
@@ -94,6 +112,17 @@ pub struct Template {
     /// By relation: the name of the entity that owns it.
     #[serde(skip_serializing_if = "is_default")]
     pub relations: Table<Name>,
+}
+
+/// What a collider that is made from a model's bounds does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ColliderKind {
+    /// It stops bodies.
+    Solid,
+    /// It is only touched.
+    Trigger,
 }
 
 fn first_version() -> u32 {
@@ -142,6 +171,7 @@ impl Default for Scene {
             entities: Vec::new(),
             relations: Table::default(),
             patches: Vec::new(),
+            warnings: FileWarnings::default(),
         }
     }
 }
