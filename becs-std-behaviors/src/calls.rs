@@ -54,10 +54,14 @@ use crate::draft::Draft;
 pub use crate::draw::camera::CameraFollowCall;
 pub use crate::draw::figures::{BarCall, Form, LineCall, ShapeCall, Size, SpriteCall};
 pub use crate::draw::text::TextCall;
+use crate::gltf::model::AnimationName;
 pub use crate::gltf::playing::PlayClipCall;
 pub use crate::items::stock::{ConsumeCall, HoldingCall, ProduceCall};
 pub use crate::items::transfers::{DropCall, Goods, TradeCall, TransferCall};
 pub use crate::life::{AgeCall, RegenerateCall};
+pub use crate::models::playing::{BlendAnimationsCall, PlayAnimationCall};
+pub use crate::models::view::CameraChaseCall;
+pub use crate::motion::afoot::{FaceMotionCall, FallCall};
 pub use crate::motion::bounce::BounceCall;
 pub use crate::motion::forces::{
     AccelerateCall, AttractCall, DragCall, GravityCall, LimitSpeedCall, ReboundCall, ThrustCall,
@@ -127,6 +131,8 @@ calls! {
     avoid() -> AvoidCall;
     /// Draws a gauge that fills from the left.
     bar() -> BarCall;
+    /// Repeats several animations on a whole model, mixed by the weights of its `Blend`.
+    blend_animations(names: impl IntoIterator<Item: Into<AnimationName>>) -> BlendAnimationsCall;
     /// Turns the velocity into animation weights that add up to 1.
     blend_space(samples: impl IntoIterator<Item: Into<Vec2>>) -> BlendSpaceCall;
     /// Suppresses an action; it is counted.
@@ -141,6 +147,8 @@ calls! {
     buffered(action: impl Into<Action>) -> BufferedCall;
     /// A `clickable` that shows its state through its `Tint`.
     button() -> ButtonCall;
+    /// Moves the 3-D camera after the entity.
+    camera_chase() -> CameraChaseCall;
     /// Moves the camera after the entity.
     camera_follow() -> CameraFollowCall;
     /// Holds with a probability, each time that it is asked.
@@ -181,10 +189,14 @@ calls! {
     drop(prefab: impl Into<PrefabName>) -> DropCall;
     /// Lets a `Body` fall through the `OneWay` that it stands on.
     drop_through();
+    /// Turns `Rotation` about y, to face the way that it moves.
+    face_motion() -> FaceMotionCall;
     /// Tweens `Opacity`, with an event at each end.
     fade() -> FadeCall;
     /// Fades out as `Age` grows: a cheap fade, for particles.
     fade_with_age() -> FadeWithAgeCall;
+    /// Keeps a body on the ground or falling, whatever upward speed a decision gave it.
+    fall() -> FallCall;
     /// Fails at once.
     fail();
     /// Turns over like a card: shrinks, changes a field such as the image, and grows.
@@ -255,6 +267,8 @@ calls! {
     pause_group(group: impl Into<GroupName>) -> OnGroupCall;
     /// Takes items from the target, and despawns it once it is empty; fails if none move.
     pick() -> TransferCall;
+    /// Plays an animation on a whole model, and cross-fades from the last; done at its end.
+    play_animation() -> PlayAnimationCall;
     /// Plays one of the entity's `Clips`; done at its end.
     play_clip() -> PlayClipCall;
     /// Moves and presses the pointer with the entity's actions.

@@ -76,6 +76,8 @@ modules! {
     WIDGETS = widgets needs [SPACE, DRAW, COLLISION];
     /// Moving and jumping by a `Controller`, and pressing its actions.
     CHARACTER = character needs [SPACE, MOTION, COLLISION];
+    /// Animations of whole models, the 3-D camera and the light.
+    MODELS = models needs [SPACE, GLTF, ANIMATION];
 }
 
 impl fmt::Debug for Module {

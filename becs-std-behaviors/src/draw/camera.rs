@@ -85,13 +85,18 @@ arguments! {
     }
 }
 
+/// The share of its distance that a camera makes up in a tick.
+pub(crate) fn catch_up(lag: Seconds, delta: Delta) -> f32 {
+    match lag.ticks(delta) {
+        0 => 1.0,
+        ticks => 1.0 - libm::exp2f(-1.0 / ticks as f32),
+    }
+}
+
 /// Moves the camera after the entity.
 fn camera_follow(at: &Position, args: &CameraFollow, delta: Delta, mut camera: ResMut<Camera>) {
     let gap = at.0.truncate() + args.offset - camera.center;
-    let share = match args.lag.ticks(delta) {
-        0 => 1.0,
-        ticks => 1.0 - libm::exp2f(-1.0 / ticks as f32),
-    };
+    let share = catch_up(args.lag, delta);
     let mut center = camera.center + (gap - gap.clamp(-args.slack, args.slack)) * share;
     if let Some((low, high)) = args.min.zip(args.max) {
         let middle = low.midpoint(high);

@@ -16,7 +16,7 @@ pub struct Clips {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Clip {
+pub(crate) struct Clip {
     pub seconds: f32,
     translation: Option<Track<Vec3>>,
     rotation: Option<Track<Vec4>>,
@@ -24,7 +24,7 @@ pub(super) struct Clip {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Track<V> {
+pub(crate) struct Track<V> {
     #[serde(default)]
     interpolation: Interpolation,
     times: Vec<f32>,
@@ -42,7 +42,8 @@ enum Interpolation {
 }
 
 /// The parts that a clip moves.
-pub(super) struct Pose {
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pose {
     pub translation: Option<Vec3>,
     pub rotation: Option<DQuat>,
     pub scale: Option<Vec3>,
@@ -55,7 +56,7 @@ impl Clips {
     }
 
     /// The clip of this name, or without one the first.
-    pub(super) fn get(&self, name: Option<Symbol>) -> Option<&Clip> {
+    pub(crate) fn get(&self, name: Option<Symbol>) -> Option<&Clip> {
         self.clips.iter().find(|(other, _)| name.is_none_or(|name| name == *other)).map(|(_, clip)| clip)
     }
 }
@@ -67,7 +68,7 @@ impl Clip {
             Some(value.truncate().as_vec3()).filter(|value| value.is_finite())
         };
         let slerp = |from, to, share| unit(from).slerp(unit(to), share).into();
-        let rotation = self.rotation.as_ref().map(|track| unit(track.sample(time, |value| value, slerp)));
+        let rotation = self.rotation.as_ref().map(|track| unit(track.sample(time, |&value| value, slerp)));
         Pose { translation: vector(&self.translation), rotation, scale: vector(&self.scale) }
     }
 
@@ -78,23 +79,23 @@ impl Clip {
     }
 }
 
-fn unit(lanes: DVec4) -> DQuat {
+pub(crate) fn unit(lanes: DVec4) -> DQuat {
     lanes.try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
 }
 
-impl<V: Copy> Track<V> {
+impl<V> Track<V> {
     fn values_per_key(&self) -> usize {
         if self.interpolation == Interpolation::Cubic { 3 } else { 1 }
     }
 
     /// Before the first key and after the last, it holds their values.
-    fn sample(
+    pub(crate) fn sample(
         &self,
         time: f32,
-        lanes: impl Fn(V) -> Vec4,
+        lanes: impl Fn(&V) -> Vec4,
         blend: impl Fn(DVec4, DVec4, f64) -> DVec4,
     ) -> DVec4 {
-        let (at, stride) = (|index: usize| lanes(self.values[index]).as_dvec4(), self.values_per_key());
+        let (at, stride) = (|index: usize| lanes(&self.values[index]).as_dvec4(), self.values_per_key());
         let value = |key: usize| at(key * stride + stride / 2);
         let next = self.times.partition_point(|&key| key <= time);
         let Some(key) = next.checked_sub(1).filter(|_| next < self.times.len()) else {
@@ -114,7 +115,7 @@ impl<V: Copy> Track<V> {
         }
     }
 
-    fn check(&self) -> Result<(), String> {
+    pub(crate) fn check(&self) -> Result<(), String> {
         let (keys, values) = (self.times.len(), self.values.len());
         let needed = keys * self.values_per_key();
         if keys == 0 || !self.times.is_sorted() {

@@ -1,6 +1,7 @@
 //! What a glTF node becomes, and playing its animation clips.
 
 pub mod clips;
+pub mod model;
 pub mod playing;
 
 use becs_core::{Error, GltfComponents, GltfPose, Registry};
@@ -20,7 +21,10 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     node.local = pose(["Parent.offset", "Parent.angle", "Parent.rotation", "Parent.scale"]);
     node.parent = Some("Parent.entity");
     node.clips = Some("Clips");
+    node.model = Some("std::Model");
+    node.collider = Some("Collider");
     registry.gltf_components(node);
     registry.component::<Clips>("Clips")?.doc("Keyframes by name, as a glTF node's animations give them");
+    registry.yielding("std", model::register)?;
     playing::register(registry)
 }

@@ -3,7 +3,7 @@
 use becs_core::{Delta, Error, Memory, Registry, Status, Symbol};
 use glam::{DQuat, Quat};
 
-use super::clips::Clips;
+use super::clips::{Clips, Pose};
 use crate::arguments::arguments;
 use crate::describe::Describe;
 use crate::hierarchy::Parent;
@@ -35,8 +35,12 @@ fn play_clip(
     let played = f64::from(*ticks) * args.speed.abs() / f64::from(delta.seconds()).recip().round();
     let (length, is_over) = (f64::from(clip.seconds), played as f32 >= clip.seconds);
     let time = if args.repeat && length > 0.0 { played % length } else { played.min(length) };
-    let pose = clip.sample(if args.speed < 0.0 { length - time } else { time } as f32);
+    take_pose(clip.sample(if args.speed < 0.0 { length - time } else { time } as f32), parent, placement);
+    if is_over && !args.repeat { Status::Done } else { Status::Running }
+}
 
+/// Moves an entity, within its parent's space if it has one.
+pub(crate) fn take_pose(pose: Pose, parent: Option<&mut Parent>, placement: Placement<'_>) {
     let (position, angle, rotation, scale) = placement;
     let is_flat = rotation.is_none();
     let (position, angle, rotation, scale) = match parent.filter(|parent| parent.entity.is_some()) {
@@ -51,7 +55,6 @@ fn play_clip(
     set(scale, pose.scale);
     set(angle, pose.rotation.map(|turn| if is_flat { about_z(turn) } else { 0.0 }));
     set(rotation, pose.rotation.map(|turn| if is_flat { Quat::IDENTITY } else { turn.as_quat() }));
-    if is_over && !args.repeat { Status::Done } else { Status::Running }
 }
 
 fn set<T>(place: Option<&mut T>, value: Option<T>) {

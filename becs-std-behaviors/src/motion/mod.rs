@@ -1,5 +1,6 @@
 //! Moving things: forces, turning, sliding, swaying, and bouncing in a box.
 
+pub mod afoot;
 pub mod bounce;
 pub mod forces;
 pub mod pace;
@@ -13,5 +14,6 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     pace::register(registry)?;
     turning::register(registry)?;
     placing::register(registry)?;
+    registry.yielding("std", afoot::register)?;
     bounce::register(registry)
 }

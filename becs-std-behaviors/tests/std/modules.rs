@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::{get, run, solo};
 
-const MODULES: [Module; 19] = [
+const MODULES: [Module; 20] = [
     Module::SPACE,
     Module::TAGS,
     Module::LIFE,
@@ -27,16 +27,18 @@ const MODULES: [Module; 19] = [
     Module::ANIMATION,
     Module::WIDGETS,
     Module::CHARACTER,
+    Module::MODELS,
 ];
 
 /// The arguments of the functions that require some. `walk` has `among`, with which it needs the spatial index.
-const ARGUMENTS: [(&str, &str); 23] = [
+const ARGUMENTS: [(&str, &str); 24] = [
     ("add", r#""Position""#),
     ("add_map remove_map", r#""spare""#),
     ("add_tag remove_tag tag_target untag_target has_tag tagged paint on_terrain", r#""thing""#),
     ("flock near nearest count_near distance_to produce consume sound text", r#""thing""#),
     ("animate stride", "frames: [0, 1]"),
     ("announce", r#"event: "noise", tag: "thing", within: 9"#),
+    ("blend_animations", r#"names: ["walk"]"#),
     ("blend_space", "samples: [(0, 0)]"),
     ("block unblock press buffered use_press", r#""jump""#),
     ("compare", r#"field: "Position.x", above: 0"#),
@@ -72,8 +74,8 @@ fn samples() -> Vec<Sample> {
         ($($name:ident)*) => { vec![$(sample::<$name>(stringify!($name))),*] };
     }
     samples! {
-        Age Angle Blend Body Character Clickable Clips Collider Contacts Counter Health InputBuffer Instigator Inventory
-        Layer Needs OneWay Opacity Pace Parent PathCosts Pinned Position Rotation Scale Sprite Tags Tile Tint Velocity
+        Age Angle Animator Blend Body Character Clickable Clips Collider Contacts Counter Health InputBuffer Instigator Inventory
+        Layer Model Morph Needs OneWay Opacity Pace Parent PathCosts Pinned Position Rotation Scale Sprite Tags Tile Tint Velocity
     }
 }
 

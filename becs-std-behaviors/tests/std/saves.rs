@@ -29,7 +29,8 @@ fn its_scene_has_every_component_of_that_release() {
     for entry in registry().entries().iter().filter(|entry| entry.role == Role::Component) {
         let is_there = SCENE.contains(&format!("{:?}:", entry.name));
         // The board makes the first, and the others came later.
-        let is_exempt = ["Tile", "Body", "OneWay", "InputBuffer", "PathCosts"].contains(&entry.name)
+        let is_exempt = ["Tile", "Body", "OneWay", "InputBuffer", "PathCosts", "Model", "Animator", "Morph"]
+            .contains(&entry.name)
             || built_in.iter().any(|other| other.name == entry.name);
         assert!(is_there || is_exempt, "{}", entry.name);
     }
