@@ -1,9 +1,9 @@
 //! The scenes that are embedded in the binary.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use becs_core::{Error, Limits, Registry, Scene};
+use becs_core::{Error, Limits, ModelFile, Registry, Scene};
 use becs_std_behaviors::{Module, register_modules};
 use include_dir::{Dir, File, include_dir};
 
@@ -63,15 +63,33 @@ impl BundledScene {
     /// # Errors
     /// If it goes past `limits`.
     pub fn open(self, limits: &Limits) -> Result<Scene, Error> {
-        let path = Path::new(FOLDER_NAME).join(self.file.path());
         // Reading asks a registry only which components glTF nodes become.
         let mut registry = Registry::new();
         register_modules(&mut registry, [Module::GLTF])?;
-        Scene::open_with(path, &registry, limits, |path| {
-            let file = path.strip_prefix(FOLDER_NAME).ok().and_then(|inner| FOLDER.get_file(inner));
-            Ok(file.ok_or(io::ErrorKind::NotFound)?.contents().to_vec())
-        })
+        Scene::open_with(self.path(), &registry, limits, read)
     }
+
+    /// Reads one of its [`model_files`](Scene::model_files).
+    ///
+    /// # Errors
+    /// If there is none of that name, or it goes past `limits`.
+    pub fn model(self, name: &str, limits: &Limits) -> Result<ModelFile, Error> {
+        ModelFile::open_with(self.path(), name, limits, read)
+    }
+
+    fn path(self) -> PathBuf {
+        Path::new(FOLDER_NAME).join(self.file.path())
+    }
+}
+
+/// A model of any of the bundled scenes.
+pub(crate) fn model(name: &str, limits: &Limits) -> Result<ModelFile, Error> {
+    BundledScene::all()[0].model(name, limits)
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let file = path.strip_prefix(FOLDER_NAME).ok().and_then(|inner| FOLDER.get_file(inner));
+    Ok(file.ok_or(io::ErrorKind::NotFound)?.contents().to_vec())
 }
 
 impl fmt::Debug for BundledScene {

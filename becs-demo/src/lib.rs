@@ -15,6 +15,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `window` (default) | the window and the inspector. Without it, every run is headless. |
+//! | `models` (default) | drawing glTF models, and the module `models`, which lists them for any renderer |
 //! | `sound` | sound in the window |
 //! | `gamepad` | gamepads in the window |
 
@@ -27,6 +28,8 @@ mod files;
 mod input_log;
 mod interrupt;
 mod labels;
+#[cfg(feature = "models")]
+pub mod models;
 mod picture;
 mod run;
 mod source;

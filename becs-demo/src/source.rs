@@ -1,11 +1,12 @@
 //! From names on the command line to a simulation and its input.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use becs_core::{Error, Limits, Options, Registry, Scene, Simulation};
+use becs_core::{Error, ErrorKind, Limits, ModelFile, Options, Registry, Scene, Simulation};
 
-use crate::bundled::BundledScene;
+use crate::bundled::{self, BundledScene};
 use crate::console;
 use crate::input_log::InputLog;
 
@@ -18,8 +19,7 @@ pub(crate) fn open(
     limits: &Limits,
     mut note: impl FnMut(&Path),
 ) -> Result<Scene, Error> {
-    let bare_name = source.to_str().filter(|name| !name.contains(['.', '/', '\\']));
-    let scene = match bare_name.map(BundledScene::named) {
+    let scene = match as_bundled(source) {
         Some(Ok(bundled)) => bundled.open(limits),
         Some(Err(unknown)) if !source.exists() => Err(unknown),
         _ => Scene::open_noting(source, registry, limits, &mut note),
@@ -28,11 +28,63 @@ pub(crate) fn open(
         .try_fold(scene?, |scene, file| scene.overlay(Scene::open_noting(file, registry, limits, &mut note)?))
 }
 
+/// `None` if it is not a bare name.
+fn as_bundled(source: &Path) -> Option<Result<BundledScene, Error>> {
+    source.to_str().filter(|name| !name.contains(['.', '/', '\\'])).map(BundledScene::named)
+}
+
+/// Where a run's models are.
+#[derive(Clone)]
+pub(crate) struct ModelFinder {
+    /// A model is beside the first of these that has one of its name. Failing that, it is a bundled scene's.
+    scenes: Vec<PathBuf>,
+    limits: Limits,
+}
+
+impl ModelFinder {
+    /// A save does not know where its scene was, so its models can be in the working folder too.
+    pub fn new(source: &Path, mods: &[PathBuf], limits: &Limits) -> Self {
+        let own = (!matches!(as_bundled(source), Some(Ok(_)))).then_some(source);
+        let here = is_save(source).then_some(Path::new("save"));
+        let scenes = own.into_iter().chain(mods.iter().map(PathBuf::as_path)).chain(here);
+        Self { scenes: scenes.map(Path::to_owned).collect(), limits: limits.clone() }
+    }
+
+    pub fn open(&self, name: &str) -> Result<ModelFile, Error> {
+        let is_missing = |result: &Result<_, Error>| {
+            result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Io(io::ErrorKind::NotFound))
+        };
+        let on_disk = self.scenes.iter().map(|scene| ModelFile::open(scene, name, &self.limits));
+        let mut tries = on_disk.chain(std::iter::once_with(|| bundled::model(name, &self.limits)));
+        let first = tries.next().expect("the bundled scenes are always tried");
+        if is_missing(&first) { tries.find(|result| !is_missing(result)).unwrap_or(first) } else { first }
+    }
+
+    /// The models of a scene that can be read. Why the others cannot is printed.
+    pub fn open_all(&self, scene: &Scene, registry: &Registry) -> Vec<ModelFile> {
+        scene
+            .model_files(registry)
+            .iter()
+            .filter_map(|name| self.open(name).map_err(console::warn).ok())
+            .collect()
+    }
+
+    #[cfg(feature = "models")]
+    pub fn into_models(self) -> crate::models::Models {
+        crate::models::Models::new(move |name| self.open(name))
+    }
+}
+
 /// The files that a scene is read from, as far as it can be read. A save has none, since it may be saved over.
 pub(crate) fn files(source: &Path, mods: &[PathBuf], registry: &Registry) -> Vec<PathBuf> {
     let mut files = mods.to_vec();
-    if !is_save(source) {
-        _ = open(source, mods, registry, &Limits::default(), |file| files.push(file.to_owned()));
+    let limits = &Limits::default();
+    if !is_save(source)
+        && let Ok(scene) = open(source, mods, registry, limits, |file| files.push(file.to_owned()))
+    {
+        let finder = ModelFinder::new(source, mods, limits);
+        let models = scene.model_files(registry).into_iter().filter_map(|name| finder.open(&name).ok());
+        models.for_each(|model| files.extend_from_slice(model.paths()));
     }
     files
 }

@@ -21,6 +21,8 @@ pub(super) fn execute(arguments: &Arguments, registry: &Registry, out: &mut impl
     for file in &arguments.files {
         match source::start(file, &[], registry.clone(), Options::default()) {
             Ok(simulation) => {
+                #[cfg(feature = "models")]
+                check_models(file, registry);
                 let entities = counted(simulation.world().len().into(), "entity", "entities");
                 // The status must cover every file, even if nobody is reading.
                 printed = printed
@@ -34,4 +36,14 @@ pub(super) fn execute(arguments: &Arguments, registry: &Registry, out: &mut impl
     }
     ensure!(faulty == 0, "{} did not load", counted(faulty, "file", "files"));
     Ok(printed?)
+}
+
+/// Prints what would be wrong with the scene's models if they were drawn.
+#[cfg(feature = "models")]
+fn check_models(file: &std::path::Path, registry: &Registry) {
+    let limits = &becs_core::Limits::default();
+    let mut models = source::ModelFinder::new(file, &[], limits).into_models();
+    let scene = source::open(file, &[], registry, limits, |_| ());
+    scene.iter().flat_map(|scene| scene.model_files(registry)).for_each(|name| models.preload(&name));
+    models.take_warnings().iter().for_each(console::warn);
 }

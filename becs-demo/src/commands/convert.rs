@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use becs_core::{Limits, Options, Registry, Scene, Template};
+use becs_core::{Data, Format, Limits, ModelFile, Options, Registry, Scene, Table, Template};
 
+use crate::console;
 use crate::files::{self, Taken};
-use crate::source;
+use crate::source::{self, ModelFinder};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A file, or the name of a bundled scene. What it includes is merged in
+    /// A file, or the name of a bundled scene. What it includes is merged in, and a glTF or GLB gets its models too
     #[arg(value_name = "IN")]
     from: PathBuf,
     /// The file to write. Its extension gives the format
@@ -27,21 +28,54 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry) -> Result<()> {
     let (options, limits) = (Options::default(), &Limits::default());
     let mut own_files = Vec::new();
     let scene = source::open(from, &[], &registry, limits, |file| own_files.push(file.to_owned()))?;
+    let models = ModelFinder::new(from, &[], limits).open_all(&scene, &registry);
+    own_files.extend(models.iter().flat_map(ModelFile::paths).cloned());
     // The model keeps all that it has, so it may be written over.
-    own_files.retain(|file| !into.as_ref().is_some_and(|model| files::is_same(file, model)));
+    let is_target = |file: &PathBuf| into.as_ref().is_some_and(|model| files::is_same(file, model));
+    own_files.retain(|file| !is_target(file));
     Taken::scene(own_files).check_writable(to)?;
+
     // It is checked first, while errors still point into the file that its author knows.
-    match into {
-        None => {
-            source::load(&scene, registry.clone(), options)?;
-            files::write_if_it_loads(to, &registry, |draft| scene.write(draft, &registry))
-        }
-        Some(model) => {
-            let joined = among_nodes(scene.clone(), Scene::open(model, &registry, limits)?);
-            source::load(&joined, registry.clone(), options)?;
-            files::write_if_it_loads(to, &registry, |draft| scene.write_into(model, draft, &registry, limits))
+    let is_included =
+        |model: &ModelFile| model.paths().first().is_some_and(is_target) && has_nodes_of(&scene, model);
+    let foreign = into.as_ref().filter(|_| !models.iter().any(is_included));
+    match foreign {
+        Some(model) => source::load(
+            &among_nodes(scene.clone(), Scene::open(model, &registry, limits)?),
+            registry.clone(),
+            options,
+        )?,
+        None => source::load(&scene, registry.clone(), options)?,
+    };
+    let takes_models = foreign.is_none() && matches!(Format::from_path(to), Some(Format::Glb | Format::Gltf));
+    files::write_if_it_loads(to, &registry, |draft| match foreign {
+        Some(model) => scene.write_into(model, draft, &registry, limits),
+        None if takes_models => scene
+            .write_with_models(draft, &models, &registry)
+            .map(|warnings| warnings.iter().for_each(console::warn)),
+        None => scene.write(draft, &registry),
+    })?;
+    for model in models.iter().filter(|model| !takes_models && !model.paths().is_empty()) {
+        if !to.with_file_name(model.name()).exists() {
+            console::note(format_args!(
+                "its meshes are in `{}`, which must be beside it to be drawn",
+                model.name()
+            ));
         }
     }
+    Ok(())
+}
+
+/// Whether some entity is one of the model's nodes.
+fn has_nodes_of(scene: &Scene, model: &ModelFile) -> bool {
+    let shown = scene
+        .entities
+        .iter()
+        .filter(|entity| entity.model.is_none())
+        .filter_map(|entity| entity.components.get("std::Model"));
+    let mut files = shown
+        .filter_map(|component| component.parse::<Table<Data>>().ok()?.get("file")?.parse::<String>().ok());
+    files.any(|file| file == model.name())
 }
 
 /// The scene with what it may rely on in a model: the nodes' names, and the components that place them.

@@ -1,9 +1,11 @@
-//! Paints a draw list into a PNG, with no display and nothing from the system.
+//! Paints a frame into a PNG, with no display and nothing from the system.
 
 pub(crate) mod lettering;
+#[cfg(feature = "models")]
+mod solids;
 
-use std::io;
-
+use anyhow::Result;
+use becs_core::Simulation;
 use becs_core::glam::{UVec2, Vec2};
 use becs_std_behaviors::{DrawList, Drawn, Figure, Image};
 use tiny_skia::{
@@ -12,24 +14,43 @@ use tiny_skia::{
 };
 
 use self::lettering::EMBOLDENING;
+use crate::source::ModelFinder;
 
 /// The pixels along a picture's longer side.
 const LONG_SIDE: f32 = 1280.0;
 /// In pixels. A figure that reaches further is left out, since rounding would derail the rasterizer.
 pub(crate) const MAX_REACH: f32 = 1e6;
 
-/// The frame as a PNG file, in the proportions of its camera.
-pub(crate) fn png(list: &DrawList) -> io::Result<Vec<u8>> {
-    paint(list, LONG_SIDE).encode_png().map_err(io::Error::other)
+/// The last tick as a PNG file, in the proportions of its camera.
+pub(crate) fn png(simulation: &mut Simulation, models: ModelFinder) -> Result<Vec<u8>> {
+    Ok(of(simulation, models, LONG_SIDE)?.encode_png()?)
 }
 
-pub(crate) fn paint(list: &DrawList, long_side: f32) -> Pixmap {
+#[cfg(feature = "models")]
+pub(crate) fn of(simulation: &mut Simulation, models: ModelFinder, long_side: f32) -> Result<Pixmap> {
+    let mut models = models.into_models();
+    let list = models.list(simulation, 1.0).clone();
+    models.take_warnings().iter().for_each(crate::console::warn);
+    Ok(paint(DrawList::of(simulation, 1.0)?, long_side, |canvas| solids::paint(&list, canvas)))
+}
+
+#[cfg(not(feature = "models"))]
+pub(crate) fn of(simulation: &mut Simulation, _: ModelFinder, long_side: f32) -> Result<Pixmap> {
+    if simulation.world().query::<&becs_std_behaviors::Model>().iter().next().is_some() {
+        crate::console::note("models are not drawn, since this build lacks the `models` feature");
+    }
+    Ok(paint(DrawList::of(simulation, 1.0)?, long_side, |_| ()))
+}
+
+/// `behind` paints what lies between the background and the list.
+fn paint(list: &DrawList, long_side: f32, behind: impl FnOnce(&mut Pixmap)) -> Pixmap {
     let camera = &list.camera;
     let pixels_per_unit = long_side / camera.size.abs().max_element();
     let size =
         (camera.size * pixels_per_unit).round().as_uvec2().clamp(UVec2::ONE, UVec2::splat(long_side as u32));
     let mut canvas = Pixmap::new(size.x, size.y).expect("the size is within bounds");
     canvas.fill(color(camera.background.to_bytes()));
+    behind(&mut canvas);
 
     let middle = size.as_vec2() / 2.0;
     let pinned = Transform::from_row(pixels_per_unit, 0.0, 0.0, -pixels_per_unit, middle.x, middle.y);
@@ -155,7 +176,7 @@ fn color([r, g, b, a]: [u8; 4]) -> Color {
 
 #[cfg(test)]
 mod tests {
-    use becs_core::{Options, Scene, Simulation};
+    use becs_core::{Options, Scene};
 
     use super::*;
 
@@ -169,7 +190,7 @@ mod tests {
         let mut game = Simulation::new(becs_std_behaviors::registry(), Options::default());
         game.load(&Scene::from_ron(&scene).unwrap()).unwrap();
         game.tick().unwrap();
-        paint(DrawList::of(&mut game, 1.0).unwrap(), LONG_SIDE)
+        paint(DrawList::of(&mut game, 1.0).unwrap(), LONG_SIDE, |_| ())
     }
 
     fn rgb(picture: &Pixmap, x: u32, y: u32) -> u32 {

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use becs_core::Options;
 
+use crate::source::ModelFinder;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Plan {
     /// A scene's file, a save, or the name of a bundled scene.
@@ -18,4 +20,10 @@ pub(crate) struct Plan {
     pub record: bool,
     pub watch: bool,
     pub self_test: bool,
+}
+
+impl Plan {
+    pub fn model_finder(&self) -> ModelFinder {
+        ModelFinder::new(&self.scene, &self.mods, &self.options.limits)
+    }
 }

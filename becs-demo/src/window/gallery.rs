@@ -6,7 +6,6 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use becs_core::{Options, Registry, Simulation, Threads};
-use becs_std_behaviors::DrawList;
 use eframe::egui::{
     Color32, ColorImage, Context, CursorIcon, Frame, Image, Label, Margin, Panel, Rect, RichText, Role,
     ScrollArea, Sense, TextureHandle, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
@@ -16,6 +15,7 @@ use super::renderer::SMOOTH;
 use super::theme;
 use crate::bundled::BundledScene;
 use crate::picture;
+use crate::source::ModelFinder;
 
 const WIDTH: f32 = 320.0;
 /// Kept clear beside the cards.
@@ -130,6 +130,7 @@ fn paint_thumbnails(
 fn thumbnail(scene: BundledScene, registry: Registry) -> Option<ColorImage> {
     let mut options = Options::default();
     options.threads = Threads::one();
+    let models = ModelFinder::new(Path::new(scene.name()), &[], &options.limits);
     let scene = scene.open(&options.limits).ok()?;
     let mut simulation = Simulation::new(registry, options);
     simulation.load(&scene).ok()?;
@@ -138,7 +139,7 @@ fn thumbnail(scene: BundledScene, registry: Registry) -> Option<ColorImage> {
         .take_while(|&tick| tick == 0 || start.elapsed() < WARM_UP_TIME)
         .try_for_each(|_| simulation.tick())
         .ok()?;
-    let pixels = picture::paint(DrawList::of(&mut simulation, 1.0).ok()?, THUMBNAIL_SIDE);
+    let pixels = picture::of(&mut simulation, models, THUMBNAIL_SIDE).ok()?;
     Some(ColorImage::from_rgba_premultiplied(
         [pixels.width() as usize, pixels.height() as usize],
         pixels.data(),

@@ -21,6 +21,8 @@ const TICKING_TIME: Duration = Duration::from_millis(25);
 /// a recording follow it.
 pub(crate) struct Game {
     pub run: Run,
+    #[cfg(feature = "models")]
+    pub models: crate::models::Models,
     pub is_paused: bool,
     /// Seconds of the game in a second of real time.
     pub speed: f32,
@@ -35,6 +37,8 @@ pub(crate) struct Game {
 impl Game {
     pub fn start(plan: Plan, registry: Registry) -> Result<Self> {
         Ok(Self {
+            #[cfg(feature = "models")]
+            models: plan.model_finder().into_models(),
             run: Run::start(plan, registry)?,
             is_paused: false,
             speed: 1.0,
@@ -59,6 +63,8 @@ impl Game {
 
     /// Runs one tick, even while paused, and says whether it went well.
     pub fn tick(&mut self) -> bool {
+        #[cfg(feature = "models")]
+        self.models.before_tick(&self.run.simulation);
         self.failure = self.run.tick().err().map(|error| self.fail(&error));
         self.failure.is_none()
     }
@@ -84,9 +90,14 @@ impl Game {
         }
     }
 
+    /// How far this moment lies from the last tick but one to the last.
+    pub fn fraction(&self) -> f32 {
+        if self.is_paused { 1.0 } else { self.owed as f32 }
+    }
+
     /// Runs the `draw` calls for this moment. A game that has stopped keeps its last frame.
     pub fn draw(&mut self, visible: (Vec2, Vec2)) {
-        let fraction = if self.is_paused { 1.0 } else { self.owed as f32 };
+        let fraction = self.fraction();
         if let Err(error) = DrawList::within(&mut self.run.simulation, fraction, visible)
             && !self.is_paused
         {
@@ -99,12 +110,24 @@ impl Game {
         self.simulation().resources().get()
     }
 
+    /// Whether that frame had anything in 3-D.
+    pub fn shows_models(&self) -> bool {
+        #[cfg(feature = "models")]
+        return !self.models.last_list().batches.is_empty();
+        #[cfg(not(feature = "models"))]
+        false
+    }
+
     /// Reloads a watched scene whose files have changed, and says whether it did.
     pub fn reload_if_changed(&mut self) -> bool {
         let Run { watching, simulation, .. } = &mut self.run;
         let Some(reloaded) = watching.as_mut().and_then(|watching| watching.look(simulation)) else {
             return false;
         };
+        #[cfg(feature = "models")]
+        if reloaded.is_ok() {
+            self.models = self.run.plan.model_finder().into_models();
+        }
         self.error = reloaded.err().map(|error| format!("{error:#}"));
         self.error.is_none()
     }

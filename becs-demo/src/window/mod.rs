@@ -11,6 +11,8 @@ mod gamepads;
 mod inspector;
 mod keys;
 mod renderer;
+#[cfg(feature = "models")]
+mod solids;
 #[cfg(feature = "sound")]
 mod speaker;
 mod stage;

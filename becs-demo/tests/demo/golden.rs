@@ -10,6 +10,7 @@ const GOLDEN: &[(&str, u64, u64)] = &[
     ("breakout", 1200, 0x82660700251f1823),
     ("crowd", 10, 0x285d4d46e7b05c73),
     ("guard-dog", 600, 0xe57f574d6d920ccb),
+    ("isle", 1660, 0xb11e46ea33fbf005),
     ("locomotion", 1200, 0xd3a8d71a7c8f3a7b),
     ("menu", 240, 0x4441985385a99cf1),
     ("monkey", 300, 0x6b7a28d7aa51ef51),
@@ -30,6 +31,7 @@ To see what differs, compare the dumps of `becs run SCENE --headless --ticks N -
 /// What is played into the scenes that would otherwise only wait.
 fn recording(scene: &str) -> &'static str {
     match scene {
+        "isle" => include_str!("logs/isle_win.jsonl"),
         "locomotion" => include_str!("logs/locomotion_flight.jsonl"),
         "menu" => include_str!("logs/menu.jsonl"),
         "monkey" => include_str!("logs/monkey.jsonl"),

@@ -9,6 +9,7 @@ mod explain;
 mod gltf;
 mod golden;
 mod input_log;
+mod isle;
 mod locomotion;
 mod menu;
 mod monkey;

@@ -108,7 +108,7 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl 
     // Files come first, so that a closed pipe loses none of them.
     arguments.outputs.write(&mut run, outcome)?;
     if lacks_window && arguments.scene.is_none() && arguments.outputs.png.is_none() {
-        let path = outputs::leave_picture(&mut run.simulation, HEADLESS_SCENE)?;
+        let path = outputs::leave_picture(&mut run, HEADLESS_SCENE)?;
         console::note(format_args!("a picture of the last tick is in `{}`", path.display()));
     }
     run.summary.print(&run.plan, &run.simulation, out)?;

@@ -4,8 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use becs_core::{Registry, Simulation};
-use becs_std_behaviors::DrawList;
+use becs_core::Registry;
 
 use crate::dump::dump;
 use crate::files::{self, Taken, write};
@@ -71,7 +70,7 @@ impl Outputs {
             let simulation = &mut run.simulation;
             results.extend(self.save.as_ref().map(|path| write(path, simulation.save()?)));
             results.extend(self.dump.as_ref().map(|path| write(path, dump(simulation)?)));
-            results.extend(self.png.as_ref().map(|path| write(path, png(simulation)?)));
+            results.extend(self.png.as_ref().map(|path| write(path, png(run)?)));
         }
         let mut errors = Vec::from_iter(results.into_iter().chain([outcome]).filter_map(Result::err));
         let last = errors.pop();
@@ -81,8 +80,8 @@ impl Outputs {
 }
 
 /// Writes a picture that nobody asked for, which replaces no other file, and returns its path.
-pub(super) fn leave_picture(simulation: &mut Simulation, name: &str) -> Result<PathBuf> {
-    let picture = png(simulation)?;
+pub(super) fn leave_picture(run: &mut Run, name: &str) -> Result<PathBuf> {
+    let picture = png(run)?;
     let is_taken = |path: &Path| {
         path.symlink_metadata().is_ok() && !(path.is_file() && fs::read(path).is_ok_and(|old| old == picture))
     };
@@ -94,6 +93,6 @@ pub(super) fn leave_picture(simulation: &mut Simulation, name: &str) -> Result<P
     write(&path, picture).map(|()| path)
 }
 
-fn png(simulation: &mut Simulation) -> Result<Vec<u8>> {
-    Ok(picture::png(DrawList::of(simulation, 1.0)?)?)
+fn png(run: &mut Run) -> Result<Vec<u8>> {
+    picture::png(&mut run.simulation, run.plan.model_finder())
 }

@@ -8,6 +8,8 @@ use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
 
 use super::style::{ACCENT, TARGET};
 use crate::window::game::Game;
+#[cfg(feature = "models")]
+use crate::window::solids::{model_bounds, models_under};
 use crate::window::view::View;
 
 /// In points: the least width and height that a figure has for the pointer and for a mark.
@@ -24,10 +26,11 @@ pub(super) fn pick(at: Vec2, selected: Option<Entity>, view: &View, game: &Game)
     };
     let mut hits: Vec<_> = game.frame()?.items.iter().rev().filter(is_hit).collect();
     hits.sort_by_key(|item| !is_solid(item));
-    let mut entities = hits.iter().map(|item| item.entity);
-    let passed = hits.iter().position(|item| Some(item.entity) == selected).map_or(0, |place| place + 1);
-    let is_behind = |entity: &Entity| hits[..passed].iter().all(|item| item.entity != *entity);
-    entities.clone().find(is_behind).or(entities.next())
+    let solid = hits.iter().take_while(|item| is_solid(item)).count();
+    let mut hits = Vec::from_iter(hits.iter().map(|item| item.entity));
+    hits.splice(solid..solid, models_under(pointer, view, game));
+    let passed = hits.iter().position(|&entity| Some(entity) == selected).map_or(0, |place| place + 1);
+    hits.iter().find(|entity| !hits[..passed].contains(entity)).or(hits.first()).copied()
 }
 
 pub(super) fn draw(painter: &Painter, selected: Entity, view: &View, game: &Game) {
@@ -56,7 +59,21 @@ fn bounds(entity: Entity, view: &View, game: &Game) -> Option<Rect> {
         let position = game.simulation().world().get::<&Position>(entity).ok()?;
         Some(Rect::from_center_size(view.to_screen(position.0.truncate()), vec2(LEAST_SIZE, LEAST_SIZE)))
     };
-    boxes.reduce(Rect::union).or_else(at_position).filter(Rect::is_finite).map(|bounds| bounds.expand(4.0))
+    let flat = || boxes.reduce(Rect::union).or_else(at_position);
+    model_bounds(entity, view, game)
+        .unwrap_or_else(flat)
+        .filter(Rect::is_finite)
+        .map(|bounds| bounds.expand(4.0))
+}
+
+#[cfg(not(feature = "models"))]
+fn models_under(_: Pos2, _: &View, _: &Game) -> Vec<Entity> {
+    Vec::new()
+}
+
+#[cfg(not(feature = "models"))]
+fn model_bounds(_: Entity, _: &View, _: &Game) -> Option<Option<Rect>> {
+    None
 }
 
 fn is_solid(item: &Drawn) -> bool {

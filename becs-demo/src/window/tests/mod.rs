@@ -2,6 +2,8 @@
 
 mod drawing;
 mod input;
+#[cfg(feature = "models")]
+mod models;
 mod scenes;
 
 use std::path::{Path, PathBuf};

@@ -137,3 +137,30 @@ fn public_data_fox_has_its_three_clips() {
     let names: Vec<_> = get::<Clips>(&game, "b_Hip_01").names().map(|name| name.as_str()).collect();
     assert_eq!(names, ["Survey", "Walk", "Run"]);
 }
+
+#[test]
+fn a_pointer_moves_a_node_and_any_other_is_named() {
+    let (mut json, binary) = animated("play_clip()", "translation", "LINEAR", &LINE);
+    let pointing = |pointer: &str| json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}});
+    json["animations"][0]["channels"][0]["target"] = pointing("/nodes/0/translation");
+    assert_eq!(path_of(&(json.clone(), binary.clone()))[3], 6.0);
+    json["animations"][0]["channels"][1]["target"] = pointing("/materials/0/emissiveFactor");
+    let mut game = Simulation::new(becs_std_behaviors::registry(), Options::default());
+    let warning = game.load(&scene_of(&json, &binary).unwrap()).unwrap()[0].to_string();
+    assert!(
+        warning.contains("KHR_animation_pointer is played only") && warning.contains("emissiveFactor"),
+        "{warning}"
+    );
+}
+
+#[test]
+fn many_nodes_can_share_their_keyframes() {
+    let mut model = Builder::new();
+    let input = model.accessor("SCALAR", &Vec::from_iter((0..300_u16).map(f32::from)));
+    let output = model.accessor("VEC3", &[1.0; 900]);
+    let channel =
+        |_| json!({"sampler": 0, "target": {"node": model.add("nodes", json!({})), "path": "translation"}});
+    let channels = Vec::from_iter((0..200).map(channel));
+    model.add("animations", json!({"samplers": [{"input": input, "output": output}], "channels": channels}));
+    assert_eq!(start_beside(&model, r#"(include: "m.glb")"#).world().query::<&Clips>().iter().count(), 200);
+}

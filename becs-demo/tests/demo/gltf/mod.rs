@@ -1,9 +1,19 @@
 //! glTF and GLB. Models are built and taken apart here with `serde_json`, not with the code under test.
 
+mod animating;
+#[cfg(feature = "models")]
+mod bad_art;
 mod bad_input;
+mod builder;
 mod clips;
 mod into;
+mod linking;
+#[cfg(feature = "models")]
+mod listing;
 mod nodes;
+mod packing;
+#[cfg(feature = "models")]
+mod pictures;
 mod round_trip;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +24,7 @@ use becs_core::{Error, Limits, Options, Scene, Simulation};
 use becs_std_behaviors::Position;
 use serde_json::{Value as Json, json};
 
+use self::builder::Builder;
 use crate::support::{Sandbox, load, public_data};
 
 fn import(path: &Path) -> Result<Scene, Error> {
@@ -56,6 +67,19 @@ fn scene_of(json: &Json, binary: &[u8]) -> Result<Scene, Error> {
 #[track_caller]
 fn start(json: &Json, binary: &[u8]) -> Simulation {
     load(&scene_of(json, binary).unwrap(), Options::default())
+}
+
+/// A scene beside a model, which is called `m.glb`.
+fn beside(model: &Builder, scene: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("m.glb", model.glb());
+    sandbox.write("game.ron", scene);
+    sandbox
+}
+
+#[track_caller]
+fn start_beside(model: &Builder, scene: &str) -> Simulation {
+    load(&import(&beside(model, scene).path("game.ron")).unwrap(), Options::default())
 }
 
 #[track_caller]

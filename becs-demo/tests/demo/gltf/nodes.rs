@@ -132,3 +132,21 @@ fn public_data_models_load_with_every_node_where_its_matrices_put_it() {
         }
     }
 }
+
+#[test]
+fn a_root_may_be_the_child_of_another_node() {
+    let nodes =
+        json!([{"name": "unlisted", "children": [1]}, {"name": "tile", "children": [2]}, {"name": "moss"}]);
+    let game = start(&model(json!({"scenes": [{"nodes": [2, 1]}], "nodes": nodes})), &[]);
+    assert_eq!((game.world().len(), get::<Parent>(&game, "moss").entity), (2, game.entity("tile")));
+}
+
+#[test]
+fn a_glb_may_end_with_a_line_break_or_padding() {
+    let (sandbox, whole) = (Sandbox::new(), glb(&model(json!({"nodes": [{}]})), &[]));
+    let nodes = |ending: &[u8]| {
+        sandbox.write("m.glb", [&whole, ending].concat());
+        import(&sandbox.path("m.glb")).ok().map(|scene| scene.entities.len())
+    };
+    assert_eq!([&b"\n"[..], b"\r\n", &[0; 512], b"more"].map(nodes), [Some(1), Some(1), Some(1), None]);
+}

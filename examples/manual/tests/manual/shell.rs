@@ -11,7 +11,7 @@ use crate::Checked;
 use crate::page::in_repository;
 use crate::scenes::BACKDROP;
 
-/// What the manual calls "a scene of yours" and "a model of yours".
+/// What the manual calls "a scene of yours" and "a model of yours". `cast.glb` is one with meshes.
 const PLACEHOLDERS: [&str; 3] = ["game.ron", "my.ron", "art.glb"];
 
 pub struct Shell(TempDir);
@@ -21,6 +21,7 @@ impl Shell {
         let shell = Self(TempDir::new().unwrap());
         let (scene, registry) = (Scene::from_ron(BACKDROP).unwrap(), becs_std_behaviors::registry());
         PLACEHOLDERS.iter().for_each(|name| scene.write(shell.0.path().join(name), &registry).unwrap());
+        fs::copy(in_repository("becs-demo/scenes/isle/isle.glb"), shell.0.path().join("cast.glb")).unwrap();
         shell
     }
 

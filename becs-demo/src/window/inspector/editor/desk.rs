@@ -44,8 +44,10 @@ impl Desk {
         self.drag = drag.filter(|_| has_changed || drag == self.drag);
 
         let registry = game.simulation().registry();
-        let Some(ending) =
-            self.dialog.as_mut().and_then(|dialog| dialog.show(ui, &self.draft.running, registry))
+        let Some(ending) = self
+            .dialog
+            .as_mut()
+            .and_then(|dialog| dialog.show(ui, &self.draft.running, registry, &game.run.plan.model_finder()))
         else {
             return;
         };

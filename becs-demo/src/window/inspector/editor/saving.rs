@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use becs_core::{Registry, Scene};
+use becs_core::{Format, Registry, Scene};
 use eframe::egui::{Id, Key, Modal, TextEdit, Ui};
 
-use crate::files;
+use crate::source::ModelFinder;
 use crate::window::inspector::style::{TARGET, TROUBLE};
+use crate::{console, files};
 
 pub(super) struct SaveDialog {
     path: String,
@@ -25,7 +26,13 @@ impl SaveDialog {
         Self { path: path.display().to_string(), is_asking: false, error: None }
     }
 
-    pub fn show(&mut self, ui: &Ui, scene: &Scene, registry: &Registry) -> Option<Ending> {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        scene: &Scene,
+        registry: &Registry,
+        models: &ModelFinder,
+    ) -> Option<Ending> {
         let modal = Modal::new(Id::unique("save the scene")).show(ui.ctx(), |ui| {
             ui.set_width(420.0);
             ui.spacing_mut().item_spacing.y = 8.0;
@@ -33,7 +40,16 @@ impl SaveDialog {
             let is_to_be_written =
                 if self.is_asking { self.ask_to_replace(ui) } else { self.ask_for_path(ui) };
             is_to_be_written.then(|| {
-                files::write_if_it_loads(self.path.as_ref(), registry, |draft| scene.write(draft, registry))
+                files::write_if_it_loads(self.path.as_ref(), registry, |draft| {
+                    match Format::from_path(draft) {
+                        Some(Format::Glb | Format::Gltf) => {
+                            let warnings =
+                                scene.write_with_models(draft, &models.open_all(scene, registry), registry);
+                            warnings.map(|warnings| warnings.iter().for_each(console::warn))
+                        }
+                        _ => scene.write(draft, registry),
+                    }
+                })
             })
         });
         match &modal.inner {
@@ -73,7 +89,7 @@ impl SaveDialog {
     fn ask_to_replace(&mut self, ui: &mut Ui) -> bool {
         ui.colored_label(TARGET, format!("`{}` already exists.", self.path));
         ui.label(
-            "Replacing it loses whatever else it holds: comments, layout, includes, or a model's meshes.",
+            "Replacing it loses whatever else it holds: comments, layout, includes, or meshes that the scene does not show.",
         );
         let answer = |ui: &mut Ui| {
             self.is_asking = !ui.button("Choose another name").clicked();
