@@ -12,8 +12,8 @@
 //! An arrow is an entity that homes on its victim, tells it of the hit and despawns. A unit that falls starts again at
 //! home, so the battle never ends. Timing starts when it is in full swing.
 //!
-//! [`rules`] has the arithmetic that all engines share. BECS runs `battle.ron`, and searches with the standard
-//! `nearest`. The peers share the state machines in [`by_hand`] and a flat grid that is made for this game.
+//! `rules` has the arithmetic that all engines share. BECS runs `battle.ron`, and searches with the standard
+//! `nearest`. The peers share the state machines in `by_hand` and a flat grid that is made for this game.
 
 mod becs;
 #[cfg(feature = "peers")]
