@@ -148,12 +148,16 @@ impl<'a> ModelLinker<'a> {
     }
 
     fn model_with(&self, node: &str) -> Result<usize, Error> {
-        let mut included =
-            self.models.iter().map(|(_, model)| model).take_while(|model| !model.slots.is_empty());
-        let labels = included.clone().flat_map(|model| &model.outline.tree.nodes).map(|node| &node.label);
-        included
-            .position(|model| model.outline.find(node).is_some())
-            .ok_or_else(|| Error::unknown("node", node, labels))
+        let included = self
+            .models
+            .iter()
+            .map(|(_, model)| model)
+            .enumerate()
+            .filter(|(_, model)| !model.slots.is_empty());
+        let labels =
+            included.clone().flat_map(|(_, model)| &model.outline.tree.nodes).map(|node| &node.label);
+        let mut places = included.filter_map(|(place, model)| model.outline.find(node).map(|_| place));
+        places.next().ok_or_else(|| Error::unknown("node", node, labels))
     }
 
     fn open(&mut self, file: &str, folder: &mut Folder<'_>) -> Result<usize, Error> {
