@@ -48,12 +48,16 @@ impl Model {
     /// The name and the seconds of this animation, or without a name, of the first.
     #[inline]
     pub(crate) fn animation(&self, name: AnimationName) -> Option<(Symbol, f32)> {
-        self.animations
-            .0
-            .iter()
-            .copied()
-            .find(|&(other, _)| other == name.0 || name == AnimationName::default())
+        let all = || self.animations.0.iter().copied();
+        let exact = all().find(|&(other, _)| other == name.0 || name == AnimationName::default());
+        exact.or_else(|| all().find(|(other, _)| unnumbered(other.as_str()) == Some(name.0.as_str())))
     }
+}
+
+/// The `Walk` of `Walk.001`. Blender numbers the second of a name, even where that is another character's.
+fn unnumbered(name: &str) -> Option<&str> {
+    let (stem, number) = name.rsplit_once('.')?;
+    (number.len() == 3 && number.bytes().all(|digit| digit.is_ascii_digit())).then_some(stem)
 }
 
 /// Where a node is in its parent's space while no animation moves it.
@@ -109,7 +113,11 @@ impl<'de> Deserialize<'de> for Lengths {
         let lengths = Table::<f32>::deserialize(deserializer)?
             .into_iter()
             .map(|(name, seconds)| (Symbol::new(&name), seconds));
-        Ok(Self(lengths.inspect(|&(name, _)| ANIMATIONS.define(name)).collect()))
+        let define = |&(name, _): &(Symbol, f32)| {
+            ANIMATIONS.define(name);
+            unnumbered(name.as_str()).into_iter().for_each(|stem| ANIMATIONS.define(Symbol::new(stem)));
+        };
+        Ok(Self(lengths.inspect(define).collect()))
     }
 }
 

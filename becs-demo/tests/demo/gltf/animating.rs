@@ -88,6 +88,16 @@ fn a_misspelt_animation_is_a_warning_and_fails() {
 }
 
 #[test]
+fn a_name_finds_the_one_that_blender_has_numbered() {
+    let mut rig = Builder::rig();
+    rig.json["animations"][1]["name"] = "up.001".into();
+    let scene = r#"(include: "m.glb", maps: {"m": (update: [play_animation("up")])}, entities: [(name: "body", maps: "m")])"#;
+    let mut game = start_beside(&rig, scene);
+    play(&mut game, "", 30);
+    assert_at(&game, "bone", [0.0, 1.0, 0.0]);
+}
+
+#[test]
 fn a_save_goes_on_with_its_animations() {
     let sandbox = rigged("body", "", r#"update: [play_animation(name: "right", repeat: true)]"#);
     sandbox.becs("run game.ron --ticks 3 --save game.save");
