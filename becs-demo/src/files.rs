@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
-use becs_core::{Error, Format, Limits, Options, Registry, Scene, Simulation};
+use becs_core::{Error, Format, Limits, ModelFile, Options, Registry, Scene, Simulation};
+
+use crate::console;
 
 /// The files that must not be replaced, and what each is.
 pub(crate) struct Taken(Vec<(PathBuf, String)>);
@@ -57,18 +59,18 @@ fn draft_beside(path: &Path) -> Result<tempfile::TempPath> {
         .into_temp_path())
 }
 
-/// Has `write_scene` write a draft, and puts that at `path` only if it loads.
+/// Has `write_draft` write a draft, and puts that at `path` only if it loads.
 pub(crate) fn write_if_it_loads(
     path: &Path,
     registry: &Registry,
-    write_scene: impl FnOnce(&Path) -> Result<(), Error>,
+    write_draft: impl FnOnce(&Path) -> Result<(), Error>,
 ) -> Result<()> {
     if Format::from_path(path).is_none() {
         // It fails, and names the right file.
-        return Ok(write_scene(path)?);
+        return Ok(write_draft(path)?);
     }
     let draft = draft_beside(path).with_context(|| cannot_write(path))?;
-    write_scene(&draft)?;
+    write_draft(&draft)?;
     let scene = Scene::open(&draft, registry, &Limits::default());
     if let Err(error) =
         scene.and_then(|scene| Simulation::new(registry.clone(), Options::default()).load(&scene))
@@ -80,6 +82,25 @@ pub(crate) fn write_if_it_loads(
         );
     }
     write(path, fs::read(&draft)?)
+}
+
+/// Whether a scene that is written here takes its models in.
+pub(crate) fn holds_models(path: &Path) -> bool {
+    matches!(Format::from_path(path), Some(Format::Glb | Format::Gltf))
+}
+
+/// Writes a scene, with its models if the format can hold them, and prints the warnings.
+pub(crate) fn write_scene(
+    path: &Path,
+    scene: &Scene,
+    models: &[ModelFile],
+    registry: &Registry,
+) -> Result<(), Error> {
+    if !holds_models(path) {
+        return scene.write(path, registry);
+    }
+    scene.write_with_models(path, models, registry)?.iter().for_each(console::warn);
+    Ok(())
 }
 
 /// Writes a file whole or not at all. A pipe or a terminal, which cannot be replaced, is written into.

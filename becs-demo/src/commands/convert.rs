@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use becs_core::{Data, Format, Limits, ModelFile, Options, Registry, Scene, Table, Template};
+use becs_core::{Data, Limits, ModelFile, Options, Registry, Scene, Table, Template};
 
 use crate::console;
 use crate::files::{self, Taken};
@@ -47,13 +47,10 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry) -> Result<()> {
         )?,
         None => source::load(&scene, registry.clone(), options)?,
     };
-    let takes_models = foreign.is_none() && matches!(Format::from_path(to), Some(Format::Glb | Format::Gltf));
+    let takes_models = foreign.is_none() && files::holds_models(to);
     files::write_if_it_loads(to, &registry, |draft| match foreign {
         Some(model) => scene.write_into(model, draft, &registry, limits),
-        None if takes_models => scene
-            .write_with_models(draft, &models, &registry)
-            .map(|warnings| warnings.iter().for_each(console::warn)),
-        None => scene.write(draft, &registry),
+        None => files::write_scene(draft, &scene, &models, &registry),
     })?;
     for model in models.iter().filter(|model| !takes_models && !model.paths().is_empty()) {
         if !to.with_file_name(model.name()).exists() {

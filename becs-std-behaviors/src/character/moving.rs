@@ -11,7 +11,7 @@ use crate::check::{self, Checked};
 use crate::collision::contacts::Contacts;
 use crate::describe::Describe;
 use crate::motion::pace::Pace;
-use crate::space::plane::Plane;
+use crate::space::plane::{Plane, heading};
 use crate::space::pose::{Angle, Rotation, Velocity};
 
 /// What every way of moving needs.
@@ -66,8 +66,6 @@ fn turn(
     if !controller.held(args.action) {
         return;
     }
-    // Adding zero turns −0 into 0, which atan2 tells apart.
-    let heading = |way: Vec2| libm::atan2f(way.y + 0.0, way.x + 0.0);
     let (stick, most) = (controller.vector(args.action), args.rate * delta.seconds());
     let turned = |from: f32| {
         let change = match args.action.kind() {

@@ -3,13 +3,13 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use becs_core::{Delta, Error, Memory, Registry};
-use glam::{Quat, Vec2};
+use glam::Quat;
 
 use crate::arguments::arguments;
 use crate::check;
 use crate::collision::contacts::Contacts;
 use crate::describe::Describe;
-use crate::space::plane::Plane;
+use crate::space::plane::{Plane, heading};
 use crate::space::pose::{Rotation, Velocity};
 
 /// Units a second. Slower than this, an entity keeps its facing.
@@ -27,8 +27,6 @@ arguments! {
 fn face_motion((rotation, velocity): (&mut Rotation, &Velocity), args: &FaceMotion, delta: Delta) {
     let way = Plane::Xz.flatten(velocity.0);
     if way.is_finite() && way.length_squared() > STANDING * STANDING {
-        // Adding zero turns −0 into 0, which atan2 tells apart.
-        let heading = |way: Vec2| libm::atan2f(way.y + 0.0, way.x + 0.0);
         let (from, most) = (heading(Plane::Xz.facing(None, Some(rotation))), args.rate * delta.seconds());
         rotation.0 = Quat::from_rotation_y(
             from + libm::remainderf(heading(way) - from, TAU).clamp(-most, most) - FRAC_PI_2,

@@ -50,3 +50,10 @@ impl Plane {
         facing.and_then(Vec2::try_normalize).unwrap_or(Vec2::Y)
     }
 }
+
+/// The angle of a vector of a plane, from +x.
+#[inline]
+pub(crate) fn heading(way: Vec2) -> f32 {
+    // Adding zero turns −0 into 0, which atan2 tells apart.
+    libm::atan2f(way.y + 0.0, way.x + 0.0)
+}

@@ -154,20 +154,35 @@ impl TreeNode {
     }
 }
 
-/// Numbers the names that are reserved or were used before, as Blender does: `Cube`, `Cube.001`.
-pub(super) fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>, reserved: &[&str]) {
-    let mut taken: HashSet<_> = reserved.iter().map(|&name| name.to_owned()).collect();
-    let repeats: Vec<_> = names.filter(|name| !taken.insert(name.to_string())).collect();
-    let mut counts = HashMap::<String, usize>::new();
-    for name in repeats {
-        let count = counts.entry(name.clone()).or_default();
-        *name = loop {
+/// Hands out names that nothing has yet, numbered as Blender does: `Cube`, `Cube.001`.
+#[derive(Default)]
+pub(super) struct FreeNames {
+    taken: HashSet<String>,
+    counts: HashMap<String, usize>,
+}
+
+impl FreeNames {
+    pub fn without<'a>(taken: impl Iterator<Item = &'a str>) -> Self {
+        Self { taken: taken.map(str::to_owned).collect(), counts: HashMap::new() }
+    }
+
+    pub fn take(&mut self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        while !self.taken.insert(name.clone()) {
+            let count = self.counts.entry(wanted.to_owned()).or_default();
             *count += 1;
-            let numbered = format!("{name}.{count:03}");
-            if taken.insert(numbered.clone()) {
-                break numbered;
-            }
-        };
+            name = format!("{wanted}.{count:03}");
+        }
+        name
+    }
+}
+
+/// Numbers the names that are reserved or were used before. The first use of any other stays as it is.
+pub(super) fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>, reserved: &[&str]) {
+    let mut free = FreeNames::without(reserved.iter().copied());
+    let repeats: Vec<_> = names.filter(|name| !free.taken.insert(name.to_string())).collect();
+    for name in repeats {
+        *name = free.take(name);
     }
 }
 

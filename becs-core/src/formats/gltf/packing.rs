@@ -7,6 +7,7 @@ use super::container::Model;
 use super::extras::{self, Export};
 use super::json::{Json, integer, text};
 use super::model_file::ModelFile;
+use super::nodes::FreeNames;
 use super::write::{self, Attaching};
 use super::{format_of, joining, reference};
 use crate::base::disk::write_file;
@@ -84,25 +85,6 @@ fn roles<'m>(
     roles.into_iter().map(|(role, place)| (&models[place], role)).collect()
 }
 
-/// Hands out names that nothing has yet, numbered as Blender does.
-#[derive(Default)]
-struct FreeNames {
-    taken: HashSet<String>,
-    counts: HashMap<String, usize>,
-}
-
-impl FreeNames {
-    fn take(&mut self, wanted: &str) -> String {
-        let mut name = wanted.to_owned();
-        while !self.taken.insert(name.clone()) {
-            let count = self.counts.entry(wanted.to_owned()).or_default();
-            *count += 1;
-            name = format!("{wanted}.{count:03}");
-        }
-        name
-    }
-}
-
 struct ModelPacker<'a> {
     scene: &'a Scene,
     json: Option<Data>,
@@ -120,13 +102,13 @@ impl<'a> ModelPacker<'a> {
     fn new(scene: &'a Scene) -> Self {
         let entity_names: HashSet<_> =
             scene.entities.iter().filter_map(|entity| Some(entity.name.as_ref()?.as_str())).collect();
-        let taken = entity_names.iter().chain(&RESERVED_ENTITY_NAMES).map(|&name| name.to_owned()).collect();
+        let node_names = FreeNames::without(entity_names.iter().chain(&RESERVED_ENTITY_NAMES).copied());
         Self {
             scene,
             json: None,
             binary: Vec::new(),
             entity_names,
-            node_names: FreeNames { taken, ..FreeNames::default() },
+            node_names,
             animation_names: FreeNames::default(),
             renamed: HashMap::new(),
             warnings: Vec::new(),

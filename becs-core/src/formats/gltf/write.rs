@@ -40,8 +40,8 @@ pub(super) fn embed(
     let rest = Scene { entities: Vec::new(), ..scene.clone() };
     extras::write(&mut json.items_mut("scenes")[home], extras::DATA, Data::of(&rest)?.to_ron())?;
 
-    let mut free = leftovers(json, &tree)?;
     let animated = moved_nodes(json)?;
+    let mut free = leftovers(json, &tree, &animated)?;
     let mut nodes = std::mem::take(json.items_mut("nodes"));
     for &index in &free {
         nodes[index] = Data::default();
@@ -195,8 +195,8 @@ fn start_node(node: &mut Data, entity: &Template, pose: WrittenPose) -> Result<(
 
 /// The nodes of an earlier export that nobody has moved, added to or animated. Their places in the list
 /// are used again and never closed up, since an extension may refer to any later node by its index.
-fn leftovers(json: &Data, tree: &Tree) -> Result<BTreeSet<usize>, Error> {
-    let mut needed = moved_nodes(json)?;
+fn leftovers(json: &Data, tree: &Tree, animated: &HashSet<usize>) -> Result<BTreeSet<usize>, Error> {
+    let mut needed = animated.clone();
     for skin in json.objects("skins")? {
         needed.extend(skin.optional::<Vec<usize>>("joints")?.unwrap_or_default());
     }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use becs_core::{Format, Registry, Scene};
+use becs_core::{Registry, Scene};
 use eframe::egui::{Id, Key, Modal, TextEdit, Ui};
 
+use crate::files;
 use crate::source::ModelFinder;
 use crate::window::inspector::style::{TARGET, TROUBLE};
-use crate::{console, files};
 
 pub(super) struct SaveDialog {
     path: String,
@@ -41,14 +41,7 @@ impl SaveDialog {
                 if self.is_asking { self.ask_to_replace(ui) } else { self.ask_for_path(ui) };
             is_to_be_written.then(|| {
                 files::write_if_it_loads(self.path.as_ref(), registry, |draft| {
-                    match Format::from_path(draft) {
-                        Some(Format::Glb | Format::Gltf) => {
-                            let warnings =
-                                scene.write_with_models(draft, &models.open_all(scene, registry), registry);
-                            warnings.map(|warnings| warnings.iter().for_each(console::warn))
-                        }
-                        _ => scene.write(draft, registry),
-                    }
+                    files::write_scene(draft, scene, &models.open_all(scene, registry), registry)
                 })
             })
         });
