@@ -254,13 +254,13 @@ impl FrameBuilder {
     pub fn finish(&mut self, list: &mut ModelList) {
         let Self { meshes, opaque, translucent, .. } = self;
         let ModelList { view, batches, instances, .. } = list;
-        let mut add = |id: usize, is_mirrored, is_translucent, added: &mut dyn Iterator<Item = Instance>| {
-            let (first, mesh) = (instances.len(), meshes[id].clone().expect("it has an instance"));
-            instances.extend(added);
-            batches.push(Batch { mesh, instances: first..instances.len(), is_mirrored, is_translucent });
+        let mut add_batch = |id: usize, instances, is_mirrored, is_translucent| {
+            let mesh = meshes[id].clone().expect("it has an instance");
+            batches.push(Batch { mesh, instances, is_mirrored, is_translucent });
         };
         for (place, copies) in opaque.iter_mut().enumerate().filter(|(_, copies)| !copies.is_empty()) {
-            add(place / 2, place % 2 == 1, false, &mut copies.drain(..));
+            add_batch(place / 2, instances.len()..instances.len() + copies.len(), place % 2 == 1, false);
+            instances.append(copies);
         }
         let depth = |instance: &Instance| match view.projection {
             Projection::Perspective(_) => instance.bounds.center().distance_squared(view.eye),
@@ -270,7 +270,8 @@ impl FrameBuilder {
             depth(other).total_cmp(&depth(one)).then(one.entity.cmp(&other.entity))
         });
         for run in translucent.chunk_by(|one, other| (one.0, one.1) == (other.0, other.1)) {
-            add(run[0].0, run[0].1, true, &mut run.iter().map(|&(.., instance)| instance));
+            add_batch(run[0].0, instances.len()..instances.len() + run.len(), run[0].1, true);
+            instances.extend(run.iter().map(|&(.., instance)| instance));
         }
         translucent.clear();
 
