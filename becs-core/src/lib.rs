@@ -3,7 +3,7 @@
 //! Logic is plain functions, named in data files called behavior maps. One executor groups the calls that
 //! are due by function and runs them over [`hecs`] columns on rayon. In order of importance, it aims to:
 //!
-//! 1. give the same bits on any number of threads;
+//! 1. give the same bits on any number of threads, and on any processor;
 //! 2. run logic written as data faster than hand-written systems;
 //! 3. be able to say why it did what it did.
 //!
@@ -32,11 +32,13 @@ pub use becs_derive::{Fields, MemberDocs};
 pub use hecs::Entity;
 #[cfg(feature = "rayon")]
 pub use rayon;
-pub use {glam, hecs};
+pub use {glam, hecs, libm};
 
+pub use crate::base::clock::Clock;
 pub use crate::base::error::{Error, ErrorKind, Warning};
 pub use crate::base::limits::{Limit, Limits};
 pub use crate::base::member_docs::MemberDocs;
+pub use crate::base::portable;
 pub use crate::base::symbol::Symbol;
 pub use crate::base::text::{Location, printable};
 pub use crate::behavior::args::{
@@ -75,5 +77,5 @@ pub use crate::{
     behavior::types::Versioned,
     data::decode_text,
     formats::{Format, ModelFile, ModelNode},
-    simulation::is_save,
+    simulation::{is_save, starts_as_save},
 };

@@ -10,9 +10,12 @@ pub(crate) fn print(out: &mut impl Write, line: impl Display) -> io::Result<()> 
     writeln!(out, "{}", becs_core::printable(&line.to_string()))
 }
 
-/// A line on standard error.
+/// A line on standard error, or in the browser's console.
 pub(crate) fn say(line: impl Display) {
-    line.to_string().lines().for_each(|line| _ = print(&mut io::stderr(), line));
+    cfg_select! {
+        browser => crate::window::warn_in_page(&line.to_string()),
+        _ => line.to_string().lines().for_each(|line| _ = print(&mut io::stderr(), line)),
+    }
 }
 
 pub(crate) fn note(note: impl Display) {

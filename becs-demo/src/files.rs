@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use becs_core::{Error, Format, Limits, ModelFile, Options, Registry, Scene, Simulation};
 
 use crate::console;
@@ -71,17 +71,17 @@ pub(crate) fn write_if_it_loads(
     }
     let draft = draft_beside(path).with_context(|| cannot_write(path))?;
     write_draft(&draft)?;
-    let scene = Scene::open(&draft, registry, &Limits::default());
-    if let Err(error) =
-        scene.and_then(|scene| Simulation::new(registry.clone(), Options::default()).load(&scene))
-    {
-        bail!(
-            "{}: it would not load in that format: {}",
-            cannot_write(path),
-            becs_core::printable(error.message())
-        );
-    }
+    check_loads(path, Scene::open(&draft, registry, &Limits::default()), registry)?;
     write(path, fs::read(&draft)?)
+}
+
+/// Fails unless the draft of the file at `path` has opened, and loads.
+pub(crate) fn check_loads(path: &Path, draft: Result<Scene, Error>, registry: &Registry) -> Result<()> {
+    let loaded = draft.and_then(|scene| Simulation::new(registry.clone(), Options::default()).load(&scene));
+    loaded.map(drop).map_err(|error| {
+        let cause = becs_core::printable(error.message());
+        anyhow!("{}: it would not load in that format: {cause}", cannot_write(path))
+    })
 }
 
 /// Whether a scene that is written here takes its models in.

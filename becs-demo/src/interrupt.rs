@@ -9,6 +9,7 @@ static HAS_COME: AtomicBool = AtomicBool::new(false);
 
 /// From now on, the first Ctrl-C is only noted and calls `notify`. A second ends the process, for a tick that
 /// does not end.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn defer(notify: impl Fn() + Send + 'static) {
     // If the program has a handler already, or the system refuses one, Ctrl-C does what it did before.
     let _ = ctrlc::set_handler(move || {
@@ -18,6 +19,9 @@ pub(crate) fn defer(notify: impl Fn() + Send + 'static) {
         notify();
     });
 }
+
+#[cfg(target_family = "wasm")]
+pub(crate) fn defer(_: impl Fn()) {}
 
 pub(crate) fn has_come() -> bool {
     HAS_COME.load(Ordering::Relaxed)

@@ -19,6 +19,8 @@
 //! | `sound` | sound in the window |
 //! | `gamepad` | gamepads in the window |
 
+#![cfg_attr(browser, allow(dead_code, reason = "a page has no command line"))]
+
 mod bundled;
 mod commands;
 mod console;
@@ -33,6 +35,7 @@ pub mod models;
 mod picture;
 mod run;
 mod source;
+mod storage;
 #[cfg(feature = "window")]
 mod window;
 

@@ -1,5 +1,6 @@
 //! What everything else is built from: text, errors, names, ids, hashes and limits.
 
+pub mod clock;
 pub mod digest;
 #[cfg(feature = "formats")]
 pub mod disk;
@@ -8,6 +9,7 @@ pub mod error;
 pub mod ids;
 pub mod limits;
 pub mod member_docs;
+pub mod portable;
 pub mod profiling;
 pub mod radix;
 pub mod symbol;

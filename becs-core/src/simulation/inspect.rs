@@ -10,6 +10,7 @@ use crate::behavior::call::Status;
 use crate::behavior::link::TagUse;
 use crate::data::{Data, Name, Table};
 use crate::model::map::Node;
+use crate::model::scene::Scene;
 use crate::run::engine::{EntityState, TraceFilter, TraceRecord};
 use crate::storage::Row;
 
@@ -52,6 +53,11 @@ impl Simulation {
         let named =
             self.game.program.scene_names.entities.iter().map(|(name, &entity)| (name.as_str(), entity));
         named.filter(|&(_, entity)| self.game.store.contains(entity))
+    }
+
+    /// The maps, prefabs and other definitions of the loaded scenes, as they were written. It has no entities.
+    pub fn definitions(&self) -> &Scene {
+        &self.game.program.written
     }
 
     /// The prefab that a living entity was spawned from. A save of format 1 does not say.

@@ -40,7 +40,7 @@ pub use self::inspect::NodeState;
 pub use self::options::Options;
 pub use self::report::{FunctionReport, LoopReport, Report, SkipReport, TickError};
 #[cfg(feature = "formats")]
-pub use self::save::is_save;
+pub use self::save::{is_save, starts_as_save};
 pub use self::self_test::{Difference, Divergence, SelfTest, SelfTestError};
 pub use self::snapshot::Snapshot;
 use self::state::{GameState, HostState};

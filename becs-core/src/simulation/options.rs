@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::base::clock::Clock;
 use crate::base::limits::Limits;
 use crate::run::engine::Threads;
 
@@ -19,6 +20,8 @@ pub struct Options {
     pub simd: bool,
     /// Time each batch, for [`Report::functions`](crate::Report::functions).
     pub profile: bool,
+    /// What times the batches, and the work that may be worth more threads.
+    pub clock: Clock,
     /// Sort an archetype's rows so that entities that run the same calls are neighbours. Without it,
     /// rows stay in the order that hecs gives them, and a world of many maps runs slower.
     pub sort_rows: bool,
@@ -53,6 +56,7 @@ impl Default for Options {
             reference: false,
             simd: true,
             profile: false,
+            clock: Clock::default(),
             sort_rows: true,
             limits: Limits::default(),
             tuning: Tuning {

@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::{Simulation, TickError};
 use crate::base::error::Error;
@@ -80,18 +79,18 @@ impl Registry {
 
 impl Simulation {
     pub(super) fn run_systems(&mut self, moment: Moment) -> Result<(), TickError> {
-        let mut last_end = None;
+        let (clock, mut last_end) = (self.options.clock, None);
         for index in 0..self.registry.systems.len() {
             let system = &self.registry.systems[index];
             if system.moment == moment {
                 let (name, run) = (system.meta.name, system.run.clone());
                 let _span = span!(INFO, "system", name = name.as_str());
-                let start = last_end.or_else(|| (!self.options.threads.is_one()).then(Instant::now));
+                let start = last_end.or_else(|| (!self.options.threads.is_one()).then(|| clock.now()));
                 FunctionPanic::blame(name, || run(self))
                     .map_err(|error| TickError::System { system: name, message: error.to_string() })?;
                 if let Some(start) = start {
                     let slow = self.host.thread_trials.parallel_from(self.options.tuning.parallel_from);
-                    self.host.has_slow_system |= *last_end.insert(Instant::now()) - start >= slow;
+                    self.host.has_slow_system |= last_end.insert(clock.now()).saturating_sub(start) >= slow;
                 }
             }
         }

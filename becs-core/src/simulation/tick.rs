@@ -1,7 +1,7 @@
 //! The phases, in order.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{GameState, Options, Simulation, TickError};
 use crate::base::profiling::span;
@@ -96,12 +96,14 @@ impl Simulation {
         let is_wanted = self.host.wanted_threads[first as usize] || tuning.parallel_from.is_zero();
         self.host.is_parallel = is_wanted && !reference && threads.available() > 1;
         let (forked, tick) = (self.host.log.forked, self.game.tick);
-        let start = (first != Phase::Draw && !threads.is_one()).then(Instant::now);
+        let start = (first != Phase::Draw && !threads.is_one()).then(|| self.options.clock.now());
         self.host.has_slow_system = false;
         let outcome = if self.host.is_parallel { threads.clone().enter(|| work(self)) } else { work(self) };
         self.host.wanted_threads[first as usize] = self.host.has_slow_system || self.host.log.forked > forked;
         if let Some(start) = start {
-            self.host.thread_trials.add(start.elapsed(), self.host.wanted_threads[first as usize]);
+            self.host
+                .thread_trials
+                .add(self.options.clock.since(start), self.host.wanted_threads[first as usize]);
             if self.game.tick != tick {
                 self.host.thread_trials.end_tick();
             }
@@ -178,6 +180,7 @@ impl Simulation {
             threads: &self.options.threads,
             parallel_from: self.host.thread_trials.parallel_from(self.options.tuning.parallel_from),
             profile: self.options.profile,
+            clock: self.options.clock,
             trace: self.host.trace.as_ref(),
         };
 

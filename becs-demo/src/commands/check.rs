@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use becs_core::{Options, Registry};
 
 use crate::console::{self, counted};
-use crate::source;
+use crate::source::Source;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -19,10 +19,16 @@ pub(super) struct Arguments {
 pub(super) fn execute(arguments: &Arguments, registry: &Registry, out: &mut impl Write) -> Result<()> {
     let (mut faulty, mut printed) = (0, Ok(()));
     for file in &arguments.files {
-        match source::start(file, &[], registry.clone(), Options::default()) {
+        let source = Source::on_disk(file, &[]);
+        match source.start(registry.clone(), Options::default()) {
             Ok(simulation) => {
                 #[cfg(feature = "models")]
-                check_models(file, registry);
+                source
+                    .model_finder(&simulation.options().limits)
+                    .preload(&simulation)
+                    .take_warnings()
+                    .iter()
+                    .for_each(console::warn);
                 let entities = counted(simulation.world().len().into(), "entity", "entities");
                 // The status must cover every file, even if nobody is reading.
                 printed = printed
@@ -36,14 +42,4 @@ pub(super) fn execute(arguments: &Arguments, registry: &Registry, out: &mut impl
     }
     ensure!(faulty == 0, "{} did not load", counted(faulty, "file", "files"));
     Ok(printed?)
-}
-
-/// Prints what would be wrong with the scene's models if they were drawn.
-#[cfg(feature = "models")]
-fn check_models(file: &std::path::Path, registry: &Registry) {
-    let limits = &becs_core::Limits::default();
-    let mut models = source::ModelFinder::new(file, &[], limits).into_models();
-    let scene = source::open(file, &[], registry, limits, |_| ());
-    scene.iter().flat_map(|scene| scene.model_files(registry)).for_each(|name| models.preload(&name));
-    models.take_warnings().iter().for_each(console::warn);
 }

@@ -8,7 +8,7 @@ use becs_core::{Data, Limits, ModelFile, Options, Registry, Scene, Table, Templa
 
 use crate::console;
 use crate::files::{self, Taken};
-use crate::source::{self, ModelFinder};
+use crate::source::{self, Source};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -26,9 +26,9 @@ pub(super) struct Arguments {
 pub(super) fn execute(arguments: &Arguments, registry: Registry) -> Result<()> {
     let Arguments { from, to, into } = arguments;
     let (options, limits) = (Options::default(), &Limits::default());
-    let mut own_files = Vec::new();
-    let scene = source::open(from, &[], &registry, limits, |file| own_files.push(file.to_owned()))?;
-    let models = ModelFinder::new(from, &[], limits).open_all(&scene, &registry);
+    let (source, mut own_files) = (Source::on_disk(from, &[]), Vec::new());
+    let scene = source.open(&registry, limits, |file| own_files.push(file.to_owned()))?;
+    let models = source.model_finder(limits).open_all(&scene, &registry);
     own_files.extend(models.iter().flat_map(ModelFile::paths).cloned());
     // The model keeps all that it has, so it may be written over.
     let is_target = |file: &PathBuf| into.as_ref().is_some_and(|model| files::is_same(file, model));

@@ -39,7 +39,8 @@ pub(super) struct Arguments {
 pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl Write) -> Result<()> {
     let mut options = Options::default();
     (options.seed, options.reference) = (arguments.seed, arguments.reference);
-    let mut simulation = source::start(&arguments.scene, &arguments.mods, registry, options)?;
+    let mut simulation =
+        source::Source::on_disk(&arguments.scene, &arguments.mods).start(registry, options)?;
     let mut input = source::input_log(arguments.input.as_deref(), &simulation)?;
     let (entity, mut moves) = follow(arguments, &mut simulation, &mut input)?;
 

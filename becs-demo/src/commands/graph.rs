@@ -29,7 +29,7 @@ enum Format {
 }
 
 pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl Write) -> Result<()> {
-    let simulation = source::start(&arguments.scene, &[], registry, Options::default())?;
+    let simulation = source::Source::on_disk(&arguments.scene, &[]).start(registry, Options::default())?;
     let language = match arguments.format {
         Format::Dot => Diagram::Dot,
         Format::Mermaid => Diagram::Mermaid,

@@ -52,13 +52,22 @@ enum Command {
 /// The status is 0 if all went well, 1 for bad input, 2 for bad usage and 130 after Ctrl-C. A run takes over the
 /// process's handling of Ctrl-C, and a window needs the main thread. The bundled scenes need the
 /// [standard behaviors](becs_std_behaviors::registry).
+///
+/// In a web page, built for `wasm32-unknown-unknown`, it starts the window there and returns at once.
 pub fn main(registry: Registry) -> ExitCode {
-    execute(registry, None)
+    start(registry, None)
 }
 
 /// Like [`main`], and a run that names no scene runs this one, in place of a bundled one.
 pub fn main_with_scene(registry: Registry, scene: impl AsRef<Path>) -> ExitCode {
-    execute(registry, Some(scene.as_ref()))
+    start(registry, Some(scene.as_ref()))
+}
+
+fn start(registry: Registry, default_scene: Option<&Path>) -> ExitCode {
+    cfg_select! {
+        browser => crate::window::open_in_page(registry, default_scene),
+        _ => execute(registry, default_scene),
+    }
 }
 
 fn parse(

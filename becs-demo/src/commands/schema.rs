@@ -16,7 +16,7 @@ pub(super) struct Arguments {
 
 pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl Write) -> Result<()> {
     let schema = match &arguments.scene {
-        Some(scene) => source::start(scene, &[], registry, Options::default())?.schema(),
+        Some(scene) => source::Source::on_disk(scene, &[]).start(registry, Options::default())?.schema(),
         None => registry.schema(),
     };
     Ok(out.write_all(schema.as_bytes())?)

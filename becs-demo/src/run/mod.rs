@@ -5,10 +5,9 @@ mod summary;
 mod watcher;
 mod watching;
 
-use std::time::Instant;
-
 use anyhow::{Context, Result};
 use becs_core::{HostEvent, Registry, SelfTest, Simulation};
+use web_time::Instant;
 
 pub(crate) use self::plan::Plan;
 use self::summary::Summary;
@@ -35,10 +34,9 @@ impl Run {
     pub fn start(plan: Plan, registry: Registry) -> Result<Self> {
         let options = plan.options.clone();
         let (simulation, watching) = if plan.watch {
-            Watching::start(&plan.scene, &plan.mods, registry, options)
-                .map(|(game, watch)| (game, Some(watch)))?
+            Watching::start(&plan.source, registry, options).map(|(game, watch)| (game, Some(watch)))?
         } else {
-            (source::start(&plan.scene, &plan.mods, registry, options)?, None)
+            (plan.source.start(registry, options)?, None)
         };
         Ok(Self {
             input: source::input_log(plan.input.as_deref(), &simulation)?,

@@ -4,14 +4,11 @@ use std::path::PathBuf;
 
 use becs_core::Options;
 
-use crate::source::ModelFinder;
+use crate::source::{ModelFinder, Source};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Plan {
-    /// A scene's file, a save, or the name of a bundled scene.
-    pub scene: PathBuf,
-    /// Scenes to lay over it, in order.
-    pub mods: Vec<PathBuf>,
+    pub source: Source,
     pub options: Options,
     /// An input log to play.
     pub input: Option<PathBuf>,
@@ -24,6 +21,6 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub fn model_finder(&self) -> ModelFinder {
-        ModelFinder::new(&self.scene, &self.mods, &self.options.limits)
+        self.source.model_finder(&self.options.limits)
     }
 }

@@ -68,7 +68,7 @@ impl Summary {
         let ticks = counted(self.ticks, "tick", "ticks");
         console::print(
             out,
-            format_args!("{}: {ticks} on {engine}, seed {}", plan.scene.display(), simulation.seed()),
+            format_args!("{}: {ticks} on {engine}, seed {}", plan.source.path.display(), simulation.seed()),
         )?;
         console::print(
             out,

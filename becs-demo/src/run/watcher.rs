@@ -6,15 +6,14 @@ use std::time::SystemTime;
 
 use becs_core::{Error, Limits, Registry, Scene, Simulation, Warning};
 
-use crate::source;
+use crate::source::Source;
 
 /// When a file was written and how long it is, if it is there.
 type Stamp = Option<(SystemTime, u64)>;
 
 /// Watches a scene's file and those that it includes.
 pub(super) struct Watcher {
-    scene: PathBuf,
-    mods: Vec<PathBuf>,
+    source: Source,
     limits: Limits,
     files: Vec<PathBuf>,
     /// As the files were when they were last read, and when they were last looked at.
@@ -24,15 +23,9 @@ pub(super) struct Watcher {
 
 impl Watcher {
     /// Opens a scene, and starts to watch it.
-    pub fn open(
-        path: impl Into<PathBuf>,
-        mods: &[PathBuf],
-        registry: &Registry,
-        limits: &Limits,
-    ) -> Result<(Self, Scene), Error> {
+    pub fn open(source: Source, registry: &Registry, limits: &Limits) -> Result<(Self, Scene), Error> {
         let (files, read, seen) = Default::default();
-        let mut watcher =
-            Self { scene: path.into(), mods: mods.to_vec(), limits: limits.clone(), files, read, seen };
+        let mut watcher = Self { source, limits: limits.clone(), files, read, seen };
         watcher.read(registry).map(|scene| (watcher, scene))
     }
 
@@ -49,7 +42,7 @@ impl Watcher {
     fn read(&mut self, registry: &Registry) -> Result<Scene, Error> {
         self.files.clear();
         self.read.clear();
-        source::open(&self.scene, &self.mods, registry, &self.limits, |file| {
+        self.source.open(registry, &self.limits, |file| {
             self.files.push(file.to_owned());
             self.read.push(stamp(file));
         })
@@ -74,7 +67,8 @@ mod tests {
         let with_state = |name: &str| format!(r#"(maps: {{"m": (states: [(name: "{name}")])}})"#);
         fs::write(&scene, r#"(include: "maps.ron", entities: [(name: "a", maps: ["m"])])"#).unwrap();
         fs::write(&maps, with_state("one")).unwrap();
-        let (mut watcher, scene) = Watcher::open(scene, &[], &Registry::new(), &Limits::default()).unwrap();
+        let (mut watcher, scene) =
+            Watcher::open(Source::on_disk(scene, &[]), &Registry::new(), &Limits::default()).unwrap();
         let mut simulation = Simulation::new(Registry::new(), Options::default());
         simulation.load(&scene).unwrap();
         let mut outcome = || {

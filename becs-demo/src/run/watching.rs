@@ -1,13 +1,13 @@
 //! `--watch`: ticks in real time, with reloads between them.
 
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use becs_core::{Options, Registry, Simulation};
 
 use super::watcher::Watcher;
-use crate::{console, source};
+use crate::console;
+use crate::source::{self, Source};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
@@ -18,18 +18,14 @@ pub(crate) struct Watching {
 }
 
 impl Watching {
-    pub fn start(
-        path: &Path,
-        mods: &[PathBuf],
-        registry: Registry,
-        options: Options,
-    ) -> Result<(Simulation, Self)> {
+    pub fn start(source: &Source, registry: Registry, options: Options) -> Result<(Simulation, Self)> {
+        let path = &source.path;
         ensure!(
-            (path.is_file() || !mods.is_empty()) && !source::is_save(path),
+            (path.is_file() || !source.mods.is_empty()) && !source.is_save(),
             "--watch needs a scene's file, and `{}` is not one",
             path.display()
         );
-        let (watcher, scene) = Watcher::open(path, mods, &registry, &options.limits)?;
+        let (watcher, scene) = Watcher::open(source.clone(), &registry, &options.limits)?;
         let simulation = source::load(&scene, registry, options)?;
         console::say(format_args!("watching {}", path.display()));
         Ok((simulation, Self { watcher, last_look: Instant::now(), next_tick: Instant::now() }))

@@ -1,8 +1,8 @@
-//! The keyboard and the mouse, from the window to the game.
+//! The keyboard, the mouse and touch, from the window to the game.
 
 use becs_core::glam::Vec2;
 use becs_core::input::{Binding, Button, Input, Key};
-use eframe::egui::{self, Event, FocusDirection, MouseWheelUnit, Response};
+use eframe::egui::{self, Event, FocusDirection, MouseWheelUnit, PointerButton, Pos2, Response, TouchPhase};
 
 use super::game::Game;
 use super::keys;
@@ -16,6 +16,10 @@ const LINES_IN_A_PAGE: f32 = 20.0;
 pub(super) struct Controls {
     /// In the last frame the keys went to a widget, a dialog or another window.
     were_keys_elsewhere: bool,
+    /// The keys that are down, and came with no place on the keyboard.
+    down_by_name: Vec<egui::Key>,
+    /// Where a finger last was. The pointer stays there, so that a tap ends where it began.
+    finger: Option<Pos2>,
 }
 
 impl Controls {
@@ -33,18 +37,25 @@ impl Controls {
         let takes_clicks = stage.contains_pointer() && !game.is_paused;
 
         let is_for_game = |event: &Event| match *event {
-            Event::Key { key, repeat, .. } => has_keys && !repeat && Request::of(key).is_none(),
+            // egui tells a repeat by the key's letter, which Shift can change between a press and its release. The game
+            // ignores true repeats by itself.
+            Event::Key { key, .. } => has_keys && Request::of(key).is_none(),
             Event::ModifiersChanged(_) => has_keys,
             Event::PointerButton { pressed, modifiers, .. } => !pressed || takes_clicks && !modifiers.command,
             Event::MouseWheel { modifiers, .. } => takes_clicks && !modifiers.command,
             Event::MouseMoved(_) => takes_clicks,
-            Event::WindowFocused(false) => true,
+            Event::WindowFocused(false) | Event::Touch { phase: TouchPhase::Cancel, .. } => true,
             _ => false,
         };
-        let (events, pointer) = context.input(|input| {
-            let events: Vec<_> = input.events.iter().filter(|event| is_for_game(event)).cloned().collect();
-            (events, input.pointer.hover_pos().filter(|_| has_pointer))
+        let (mut events, pointer) = context.input(|input| {
+            self.follow_finger(input, has_pointer);
+            let mut events: Vec<_> =
+                input.events.iter().filter(|event| is_for_game(event)).cloned().collect();
+            // A page is told only where the pointer is.
+            events.extend((cfg!(browser) && takes_clicks).then(|| Event::MouseMoved(input.pointer.delta())));
+            (events, self.finger.or(input.pointer.hover_pos().filter(|_| has_pointer)))
         });
+        events.retain(|event| self.is_real(event));
         let is_press = |event: &Event| {
             matches!(event, Event::Key { pressed: true, .. } | Event::PointerButton { pressed: true, .. })
         };
@@ -53,7 +64,7 @@ impl Controls {
         if are_keys_elsewhere && !were_elsewhere {
             input.release_all();
         }
-        let in_world = |at: Option<egui::Pos2>| Some(view?.to_world(at?));
+        let in_world = |at: Option<Pos2>| Some(view?.to_world(at?));
         for event in &events {
             if let Event::PointerButton { pos, .. } = *event {
                 input.pointer(in_world(Some(pos)));
@@ -63,6 +74,31 @@ impl Controls {
         // On every frame, since the camera can move under a pointer that is still.
         input.pointer(in_world(pointer));
     }
+
+    fn follow_finger(&mut self, input: &egui::InputState, is_on_stage: bool) {
+        if input.events.iter().any(|event| matches!(event, Event::Touch { .. })) {
+            self.finger = input.pointer.interact_pos().filter(|_| is_on_stage);
+        } else if input.events.iter().any(|event| matches!(event, Event::PointerMoved(_))) {
+            self.finger = None;
+        }
+    }
+
+    /// When Control is let go in a page, eframe makes up a release for every other key. Those have no place.
+    fn is_real(&mut self, event: &Event) -> bool {
+        let &Event::Key { key, physical_key: None, pressed, .. } = event else { return true };
+        let was_down = self.down_by_name.contains(&key);
+        self.down_by_name.retain(|&other| other != key);
+        self.down_by_name.extend(pressed.then_some(key));
+        pressed || was_down
+    }
+}
+
+/// egui would close the window on Ctrl+Q, and scale it on Ctrl with +, − or 0.
+pub(super) fn leave_shortcuts(context: &egui::Context) {
+    context.options_mut(|options| {
+        options.quit_shortcuts.clear();
+        options.zoom_with_keyboard = false;
+    });
 }
 
 /// Keeps Tab from moving among the widgets if the scene has a use for it. Call it before any is added.
@@ -109,6 +145,9 @@ fn operate(event: &Event, input: &mut Input) {
             };
             // egui says which way the content moves, which along x is against the wheel.
             input.wheel(Vec2::new(-lines.x, lines.y));
+        }
+        Event::Touch { phase: TouchPhase::Cancel, .. } => {
+            input.mouse_button(keys::mouse_button(PointerButton::Primary), false)
         }
         Event::WindowFocused(false) => input.release_all(),
         _ => {}

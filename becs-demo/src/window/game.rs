@@ -1,13 +1,14 @@
 //! A run in real time.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use becs_core::glam::Vec2;
 use becs_core::input::Input;
 use becs_core::{Registry, Simulation};
 use becs_std_behaviors::DrawList;
+use web_time::Instant;
 
 use crate::input_log::InputLog;
 use crate::run::{Plan, Run};
@@ -36,10 +37,11 @@ pub(crate) struct Game {
 
 impl Game {
     pub fn start(plan: Plan, registry: Registry) -> Result<Self> {
+        let run = Run::start(plan, registry)?;
         Ok(Self {
             #[cfg(feature = "models")]
-            models: plan.model_finder().into_models(),
-            run: Run::start(plan, registry)?,
+            models: run.plan.model_finder().preload(&run.simulation),
+            run,
             is_paused: false,
             speed: 1.0,
             error: None,
@@ -50,7 +52,7 @@ impl Game {
 
     /// A scene's file, a save, or the name of a bundled scene.
     pub fn source(&self) -> &Path {
-        &self.run.plan.scene
+        &self.run.plan.source.path
     }
 
     pub fn simulation(&self) -> &Simulation {
@@ -124,12 +126,16 @@ impl Game {
         let Some(reloaded) = watching.as_mut().and_then(|watching| watching.look(simulation)) else {
             return false;
         };
-        #[cfg(feature = "models")]
         if reloaded.is_ok() {
-            self.models = self.run.plan.model_finder().into_models();
+            self.read_models();
         }
         self.error = reloaded.err().map(|error| format!("{error:#}"));
         self.error.is_none()
+    }
+
+    pub fn read_models(&mut self) {
+        #[cfg(feature = "models")]
+        (self.models = self.run.plan.model_finder().preload(&self.run.simulation));
     }
 
     /// Where devices report, unless an input log has the controls. A press takes them from one that has ended.

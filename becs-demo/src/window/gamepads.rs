@@ -2,7 +2,8 @@
 
 use becs_core::glam::Vec2;
 use becs_core::input::{Input, PadButton, Side};
-use gilrs::{Axis, Button, EventType, GamepadId, Gilrs};
+use gilrs::ev::filter::axis_dpad_to_button;
+use gilrs::{Axis, Button, Event, EventType, Filter, GamepadId, Gilrs, GilrsBuilder};
 
 use super::game::Game;
 use crate::console;
@@ -32,7 +33,10 @@ pub(super) struct Gamepads {
 
 impl Default for Gamepads {
     fn default() -> Self {
-        let system = Gilrs::new()
+        // Its filters have a dead zone, and so has each binding.
+        let system = GilrsBuilder::new()
+            .with_default_filters(false)
+            .build()
             .inspect_err(|error| console::warn(format_args!("there are no gamepads: {error}")))
             .ok();
         let connected = system.iter().flat_map(Gilrs::gamepads).map(|(id, _)| (Some(id), Pad::default()));
@@ -43,56 +47,67 @@ impl Default for Gamepads {
 impl Gamepads {
     /// Tells the game what has happened since the last frame, if the window has the focus.
     pub fn report(&mut self, game: &mut Game, has_focus: bool) {
-        while let Some(event) = self.system.as_mut().and_then(Gilrs::next_event) {
+        while let Some(Event { id, event, .. }) = self.next_event() {
             let seat_of = |id| self.seats.iter().position(|&(seated, _)| seated == id);
-            let seat = seat_of(Some(event.id)).or_else(|| seat_of(None)).unwrap_or(self.seats.len());
+            let seat = seat_of(Some(id)).or_else(|| seat_of(None)).unwrap_or(self.seats.len());
             self.seats.resize_with(self.seats.len().max(seat + 1), Default::default);
-            let (id, pad) = &mut self.seats[seat];
-            *id = (event.event != EventType::Disconnected).then_some(event.id);
-            if has_focus
-                && let Ok(player) = u8::try_from(seat)
-                && let Some(input) = game.devices(matches!(event.event, EventType::ButtonPressed(..)))
-            {
-                pad.operate(event.event, player, input);
-            }
+            self.seats[seat].0 = (event != EventType::Disconnected).then_some(id);
+            self.seats[seat].1.follow(event);
+            // After each event, so that a tap within one frame is not lost.
+            self.tell(game, has_focus, matches!(event, EventType::ButtonPressed(..)));
+        }
+        // The game may be new, or have let go of everything.
+        self.tell(game, has_focus, false);
+    }
+
+    fn next_event(&mut self) -> Option<Event> {
+        let system = self.system.as_mut()?;
+        system.next_event().filter_ev(&axis_dpad_to_button, system)
+    }
+
+    fn tell(&self, game: &mut Game, has_focus: bool, is_press: bool) {
+        if has_focus && let Some(input) = game.devices(is_press) {
+            self.seats.iter().zip(0..=u8::MAX).for_each(|((_, pad), player)| pad.tell(player, input));
         }
     }
 }
 
-/// Where its sticks are, since an event tells of one axis.
+/// How a gamepad stands. It is followed without the focus too, since an event tells only of a change.
 #[derive(Default)]
 struct Pad {
-    left: Vec2,
-    right: Vec2,
+    buttons: [bool; BUTTONS.len()],
+    sticks: [Vec2; 2],
+    triggers: [f32; 2],
 }
 
 impl Pad {
-    fn operate(&mut self, event: EventType, player: u8, input: &mut Input) {
+    fn follow(&mut self, event: EventType) {
         match event {
             EventType::ButtonPressed(button, _) | EventType::ButtonReleased(button, _) => {
-                if let Some(&(_, button)) = BUTTONS.iter().find(|(theirs, _)| *theirs == button) {
-                    input.pad_button(player, button, matches!(event, EventType::ButtonPressed(..)));
+                if let Some(place) = BUTTONS.iter().position(|(theirs, _)| *theirs == button) {
+                    self.buttons[place] = matches!(event, EventType::ButtonPressed(..));
                 }
             }
-            EventType::ButtonChanged(Button::LeftTrigger2, travel, _) => {
-                input.trigger(player, Side::Left, travel)
-            }
-            EventType::ButtonChanged(Button::RightTrigger2, travel, _) => {
-                input.trigger(player, Side::Right, travel)
-            }
-            EventType::AxisChanged(Axis::LeftStickX, value, _) => self.left.x = value,
-            EventType::AxisChanged(Axis::LeftStickY, value, _) => self.left.y = value,
-            EventType::AxisChanged(Axis::RightStickX, value, _) => self.right.x = value,
-            EventType::AxisChanged(Axis::RightStickY, value, _) => self.right.y = value,
-            EventType::Disconnected => {
-                *self = Self::default();
-                BUTTONS.iter().for_each(|&(_, button)| input.pad_button(player, button, false));
-                [Side::Left, Side::Right].into_iter().for_each(|side| input.trigger(player, side, 0.0));
-            }
+            EventType::ButtonChanged(Button::LeftTrigger2, travel, _) => self.triggers[0] = travel,
+            EventType::ButtonChanged(Button::RightTrigger2, travel, _) => self.triggers[1] = travel,
+            EventType::AxisChanged(Axis::LeftStickX, value, _) => self.sticks[0].x = value,
+            EventType::AxisChanged(Axis::LeftStickY, value, _) => self.sticks[0].y = value,
+            EventType::AxisChanged(Axis::RightStickX, value, _) => self.sticks[1].x = value,
+            EventType::AxisChanged(Axis::RightStickY, value, _) => self.sticks[1].y = value,
+            EventType::Disconnected => *self = Self::default(),
             _ => {}
         }
-        input.stick(player, Side::Left, self.left);
-        input.stick(player, Side::Right, self.right);
+    }
+
+    fn tell(&self, player: u8, input: &mut Input) {
+        BUTTONS
+            .iter()
+            .zip(self.buttons)
+            .for_each(|(&(_, button), is_down)| input.pad_button(player, button, is_down));
+        for (place, side) in [Side::Left, Side::Right].into_iter().enumerate() {
+            input.stick(player, side, self.sticks[place]);
+            input.trigger(player, side, self.triggers[place]);
+        }
     }
 }
 
@@ -112,7 +127,10 @@ mod tests {
             (simulation.input_mut(), Pad::default(), Button::South.to_nec().unwrap());
         let actions: Vec<_> = input.actions().iter().collect();
         let mut after = |events: &[EventType]| {
-            events.iter().for_each(|&event| pad.operate(event, 0, input));
+            // As the window does on losing the focus.
+            input.release_all();
+            events.iter().for_each(|&event| pad.follow(event));
+            pad.tell(0, input);
             let frame = input.poll(0);
             (frame.held(actions[0]), frame.vector(actions[1]))
         };
@@ -120,6 +138,8 @@ mod tests {
         let [across, up] = pushes.map(|(axis, value)| EventType::AxisChanged(axis, value, code));
         let (is_jumping, heading) = after(&[EventType::ButtonPressed(Button::South, code), across, up]);
         assert!(is_jumping && heading.abs_diff_eq(Vec2::new(0.5, -0.25), 1e-6));
+        let back = EventType::AxisChanged(Axis::LeftStickX, 0.0, code);
+        assert!(after(&[back]).1.abs_diff_eq(Vec2::new(0.0, -0.25), 1e-6));
         assert_eq!(after(&[EventType::Disconnected]), (false, Vec2::ZERO));
     }
 }

@@ -4,6 +4,9 @@
 
 mod app;
 mod controls;
+#[cfg(not(browser))]
+mod desktop;
+mod dropped;
 mod gallery;
 mod game;
 #[cfg(feature = "gamepad")]
@@ -11,6 +14,7 @@ mod gamepads;
 mod inspector;
 mod keys;
 mod renderer;
+mod save_dialog;
 #[cfg(feature = "models")]
 mod solids;
 #[cfg(feature = "sound")]
@@ -19,74 +23,13 @@ mod stage;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod thumbnails;
 mod toolbar;
 mod view;
+#[cfg(browser)]
+mod web;
 
-use std::env;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-
-use becs_core::Registry;
-use eframe::egui::{Ui, ViewportBuilder, ViewportCommand, ViewportId};
-
-use self::app::App;
-use self::game::Game;
-use crate::run::Plan;
-use crate::{console, interrupt};
-
-/// Plays until the window is closed, and gives the game of the planned scene, or why it did not load.
-///
-/// The outer error says why there can be no window. Nothing has been read or run then.
-pub(crate) fn open(
-    plan: Plan,
-    registry: &Registry,
-    shows_gallery: bool,
-) -> Result<anyhow::Result<Game>, String> {
-    if !may_have_display() {
-        return Err("there is no display".into());
-    }
-    let viewport =
-        ViewportBuilder::default().with_inner_size([1440.0, 800.0]).with_min_inner_size([480.0, 320.0]);
-    let options = eframe::NativeOptions { viewport, centered: true, ..Default::default() };
-    let mut app = None;
-    let slot = &mut app;
-    // The window's libraries panic if one of the system's is missing.
-    let ran = catch_unwind(AssertUnwindSafe(|| {
-        eframe::run_native(
-            "BECS",
-            options,
-            Box::new(move |creation| {
-                theme::apply(&creation.egui_ctx);
-                let app = slot.insert(App::new(plan, registry.clone(), shows_gallery));
-                let context = creation.egui_ctx.clone();
-                interrupt::defer(move || {
-                    context.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close)
-                });
-                Ok(Box::new(Shell(app)))
-            }),
-        )
-    }));
-    match (app, ran) {
-        (Some(app), Ok(closed)) => {
-            closed.unwrap_or_else(|error| console::warn(format_args!("the window was lost: {error}")));
-            Ok(app.end())
-        }
-        (Some(_), Err(panic)) => resume_unwind(panic),
-        (None, Ok(Err(error))) => Err(format!("no window would open ({error})")),
-        (None, _) => Err("no window would open".into()),
-    }
-}
-
-fn may_have_display() -> bool {
-    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos"))
-        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
-}
-
-/// Lends the app to eframe, so that it outlives the window.
-struct Shell<'a>(&'a mut App);
-
-impl eframe::App for Shell<'_> {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        self.0.show(ui);
-    }
-}
+#[cfg(not(browser))]
+pub(crate) use self::desktop::open;
+#[cfg(browser)]
+pub(crate) use self::web::{open as open_in_page, warn as warn_in_page};

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::num::NonZero;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use becs_core::{HostEvent, Symbol};
 use becs_std_behaviors::{Sound, Sounds};
 use rodio::buffer::SamplesBuffer;
 use rodio::mixer::Mixer;
 use rodio::{DeviceSinkBuilder, MixerDeviceSink, SampleRate, Source};
+use web_time::Instant;
 
 use crate::console;
 
@@ -19,7 +20,7 @@ const MOST_VOLUME: f32 = 4.0;
 /// Four octaves, up or down.
 const MOST_PITCH: f32 = 16.0;
 
-/// Opens the default device when the first sound is made.
+/// Opens the default device when the first sound is made, or in a page, when that is allowed.
 #[derive(Default)]
 pub(super) struct Speaker {
     device: Option<Result<MixerDeviceSink, String>>,
@@ -32,10 +33,17 @@ impl Speaker {
         let mut asked = events.iter().filter_map(HostEvent::get::<Sound>).peekable();
         if asked.peek().is_some()
             && let Some(sounds) = sounds
+            && (self.device.is_some() || !cfg!(browser))
             && let Ok(device) = self.device.get_or_insert_with(open_device)
         {
             self.voices.start(asked, sounds, device.mixer(), Instant::now());
         }
+    }
+
+    /// A browser lets a page start its sound only once the user has pressed something, and some only just then.
+    #[cfg(browser)]
+    pub fn allow(&mut self) {
+        self.device.get_or_insert_with(open_device);
     }
 
     /// Why nothing can be heard.

@@ -1,6 +1,6 @@
 //! The window's colors and spacing.
 
-use eframe::egui::{Color32, Context, CornerRadius, Stroke, Theme, vec2};
+use eframe::egui::{Color32, Context, CornerRadius, Stroke, Theme, Ui, vec2};
 
 /// Around the game.
 pub const BACKDROP: Color32 = Color32::from_rgb(0x0d, 0x0f, 0x14);
@@ -9,8 +9,20 @@ pub const CARD: Color32 = Color32::from_rgb(0x21, 0x25, 0x30);
 pub const LINE: Color32 = Color32::from_rgb(0x32, 0x38, 0x48);
 pub const TEXT: Color32 = Color32::from_rgb(0xd5, 0xd9, 0xe3);
 pub const ACCENT: Color32 = Color32::from_rgb(0xf2, 0xb1, 0x4c);
+pub const TROUBLE: Color32 = Color32::from_rgb(0xff, 0x7a, 0x70);
 pub const ERROR_FILL: Color32 = Color32::from_rgb(0x4a, 0x1a, 0x20);
 pub const ERROR_TEXT: Color32 = Color32::from_rgb(0xff, 0xdc, 0xdc);
+
+/// In points. A window that is narrower than this is laid out for a phone.
+pub const NARROW: f32 = 700.0;
+
+pub fn is_narrow(ui: &Ui) -> bool {
+    ui.ctx().content_rect().width() < NARROW
+}
+
+pub fn dialog_width(ui: &Ui) -> f32 {
+    (ui.ctx().content_rect().width() - 40.0).min(420.0)
+}
 
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);

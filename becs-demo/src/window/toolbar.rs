@@ -7,6 +7,11 @@ use super::game::Game;
 use super::theme;
 use crate::console::counted;
 
+/// In points. With less room than this, the buttons are in a menu.
+const BUTTONS_WIDTH: f32 = 640.0;
+/// In points: the height of a button that a finger can hit.
+const FINGER: f32 = 36.0;
+
 /// What a button or its key asks of the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Request {
@@ -16,25 +21,28 @@ pub(super) enum Request {
     ResetView,
     Restart,
     FullScreen,
+    SaveGame,
+    Open,
 }
 
 impl Request {
-    const ALL: [Self; 6] =
+    const WITH_KEYS: [Self; 6] =
         [Self::Inspector, Self::Gallery, Self::Pause, Self::ResetView, Self::Restart, Self::FullScreen];
 
     /// The request that a key makes. The game never gets such a key.
     pub fn of(key: Key) -> Option<Self> {
-        Self::ALL.into_iter().find(|request| request.key() == key)
+        Self::WITH_KEYS.into_iter().find(|request| request.key() == Some(key))
     }
 
-    fn key(self) -> Key {
+    fn key(self) -> Option<Key> {
         match self {
-            Self::Inspector => Key::F1,
-            Self::Gallery => Key::F2,
-            Self::Pause => Key::F3,
-            Self::ResetView => Key::F4,
-            Self::Restart => Key::F5,
-            Self::FullScreen => Key::F11,
+            Self::Inspector => Some(Key::F1),
+            Self::Gallery => Some(Key::F2),
+            Self::Pause => Some(Key::F3),
+            Self::ResetView => Some(Key::F4),
+            Self::Restart => Some(Key::F5),
+            Self::FullScreen => Some(Key::F11),
+            Self::SaveGame | Self::Open => None,
         }
     }
 }
@@ -60,22 +68,42 @@ pub(super) fn show(ui: &mut Ui, status: &Status<'_>) -> Option<Request> {
         ui.horizontal(|ui| {
             ui.label(RichText::new("BECS").size(16.0).extra_letter_spacing(2.0).color(theme::ACCENT));
             ui.add_space(6.0);
-            let mut button = |label: &str, request: Request, is_on: bool, is_enabled: bool| {
-                let button = Button::selectable(is_on, label).shortcut_text(request.key().name());
-                if ui.add_enabled(is_enabled, button).clicked() {
-                    asked = Some(request);
-                }
+            let clicked = if ui.available_width() < BUTTONS_WIDTH {
+                ui.menu_button("Menu", |ui| {
+                    ui.spacing_mut().interact_size.y = FINGER;
+                    show_buttons(ui, status)
+                })
+                .inner
+                .flatten()
+            } else {
+                show_buttons(ui, status)
             };
-            let has_game = status.game.is_some();
-            button("Inspector", Request::Inspector, status.shows_inspector, has_game);
-            button("Scenes", Request::Gallery, status.shows_gallery, true);
-            button("Pause", Request::Pause, status.game.is_some_and(|game| game.is_paused), has_game);
-            button("Reset view", Request::ResetView, false, status.is_view_moved);
-            button("Restart", Request::Restart, false, true);
+            asked = clicked.or(asked);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| show_figures(ui, status));
         });
     });
     asked
+}
+
+fn show_buttons(ui: &mut Ui, status: &Status<'_>) -> Option<Request> {
+    let mut clicked = None;
+    let mut button = |label: &str, request: Request, is_on: bool, is_enabled: bool| {
+        let button = Button::selectable(is_on, label).shortcut_text(request.key().map_or("", Key::name));
+        if ui.add_enabled(is_enabled, button).clicked() {
+            clicked = Some(request);
+        }
+    };
+    let has_game = status.game.is_some();
+    button("Inspector", Request::Inspector, status.shows_inspector, has_game);
+    button("Scenes", Request::Gallery, status.shows_gallery, true);
+    button("Pause", Request::Pause, status.game.is_some_and(|game| game.is_paused), has_game);
+    button("Reset view", Request::ResetView, false, status.is_view_moved);
+    button("Restart", Request::Restart, false, true);
+    button("Save game", Request::SaveGame, false, has_game);
+    if cfg!(browser) {
+        button("Open", Request::Open, false, true);
+    }
+    clicked
 }
 
 fn show_figures(ui: &mut Ui, status: &Status<'_>) {
@@ -87,7 +115,10 @@ fn show_figures(ui: &mut Ui, status: &Status<'_>) {
         let simulation = game.simulation();
         let entities = counted(simulation.world().len().into(), "entity", "entities");
         let milliseconds = game.run.summary.recent_tick().as_secs_f64() * 1e3;
-        let figures = format!("{entities}   {milliseconds:5.2} ms a tick   tick {:<5}", simulation.ticks());
+        let tick = format!("tick {:<5}", simulation.ticks());
+        let has_room = ui.available_width() > 360.0;
+        let figures =
+            if has_room { format!("{entities}   {milliseconds:5.2} ms a tick   {tick}") } else { tick };
         ui.add(Label::new(RichText::new(figures).monospace().weak()).truncate());
     }
 }

@@ -13,7 +13,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.component::<Velocity>("Velocity")?.doc("Units a second");
     registry.component::<Angle>("Angle")?.doc("Radians about z, where 0 is +x: a 2-D actor's facing");
     registry.component::<Rotation>("Rotation")?.doc("An orientation, as a quaternion (x, y, z, w)").check(
-        |rotation| match rotation.0.length() {
+        |rotation| match rotation.0.as_dquat().length() as f32 {
             0.99..=1.01 => Ok(()),
             length => Err(format!("a quaternion must have length 1, and this one has {length}")),
         },

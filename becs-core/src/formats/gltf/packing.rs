@@ -16,6 +16,7 @@ use crate::base::limits::Limits;
 use crate::behavior::link::RESERVED_ENTITY_NAMES;
 use crate::behavior::registry::{GltfComponents, Registry};
 use crate::data::Data;
+use crate::formats::Format;
 use crate::model::scene::Scene;
 
 impl Scene {
@@ -36,8 +37,21 @@ impl Scene {
         models: &[ModelFile],
         registry: &Registry,
     ) -> Result<Vec<Warning>, Error> {
-        let (path, names) = (path.as_ref(), &registry.gltf_components);
-        let (format, mut packer) = (format_of(path)?, ModelPacker::new(self));
+        let (bytes, warnings) = self.to_bytes(format_of(path.as_ref())?, models, registry)?;
+        write_file(path.as_ref(), bytes).map(|()| warnings)
+    }
+
+    /// The scene as a file in memory. glTF and GLB take in `models`, as with [`write_with_models`](Self::write_with_models).
+    pub fn to_bytes(
+        &self,
+        format: Format,
+        models: &[ModelFile],
+        registry: &Registry,
+    ) -> Result<(Vec<u8>, Vec<Warning>), Error> {
+        if !format.is_model() {
+            return Ok((self.to_text(format)?.into_bytes(), Vec::new()));
+        }
+        let (names, mut packer) = (&registry.gltf_components, ModelPacker::new(self));
         for (model, role) in roles(self, models, names) {
             let stored = packer.binary.len();
             if let Err(error) = packer.add(model, role) {
@@ -51,8 +65,7 @@ impl Scene {
         let mut json = packer.json.unwrap_or_else(|| Model::empty().json);
         joining::finish(&mut json, &packer.binary);
         write::embed(&scene, &mut json, Attaching::ToOwnNodes, names, &Limits::default())?;
-        write_file(path, Model::with_binary(json, &packer.binary).to_bytes(format)?)?;
-        Ok(packer.warnings)
+        Ok((Model::with_binary(json, &packer.binary).to_bytes(format)?, packer.warnings))
     }
 }
 

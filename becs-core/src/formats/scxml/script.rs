@@ -61,7 +61,7 @@ impl Script {
     }
 
     /// Whether it counts as true: as an expression, or failing that as a call.
-    #[expect(clippy::result_large_err, reason = "the call is as likely as the text")]
+    #[allow(clippy::result_large_err, reason = "the call is as likely as the text")]
     fn truth(self) -> Result<String, Call> {
         match self {
             Self::Value(test, ScriptType::Bool) => Ok(test),

@@ -26,6 +26,7 @@ pub(crate) use self::state::{Activation, AddedMap, EntityState, NEVER, new_stamp
 pub use self::threads::Threads;
 pub(crate) use self::threads::{join, thread_index};
 pub use self::trace::{Bar, Outcome, TraceEvent, TraceFilter, TraceRecord};
+use crate::base::clock::Clock;
 use crate::base::ids::{ComponentId, MapId, NodeId};
 use crate::base::limits::Limits;
 use crate::base::symbol::Symbol;
@@ -157,6 +158,7 @@ pub(crate) struct Setup<'a> {
     pub threads: &'a Threads,
     pub parallel_from: Duration,
     pub profile: bool,
+    pub clock: Clock,
     pub trace: Option<&'a TraceFilter>,
 }
 

@@ -59,7 +59,7 @@ pub struct TraceRecord {
 /// What a [`TraceRecord`] tells of.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "programs match on its members, so none can be boxed")]
+#[allow(clippy::large_enum_variant, reason = "programs match on its members, so none can be boxed")]
 pub enum TraceEvent {
     /// The node was entered.
     Entered(Cause),

@@ -1,6 +1,6 @@
 //! Calls that somebody is watching: timed, traced, or both.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hecs::Entity;
 
@@ -23,12 +23,12 @@ pub(super) fn call_watched(
     results: &mut Results,
     trace: &mut Vec<TraceRecord>,
 ) -> Duration {
-    let started = env.setup.profile.then(Instant::now);
+    let started = env.setup.profile.then(|| env.setup.clock.now());
     match env.setup.trace {
         None => evaluator.call(env, info, batch, results),
         Some(_) => call_traced(env, evaluator, info, batch, results, trace),
     }
-    started.map_or(Duration::ZERO, |started| started.elapsed())
+    started.map_or(Duration::ZERO, |started| env.setup.clock.since(started))
 }
 
 #[inline]

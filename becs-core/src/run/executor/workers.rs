@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Shared;
 use super::runner::Worker;
@@ -45,8 +45,8 @@ struct Done {
 
 impl Workers {
     pub fn for_each_tile(&mut self, shared: &Shared<'_>, tiling: &mut Tiling, work: TileWork) {
-        let (Setup { threads, parallel_from, .. }, frame) = (shared.env.setup, &shared.env.frame);
-        let start = (!threads.is_one()).then(Instant::now);
+        let (Setup { threads, parallel_from, clock, .. }, frame) = (shared.env.setup, &shared.env.frame);
+        let start = (!threads.is_one()).then(|| clock.now());
         let wanted = start.map_or(1, |_| self.timings.tiles_wanted(parallel_from, || threads.available()));
         let tiles = tiling.tiles(frame.view, shared.state_component, wanted);
 
@@ -60,10 +60,10 @@ impl Workers {
         {
             if work(shared, worker, owned(&mut tiles[index])) {
                 anything = true;
-                is_long |= left.len() > 1 && start.is_some_and(|start| start.elapsed() >= parallel_from);
+                is_long |= left.len() > 1 && start.is_some_and(|start| clock.since(start) >= parallel_from);
             }
         }
-        let mut effort = start.map_or(Duration::ZERO, |start| start.elapsed());
+        let mut effort = start.map_or(Duration::ZERO, |start| clock.since(start));
         if !left.is_empty() {
             let done = threads.enter(|| self.fork(shared, &tiles[left], work));
             (anything, effort) = (anything || done.anything, effort + done.effort);
@@ -73,15 +73,15 @@ impl Workers {
     }
 
     fn fork(&mut self, shared: &Shared<'_>, tiles: &[Mutex<Tile>], work: TileWork) -> Done {
-        let (count, start) = (shared.env.setup.threads.available().min(tiles.len()), Instant::now());
+        let Setup { threads, clock, .. } = shared.env.setup;
+        let (count, start) = (threads.available().min(tiles.len()), clock.now());
         self.threads.resize_with(self.threads.len().max(count), Thread::default);
         for (index, thread) in self.threads[..count].iter_mut().enumerate() {
             *owned(&mut thread.share) = index * tiles.len() / count..(index + 1) * tiles.len() / count;
         }
         let (threads, is_backward) = (&self.threads[..count], self.is_backward);
         let done = spread(count, &|| {
-            let (mut done, start, (own, mut worker)) =
-                (Done::default(), Instant::now(), free_worker(threads));
+            let (mut done, start, (own, mut worker)) = (Done::default(), clock.now(), free_worker(threads));
             for (turn, thread) in threads[own..].iter().chain(&threads[..own]).enumerate() {
                 worker.scratch.is_backward = is_backward == (turn == 0);
                 let next = |is_backward| take(&mut lock(&thread.share), is_backward);
@@ -89,10 +89,10 @@ impl Workers {
                     done.anything |= work(shared, &mut worker, &mut lock(&tiles[index]));
                 }
             }
-            Done { effort: start.elapsed(), ..done }
+            Done { effort: clock.since(start), ..done }
         });
         if count > 1 {
-            self.forked += start.elapsed();
+            self.forked += clock.since(start);
             self.first().scratch.fast_paths |= FastPaths::FORKED;
         }
         done

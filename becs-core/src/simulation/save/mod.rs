@@ -46,7 +46,12 @@ pub fn is_save(path: impl AsRef<Path>) -> bool {
     let mut start = [0; header::MARK.len()];
     path.as_ref().is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == header::MARK
+        && starts_as_save(&start)
+}
+
+/// Like [`is_save`], for a file that is in memory.
+pub fn starts_as_save(bytes: &[u8]) -> bool {
+    bytes.starts_with(&header::MARK)
 }
 
 impl Simulation {

@@ -14,6 +14,7 @@ use indicatif::ProgressBar;
 
 use self::outputs::Outputs;
 use crate::run::{Plan, Run};
+use crate::source::Source;
 use crate::{console, interrupt};
 
 /// More than any machine has cores, and few enough for any to start.
@@ -79,8 +80,7 @@ impl Arguments {
 
     fn plan(&self, default_scene: &str) -> Result<Plan> {
         Ok(Plan {
-            scene: self.scene.clone().unwrap_or_else(|| default_scene.into()),
-            mods: self.mods.clone(),
+            source: Source::on_disk(self.scene.clone().unwrap_or_else(|| default_scene.into()), &self.mods),
             options: self.options()?,
             input: self.input.clone(),
             ticks: self.ticks,
@@ -119,7 +119,7 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl 
 type Ending = (Run, Result<()>);
 
 /// The inner error says why there can be no window.
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", not(browser)))]
 fn run_in_window(arguments: &Arguments, registry: &Registry) -> Result<Result<Ending, String>> {
     let shows_gallery = arguments.scene.is_none();
     match crate::window::open(arguments.plan(crate::BundledScene::GAME)?, registry, shows_gallery) {
@@ -128,7 +128,7 @@ fn run_in_window(arguments: &Arguments, registry: &Registry) -> Result<Result<En
     }
 }
 
-#[cfg(not(feature = "window"))]
+#[cfg(any(not(feature = "window"), browser))]
 fn run_in_window(_: &Arguments, _: &Registry) -> Result<Result<Ending, String>> {
     Ok(Err("this build lacks the `window` feature".into()))
 }

@@ -9,7 +9,8 @@ use becs_core::Registry;
 use crate::dump::dump;
 use crate::files::{self, Taken, write};
 use crate::run::Run;
-use crate::{console, picture, source};
+use crate::source::Source;
+use crate::{console, picture};
 
 #[derive(clap::Args)]
 pub(super) struct Outputs {
@@ -39,14 +40,13 @@ impl Outputs {
         let outputs =
             Vec::from_iter(outputs.into_iter().filter_map(|(option, path)| Some((option, path.as_ref()?))));
         let scene = arguments.scene.as_ref().filter(|_| !outputs.is_empty());
-        let mut taken =
-            Taken::scene(scene.map_or_else(
-                || arguments.mods.clone(),
-                |scene| source::files(scene, &arguments.mods, registry),
-            ));
+        let source = scene.map(|scene| Source::on_disk(scene, &arguments.mods));
+        let mut taken = Taken::scene(
+            source.as_ref().map_or_else(|| arguments.mods.clone(), |source| source.files(registry)),
+        );
         // A save may be saved over, and a log recorded over: each is read whole before the first tick.
         let save = scene
-            .filter(|scene| source::is_save(scene))
+            .filter(|_| source.is_some_and(|source| source.is_save()))
             .map(|save| (save, "the save that is being played", "--save"));
         let log = arguments.input.as_ref().map(|log| (log, "the input log", "--record"));
         for (path, what, successor) in save.into_iter().chain(log) {

@@ -24,6 +24,7 @@ use self::batches::Batches;
 use self::editor::Editor;
 use self::probe::Probe;
 use super::game::Game;
+use super::theme;
 use super::view::View;
 
 /// Closed, it does nothing, and keeps only the edits.
@@ -75,6 +76,11 @@ impl Inspector {
         self.editor.read_again(game);
     }
 
+    #[cfg(browser)]
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.shelf.values().chain([&self.editor]).any(Editor::has_unsaved_edits)
+    }
+
     /// Keeps the window from closing over edits that are not saved, unless the warning of that is in view.
     pub fn guard_edits(&self, context: &Context, game: &mut Game) {
         if !context.input(|input| input.viewport().close_requested()) {
@@ -98,18 +104,28 @@ impl Inspector {
         let Self { probe: Some(probe), editor, search, .. } = self else { return };
         let frame = Frame::side_top_panel(ui.style()).inner_margin(8);
         Panel::bottom("timeline").frame(frame).show(ui, |ui| {
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 let toggle = ui.add(Button::new("Editor").selected(editor.is_open));
                 editor.is_open ^= toggle.on_hover_text("Change the scene's maps, and save them").clicked();
                 ui.separator();
                 timeline::show(ui, probe, game, editor);
             });
         });
+        // On a phone, one panel at a time has the lower half of the screen.
+        let lower_half = |ui: &Ui| {
+            theme::is_narrow(ui).then(|| Panel::bottom("lower half").exact_size(ui.available_height() * 0.55))
+        };
         if editor.is_open {
-            let panel = Panel::left("editor").frame(frame).default_size(310.0).size_range(260.0..=600.0);
-            panel.show(ui, |ui| editor.show(ui, game));
+            let panel =
+                lower_half(ui).unwrap_or(Panel::left("editor").default_size(310.0).size_range(260.0..=600.0));
+            panel.frame(frame).show(ui, |ui| editor.show(ui, game));
+            if theme::is_narrow(ui) {
+                return;
+            }
         }
-        Panel::right("inspector").frame(frame).default_size(420.0).size_range(340.0..=800.0).show(ui, |ui| {
+        let panel =
+            lower_half(ui).unwrap_or(Panel::right("inspector").default_size(420.0).size_range(340.0..=800.0));
+        panel.frame(frame).show(ui, |ui| {
             show_tabs(ui, probe, game, editor);
             match &probe.instruments.batches {
                 Some(batches) => batches.show(ui, game.is_paused),

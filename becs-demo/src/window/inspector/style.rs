@@ -3,11 +3,12 @@
 use becs_core::{Call, Node};
 use eframe::egui::{Align, Button, Color32, Label, Layout, Margin, Response, RichText, ScrollArea, Ui, vec2};
 
+pub(super) use crate::window::theme::TROUBLE;
+
 /// Of the selection, and of scores.
 pub(super) const ACCENT: Color32 = Color32::from_rgb(92, 184, 255);
 pub(super) const TARGET: Color32 = Color32::from_rgb(255, 184, 84);
 pub(super) const RUNNING: Color32 = Color32::from_rgb(110, 214, 130);
-pub(super) const TROUBLE: Color32 = Color32::from_rgb(255, 122, 112);
 /// The height of a line in a list or a tree.
 pub(super) const ROW: f32 = 18.0;
 

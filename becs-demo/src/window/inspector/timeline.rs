@@ -30,7 +30,10 @@ pub(super) fn show(ui: &mut Ui, probe: &mut Probe, game: &mut Game, editor: &Edi
     if let Some(error) = &probe.history_error {
         ui.add(Label::new(RichText::new(error).color(TROUBLE)).truncate());
     } else {
-        ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(40.0);
+        if ui.available_size_before_wrap().x < 120.0 {
+            ui.end_row();
+        }
+        ui.spacing_mut().slider_width = (ui.available_size_before_wrap().x - 8.0).max(40.0);
         let slider =
             Slider::new(&mut wanted, reach.clone()).show_value(false).smart_aim(false).trailing_fill(true);
         let slider = ui.add(slider).accessible_name("Recent ticks");

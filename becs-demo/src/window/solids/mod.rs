@@ -28,11 +28,13 @@ pub(super) fn paint(ui: &mut Ui, area: Rect, view: &View, orbit: &mut Orbit, gam
         .models
         .list_from(&game.run.simulation, fraction, |list| orbit.view(list, frame.aspect_ratio()))
         .clone();
-    let warnings = game.models.take_warnings();
+    let mut warnings = game.models.take_warnings();
+    // The models are read again when their files have come.
+    warnings.retain(|_| !game.run.plan.source.is_waiting());
     warnings.iter().for_each(console::warn);
     if let Some(first) = warnings.first().filter(|_| game.error.is_none()) {
         let more = if warnings.len() > 1 {
-            format!("\nThe terminal has {} more.", warnings.len() - 1)
+            format!("\nThe console has {} more.", warnings.len() - 1)
         } else {
             String::new()
         };

@@ -1,5 +1,7 @@
 use becs_core::Snapshot;
-use eframe::egui::{MouseWheelSource, MouseWheelUnit, TouchPhase, vec2};
+use eframe::egui::{
+    MouseWheelSource, MouseWheelUnit, TouchDeviceId, TouchId, TouchPhase, ViewportCommand, ViewportId, vec2,
+};
 
 use super::*;
 use crate::run::Run;
@@ -89,7 +91,7 @@ fn the_pointer_is_in_the_worlds_units_however_the_picture_is_moved() {
 fn replayed_hash(window: &mut Window) -> u64 {
     let recording = window.game().run.recording().unwrap().to_owned();
     let input = Some(window.write("recording", &recording));
-    let plan = Plan { scene: window.game().source().into(), input, ..Plan::default() };
+    let plan = Plan { source: window.game().run.plan.source.clone(), input, ..Plan::default() };
     let mut run = Run::start(plan, becs_std_behaviors::registry()).unwrap();
     (0..window.simulation().ticks()).for_each(|_| run.tick().unwrap());
     run.simulation.hash()
@@ -132,4 +134,60 @@ fn a_log_has_the_controls_until_it_ends_and_follows_a_rewind() {
     assert_eq!(first, second);
     window.key(Key::Space, true);
     assert!(window.action("jump").is_some());
+}
+
+fn press(window: &mut Window, key: Key, place: Key, pressed: bool, modifiers: Modifiers) {
+    window.send(Event::Key { key, physical_key: Some(place), pressed, repeat: false, modifiers });
+}
+
+const KEYS: &str = r#"(actions: {"one": (), "quit": (), "zoom": ()},
+    bindings: {"one": [key(digit1)], "quit": [key(q)], "zoom": [key(equal)]})"#;
+
+#[test]
+fn a_key_whose_letter_changed_while_it_was_down_can_be_pressed_again() {
+    let mut window = Window::of(KEYS);
+    press(&mut window, Key::Num1, Key::Num1, true, Modifiers::NONE);
+    press(&mut window, Key::Exclamationmark, Key::Num1, false, Modifiers::SHIFT);
+    assert_eq!(window.action("one"), None);
+    press(&mut window, Key::Num1, Key::Num1, true, Modifiers::NONE);
+    assert!(window.action("one").is_some());
+    // What eframe makes up in a page, when Control is let go.
+    window.key(Key::Num1, false);
+    assert!(window.action("one").is_some());
+}
+
+#[test]
+fn the_shortcuts_of_egui_are_left_to_the_scene() {
+    let mut window = Window::of(KEYS);
+    for (key, action) in [(Key::Q, "quit"), (Key::Equals, "zoom")] {
+        press(&mut window, key, key, true, Modifiers::COMMAND);
+        assert!(window.action(action).is_some(), "{action}");
+        let commands = &window.harness.output().viewport_output[&ViewportId::ROOT].commands;
+        assert!(!commands.contains(&ViewportCommand::Close));
+    }
+    window.harness.step();
+    assert_eq!(window.harness.ctx.zoom_factor(), 1.0);
+}
+
+#[test]
+fn the_pointer_stays_where_a_finger_was_lifted() {
+    let mut window = Window::of(HERO);
+    let pos = window.view().frame().center();
+    let touch = |phase| Event::Touch { device_id: TouchDeviceId(0), id: TouchId(0), phase, pos, force: None };
+    let button = |pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    let tap =
+        [button(true), touch(TouchPhase::Start), button(false), Event::PointerGone, touch(TouchPhase::End)];
+    window.harness.input_mut().events.extend(tap);
+    for is_down in [true, false] {
+        window.harness.step();
+        assert_eq!(
+            (window.action("fire").is_some(), window.action("aim")),
+            (is_down, Some(Vec2::new(10.0, 5.0)))
+        );
+    }
 }

@@ -4,6 +4,7 @@ mod drawing;
 mod input;
 #[cfg(feature = "models")]
 mod models;
+mod page;
 mod scenes;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ use super::app::App;
 use super::game::Game;
 use super::view::View;
 use crate::run::Plan;
+use crate::source::Source;
 
 /// The app beside a text field, in a folder of its own. Each frame is as long as a tick.
 struct Window {
@@ -35,8 +37,9 @@ impl Window {
     /// `scene` is written to `scene.ron`.
     fn planned(scene: &str, change: impl FnOnce(&mut Plan, &Path)) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let mut plan = Plan { scene: folder.path().join("scene.ron"), ..Plan::default() };
-        std::fs::write(&plan.scene, scene).unwrap();
+        let mut plan =
+            Plan { source: Source::on_disk(folder.path().join("scene.ron"), &[]), ..Plan::default() };
+        std::fs::write(&plan.source.path, scene).unwrap();
         change(&mut plan, folder.path());
         let app = App::new(plan, becs_std_behaviors::registry(), false);
         let builder =

@@ -6,7 +6,7 @@ use super::*;
 
 impl Window {
     fn of_isle() -> Self {
-        let mut window = Self::planned("", |plan, _| plan.scene = "isle".into());
+        let mut window = Self::planned("", |plan, _| plan.source.path = "isle".into());
         window.harness.run_steps(3);
         window.game().is_paused = true;
         window.harness.step();

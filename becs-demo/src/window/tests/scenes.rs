@@ -95,3 +95,33 @@ fn events_do_not_pile_up() {
     window.harness.run_steps(10);
     assert_eq!((window.game().run.events.len(), window.simulation().drain_events().count()), (1, 0));
 }
+
+#[test]
+fn of_the_files_that_are_dropped_together_the_outermost_scene_is_opened() {
+    let mut window = Window::of("()");
+    let files = [
+        ("a.ron", ONE),
+        ("b.ron", r#"(include: "c.ron")"#),
+        ("c.ron", r#"(include: "a.ron")"#),
+        ("d.txt", ""),
+    ];
+    for (name, text) in files {
+        let file = Arc::new(Dropped(window.write(name, text)));
+        window.harness.input_mut().dropped_files.push(file);
+    }
+    window.harness.run_steps(2);
+    assert!(window.game().source().ends_with("b.ron"));
+}
+
+#[test]
+fn the_game_waits_while_it_is_saved_and_the_save_opens() {
+    let mut window = Window::of(ONE);
+    window.harness.run_steps(5);
+    window.click("Save game");
+    let (ticks, hash) = (window.simulation().ticks(), window.simulation().hash());
+    window.harness.run_steps(5);
+    window.tap(Key::Enter);
+    let save = Source::on_disk(window.folder.path().join(format!("scene-{ticks}.save")), &[]);
+    assert_eq!(save.start(becs_std_behaviors::registry(), Default::default()).unwrap().hash(), hash);
+    assert!(window.simulation().ticks() > ticks);
+}

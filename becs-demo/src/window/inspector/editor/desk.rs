@@ -1,6 +1,6 @@
 //! The editor's panel: its tools, the way to a node, and that node's form.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use becs_core::{Registry, Scene};
 use eframe::egui::{Button, ComboBox, Id, Key, Label, Modifiers, Panel, RichText, Ui};
@@ -11,9 +11,16 @@ use super::draft::Draft;
 use super::fields;
 use super::node::NodeForm;
 use super::overrides::{self, Reach};
-use super::saving::{self, Ending, SaveDialog};
+use crate::files;
 use crate::window::game::Game;
 use crate::window::inspector::style::{self, TARGET, TROUBLE};
+use crate::window::save_dialog::{self, Ending, SaveDialog, Wording};
+
+const SAVING: Wording = Wording {
+    heading: "Save the scene",
+    about: "It becomes one .ron, .json, .gltf or .glb file, with its includes merged in and no comments.",
+    loss: "Replacing it loses whatever else it holds: comments, layout, includes, or meshes that the scene does not show.",
+};
 
 pub(super) struct Desk {
     pub draft: Draft,
@@ -43,12 +50,12 @@ impl Desk {
         let has_changed = self.draft.settle(game.simulation_mut(), drag.is_some() && drag == self.drag);
         self.drag = drag.filter(|_| has_changed || drag == self.drag);
 
-        let registry = game.simulation().registry();
-        let Some(ending) = self
-            .dialog
-            .as_mut()
-            .and_then(|dialog| dialog.show(ui, &self.draft.running, registry, &game.run.plan.model_finder()))
-        else {
+        let (plan, scene, registry) = (&game.run.plan, &self.draft.running, game.simulation().registry());
+        let storage = &*plan.source.storage;
+        let write = |path: &Path| {
+            storage.write_scene(path, scene, &plan.model_finder().open_all(scene, registry), registry)
+        };
+        let Some(ending) = self.dialog.as_mut().and_then(|dialog| dialog.show(ui, storage, write)) else {
             return;
         };
         self.dialog = None;
@@ -72,8 +79,11 @@ impl Desk {
             self.draft.redo(game.simulation_mut());
         }
         if is_pressed(ui, "Save…", self.draft.verdict.is_ok(), Key::S) {
-            let path = self.saved_as.clone().unwrap_or_else(|| saving::suggested_path(game.source()));
-            self.dialog = Some(SaveDialog::new(&path));
+            // A game that was one file stays one.
+            let ending = if files::holds_models(game.source()) { "-edited.glb" } else { "-edited.ron" };
+            let path =
+                self.saved_as.clone().unwrap_or_else(|| save_dialog::suggested_path(game.source(), ending));
+            self.dialog = Some(SaveDialog::new(&SAVING, &path));
         }
         let standing = match &self.saved_as {
             _ if !self.draft.is_stored() => RichText::new("not saved").color(TARGET),

@@ -8,7 +8,6 @@ mod fields;
 mod lists;
 mod node;
 mod overrides;
-mod saving;
 
 use std::sync::Arc;
 
@@ -21,7 +20,7 @@ use self::address::{Address, Library};
 use self::desk::Desk;
 use super::history::Revision;
 use super::style::TROUBLE;
-use crate::source;
+use crate::run::Plan;
 use crate::window::game::Game;
 
 #[derive(Default)]
@@ -98,12 +97,7 @@ impl Editor {
 }
 
 fn read(game: &Game) -> Result<Scene> {
-    ensure!(!source::is_save(game.source()), "This game came from a save. Open its scene to edit the maps.");
-    Ok(source::open(
-        game.source(),
-        &game.run.plan.mods,
-        game.simulation().registry(),
-        &game.run.plan.options.limits,
-        |_| (),
-    )?)
+    let Plan { source, options, .. } = &game.run.plan;
+    ensure!(!source.is_save(), "This game came from a save. Open its scene to edit the maps.");
+    Ok(source.open(game.simulation().registry(), &options.limits, |_| ())?)
 }

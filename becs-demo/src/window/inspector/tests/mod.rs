@@ -16,6 +16,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use tempfile::TempDir;
 
 use crate::run::Plan;
+use crate::source::Source;
 use crate::window::app::App;
 use crate::window::game::Game;
 use crate::window::theme;
@@ -51,7 +52,10 @@ struct Rig {
 
 impl Rig {
     fn bundled(name: &str) -> Self {
-        Self::new(Plan { scene: name.into(), ..Plan::default() }, tempfile::tempdir().unwrap())
+        Self::new(
+            Plan { source: Source::on_disk(name, &[]), ..Plan::default() },
+            tempfile::tempdir().unwrap(),
+        )
     }
 
     fn of(scene: &str) -> Self {
@@ -65,7 +69,8 @@ impl Rig {
             folder.path().join(name)
         };
         let input = log.map(|log| write("log.jsonl", log));
-        let mut plan = Plan { scene: write("scene.ron", scene), input, ..Plan::default() };
+        let mut plan =
+            Plan { source: Source::on_disk(write("scene.ron", scene), &[]), input, ..Plan::default() };
         change(&mut plan);
         Self::new(plan, folder)
     }
