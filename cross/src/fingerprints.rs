@@ -79,7 +79,9 @@ fn operations() -> [(&'static str, u64); 6] {
         ),
         (
             "lanes",
-            over_inputs(|[a, b, c], [p, _]| (Vec4::from(p) * a.extend(b.x) / c.extend(b.y) + b.z).round()),
+            over_inputs(|[a, b, c], [p, _]| {
+                (Vec4::from(p) * a.extend(b.x) / c.extend(b.y) + b.z).round() + 0.0
+            }),
         ),
         (
             "matrices",
@@ -161,8 +163,8 @@ fn formulas() -> String {
     )
 }
 
-/// It needs more stack than WebAssembly has by default.
+/// As deep as the default limit allows, since WebAssembly has little stack.
 fn deepest_map() -> String {
-    let (down, up) = ("(states: [".repeat(60), "])".repeat(60));
+    let (down, up) = ("(states: [".repeat(31), "])".repeat(31));
     format!(r#"(maps: {{"m": {down}(update: [wait(1)]){up}}}, entities: [(maps: "m")])"#)
 }

@@ -1,7 +1,8 @@
 //! Checks that two platforms play the same games.
 //!
 //! `record FILE` plays every bundled scene to its golden hash, and writes what another platform needs to compare itself
-//! with this one. There, `verify FILE` plays on from each save in it, and works out the same fingerprints.
+//! with this one. There, `verify FILE` plays on from each save in it, works out the same fingerprints, and tries
+//! the same damaged files.
 
 mod fingerprints;
 #[path = "../../becs-demo/tests/demo/golden/table.rs"]
@@ -10,12 +11,24 @@ mod table;
 use anyhow::{Context, Result, ensure};
 use becs_core::{Options, Simulation};
 use becs_demo::{BundledScene, InputLog};
+use becs_stress::Kind;
 use bincode::config::standard;
 
 use self::table::{GOLDEN, recording};
 
-/// The fingerprints by name, and a save from halfway through each scene.
-type Record = (Vec<(String, u64)>, Vec<Vec<u8>>);
+/// The fingerprints by name, a save from halfway through each scene, and the mutants of each kind.
+type Record = (Vec<(String, u64)>, Vec<Vec<u8>>, [Vec<Mutant>; Kind::ALL.len()]);
+/// A damaged file, and whether it still runs.
+type Mutant = (Vec<u8>, bool);
+
+/// Of each kind. A length in a file can overflow where `usize` has 32 bits.
+const MUTANTS: usize = 500;
+
+/// There are none without a disk, from which their seeds come.
+fn mutants(kind: Kind) -> Vec<Mutant> {
+    let files = cfg!(not(target_family = "wasm")).then(|| kind.mutants()).into_iter().flatten().take(MUTANTS);
+    files.map(|file| (file.clone(), kind.try_file(&file).is_ok())).collect()
+}
 
 fn record() -> Result<Vec<u8>> {
     let saves = GOLDEN.iter().map(|&(scene, ticks, golden)| {
@@ -28,12 +41,12 @@ fn record() -> Result<Vec<u8>> {
         log.play(&mut simulation, ticks - ticks / 2)?;
         compare(scene, simulation.hash(), golden).map(|()| save)
     });
-    let record: Record = (fingerprints::all()?, saves.collect::<Result<_>>()?);
+    let record: Record = (fingerprints::all()?, saves.collect::<Result<_>>()?, Kind::ALL.map(mutants));
     Ok(bincode::encode_to_vec(record, standard())?)
 }
 
 fn verify(record: &[u8]) -> Result<String> {
-    let ((theirs, saves), _): (Record, _) = bincode::decode_from_slice(record, standard())?;
+    let ((theirs, saves, mutants), _): (Record, _) = bincode::decode_from_slice(record, standard())?;
     ensure!(saves.len() == GOLDEN.len(), "the record has {} saves", saves.len());
     for (&(scene, ticks, golden), save) in GOLDEN.iter().zip(&saves) {
         let mut options = Options::default();
@@ -46,7 +59,20 @@ fn verify(record: &[u8]) -> Result<String> {
     let ours = fingerprints::all()?;
     ensure!(ours.len() == theirs.len(), "the record has {} fingerprints", theirs.len());
     ours.iter().zip(theirs).try_for_each(|((name, ours), (_, theirs))| compare(name, *ours, theirs))?;
-    Ok(format!("{} saves play on to their golden hashes, and {} fingerprints agree", saves.len(), ours.len()))
+    for (kind, mutants) in Kind::ALL.into_iter().zip(&mutants) {
+        for (number, (file, runs)) in mutants.iter().enumerate() {
+            let outcome = kind.try_file(file);
+            ensure!(
+                outcome.is_ok() == *runs,
+                "only here does {} mutant {number} give {outcome:?}",
+                kind.name()
+            );
+        }
+    }
+    let (saves, fingerprints, mutants) = (saves.len(), ours.len(), mutants.iter().flatten().count());
+    Ok(format!(
+        "{saves} saves play on to their golden hashes; {fingerprints} fingerprints and {mutants} damaged files agree"
+    ))
 }
 
 fn compare(what: &str, found: u64, expected: u64) -> Result<()> {

@@ -36,6 +36,16 @@ impl Kind {
             }
         }
     }
+
+    /// Endless files that are each a few changes away from a seed. They are the same on every run.
+    pub fn mutants(self) -> impl Iterator<Item = Vec<u8>> {
+        let seeds = self.seeds();
+        (0..).map(move |number: usize| {
+            let (seed, donor) = (&seeds[number % seeds.len()], &seeds[number / seeds.len() % seeds.len()]);
+            let change = |file: Vec<u8>, round| self.mutate(&file, donor, (3 * number + round) as u64);
+            (0..=number % 7 / 3).fold(seed.clone(), change)
+        })
+    }
 }
 
 fn miscellany() -> Scene {
@@ -72,8 +82,5 @@ fn saved(scene: &Scene) -> Vec<u8> {
 }
 
 fn exported(scene: &Scene) -> Vec<u8> {
-    let folder = tempfile::tempdir().expect("there is a temporary folder");
-    let path = folder.path().join("seed.glb");
-    scene.write(&path, &REGISTRY).expect("a seed can be exported");
-    fs::read(path).expect("it was just written")
+    scene.to_bytes(Format::Glb, &[], &REGISTRY).expect("a seed can be exported").0
 }

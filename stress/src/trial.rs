@@ -1,8 +1,8 @@
 //! What a host does with a file: load it, feed it input, tick, draw and save.
 
+use std::io;
 use std::path::Path;
 use std::sync::LazyLock;
-use std::{fs, io};
 
 use becs_core::input::Key;
 use becs_core::{Error, Options, Recipient, Registry, Scene, Simulation, Symbol, Threads, TickError};
@@ -40,7 +40,7 @@ impl Kind {
             let read = |path: &Path| {
                 if path == Path::new(name) { Ok(file.to_vec()) } else { Err(io::ErrorKind::NotFound.into()) }
             };
-            Scene::open_with(name, &becs_std_behaviors::registry(), limits, read)
+            Scene::open_with(name, &REGISTRY, limits, read)
         };
         match self {
             Self::Scene => {
@@ -51,13 +51,7 @@ impl Kind {
                 let mut simulation = Simulation::new(REGISTRY.clone(), options());
                 simulation.load_save(&resealed(file)).map(|()| simulation)
             }
-            Self::Glb => {
-                // In a folder of its own, a model can name no other file.
-                let folder = tempfile::tempdir().expect("there is a temporary folder");
-                let path = folder.path().join("model.glb");
-                fs::write(&path, file).expect("the temporary folder has room");
-                start(&Scene::open(path, &REGISTRY, limits)?)
-            }
+            Self::Glb => start(&in_memory("model.glb")?),
         }
     }
 }

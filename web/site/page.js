@@ -24,6 +24,15 @@ export function scene() {
 export function started() {
   endStart();
   game.focus();
+  new ResizeObserver(matchPixels).observe(game);
+}
+
+/** When Chromium's developer tools imitate a phone, they tell eframe a size in the wrong pixels. */
+function matchPixels() {
+  const [across, down] = [game.clientWidth * devicePixelRatio, game.clientHeight * devicePixelRatio];
+  if (Math.abs(game.width - across) > devicePixelRatio + 1) {
+    Object.assign(game, { width: Math.round(across), height: Math.round(down) });
+  }
 }
 
 /**

@@ -66,7 +66,7 @@ export const DESKTOP = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 390, height: 780 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
 
 /** Where the window's buttons are. A canvas has no elements to ask. */
-const SAVE_GAME = { desktop: [[585, 16]], phone: [[100, 16], [130, 250]] };
+const SAVE_GAME = { desktop: [[558, 16]], phone: [[95, 16], [110, 252]] };
 
 export class Player {
   /** What has reached the console as an error, and whatever was thrown. @type {string[]} */

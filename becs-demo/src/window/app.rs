@@ -14,6 +14,7 @@ use super::inspector::Inspector;
 use super::save_dialog::{self, SaveDialog, Wording};
 use super::stage::Stage;
 use super::toolbar::{self, Request, Status};
+use super::touch_keys::TouchKeys;
 use super::{controls, dropped, theme};
 use crate::console;
 use crate::run::Plan;
@@ -48,6 +49,7 @@ pub(super) struct App {
     pub inspector: Inspector,
     gallery: Gallery,
     pub stage: Stage,
+    touch_keys: TouchKeys,
     /// When the last frame began, if the game was running then.
     clock: Option<f64>,
     /// Whether the planned ticks were done in the last frame.
@@ -79,6 +81,7 @@ impl App {
             inspector: Inspector::default(),
             gallery: Gallery::new(shows_gallery),
             stage: Stage::default(),
+            touch_keys: TouchKeys::default(),
             clock: None,
             was_over: false,
             title: String::new(),
@@ -112,6 +115,7 @@ impl App {
             game: self.game.as_ref(),
             shows_gallery: self.gallery.is_open,
             shows_inspector: self.inspector.is_open(),
+            shows_touch_keys: !self.touch_keys.is_hidden,
             is_view_moved: self.stage.is_moved(),
             sound: self.sound_trouble(),
         };
@@ -145,6 +149,7 @@ impl App {
             self.inspector.reloaded(game);
         }
         let area = self.stage.listen(ui, game, &mut self.inspector);
+        self.touch_keys.show(ui, area, game);
         #[cfg(feature = "gamepad")]
         self.gamepads.report(game, ui.input(|input| input.focused));
 
@@ -187,6 +192,7 @@ impl App {
                 self.save_dialog =
                     Some(SaveDialog::new(&SAVING, &save_dialog::suggested_path(game.source(), &ending)));
             }
+            (Request::TouchKeys, _) => self.touch_keys.is_hidden ^= true,
             (Request::Open, _) => self.wants_files = true,
             (Request::Pause | Request::Inspector | Request::SaveGame, None) => {}
         }

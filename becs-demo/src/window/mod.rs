@@ -25,6 +25,7 @@ mod tests;
 mod theme;
 mod thumbnails;
 mod toolbar;
+mod touch_keys;
 mod view;
 #[cfg(browser)]
 mod web;

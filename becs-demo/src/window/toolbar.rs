@@ -8,7 +8,7 @@ use super::theme;
 use crate::console::counted;
 
 /// In points. With less room than this, the buttons are in a menu.
-const BUTTONS_WIDTH: f32 = 640.0;
+const BUTTONS_WIDTH: f32 = 680.0;
 /// In points: the height of a button that a finger can hit.
 const FINGER: f32 = 36.0;
 
@@ -23,6 +23,7 @@ pub(super) enum Request {
     FullScreen,
     SaveGame,
     Open,
+    TouchKeys,
 }
 
 impl Request {
@@ -42,7 +43,7 @@ impl Request {
             Self::ResetView => Some(Key::F4),
             Self::Restart => Some(Key::F5),
             Self::FullScreen => Some(Key::F11),
-            Self::SaveGame | Self::Open => None,
+            Self::SaveGame | Self::Open | Self::TouchKeys => None,
         }
     }
 }
@@ -51,6 +52,7 @@ pub(super) struct Status<'a> {
     pub game: Option<&'a Game>,
     pub shows_gallery: bool,
     pub shows_inspector: bool,
+    pub shows_touch_keys: bool,
     pub is_view_moved: bool,
     /// Why there is no sound.
     pub sound: Option<&'a str>,
@@ -86,7 +88,7 @@ pub(super) fn show(ui: &mut Ui, status: &Status<'_>) -> Option<Request> {
 }
 
 fn show_buttons(ui: &mut Ui, status: &Status<'_>) -> Option<Request> {
-    let mut clicked = None;
+    let (mut clicked, is_touched) = (None, ui.input(|input| input.has_touch_screen()));
     let mut button = |label: &str, request: Request, is_on: bool, is_enabled: bool| {
         let button = Button::selectable(is_on, label).shortcut_text(request.key().map_or("", Key::name));
         if ui.add_enabled(is_enabled, button).clicked() {
@@ -102,6 +104,9 @@ fn show_buttons(ui: &mut Ui, status: &Status<'_>) -> Option<Request> {
     button("Save game", Request::SaveGame, false, has_game);
     if cfg!(browser) {
         button("Open", Request::Open, false, true);
+    }
+    if is_touched {
+        button("Keys", Request::TouchKeys, status.shows_touch_keys, has_game);
     }
     clicked
 }

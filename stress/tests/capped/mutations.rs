@@ -9,16 +9,12 @@ use crate::cap::capped;
 
 fn survives_mutations(kind: Kind, mutants: usize) {
     capped(128, || {
-        let seeds = kind.seeds();
-        seeds.iter().for_each(|seed| kind.try_file(seed).unwrap());
+        kind.seeds().iter().for_each(|seed| kind.try_file(seed).unwrap());
 
         // A runaway ends the process, so each mutant is written down before it is tried.
         let latest = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("mutant.{}", kind.name()));
         let mut ran = 0;
-        for number in 0..mutants {
-            let (seed, donor) = (&seeds[number % seeds.len()], &seeds[number / seeds.len() % seeds.len()]);
-            let change = |file: Vec<u8>, round| kind.mutate(&file, donor, (3 * number + round) as u64);
-            let mutant = (0..=number % 7 / 3).fold(seed.clone(), change);
+        for mutant in kind.mutants().take(mutants) {
             std::fs::write(&latest, &mutant).unwrap();
             let outcome = catch_unwind(|| kind.try_file(&mutant));
             ran += usize::from(outcome.unwrap_or_else(|_| panic!("see {}", latest.display())).is_ok());

@@ -191,3 +191,27 @@ fn the_pointer_stays_where_a_finger_was_lifted() {
         );
     }
 }
+
+#[test]
+fn two_fingers_hold_the_stick_and_a_button_on_the_screen() {
+    let scene = r#"(actions: {"move": (kind: vector), "jump": ()},
+        bindings: {"move": [keys(up: w, down: s, left: a, right: d)], "jump": [key(space)]})"#;
+    let mut window = Window::of(scene);
+    let touch = |window: &mut Window, finger, phase, pos: [f32; 2]| {
+        window.send(Event::Touch {
+            device_id: TouchDeviceId(0),
+            id: TouchId(finger),
+            phase,
+            pos: pos.into(),
+            force: None,
+        });
+        window.harness.step();
+        (window.action("move"), window.action("jump").is_some())
+    };
+    assert_eq!(touch(&mut window, 0, TouchPhase::Start, [600.0, 300.0]), (None, false));
+    assert_eq!(touch(&mut window, 1, TouchPhase::Start, [135.0, 815.0]), (Some(Vec2::X), false));
+    assert_eq!(touch(&mut window, 2, TouchPhase::Start, [1140.0, 832.0]), (Some(Vec2::X), true));
+    assert_eq!(touch(&mut window, 1, TouchPhase::Move, [86.0, 500.0]), (Some(Vec2::Y), true));
+    assert_eq!(touch(&mut window, 1, TouchPhase::Cancel, [86.0, 500.0]), (None, true));
+    assert_eq!(touch(&mut window, 2, TouchPhase::End, [1140.0, 832.0]), (None, false));
+}

@@ -28,7 +28,8 @@ fn fetched(scene: &str) -> (Window, Arc<Network>, Vec<usize>) {
         plan.source = Source::new(scene, Arc::new(InMemory::on_site(network.clone())))
     });
     let mut rounds = Vec::new();
-    while let requests = std::mem::take(&mut *network.requests.lock().unwrap())
+    let take_requests = || std::mem::take(&mut *network.requests.lock().unwrap());
+    while let requests = take_requests()
         && !requests.is_empty()
     {
         assert!(window.harness.state().0.game.is_none() && !window.shows("Dismiss"));
@@ -55,7 +56,7 @@ fn includes_are_fetched_together_and_a_missing_file_is_named() {
 #[test]
 #[cfg(feature = "models")]
 fn a_downloaded_save_is_drawn_with_the_models_of_the_game_that_it_is_dropped_on() {
-    let (mut window, network, _) = fetched("isle/isle.glb");
+    let (mut window, network, _) = fetched("isle.ron");
     window.click("Save game");
     window.tap(Key::Enter);
     let (name, bytes) = network.downloads.lock().unwrap().pop().unwrap();
