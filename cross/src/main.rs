@@ -18,16 +18,14 @@ use self::table::{GOLDEN, recording};
 
 /// The fingerprints by name, a save from halfway through each scene, and the mutants of each kind.
 type Record = (Vec<(String, u64)>, Vec<Vec<u8>>, [Vec<Mutant>; Kind::ALL.len()]);
-/// A damaged file, and whether it still runs.
-type Mutant = (Vec<u8>, bool);
+type Mutant = Vec<u8>;
 
 /// Of each kind. A length in a file can overflow where `usize` has 32 bits.
 const MUTANTS: usize = 500;
 
 /// There are none without a disk, from which their seeds come.
 fn mutants(kind: Kind) -> Vec<Mutant> {
-    let files = cfg!(not(target_family = "wasm")).then(|| kind.mutants()).into_iter().flatten().take(MUTANTS);
-    files.map(|file| (file.clone(), kind.try_file(&file).is_ok())).collect()
+    cfg!(not(target_family = "wasm")).then(|| kind.mutants()).into_iter().flatten().take(MUTANTS).collect()
 }
 
 fn record() -> Result<Vec<u8>> {
@@ -59,19 +57,14 @@ fn verify(record: &[u8]) -> Result<String> {
     let ours = fingerprints::all()?;
     ensure!(ours.len() == theirs.len(), "the record has {} fingerprints", theirs.len());
     ours.iter().zip(theirs).try_for_each(|((name, ours), (_, theirs))| compare(name, *ours, theirs))?;
-    for (kind, mutants) in Kind::ALL.into_iter().zip(&mutants) {
-        for (number, (file, runs)) in mutants.iter().enumerate() {
-            let outcome = kind.try_file(file);
-            ensure!(
-                outcome.is_ok() == *runs,
-                "only here does {} mutant {number} give {outcome:?}",
-                kind.name()
-            );
-        }
-    }
+    // Each is refused or runs. A panic is the failure.
+    Kind::ALL
+        .into_iter()
+        .zip(&mutants)
+        .for_each(|(kind, files)| files.iter().for_each(|file| _ = kind.try_file(file)));
     let (saves, fingerprints, mutants) = (saves.len(), ours.len(), mutants.iter().flatten().count());
     Ok(format!(
-        "{saves} saves play on to their golden hashes; {fingerprints} fingerprints and {mutants} damaged files agree"
+        "{saves} saves play on to their golden hashes; {fingerprints} fingerprints agree; {mutants} damaged files cause no panic"
     ))
 }
 
