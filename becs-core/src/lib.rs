@@ -76,6 +76,6 @@ pub use crate::{
     base::disk::write_atomically,
     behavior::types::Versioned,
     data::decode_text,
-    formats::{Format, ModelFile, ModelNode},
+    formats::{Format, ModelFile, ModelNode, SceneFiles},
     simulation::{is_save, starts_as_save},
 };

@@ -26,7 +26,7 @@ pub(crate) fn dump(simulation: &Simulation) -> Result<String> {
     for (index, &entity) in entities.iter().enumerate() {
         json += if index == 0 { "\n" } else { ",\n" };
         let mut components = simulation.components(entity)?;
-        components.iter_mut().for_each(|(_, value)| value.name_entities(&|other| labels.label(other)));
+        components.iter_mut().for_each(|(_, value)| value.name_entities(&|other| labels.id(other)));
         json += &serde_json::to_string(&Dumped {
             id: entity.id(),
             name: labels.name(entity),
@@ -35,14 +35,14 @@ pub(crate) fn dump(simulation: &Simulation) -> Result<String> {
             relations: simulation
                 .relations()
                 .owners(entity)
-                .map(|(relation, owner)| (relation.symbol().as_str(), labels.label(owner)))
+                .map(|(relation, owner)| (relation.symbol().as_str(), labels.id(owner)))
                 .collect(),
         })?;
     }
     json += "\n]";
     let mut resources = simulation.declared_resources();
     if !resources.is_empty() {
-        resources.iter_mut().for_each(|(_, value)| value.name_entities(&|other| labels.label(other)));
+        resources.iter_mut().for_each(|(_, value)| value.name_entities(&|other| labels.id(other)));
         json += &format!(", \"resources\": {}", serde_json::to_string(&resources)?);
     }
     Ok(json + "}\n")

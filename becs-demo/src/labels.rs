@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use becs_core::{Entity, Simulation};
+use becs_std_behaviors::Tags;
 
-/// Entities by the names that their scene gave them, and otherwise by id.
+/// Entities by the names that their scene gave them, and otherwise by what they are and their id.
 pub(crate) struct Labels<'a> {
     simulation: &'a Simulation,
     names: HashMap<Entity, &'a str>,
@@ -19,8 +20,21 @@ impl<'a> Labels<'a> {
         self.names.get(&entity).copied()
     }
 
-    /// `rex` or `#12`. Ids are used again, so that of a dead entity is marked.
+    /// `rex` or `creep #12`.
     pub fn label(&self, entity: Entity) -> String {
+        let kind = self.name(entity).is_none().then(|| self.kind(entity)).flatten();
+        kind.map_or_else(|| self.id(entity), |kind| format!("{kind} {}", self.id(entity)))
+    }
+
+    /// Its prefab, or else its first tag or its first map.
+    fn kind(&self, entity: Entity) -> Option<&'static str> {
+        let prefab = self.simulation.prefab_of(entity).map(|prefab| prefab.symbol());
+        let tag = || Some(self.simulation.world().get::<&Tags>(entity).ok()?.iter().next()?.symbol());
+        Some(prefab.or_else(tag).or_else(|| self.simulation.nodes(entity).first()?.name)?.as_str())
+    }
+
+    /// `rex` or `#12`, for scripts. Ids are used again, so that of a dead entity is marked.
+    pub fn id(&self, entity: Entity) -> String {
         match self.name(entity) {
             Some(name) => name.to_owned(),
             None if entity == Entity::DANGLING => "nobody".to_owned(),

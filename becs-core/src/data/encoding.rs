@@ -1,6 +1,6 @@
 //! Text files as editors save them.
 
-use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::base::error::Error;
 use crate::base::text::SourceFile;
@@ -14,15 +14,34 @@ pub fn decode_text(file: &str, bytes: &[u8]) -> Result<String, Error> {
     Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
 }
 
-fn decode(file: &str, bytes: &[u8]) -> Result<String, Error> {
-    let unmarked = match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => return Err(fault(file, "", "the file is UTF-32")),
-        // Every format starts with an ASCII character, so a zero byte gives away unmarked UTF-16.
+/// `text` with the encoding, the byte-order mark and the bare carriage returns of the file that it was decoded from.
+pub(crate) fn encode_like(file: &[u8], text: &str) -> Vec<u8> {
+    let (encoding, mark) = Encoding::for_bom(file).unwrap_or((unmarked_encoding(file), 0));
+    let has_bare_returns = file.contains(&b'\r') && decode("", file).is_ok_and(|old| !old.contains('\n'));
+    let text = if has_bare_returns { text.replace('\n', "\r") } else { text.to_owned() };
+    let mut bytes = file[..mark].to_vec();
+    match encoding {
+        _ if encoding == UTF_16LE => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
+        _ if encoding == UTF_16BE => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
+        _ => bytes.extend(text.bytes()),
+    }
+    bytes
+}
+
+/// Every format starts with an ASCII character, so a zero byte gives away UTF-16.
+fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
         [1..=0x7F, 0, ..] => UTF_16LE,
         [0, 1..=0x7F, ..] => UTF_16BE,
         _ => UTF_8,
-    };
-    let mut decoder = unmarked.new_decoder();
+    }
+}
+
+fn decode(file: &str, bytes: &[u8]) -> Result<String, Error> {
+    if let [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] = bytes {
+        return Err(fault(file, "", "the file is UTF-32"));
+    }
+    let mut decoder = unmarked_encoding(bytes).new_decoder();
     let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
     let mut text = String::with_capacity(room.unwrap_or_default());
     match decoder.decode_to_string_without_replacement(bytes, &mut text, true) {

@@ -10,6 +10,8 @@ mod bulk;
 mod complaints;
 mod de;
 #[cfg(feature = "formats")]
+mod editing;
+#[cfg(feature = "formats")]
 mod encoding;
 mod erased;
 mod handle;
@@ -56,6 +58,8 @@ pub use self::table::Table;
 #[cfg(feature = "formats")]
 pub(crate) use self::value_type::serde_name;
 pub(crate) use self::value_type::{Erased, ValueType, typed, unboxed};
+#[cfg(feature = "formats")]
+pub(crate) use self::{editing::Document, encoding::encode_like};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::text::{Notation, Span};

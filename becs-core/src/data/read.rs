@@ -26,9 +26,7 @@ pub(super) fn read(file: &str, text: &str, syntax: Syntax) -> Result<Data, Error
         Syntax::Ron => check_ron(&source)?,
         Syntax::Json => check_json(&source, 0, source.text())?,
     }
-    let mut walk = Walk { source: &source, rest: source.text(), syntax, depth: 0, is_in_key: false };
-    walk.advance(0);
-    walk.value()
+    Walk::new(&source, source.text(), syntax).value()
 }
 
 pub(super) fn read_lines(file: &str, text: &str) -> Result<Vec<Data>, Error> {
@@ -38,10 +36,7 @@ pub(super) fn read_lines(file: &str, text: &str) -> Result<Vec<Data>, Error> {
         if !line.trim_ascii().is_empty() {
             check_json(&source, start, line.trim_ascii_end())
                 .map_err(|error| error.context("each line must be one JSON value"))?;
-            let rest = source.text()[start..].trim_ascii_start();
-            values.push(
-                Walk { source: &source, rest, syntax: Syntax::Json, depth: 0, is_in_key: false }.value()?,
-            );
+            values.push(Walk::new(&source, &source.text()[start..], Syntax::Json).value()?);
         }
         start += line.len();
     }
@@ -107,16 +102,25 @@ fn not_finite() -> Error {
 }
 
 /// A cursor over text that is known to be well formed. It always rests on a token.
-struct Walk<'a> {
+pub(super) struct Walk<'a> {
     source: &'a Arc<SourceFile>,
     rest: &'a str,
     syntax: Syntax,
     depth: usize,
     is_in_key: bool,
+    /// The offset just after the last token.
+    pub end: usize,
 }
 
 impl<'a> Walk<'a> {
-    fn value(&mut self) -> Result<Data, Error> {
+    /// `rest` is the end of the source's text.
+    pub fn new(source: &'a Arc<SourceFile>, rest: &'a str, syntax: Syntax) -> Self {
+        let mut walk = Self { source, rest, syntax, depth: 0, is_in_key: false, end: 0 };
+        walk.advance(0);
+        walk
+    }
+
+    pub fn value(&mut self) -> Result<Data, Error> {
         let mut span = self.here();
         let kind = if self.eat('[') {
             Kind::List(self.until(']', Self::value)?)
@@ -218,7 +222,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Takes a RON identifier, if one is next.
-    fn word(&mut self) -> Option<&'a str> {
+    pub fn word(&mut self) -> Option<&'a str> {
         if self.syntax == Syntax::Json || self.rest.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
             return None;
         }
@@ -228,7 +232,7 @@ impl<'a> Walk<'a> {
         Some(word)
     }
 
-    fn literal(&mut self) -> Result<Kind, Error> {
+    pub fn literal(&mut self) -> Result<Kind, Error> {
         let (data, length) = match self.syntax {
             Syntax::Ron => {
                 let mut ron =
@@ -249,7 +253,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn eat(&mut self, punctuation: char) -> bool {
+    pub fn eat(&mut self, punctuation: char) -> bool {
         let found = self.rest.starts_with(punctuation);
         if found {
             self.advance(1);
@@ -259,6 +263,7 @@ impl<'a> Walk<'a> {
 
     /// Moves over `length` bytes and on to the next token.
     fn advance(&mut self, length: usize) {
+        self.end = self.offset() + self.rest[..length].trim_ascii_end().len();
         self.rest = self.rest[length..].trim_ascii_start();
         // A new ron deserializer skips comments, attributes and the rarer kinds of space.
         if self.rest.starts_with(|c: char| matches!(c, '/' | '#') || !c.is_ascii_graphic())
@@ -269,7 +274,12 @@ impl<'a> Walk<'a> {
     }
 
     fn here(&self) -> Span {
-        self.source.span(self.source.text().len() - self.rest.len())
+        self.source.span(self.offset())
+    }
+
+    /// That of the next token.
+    pub fn offset(&self) -> usize {
+        self.source.text().len() - self.rest.len()
     }
 }
 

@@ -16,8 +16,22 @@ pub(super) fn one_line(data: &Data) -> String {
 }
 
 pub(super) fn indented(data: &Data, syntax: Syntax) -> String {
-    let mut out = String::new();
-    let _ = write_indented(&mut out, data, syntax, 0);
+    continuing("", data, syntax)
+}
+
+/// What to put after `line`, the text so far of the line on which the value starts.
+pub(super) fn continuing(line: &str, data: &Data, syntax: Syntax) -> String {
+    let mut out = line.to_owned();
+    let _ = write_indented(&mut out, data, syntax, line.len() - line.trim_start().len());
+    out.split_off(line.len())
+}
+
+/// A record's key with its colon. `bracket` is the one that the record opens with.
+#[cfg(feature = "formats")]
+pub(super) fn key(key: &Name, bracket: char, syntax: Syntax) -> String {
+    let (mut out, group) =
+        (String::new(), Group { tag: "", brackets: [bracket; 2], items: GroupItems::Values(&[]) });
+    let _ = group.write_key(&mut out, Some(key), syntax);
     out
 }
 

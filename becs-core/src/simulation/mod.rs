@@ -5,6 +5,7 @@ mod checksum;
 mod command_order;
 mod commit;
 mod dropped;
+mod evaluate;
 mod event_queue;
 mod feed;
 mod hash;

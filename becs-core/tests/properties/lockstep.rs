@@ -117,7 +117,9 @@ impl Lockstep {
     }
 
     pub fn start_tracing(&mut self) {
-        self.games[..2].iter_mut().for_each(|game| game.set_trace(Some(TraceFilter::default())));
+        let mut filter = TraceFilter::default();
+        (filter.events, filter.changes) = (true, true);
+        self.games[..2].iter_mut().for_each(|game| game.set_trace(Some(filter)));
     }
 
     /// The executor's trace since the last call, if it tells the same story as the reference's.

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use becs_core::{Entity, Error, Options, Phase, Registry, Simulation, Symbol, TraceFilter};
 
-use crate::explanation::{self, Branch, Moves, Step};
+use crate::explanation::{self, Arrival, Branch, Moves, Step};
 use crate::input_log::InputLog;
 use crate::labels::Labels;
 use crate::{console, source};
@@ -46,22 +46,30 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl 
 
     // `commit` may take the entity away, so it is looked at before, and told of after.
     input.feed(&mut simulation);
+    let (mut filter, earlier) = (TraceFilter::entity(entity), simulation.nodes(entity));
+    filter.events = true;
+    simulation.set_trace(Some(filter));
     let failure = || format!("in tick {}", arguments.tick);
     for phase in [Phase::Input, Phase::Decide, Phase::Update, Phase::LateUpdate] {
         simulation.run_phase(phase).with_context(failure)?;
     }
     let (maps, nodes) = (simulation.maps_of(entity), simulation.nodes(entity));
     let mut steps = take_steps(&mut simulation, &mut moves);
+    let arrivals = explanation::arrivals(&maps, &earlier, &steps);
     let labels = Labels::of(&simulation);
     let label = labels.label(entity);
     let targets: HashMap<_, _> =
         nodes.iter().filter_map(|node| Some((node.path, labels.label(node.target?)))).collect();
     simulation.tick().with_context(failure)?;
     steps.extend(take_steps(&mut simulation, &mut Moves::default()));
+    steps.retain(Step::is_about_a_node);
 
     console::print(out, format_args!("{label} in tick {}", arguments.tick))?;
     if maps.is_empty() {
         writeln!(out, "It has no maps, so nothing runs for it.")?;
+    }
+    for Arrival { event, outcome: Ok(outcome) | Err(outcome) } in arrivals {
+        console::print(out, format_args!("event {event}: {outcome}"))?;
     }
     let printer = Printer { moves, targets };
     for root in explanation::grow(&maps, nodes, &steps) {
@@ -82,7 +90,7 @@ fn follow(
 ) -> Result<(Entity, Moves)> {
     let Arguments { entity: name, tick, .. } = arguments;
     let named = simulation.entity(name);
-    let id = name.strip_prefix('#').unwrap_or(name).parse::<u32>().ok().filter(|_| named.is_none());
+    let id = name.rsplit('#').next().unwrap_or_default().parse::<u32>().ok().filter(|_| named.is_none());
     if named.is_none() && id.is_none() {
         bail!(Error::unknown("entity", name, simulation.named_entities().map(|(name, _)| name)));
     }

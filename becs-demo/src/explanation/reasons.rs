@@ -32,12 +32,16 @@ fn own_reason(node: &Branch) -> Option<String> {
         _ => {}
     }
     let when = node.written.when.as_ref().filter(|when| verdict(node, when) == Some(false))?;
-    let parts = parts_of(node, when);
-    let parts = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
     Some(match finder {
         Some(_) => format!("every candidate was rejected by {when}"),
-        None => format!("its condition {when} is false{parts}"),
+        None => falsehood(node, when),
     })
+}
+
+pub(super) fn falsehood(node: &Branch, condition: &Call) -> String {
+    let parts = parts_of(node, condition);
+    let parts = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
+    format!("its condition {condition} is false{parts}")
 }
 
 /// The values in the expressions of a condition, when it was last asked.
@@ -97,7 +101,7 @@ fn ways_in(node: &Branch, root: &Branch) -> String {
 }
 
 /// What a condition came to when it was last asked in the tick, if it was.
-fn verdict(node: &Branch, condition: &Call) -> Option<bool> {
+pub(super) fn verdict(node: &Branch, condition: &Call) -> Option<bool> {
     let Some(operands) = condition.operands() else {
         return Some(outcome(node, condition)? == &Outcome::Answer(true));
     };

@@ -15,7 +15,7 @@ pub(crate) struct Step {
     pub record: TraceRecord,
     /// The parts of its expressions, each with its value.
     pub(super) parts: Vec<String>,
-    words: String,
+    pub(super) words: String,
 }
 
 impl Step {
@@ -41,9 +41,23 @@ impl Step {
                 let (parts, saw) = (listed("with", &parts), listed("it saw", &values(saw, labels)));
                 format!("{call}{} {}{parts}{saw}", about("on", target), result(outcome, labels))
             }
+            TraceEvent::Arrived { name, sender, payload, .. } => {
+                let mut payload = payload.clone().filter(|payload| payload.to_string() != "()");
+                payload.iter_mut().for_each(|payload| payload.name_entities(&|entity| labels.label(entity)));
+                let sender = sender.map_or("the host".to_owned(), |sender| labels.label(sender));
+                format!(
+                    "{name}{} from {sender}",
+                    payload.map(|payload| format!(" {payload}")).unwrap_or_default()
+                )
+            }
             other => format!("{other:?}"),
         };
         Self { record, parts, words }
+    }
+
+    /// The rest are told of with [the events](super::arrivals).
+    pub fn is_about_a_node(&self) -> bool {
+        !matches!(self.record.event, TraceEvent::Arrived { .. } | TraceEvent::Handled(_))
     }
 }
 

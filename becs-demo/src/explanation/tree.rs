@@ -12,6 +12,8 @@ pub(crate) struct Branch<'a> {
     /// Each with its place among all the entity's steps in the tick, from 1.
     pub steps: Vec<(usize, &'a Step)>,
     pub children: Vec<Self>,
+    /// Whether its parent's rule is `states`.
+    is_state: bool,
 }
 
 /// `states` lists the nodes of `maps` in written order.
@@ -33,8 +35,15 @@ fn branch<'a>(
     let is_history_node = |node: &Node| node.history.is_some() && node.children().is_none();
     let children = written.children().into_iter().flat_map(|(_, children)| children.iter());
     let children = children.filter(|child| !is_history_node(child));
-    let children = children.filter_map(|child| branch(child, states, steps)).collect();
-    Some(Branch { written, steps: steps.remove(&state.path).unwrap_or_default(), state, children })
+    let children = children.filter_map(|child| branch(child, states, steps));
+    let children = children.map(|child| Branch { is_state: written.states.is_some(), ..child }).collect();
+    Some(Branch {
+        written,
+        steps: steps.remove(&state.path).unwrap_or_default(),
+        state,
+        children,
+        is_state: false,
+    })
 }
 
 impl Branch<'_> {
@@ -57,9 +66,17 @@ impl Branch<'_> {
         Some(match self.state.status? {
             _ if self.state.is_paused => "paused",
             Status::Running => "running",
+            Status::Done if self.only_waits() => "waiting",
             Status::Done => "done",
             Status::Failed => "failed",
         })
+    }
+
+    /// A leaf with nothing to do in a tick is done at once, though a state or a node with handlers is there to stay.
+    pub fn only_waits(&self) -> bool {
+        let Node { update, late_update, on, is_final, .. } = self.written;
+        let is_idle = self.children.is_empty() && update.is_empty() && late_update.is_empty();
+        is_idle && !is_final && (self.is_state || !on.is_empty())
     }
 
     /// Its utility, for the best of its candidates.
@@ -74,6 +91,11 @@ impl Branch<'_> {
     /// What happened to it in the tick, the latest first.
     pub fn events(&self) -> impl Iterator<Item = &TraceEvent> {
         self.steps.iter().rev().map(|(_, step)| &step.record.event)
+    }
+
+    /// Itself and the nodes below it, parents first.
+    pub fn all_nodes(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.children.iter().flat_map(Self::all_nodes)).collect()
     }
 
     /// Itself and the nodes below it that are active, parents first.

@@ -1,6 +1,7 @@
 //! The file system.
 
 use std::path::Path;
+use std::{fs, io};
 
 use becs_core::{Error, Limits, ModelFile, Registry, Scene, Simulation};
 
@@ -27,6 +28,11 @@ impl Storage for Disk {
 
     fn open_save(&self, path: &Path, simulation: &mut Simulation) -> Result<(), Error> {
         simulation.open_save(path)
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        // Reading a pipe would wait for a writer.
+        if fs::metadata(path)?.is_file() { fs::read(path) } else { Err(io::ErrorKind::InvalidInput.into()) }
     }
 
     fn is_save(&self, path: &Path) -> bool {

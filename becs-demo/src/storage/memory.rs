@@ -59,7 +59,7 @@ impl InMemory {
         self.files.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
+    fn bytes(&self, path: &Path) -> io::Result<Arc<[u8]>> {
         match self.files().get(path) {
             Some(File::Here(bytes)) => return Ok(bytes.clone()),
             Some(File::Failed(error)) => return Err(io::Error::new(error.kind(), error.to_string())),
@@ -87,7 +87,7 @@ impl Storage for InMemory {
         let mut is_whole = true;
         let scene = Scene::open_with(path, registry, limits, |file| {
             note(file);
-            let read = self.read(file).map(|bytes| bytes.to_vec());
+            let read = self.read(file);
             let is_awaited = read.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock);
             is_whole &= !is_awaited;
             // An empty scene stands in, so that the files which are included beside this one are fetched with it.
@@ -101,16 +101,20 @@ impl Storage for InMemory {
     }
 
     fn open_model(&self, scene: &Path, name: &str, limits: &Limits) -> Result<ModelFile, Error> {
-        ModelFile::open_with(scene, name, limits, |file| Ok(self.read(file)?.to_vec()))
+        ModelFile::open_with(scene, name, limits, |file| self.read(file))
     }
 
     fn open_save(&self, path: &Path, simulation: &mut Simulation) -> Result<(), Error> {
-        let loaded = self.read(path).map_err(Error::from).and_then(|save| simulation.load_save(&save));
+        let loaded = self.bytes(path).map_err(Error::from).and_then(|save| simulation.load_save(&save));
         loaded.map_err(|error| Error::new(format!("{}: {error}", path.display())))
     }
 
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        Ok(self.bytes(path)?.to_vec())
+    }
+
     fn is_save(&self, path: &Path) -> bool {
-        self.read(path).is_ok_and(|bytes| becs_core::starts_as_save(&bytes))
+        self.bytes(path).is_ok_and(|bytes| becs_core::starts_as_save(&bytes))
     }
 
     /// A download replaces nothing.
@@ -124,6 +128,8 @@ impl Storage for InMemory {
 
     fn write(&self, path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
         self.transfers.download(&path.file_name().context("the file needs a name")?.to_string_lossy(), bytes);
+        // So that a restart has the edits that were saved.
+        self.files().entry(path.to_owned()).and_modify(|file| *file = File::Here(bytes.into()));
         Ok(())
     }
 
@@ -138,7 +144,7 @@ impl Storage for InMemory {
         let (bytes, warnings) = scene.to_bytes(format, models, registry)?;
         warnings.iter().for_each(console::warn);
         let mut draft = Some(bytes.clone());
-        let read = |file: &Path| draft.take().map_or_else(|| Ok(self.read(file)?.to_vec()), Ok);
+        let read = |file: &Path| draft.take().map_or_else(|| self.read(file), Ok);
         files::check_loads(path, Scene::open_with(path, registry, &Limits::default(), read), registry)?;
         self.write(path, &bytes)
     }

@@ -28,6 +28,8 @@ pub(crate) trait Storage: Debug + Send + Sync {
 
     fn open_save(&self, path: &Path, simulation: &mut Simulation) -> Result<(), Error>;
 
+    fn read(&self, path: &Path) -> std::io::Result<Vec<u8>>;
+
     /// By its contents.
     fn is_save(&self, path: &Path) -> bool;
 

@@ -127,7 +127,7 @@ impl App {
             self.open(Source::new(name, self.commanded.source.storage.clone()));
         }
         if let Some(game) = self.game.as_mut().filter(|_| self.inspector.is_open()) {
-            self.inspector.show(ui, game);
+            self.inspector.show(ui, game, self.stage.view);
         }
         self.show_save_dialog(ui);
         CentralPanel::default().frame(Frame::NONE.fill(theme::BACKDROP)).show(ui, |ui| self.play(ui));

@@ -46,7 +46,9 @@ impl Stage {
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         self.controls.report(&response, self.view, game);
         if let Some(view) = self.view {
-            self.move_lens(&response, &view, game);
+            if !inspector.drag(&response, &view, game) {
+                self.move_lens(&response, &view, game);
+            }
             let click = response.interact_pointer_pos().filter(|_| response.clicked() && inspector.is_open());
             if let Some(at) = click {
                 inspector.click(view.to_world(at), &view, game);

@@ -163,3 +163,31 @@ fn a_false_expression_is_given_part_by_part() {
     sandbox.becs("run scene.ron --ticks 1 --dump out");
     assert_eq!(sandbox.json("out")["resources"]["Game"]["gold"], 20);
 }
+
+#[test]
+fn the_events_that_arrive_are_told_with_what_came_of_them() {
+    let sandbox = Sandbox::new();
+    let scene = r#"(
+        declare: (events: {"poke": (force: 0)}), events: "bell",
+        maps: {
+            "cat": (states: [
+                (name: "nap", on: [(event: "bell", to: "fed"), (event: "poke", last: true, to: "up")]),
+                (name: "up"), (name: "fed", when: expr("time > 9")),
+            ]),
+            "child": (enter: [emit(event: "bell", to: "cat"), emit(event: poke(force: 2), to: "cat"), emit(event: "bell", to: everyone)]),
+        },
+        prefabs: {"child": (maps: "child")},
+        entities: [(name: "cat", maps: "cat"), (prefab: "child")],
+    )"#;
+    sandbox.write("cat.ron", scene);
+    for engine in ["", "--reference"] {
+        let told = sandbox.becs(&format!("explain cat.ron --entity cat --tick 1 {engine}"));
+        let expected = [
+            "event bell from child #1: not taken: cat/nap has a handler, but `fed` cannot be entered",
+            "event poke (force: 2.0) from child #1: taken by `poke` to up of cat/nap",
+            "event bell from child #1: not taken: a handler with `last` had already fired in this tick",
+        ];
+        assert_eq!(Vec::from_iter(told.lines().skip(1).take(3)), expected);
+        assert!(told.contains("+ up: waiting;"), "{told}");
+    }
+}

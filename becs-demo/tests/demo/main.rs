@@ -5,6 +5,7 @@ mod bounce;
 mod breakout;
 mod bundled;
 mod commands;
+mod editing;
 mod explain;
 mod gltf;
 mod golden;

@@ -195,3 +195,23 @@ impl Route {
         };
     }
 }
+
+impl Board {
+    /// The corners of the way that an actor would take now, ending at `goal`. It is for showing: an actor keeps only the next.
+    /// Where there is no way, it is empty.
+    pub fn way(&self, from: Vec3, goal: Vec3, costs: Option<&PathCosts>) -> Vec<Vec3> {
+        const MOST_CORNERS: usize = 256;
+        let (mut way, mut at) = (Vec::new(), from);
+        while at != goal && way.len() < MOST_CORNERS {
+            let mut route = Route { way: Way::Straight, ..Route::default() };
+            let Some(next) =
+                route.next_at_cost(self, costs.unwrap_or(&PathCosts::NONE), [at, goal], Delta::new(1, 0))
+            else {
+                break;
+            };
+            at = next;
+            way.push(at);
+        }
+        way
+    }
+}

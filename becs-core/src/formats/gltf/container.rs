@@ -16,6 +16,7 @@ const BINARY: [u8; 4] = *b"BIN\0";
 
 type GlbChunk<'a> = ([u8; 4], &'a [u8]);
 
+#[derive(Clone)]
 pub(super) struct Model<'a> {
     pub json: Data,
     /// What follows the JSON in a GLB.

@@ -15,7 +15,7 @@ use crate::base::ids::{FunctionId, NodeId, StateTestId};
 use crate::base::profiling::span;
 use crate::base::symbol::Symbol;
 use crate::behavior::call::{
-    Batch, CallInputs, CallResult, Cause, Computed, Inputs, Job, Outbox, Results, Status, Want,
+    Batch, CallInputs, CallResult, Cause, Computed, Envelope, Inputs, Job, Outbox, Results, Status, Want,
 };
 use crate::storage::{Bytes, Lookahead, Row};
 
@@ -202,6 +202,31 @@ impl Caller {
     pub fn note(&mut self, env: &Env<'_>, row: Row, node: NodeId, event: impl FnOnce() -> TraceEvent) {
         if let Some(entity) = traced(env, row, node) {
             self.trace.push(record(env, entity, node, event()));
+        } else if env
+            .setup
+            .trace
+            .is_some_and(|filter| filter.others && filter.covers(env.setup.program, node))
+            && let event @ TraceEvent::Entered(_) = event()
+        {
+            self.trace.push(record(env, env.frame.view.live(row.archetype).entity(row.index), node, event));
+        }
+    }
+
+    /// Traces an event that has reached an entity, if anyone is listening.
+    pub fn note_arrival(&mut self, env: &Env<'_>, row: Row, event: &Envelope, is_too_late: bool) {
+        let Some(filter) = env.setup.trace.filter(|filter| filter.events) else { return };
+        let (entity, &Envelope { name, sender, .. }) =
+            (env.frame.view.live(row.archetype).entity(row.index), event);
+        if filter.others || filter.entity.is_none_or(|only| only == entity) {
+            let payload = env
+                .setup
+                .registry
+                .types
+                .event_sent_as(name)
+                .and_then(|known| known.write(&event.payload)?.ok());
+            let event = TraceEvent::Arrived { name, sender, payload, is_too_late };
+            let (tick, phase) = (env.frame.delta.tick(), env.frame.phase);
+            self.trace.push(TraceRecord { tick, phase, entity, node: Symbol::default(), event });
         }
     }
 

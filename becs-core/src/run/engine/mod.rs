@@ -12,6 +12,7 @@ mod state;
 mod threads;
 mod trace;
 mod watch;
+mod writes;
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -160,6 +161,12 @@ pub(crate) struct Setup<'a> {
     pub profile: bool,
     pub clock: Clock,
     pub trace: Option<&'a TraceFilter>,
+}
+
+impl Setup<'_> {
+    pub fn traces_events(&self) -> bool {
+        self.trace.is_some_and(|filter| filter.events)
+    }
 }
 
 /// Everything that a phase works on.

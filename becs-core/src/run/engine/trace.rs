@@ -11,8 +11,9 @@ use crate::behavior::call::{Cause, Phase, Skip, Status};
 use crate::data::{Data, Table};
 use crate::load::Program;
 use crate::model::map::Call;
+use crate::storage::Datum;
 
-/// What to trace. The default is everything.
+/// What to trace. The default is the nodes and calls of every entity.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct TraceFilter {
@@ -20,17 +21,23 @@ pub struct TraceFilter {
     pub entity: Option<Entity>,
     /// Only nodes of this name, and those below them.
     pub node: Option<NodeName>,
+    /// Add [`TraceEvent::Arrived`] and [`TraceEvent::Handled`].
+    pub events: bool,
+    /// Add [`TraceEvent::Changed`]. Other entities' queued calls are then traced too, since those can write any entity.
+    pub changes: bool,
+    /// Record the entries and arriving events of all entities, and not only those of `entity`.
+    pub others: bool,
 }
 
 impl TraceFilter {
     /// Everything about one entity.
     pub fn entity(entity: Entity) -> Self {
-        Self { entity: Some(entity), node: None }
+        Self { entity: Some(entity), ..Self::default() }
     }
 
     /// Everything about one node, on every entity.
     pub fn node(node: NodeName) -> Self {
-        Self { entity: None, node: Some(node) }
+        Self { node: Some(node), ..Self::default() }
     }
 
     pub(crate) fn covers(&self, program: &Program, node: NodeId) -> bool {
@@ -50,7 +57,7 @@ pub struct TraceRecord {
     pub phase: Phase,
     /// The entity.
     pub entity: Entity,
-    /// The node's path, starting with its map.
+    /// The node's path, starting with its map. It is empty for [`TraceEvent::Arrived`].
     pub node: Symbol,
     /// What happened.
     pub event: TraceEvent,
@@ -93,6 +100,32 @@ pub enum TraceEvent {
     },
     /// Something other than a condition kept a choice from being made.
     Barred(Bar),
+    /// An event reached an entity that has maps. The records up to the next event tell what came of it.
+    #[non_exhaustive]
+    Arrived {
+        /// The name that it was sent under.
+        name: Symbol,
+        /// `None` for the host.
+        sender: Option<Entity>,
+        /// Its members, if it has a type.
+        payload: Option<Data>,
+        /// Whether no handler is asked, because one with `last` has fired in this tick.
+        is_too_late: bool,
+    },
+    /// It follows [`Fired`](Self::Fired), and gives the handler's place in its node's `on`, with includes merged in.
+    Handled(usize),
+    /// It follows a [`Call`](Self::Call), once for each field that the call changed.
+    #[non_exhaustive]
+    Changed {
+        /// Whose field it is. `None` for a resource.
+        owner: Option<Entity>,
+        /// Its path, such as `Health.current`.
+        field: Symbol,
+        /// Its value before the call.
+        from: Datum,
+        /// Its value after the call.
+        to: Datum,
+    },
 }
 
 /// What came of a call.
@@ -121,7 +154,7 @@ pub enum Bar {
     SwitchedOff,
     /// Its `cooldown` has not passed.
     CoolingDown,
-    /// It has just failed, and sits out this choice.
+    /// It has just failed, so this choice skips it.
     SittingOut,
     /// It is running and not `interruptible`, or within its `hold_for`.
     Holding,
@@ -134,7 +167,7 @@ impl fmt::Display for Bar {
         f.write_str(match self {
             Self::SwitchedOff => "it is switched off",
             Self::CoolingDown => "it is cooling down",
-            Self::SittingOut => "it has just failed, and sits out this choice",
+            Self::SittingOut => "it has just failed, so this choice skips it",
             Self::Holding => "it cannot be interrupted yet",
             Self::NotItsTurn => "it does not choose on this tick",
         })

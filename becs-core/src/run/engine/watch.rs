@@ -5,6 +5,7 @@ use std::time::Duration;
 use hecs::Entity;
 
 use super::evaluator::Evaluator;
+use super::writes;
 use super::{Env, Outcome, TraceEvent, TraceRecord};
 use crate::base::ids::{ComponentId, NodeId};
 use crate::behavior::call::{Batch, CallResult, FieldBinding, Job, Needs, Results, Site};
@@ -54,24 +55,29 @@ fn call_traced(
     trace: &mut Vec<TraceRecord>,
 ) {
     let only = env.setup.trace.and_then(|filter| filter.entity).map(|entity| env.frame.view.locate(entity));
+    let has_changes = env.setup.trace.is_some_and(|filter| filter.changes);
     let mut first = batch.first;
     for job in batch.jobs {
         let site = env.setup.program.site(job.site);
         let rows = (0..job.len).map(|index| job.row(batch.offsets, index));
-        if only.is_some_and(|only| rows.clone().all(|row| Some(row) != only)) {
+        let reaches_others = has_changes && site.serial;
+        if !reaches_others && only.is_some_and(|only| rows.clone().all(|row| Some(row) != only)) {
             evaluator.call(env, info, &Batch { jobs: &[*job], first, ..*batch }, results);
             first += job.len as usize;
             continue;
         }
         for row in rows {
             let single = Batch { jobs: &[Job::single(job.site, row)], first, ..*batch };
-            match traced(env, row, site.node) {
-                Some(entity) => trace.push(record(
-                    env,
-                    entity,
-                    site.node,
-                    observe(env, evaluator, info, &single, row, results),
-                )),
+            let caller = reaches_others.then(|| env.frame.view.live(row.archetype).entity(row.index));
+            match caller.or_else(|| traced(env, row, site.node)) {
+                Some(entity) => {
+                    let written = || {
+                        if has_changes { writes::fields(env, info, site, &single, row) } else { Vec::new() }
+                    };
+                    let (before, call) = (written(), observe(env, evaluator, info, &single, row, results));
+                    let events = std::iter::once(call).chain(writes::changes(before, written()));
+                    trace.extend(events.map(|event| record(env, entity, site.node, event)));
+                }
                 None => evaluator.call(env, info, &single, results),
             }
             first += 1;

@@ -186,7 +186,7 @@ impl Executor {
         if is_copied {
             self.records_before.clone_from(records);
         }
-        self.routes.fill(env.frame.view, stimuli);
+        self.routes.fill(env.frame.view, stimuli, env.setup.traces_events());
         let shared = Shared {
             env: &env,
             planned: PlannedProgram { program, plan: &self.plan },

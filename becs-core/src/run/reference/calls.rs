@@ -24,7 +24,7 @@ pub struct Interpreter<'a> {
     pub entity: Entity,
     pub state: &'a mut EntityState,
     pub caller: &'a mut Caller,
-    row: Row,
+    pub row: Row,
     state_component: ComponentId,
     controller_component: ComponentId,
     serial: &'a mut Vec<SerialCall>,

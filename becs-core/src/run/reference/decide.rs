@@ -104,6 +104,9 @@ impl Interpreter<'_> {
     }
 
     fn offer_event(&mut self, event: Envelope, position: u32) {
+        if !self.state.maps.is_empty() {
+            self.caller.note_arrival(self.env, self.row, &event, self.is_deaf);
+        }
         if self.is_deaf {
             return;
         }

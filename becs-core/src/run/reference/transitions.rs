@@ -131,6 +131,15 @@ impl<'a> Interpreter<'a> {
 
         for &ReadyTransition { source, handler, target, outer, .. } in &transitions {
             self.begin(source, TraceEvent::Fired(self.cause));
+            if self.env.setup.traces_events() {
+                let place = self
+                    .node(source)
+                    .handlers
+                    .iter()
+                    .take_while(|other| !std::ptr::eq(*other, handler))
+                    .count();
+                self.note(source, TraceEvent::Handled(place));
+            }
             self.run_steps(&handler.calls.steps, target, &mut |this, site| {
                 let mut activation =
                     left.get(&source).or(this.state.active.get(&source)).cloned().unwrap_or_default();

@@ -1,58 +1,77 @@
-//! The panel of the selected entity: its maps, one node's steps, and its components.
+//! The panel of the selected entity: its maps, one node's steps, its events and its components.
 
 use becs_core::Simulation;
-use eframe::egui::text::LayoutJob;
-use eframe::egui::{CollapsingHeader, Frame, Label, Margin, Panel, RichText, TextStyle, Ui};
+use eframe::egui::{Frame, Label, Margin, Panel, RichText, Ui};
 
 use super::editor::{Editor, LivePath};
-use super::style::{self, TROUBLE};
+use super::style;
 use super::subject::Subject;
 use super::tree::{self, Lineage, Tree};
+use super::values::ValueTypes;
+use super::wish::Wish;
 use crate::explanation;
 use crate::labels::Labels;
 
 /// A node with `each` can have a step for every entity in the world.
 const MOST_STEPS: usize = 40;
-const LINES_A_COMPONENT: usize = 3;
 
-pub(super) fn show(ui: &mut Ui, subject: &mut Subject, simulation: &Simulation, editor: &mut Editor) {
-    if !simulation.world().contains(subject.entity) {
-        ui.weak("It does not exist in this tick. Scrub to one in which it does.");
-        return;
-    }
-    let (labels, maps) = (Labels::of(simulation), simulation.maps_of(subject.entity));
-    let is_traced = subject.is_traced(simulation);
+pub(super) fn show(
+    ui: &mut Ui,
+    subject: &mut Subject,
+    simulation: &mut Simulation,
+    editor: &mut Editor,
+    types: &ValueTypes,
+    wishes: &mut Vec<Wish>,
+) {
+    let (entity, exists) = (subject.entity, simulation.world().contains(subject.entity));
+    let buttons = |ui: &mut Ui| {
+        wishes.extend(style::sign(ui, "×", "Deselect").clicked().then_some(Wish::Select(None, None)));
+        wishes.extend((exists && ui.small_button("Despawn").clicked()).then_some(Wish::Despawn(entity)));
+    };
+    style::ends(ui, buttons, |ui| {
+        ui.add(Label::new(RichText::new(&subject.label).heading().color(style::ACCENT)).truncate())
+    });
+
+    let (maps, is_traced) = (simulation.maps_of(entity), subject.is_traced(simulation));
     let steps = if is_traced { &subject.steps[..] } else { &[] };
-    let roots = explanation::grow(&maps, simulation.nodes(subject.entity), steps);
-
+    let roots = explanation::grow(&maps, simulation.nodes(entity), steps);
+    // The editor follows the selection, once for each entity and node.
+    let mut is_followed = editor.follows(entity, subject.node);
     tree::visit(&roots, |lineage| {
-        if lineage.last().map(|node| node.state.path) == subject.node
-            && show_node(ui, lineage, subject, simulation)
+        let is_picked = lineage.last().map(|node| node.state.path) == subject.node;
+        let is_largest_map = subject.node.is_none()
+            && roots.iter().all(|root| root.all_nodes().len() <= lineage[0].all_nodes().len());
+        let is_wanted = is_picked && show_node(ui, lineage, subject, simulation, wishes);
+        if is_wanted
+            || (is_picked || !is_followed && is_largest_map) && !std::mem::replace(&mut is_followed, true)
         {
             editor.go_to(&live_path(lineage), simulation.registry());
-            editor.is_open = true;
+            editor.is_open |= is_wanted;
         }
     });
 
-    let (tree, mut picked) = (Tree { labels: &labels, is_traced, picked: subject.node }, subject.node);
-    let show_maps = |ui: &mut Ui| {
-        if roots.is_empty() {
-            ui.weak("It has no maps, so nothing runs for it.");
-        } else if !is_traced {
-            ui.weak("Step or play, to see why the other nodes are not running.");
-        }
-        ui.spacing_mut().item_spacing.y = 1.0;
-        tree::visit(&roots, |lineage| {
-            if tree.line(ui, lineage) {
-                picked = lineage.last().map(|node| node.state.path).filter(|&path| Some(path) != picked);
-                editor.go_to(&live_path(lineage), simulation.registry());
-            }
-        });
-    };
-    let section = |title: &str| CollapsingHeader::new(RichText::new(title).strong()).default_open(true);
+    let mut picked = subject.node;
     style::scroll_area().show(ui, |ui| {
-        section("Maps").show_unindented(ui, show_maps);
-        section("Components").show_unindented(ui, |ui| show_components(ui, subject, simulation, &labels));
+        style::section("Maps").show_unindented(ui, |ui| {
+            if !exists {
+                ui.weak("It does not exist in this tick. Scrub to one in which it does.");
+            } else if roots.is_empty() {
+                ui.weak("It has no maps, so nothing runs for it.");
+            } else if !is_traced {
+                ui.weak("Step or play, to see why the other nodes are not running.");
+            }
+            let tree = Tree { labels: &Labels::of(simulation), is_traced, picked };
+            ui.spacing_mut().item_spacing.y = 1.0;
+            tree::visit(&roots, |lineage| {
+                if tree.line(ui, lineage) {
+                    picked = lineage.last().map(|node| node.state.path).filter(|&path| Some(path) != picked);
+                }
+            });
+        });
+        if exists {
+            style::section("Components")
+                .show_unindented(ui, |ui| types.show_components(ui, simulation, entity, wishes));
+        }
     });
     subject.node = picked;
 }
@@ -66,12 +85,23 @@ fn live_path(lineage: &Lineage) -> LivePath {
 }
 
 /// Shows what happened to the last of a lineage, and says whether the user wants to edit it.
-fn show_node(ui: &mut Ui, lineage: &Lineage, subject: &Subject, simulation: &Simulation) -> bool {
+fn show_node(
+    ui: &mut Ui,
+    lineage: &Lineage,
+    subject: &Subject,
+    simulation: &Simulation,
+    wishes: &mut Vec<Wish>,
+) -> bool {
     let (node, mut is_wanted) = (lineage[lineage.len() - 1], false);
     let frame = Frame::NONE.inner_margin(Margin { top: 6, ..Margin::ZERO });
     Panel::bottom("node").frame(frame).resizable(true).default_size(150.0).min_size(60.0).show(ui, |ui| {
         let title = Label::new(RichText::new(node.state.path.as_str()).strong()).truncate();
-        style::ends(ui, |ui| is_wanted = ui.button("Edit node").clicked(), |ui| ui.add(title));
+        let buttons = |ui: &mut Ui| {
+            is_wanted = ui.button("Edit node").clicked();
+            let stop = ui.button("Break here").on_hover_text("Pause when this entity enters this node");
+            wishes.extend(stop.clicked().then_some(Wish::StopAtEntry(subject.entity, node.state.path)));
+        };
+        style::ends(ui, buttons, |ui| ui.add(title));
         style::scroll_area().id_salt("steps").show(ui, |ui| {
             let reason = tree::why_not(lineage).filter(|_| subject.is_traced(simulation));
             let standing =
@@ -80,33 +110,10 @@ fn show_node(ui: &mut Ui, lineage: &Lineage, subject: &Subject, simulation: &Sim
             for (_, step) in node.steps.iter().take(MOST_STEPS) {
                 let is_earlier = step.record.tick + 1 < simulation.ticks();
                 let when = if is_earlier { format!("tick {}, ", step.record.tick) } else { String::new() };
-                ui.add(Label::new(RichText::new(format!("{when}{step}")).weak()).truncate());
+                ui.add(Label::new(RichText::new(format!("{when}{step}")).weak()).wrap());
             }
-            if node.steps.len() > MOST_STEPS {
-                ui.weak(format!("and {} more", node.steps.len() - MOST_STEPS));
-            }
+            style::more(ui, node.steps.len(), MOST_STEPS);
         });
     });
     is_wanted
-}
-
-fn show_components(ui: &mut Ui, subject: &Subject, simulation: &Simulation, labels: &Labels) {
-    let components = match simulation.components(subject.entity) {
-        Ok(components) => components,
-        Err(error) => {
-            ui.colored_label(TROUBLE, error.to_string());
-            return;
-        }
-    };
-    for (name, mut value) in components {
-        value.name_entities(&|entity| labels.label(entity));
-        ui.horizontal_top(|ui| {
-            style::column(ui, 84.0, Label::new(name.as_str()));
-            let (font, color) = (TextStyle::Monospace.resolve(ui.style()), ui.visuals().text_color());
-            let mut text = LayoutJob::simple(value.to_string(), font, color, ui.available_width());
-            text.wrap.max_rows = LINES_A_COMPONENT;
-            let lines = ui.fonts_mut(|fonts| fonts.layout_job(text));
-            Frame::NONE.inner_margin(Margin::symmetric(0, 2)).show(ui, |ui| ui.add(Label::new(lines)));
-        });
-    }
 }

@@ -17,8 +17,9 @@ const TICKS_APART: u64 = 15;
 const ROOM: u64 = 2_000_000;
 /// What a snapshot counts as beside its entities, for its maps and its ticks' input.
 const OVERHEAD: u64 = 8_000;
-/// How many entities times ticks a seek may run only to lengthen the trace, and the most ticks.
+/// How many entities times ticks may be run only to lengthen a trace: at each seek, and once for a new selection.
 const RUN_UP_WORK: u64 = 200_000;
+const CATCH_UP_WORK: u64 = 5_000_000;
 const LONGEST_RUN_UP: u64 = 120;
 
 /// Counts the reloads of a game. No snapshot's ticks straddle one.
@@ -36,6 +37,8 @@ struct Span {
     snapshot: Snapshot,
     start: u64,
     revision: Revision,
+    /// The user changed the world just before it, so no ticks lead to it.
+    is_edited: bool,
     /// The most entities that the snapshot has had to hold, since its buffers never shrink.
     capacity: u64,
     ticks: Vec<Stimuli>,
@@ -65,17 +68,29 @@ impl History {
         self.spans.iter().find(|span| (span.start..span.end()).contains(&tick)).map(|span| span.revision)
     }
 
-    /// Forgets what came after the present, and takes a snapshot if one is due.
-    pub fn before_tick(&mut self, simulation: &mut Simulation, revision: Revision) -> Result<(), Error> {
+    /// How many ticks to run before the one that is sought, for the sake of the trace.
+    pub fn run_up(simulation: &Simulation, is_catching_up: bool) -> u64 {
+        let entities = u64::from(simulation.world().len().max(1));
+        if is_catching_up { CATCH_UP_WORK / entities } else { (RUN_UP_WORK / entities).min(LONGEST_RUN_UP) }
+    }
+
+    /// Forgets what came after the present, and takes a snapshot if one is due or the user has changed the world.
+    pub fn branch(
+        &mut self,
+        simulation: &mut Simulation,
+        revision: Revision,
+        mut is_edited: bool,
+    ) -> Result<(), Error> {
         let (now, mut spare) = (simulation.ticks(), None);
         while let Some(span) = self.spans.pop_back_if(|span| span.start >= now) {
+            is_edited |= span.start == now && span.is_edited;
             spare = Some(span);
         }
         if let Some(last) = self.spans.back_mut() {
             last.ticks.truncate((now - last.start) as usize);
             if last.end() < now {
                 self.spans.clear();
-            } else if last.revision == revision && now < last.start + TICKS_APART {
+            } else if !is_edited && last.revision == revision && now < last.start + TICKS_APART {
                 return Ok(());
             }
         }
@@ -88,6 +103,7 @@ impl History {
         let mut span = spare.filter(|span| span.capacity <= entities + entities / 4).unwrap_or_default();
         simulation.snapshot(&mut span.snapshot).inspect_err(|_| self.spans.clear())?;
         (span.start, span.revision, span.capacity) = (now, revision, span.capacity.max(entities));
+        span.is_edited = is_edited;
         span.ticks.clear();
         self.spans.push_back(span);
         Ok(())
@@ -104,18 +120,17 @@ impl History {
 
     /// Puts the game back to when `ticks` were done, and returns the revision that it then has.
     ///
-    /// It runs at least the last of those ticks again, with `tick`, if that one is remembered.
+    /// It runs the last of those ticks again with `tick`, and at least `run_up` before it, as far as they are remembered.
     pub fn seek(
         &self,
         simulation: &mut Simulation,
-        ticks: u64,
+        (ticks, run_up): (u64, u64),
         mut tick: impl FnMut(&mut Simulation) -> Result<(), TickError>,
     ) -> Result<Revision> {
         let is_reachable = self.reach().is_some_and(|reach| reach.contains(&ticks));
         let starting_before = |tick: u64| self.spans.partition_point(|span| span.start < tick).max(1) - 1;
         let last = Some(starting_before(ticks)).filter(|_| is_reachable);
         let last = last.with_context(|| format!("tick {ticks} is not remembered"))?;
-        let run_up = (RUN_UP_WORK / self.spans[last].capacity.max(1)).min(LONGEST_RUN_UP);
 
         let replayed =
             self.spans.range(starting_before(ticks.saturating_sub(run_up))..=last).try_for_each(|span| {
@@ -129,7 +144,10 @@ impl History {
                 anyhow::Ok(())
             });
         simulation.input().players().for_each(|player| simulation.input_mut().use_devices(player));
-        replayed.map(|()| self.spans[last].revision)
+        replayed?;
+        let edited = self.spans.get(last + 1).filter(|next| next.start == ticks && next.is_edited);
+        edited.map_or(Ok(()), |edited| simulation.restore(&edited.snapshot))?;
+        Ok(edited.unwrap_or(&self.spans[last]).revision)
     }
 
     /// In entities.
@@ -161,7 +179,7 @@ mod tests {
         simulation.load(&Scene::from_ron(&scene).unwrap()).unwrap();
         let mut history = History::default();
         for revision in 0..ticks {
-            history.before_tick(&mut simulation, revision).unwrap();
+            history.branch(&mut simulation, revision, false).unwrap();
             simulation.tick().unwrap();
             history.after_tick(&simulation, &InputLog::default());
             assert!(history.size() <= ROOM, "{} at tick {revision}", history.size());

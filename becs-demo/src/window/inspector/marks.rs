@@ -51,7 +51,7 @@ pub(super) fn draw(painter: &Painter, selected: Entity, view: &View, game: &Game
 }
 
 /// Around all that an entity drew, or else around its position.
-fn bounds(entity: Entity, view: &View, game: &Game) -> Option<Rect> {
+pub(super) fn bounds(entity: Entity, view: &View, game: &Game) -> Option<Rect> {
     let items = game.frame().into_iter().flat_map(|frame| &frame.items);
     let boxes =
         items.filter(|item| item.entity == entity && is_solid(item)).map(|item| upright_box(item, view));

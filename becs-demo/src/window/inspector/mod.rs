@@ -1,30 +1,42 @@
 //! The inspector: panels that show and change the running game.
 
 mod batches;
+mod breakpoints;
 mod editor;
 mod entity;
+mod fields;
+mod hands;
 mod history;
+mod journal;
+mod last_change;
+mod lists;
 mod marks;
+mod overlays;
+mod panels;
 mod probe;
 mod roster;
+mod space;
 mod style;
 mod subject;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod tree;
+mod values;
+mod wish;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 use becs_core::glam::Vec2;
-use eframe::egui::{Button, Context, Frame, Label, Painter, Panel, RichText, TextEdit, Ui, ViewportCommand};
+use eframe::egui::{Context, Painter, Response, Ui, ViewportCommand};
 
-use self::batches::Batches;
 use self::editor::Editor;
+use self::panels::Panels;
 use self::probe::Probe;
+use self::space::Space;
+use self::wish::Wish;
 use super::game::Game;
-use super::theme;
 use super::view::View;
 
 /// Closed, it does nothing, and keeps only the edits.
@@ -34,7 +46,8 @@ pub(crate) struct Inspector {
     editor: Editor,
     /// The editors of the scenes that were played earlier.
     shelf: HashMap<PathBuf, Editor>,
-    search: String,
+    panels: Panels,
+    hands: hands::Hands,
 }
 
 impl Inspector {
@@ -57,10 +70,17 @@ impl Inspector {
         self.shelf
             .extend(earlier.map(|earlier| (earlier.source().to_owned(), std::mem::take(&mut self.editor))));
         self.editor = self.shelf.remove(game.source()).unwrap_or_default();
-        self.editor.restarted(game);
-        self.search.clear();
-        let was_open = self.probe.take().is_some();
-        self.set_open(was_open, game);
+        self.editor.read_again(game);
+        self.panels.change_game();
+        let probe = self.probe.take();
+        self.set_open(probe.is_some(), game);
+        // So that a restart can stop in the first tick.
+        if let Some((old, new)) = probe
+            .zip(self.probe.as_mut())
+            .filter(|_| earlier.is_some_and(|earlier| earlier.source() == game.source()))
+        {
+            new.breakpoints = old.breakpoints;
+        }
     }
 
     /// Runs one tick of the game, and says whether it went well.
@@ -99,93 +119,70 @@ impl Inspector {
         }
     }
 
-    /// Adds its panels at the sides of `ui`. The game is drawn afterwards, in the room that is left.
-    pub fn show(&mut self, ui: &mut Ui, game: &mut Game) {
-        let Self { probe: Some(probe), editor, search, .. } = self else { return };
-        let frame = Frame::side_top_panel(ui.style()).inner_margin(8);
-        Panel::bottom("timeline").frame(frame).show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| {
-                let toggle = ui.add(Button::new("Editor").selected(editor.is_open));
-                editor.is_open ^= toggle.on_hover_text("Change the scene's maps, and save them").clicked();
-                ui.separator();
-                timeline::show(ui, probe, game, editor);
-            });
-        });
-        // On a phone, one panel at a time has the lower half of the screen.
-        let lower_half = |ui: &Ui| {
-            theme::is_narrow(ui).then(|| Panel::bottom("lower half").exact_size(ui.available_height() * 0.55))
-        };
-        if editor.is_open {
-            let panel =
-                lower_half(ui).unwrap_or(Panel::left("editor").default_size(310.0).size_range(260.0..=600.0));
-            panel.frame(frame).show(ui, |ui| editor.show(ui, game));
-            if theme::is_narrow(ui) {
-                return;
+    /// Adds its panels at the sides of `ui`. The game is drawn afterwards, in the room that is left, as `view` was.
+    pub fn show(&mut self, ui: &mut Ui, game: &mut Game, view: Option<View>) {
+        let Some(probe) = &mut self.probe else { return };
+        probe.catch_up(game, &self.editor);
+        for wish in self.panels.show(ui, probe, game, &mut self.editor) {
+            self.grant(wish, game, view.as_ref());
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn grant(&mut self, wish: Wish, game: &mut Game, view: Option<&View>) {
+        let Self { probe: Some(probe), editor, panels, .. } = self else { return };
+        match wish {
+            Wish::Select(entity, node) => {
+                probe.select(entity, game);
+                probe.instruments.subject.iter_mut().for_each(|subject| subject.node = node.or(subject.node));
+                panels.turn_to_selection(probe);
+            }
+            Wish::SeeTick(tick) => {
+                game.is_paused = true;
+                probe.seek(game, editor, tick + 1);
+            }
+            Wish::LastChange(owner, path) => last_change::go_to(probe, game, editor, owner, path),
+            Wish::StopAtEntry(entity, node) => {
+                probe.breakpoints.add(breakpoints::Kind::Entry, node.as_str(), Some(entity));
+                panels.turn_to_breakpoints();
+            }
+            Wish::Edited => probe.branch(game, editor, true),
+            Wish::Spawn(prefab) => match hands::spawn(game, &prefab, view) {
+                Ok(entity) => [Wish::Edited, Wish::Select(Some(entity), None)]
+                    .into_iter()
+                    .for_each(|wish| self.grant(wish, game, view)),
+                Err(error) => game.error = Some(error.to_string()),
+            },
+            Wish::Despawn(entity) => {
+                game.simulation_mut().despawn(entity);
+                probe.branch(game, editor, true);
+                // Its exits run in a tick.
+                if game.is_paused {
+                    probe.step(game, editor);
+                }
             }
         }
-        let panel =
-            lower_half(ui).unwrap_or(Panel::right("inspector").default_size(420.0).size_range(340.0..=800.0));
-        panel.frame(frame).show(ui, |ui| {
-            show_tabs(ui, probe, game, editor);
-            match &probe.instruments.batches {
-                Some(batches) => batches.show(ui, game.is_paused),
-                None => show_entities(ui, search, probe, game, editor),
-            }
-        });
     }
 
     /// A click on a point of the world.
     pub fn click(&mut self, at: Vec2, view: &View, game: &mut Game) {
-        let Some(probe) = &mut self.probe else { return };
-        let selected = probe.instruments.subject.as_ref().map(|subject| subject.entity);
-        let picked = marks::pick(at, selected, view, game);
-        if picked.is_some() {
-            probe.instruments.batches = None;
-            self.search.clear();
+        let picked = marks::pick(at, self.probe.as_ref().and_then(Probe::selected), view, game);
+        self.grant(Wish::Select(picked, None), game, Some(view));
+    }
+
+    /// Moves the selected entity, if that is what is being dragged on the stage. Says whether it is.
+    pub fn drag(&mut self, stage: &Response, view: &View, game: &mut Game) -> bool {
+        let is_dragged = self.hands.drag(stage, self.probe.as_ref().and_then(Probe::selected), view, game);
+        if is_dragged {
+            self.grant(Wish::Edited, game, Some(view));
         }
-        probe.select(picked, game, &self.editor);
+        is_dragged
     }
 
     /// Draws over the game.
     pub fn overlay(&self, painter: &Painter, view: &View, game: &Game) {
-        if let Some(subject) = self.probe.as_ref().and_then(|probe| probe.instruments.subject.as_ref()) {
-            marks::draw(painter, subject.entity, view, game);
-        }
-    }
-}
-
-fn show_tabs(ui: &mut Ui, probe: &mut Probe, game: &mut Game, editor: &Editor) {
-    let mut wants_batches = probe.instruments.batches.is_some();
-    ui.horizontal(|ui| {
-        ui.selectable_value(&mut wants_batches, false, "Entities");
-        ui.selectable_value(&mut wants_batches, true, "Batches");
-    });
-    ui.separator();
-    if wants_batches != probe.instruments.batches.is_some() {
-        probe.instruments.batches = wants_batches.then(Batches::default);
-        probe.look_again(game, editor);
-    }
-}
-
-/// The selected entity, or the list if there is none or the user is searching.
-fn show_entities(ui: &mut Ui, search: &mut String, probe: &mut Probe, game: &mut Game, editor: &mut Editor) {
-    let field = TextEdit::singleline(search)
-        .hint_text("Search by name, id, tag or active node")
-        .desired_width(f32::INFINITY);
-    ui.add(field).accessible_name("Search entities");
-    ui.add_space(4.0);
-    let Some(subject) = probe.instruments.subject.as_mut().filter(|_| search.is_empty()) else {
-        if let Some(entity) = roster::show(ui, search, game.simulation()) {
-            search.clear();
-            probe.select(Some(entity), game, editor);
-        }
-        return;
-    };
-    let mut is_dropped = false;
-    let title = Label::new(RichText::new(&subject.label).heading().color(style::ACCENT)).truncate();
-    style::ends(ui, |ui| is_dropped = style::sign(ui, "×", "Deselect").clicked(), |ui| ui.add(title));
-    entity::show(ui, subject, game.simulation(), editor);
-    if is_dropped {
-        probe.instruments.subject = None;
+        let selected = self.probe.as_ref().and_then(Probe::selected);
+        self.panels.overlays.draw(painter, Space { view, game }, selected);
+        selected.into_iter().for_each(|entity| marks::draw(painter, entity, view, game));
     }
 }

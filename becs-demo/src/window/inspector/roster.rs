@@ -1,67 +1,196 @@
-//! The list of entities.
+//! The list of entities: by prefab, with each one's children and members below it.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use becs_core::{Entity, Simulation};
-use becs_std_behaviors::Tags;
-use eframe::egui::{Button, RichText, ScrollArea, Ui, vec2};
+use becs_std_behaviors::{Parent, Tags};
+use eframe::egui::{Button, RichText, ScrollArea, TextEdit, Ui, vec2};
 
+use super::lists;
 use super::style::{self, ROW};
+use super::wish::Wish;
 use crate::console::counted;
 use crate::labels::Labels;
 
+/// Of one prefab, or below one entity.
 const MOST_LISTED: usize = 200;
+const DEEPEST: usize = 8;
+/// A prefab with more entities than this is folded at first.
+const MOST_UNFOLDED: usize = 4;
 /// In a larger world it would take too long to ask every entity for its active nodes.
 const MOST_SEARCHED_BY_NODE: u32 = 2000;
 
-/// Lists the entities whose name, id, tags or active leaves match the search, and returns the one that is clicked.
-pub(super) fn show(ui: &mut Ui, search: &str, simulation: &Simulation) -> Option<Entity> {
-    let (world, labels) = (simulation.world(), Labels::of(simulation));
-    let id = search.trim().trim_start_matches('#').parse::<u32>().ok();
-    let mut words = Vec::new();
-    let mut is_match = |entity: Entity, tags: Option<&Tags>| {
-        words.clear();
-        words.extend(labels.name(entity));
-        words.extend(names(tags));
-        if !search.is_empty() && world.len() <= MOST_SEARCHED_BY_NODE {
-            words.extend(simulation.active_leaves(entity));
-        }
-        id == Some(entity.id()) || style::matches(search, &words)
-    };
-    let tagged = world.view::<&Tags>();
-    let tags_of = |entity: Entity| tagged.get(entity);
-    let named = simulation.named_entities().map(|(_, entity)| entity);
-    let mut listed: Vec<_> =
-        named.filter(|&entity| is_match(entity, tags_of(entity))).take(MOST_LISTED).collect();
-    let named = listed.len();
-    let mut query = world.query::<(Entity, Option<&Tags>)>();
-    let unnamed =
-        query.iter().filter(|&(entity, tags)| is_match(entity, tags) && labels.name(entity).is_none());
-    listed.extend(unnamed.map(|(entity, _)| entity).take(MOST_LISTED - named));
-    listed[named..].sort_unstable_by_key(|entity| entity.id());
+#[derive(Default)]
+pub(super) struct Roster {
+    pub search: String,
+    /// The prefabs that the user has folded or unfolded.
+    toggled: HashSet<&'static str>,
+}
 
-    let total = counted(world.len().into(), "entity", "entities");
-    ui.weak(match listed.len() {
-        0 => format!("None of {total} matches."),
-        count if count == world.len() as usize => format!("{total}. Click one here or in the world."),
-        count => format!("{count} of {total}. Click one here or in the world."),
-    });
-    let mut clicked = None;
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, listed.len(), |ui, rows| {
-        for &entity in &listed[rows] {
-            let label = labels.label(entity);
-            let tags = Vec::from_iter(names(tags_of(entity)));
-            let mut leaves = simulation.active_leaves(entity);
-            leaves.retain(|leaf| !tags.contains(leaf));
-            let about = [tags, leaves].into_iter().filter(|words| !words.is_empty());
-            let about = Vec::from_iter(about.map(|words| words.join(", "))).join(": ");
-            let button = Button::selectable(false, RichText::new(&label).strong()).small().truncate();
-            let button =
-                button.right_text(RichText::new(about).weak()).min_size(vec2(ui.available_width(), ROW));
-            if ui.add(button).accessible_name(format!("Select {label}")).clicked() {
-                clicked = Some(entity);
+enum Row {
+    Prefab { name: &'static str, count: usize, is_open: bool },
+    Entity { entity: Entity, depth: usize },
+}
+
+impl Roster {
+    pub fn show_tools(&mut self, ui: &mut Ui, simulation: &Simulation, wishes: &mut Vec<Wish>) {
+        let prefabs = &simulation.definitions().prefabs;
+        let spawn = |ui: &mut Ui| {
+            let button = ui
+                .add_enabled(!prefabs.is_empty(), Button::new("Spawn"))
+                .on_hover_text("Put a prefab in the middle of the view");
+            let maps =
+                |names: &becs_core::Names| Vec::from_iter(names.iter().map(|name| name.as_str())).join(", ");
+            let chosen = lists::choose(&button, || {
+                prefabs.iter().map(|(name, prefab)| (name.as_str(), maps(&prefab.maps))).collect()
+            });
+            wishes.extend(
+                chosen
+                    .and_then(|chosen| prefabs.iter().nth(chosen))
+                    .map(|(name, _)| Wish::Spawn(name.to_string())),
+            );
+        };
+        let field = TextEdit::singleline(&mut self.search)
+            .hint_text("Search by name, prefab, id, tag or node")
+            .desired_width(f32::INFINITY);
+        style::ends(ui, spawn, |ui| ui.add(field).accessible_name("Search entities"));
+        ui.add_space(4.0);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, simulation: &Simulation, wishes: &mut Vec<Wish>) {
+        let labels = Labels::of(simulation);
+        let (found, total) =
+            (self.found(simulation, &labels), counted(simulation.world().len().into(), "entity", "entities"));
+        ui.weak(match found.len() {
+            0 => format!("None of {total} matches."),
+            _ if self.search.is_empty() => format!("{total}. Click one here or in the world."),
+            count => format!("{count} of {total}."),
+        });
+        let rows = self.rows(found, simulation, &labels);
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
+            for row in &rows[shown] {
+                match *row {
+                    Row::Prefab { name, count, is_open } => {
+                        let title = RichText::new(format!("{} {name}", if is_open { "−" } else { "+" }))
+                            .color(style::ACCENT);
+                        let about = if is_open && count > MOST_LISTED {
+                            format!("the first {MOST_LISTED} of {count}")
+                        } else {
+                            count.to_string()
+                        };
+                        if line(ui, 0, title, about).accessible_name(format!("Prefab {name}")).clicked()
+                            && !self.toggled.remove(name)
+                        {
+                            self.toggled.insert(name);
+                        }
+                    }
+                    Row::Entity { entity, depth } => {
+                        let label = labels.label(entity);
+                        let clicked =
+                            line(ui, depth, RichText::new(&label).strong(), about(entity, simulation))
+                                .accessible_name(format!("Select {label}"))
+                                .clicked();
+                        wishes.extend(clicked.then_some(Wish::Select(Some(entity), None)));
+                    }
+                }
+            }
+        });
+    }
+
+    fn found(&self, simulation: &Simulation, labels: &Labels) -> Vec<Entity> {
+        let (world, search) = (simulation.world(), self.search.trim());
+        let id = search.trim_start_matches('#').parse::<u32>().ok();
+        let mut words = Vec::new();
+        let mut is_match = |entity: Entity, tags: Option<&Tags>| {
+            words.clear();
+            words
+                .extend(labels.name(entity).into_iter().chain(prefab(entity, simulation)).chain(names(tags)));
+            if world.len() <= MOST_SEARCHED_BY_NODE {
+                words.extend(simulation.active_leaves(entity));
+            }
+            id == Some(entity.id()) || style::matches(search, &words)
+        };
+        let mut query = world.query::<(Entity, Option<&Tags>)>();
+        query
+            .iter()
+            .filter(|&(entity, tags)| search.is_empty() || is_match(entity, tags))
+            .map(|(entity, _)| entity)
+            .collect()
+    }
+
+    /// Those with a name come first, and those of no prefab last. A search shows no hierarchy.
+    fn rows(&self, found: Vec<Entity>, simulation: &Simulation, labels: &Labels) -> Vec<Row> {
+        let (parents, relations) = (simulation.world().view::<&Parent>(), simulation.relations());
+        let above = |&entity: &Entity| {
+            let parent = parents.get(entity).and_then(|parent| parent.entity);
+            parent
+                .or_else(|| Some(relations.owners(entity).next()?.1))
+                .filter(|&above| self.search.is_empty() && simulation.world().contains(above))
+        };
+        let (mut groups, mut below) = (BTreeMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        for entity in found {
+            // Links can form a ring, which has no top.
+            match above(&entity).filter(|_| std::iter::successors(Some(entity), above).nth(DEEPEST).is_none())
+            {
+                Some(above) => below.entry(above).or_default().push(entity),
+                None if labels.name(entity).is_some() => groups.entry((0, "")).or_default().push(entity),
+                None => groups
+                    .entry(prefab(entity, simulation).map_or((2, "no prefab"), |name| (1, name)))
+                    .or_default()
+                    .push(entity),
             }
         }
-    });
-    clicked
+        let first = |mut entities: Vec<Entity>| {
+            if entities.len() > MOST_LISTED {
+                entities.select_nth_unstable_by_key(MOST_LISTED, |entity| entity.id());
+                entities.truncate(MOST_LISTED);
+            }
+            entities.sort_unstable_by_key(|&entity| (labels.name(entity), entity.id()));
+            entities.into_iter().rev()
+        };
+
+        let mut rows = Vec::new();
+        for ((rank, name), entities) in groups {
+            let (count, has_heading) = (entities.len(), rank > 0 && entities.len() > 1);
+            let is_open = !has_heading
+                || !self.search.is_empty()
+                || (count <= MOST_UNFOLDED) != self.toggled.contains(name);
+            rows.extend(has_heading.then_some(Row::Prefab { name, count, is_open }));
+            let mut waiting = Vec::from_iter(
+                first(if is_open { entities } else { Vec::new() })
+                    .map(|entity| (entity, usize::from(has_heading))),
+            );
+            while let Some((entity, depth)) = waiting.pop() {
+                rows.push(Row::Entity { entity, depth });
+                waiting
+                    .extend(first(below.remove(&entity).unwrap_or_default()).map(|child| (child, depth + 1)));
+            }
+        }
+        rows
+    }
+}
+
+fn line(ui: &mut Ui, depth: usize, title: RichText, about: String) -> eframe::egui::Response {
+    let row = |ui: &mut Ui| {
+        ui.add_space(14.0 * depth as f32);
+        let button =
+            Button::selectable(false, title).small().truncate().right_text(RichText::new(about).weak());
+        ui.add(button.min_size(vec2(ui.available_width(), ROW)))
+    };
+    style::ends(ui, |_| (), row)
+}
+
+/// Its tags and its active leaves.
+fn about(entity: Entity, simulation: &Simulation) -> String {
+    let tags = Vec::from_iter(names(simulation.world().get::<&Tags>(entity).ok().as_deref()));
+    let mut leaves = simulation.active_leaves(entity);
+    leaves.retain(|leaf| !tags.contains(leaf));
+    let about = [tags, leaves].into_iter().filter(|words| !words.is_empty());
+    Vec::from_iter(about.map(|words| words.join(", "))).join(": ")
+}
+
+fn prefab(entity: Entity, simulation: &Simulation) -> Option<&'static str> {
+    Some(simulation.prefab_of(entity)?.symbol().as_str())
 }
 
 fn names<'a>(tags: Option<&Tags>) -> impl Iterator<Item = &'a str> {

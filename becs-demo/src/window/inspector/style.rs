@@ -1,7 +1,9 @@
 //! What the panels have in common.
 
 use becs_core::{Call, Node};
-use eframe::egui::{Align, Button, Color32, Label, Layout, Margin, Response, RichText, ScrollArea, Ui, vec2};
+use eframe::egui::{
+    Align, Button, CollapsingHeader, Color32, Label, Layout, Margin, Response, RichText, ScrollArea, Ui, vec2,
+};
 
 pub(super) use crate::window::theme::TROUBLE;
 
@@ -62,4 +64,15 @@ pub(super) fn summary(node: &Node) -> String {
     words.extend(node.children().map(|(rule, _)| rule.name()));
     words.dedup();
     words.join(", ")
+}
+
+/// Says how many of a list are left out, if any are.
+pub(super) fn more(ui: &mut Ui, count: usize, shown: usize) {
+    if let Some(more @ 1..) = count.checked_sub(shown) {
+        ui.weak(format!("and {more} more"));
+    }
+}
+
+pub(super) fn section(title: &str) -> CollapsingHeader<'_> {
+    CollapsingHeader::new(RichText::new(title).strong()).default_open(true)
 }

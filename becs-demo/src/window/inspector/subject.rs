@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::mem::discriminant;
 
-use becs_core::{Bar, Entity, Phase, Simulation, Symbol, TraceEvent, TraceRecord};
+use becs_core::{Bar, Entity, Node, NodeState, Phase, Simulation, Symbol, TraceEvent, TraceRecord};
 
+use super::journal::Journal;
 use crate::explanation::{Moves, Step};
 use crate::labels::Labels;
 
@@ -17,6 +18,12 @@ pub(super) struct Subject {
     /// Those of the last tick, after those of any earlier choice that still stands.
     pub steps: Vec<Step>,
     pub moves: Moves,
+    pub journal: Journal,
+    /// Whether the ticks before it was selected have yet to be run again for it.
+    pub is_new: bool,
+    /// Its maps and their nodes before the last tick, which may have despawned it.
+    maps: Vec<Node>,
+    nodes: Vec<NodeState>,
     /// How many ticks were done when the trace was last taken.
     traced: Option<u64>,
 }
@@ -24,7 +31,8 @@ pub(super) struct Subject {
 impl Subject {
     pub fn new(entity: Entity, simulation: &Simulation) -> Self {
         let label = Labels::of(simulation).label(entity);
-        Self { entity, label, node: None, steps: Vec::new(), moves: Moves::default(), traced: None }
+        let (node, steps, moves, journal, maps, nodes, traced) = Default::default();
+        Self { entity, label, node, steps, moves, journal, is_new: true, maps, nodes, traced }
     }
 
     /// Whether the steps are those of the last tick.
@@ -36,9 +44,14 @@ impl Subject {
         (self.steps, self.moves, self.traced) = Default::default();
     }
 
-    /// Takes the trace of the tick that has just run.
-    pub fn take_trace(&mut self, simulation: &mut Simulation) {
-        let mut records = simulation.take_trace();
+    pub fn before_tick(&mut self, simulation: &Simulation) {
+        self.nodes = simulation.nodes(self.entity);
+    }
+
+    /// Takes its part of the trace of the tick that has just run.
+    pub fn after_tick(&mut self, simulation: &Simulation, records: &[TraceRecord]) {
+        let mut records =
+            Vec::from_iter(records.iter().filter(|record| record.entity == self.entity).cloned());
         if self.traced.is_none_or(|traced| traced + 1 != simulation.ticks()) {
             self.forget_trace();
         }
@@ -46,7 +59,15 @@ impl Subject {
         self.moves.note(&records);
         self.keep_standing_choices(&mut records);
         let labels = Labels::of(simulation);
-        self.steps.extend(records.into_iter().map(|record| Step::new(record, &labels)));
+        let steps = Vec::from_iter(records.into_iter().map(|record| Step::new(record, &labels)));
+        // They are slow to get, and needed only in a tick in which something happens.
+        if simulation.world().contains(self.entity)
+            && (self.maps.is_empty() || !steps.iter().all(Step::is_about_a_node))
+        {
+            self.maps = simulation.maps_of(self.entity);
+        }
+        self.journal.note(&self.maps, &self.nodes, &steps);
+        self.steps.extend(steps.into_iter().filter(Step::is_about_a_node));
     }
 
     /// A node that chooses only `every` so often is explained by its last choice, until the next.

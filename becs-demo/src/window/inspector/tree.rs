@@ -1,7 +1,10 @@
-//! The selected entity's maps, as a live tree. Each node has one line, so that nothing moves as the game runs.
+//! The selected entity's maps, as a live tree.
 
 use becs_core::{Status, Symbol};
-use eframe::egui::{Button, Color32, Label, Rect, RichText, Sense, Stroke, Ui, vec2};
+use eframe::egui::{
+    Button, Color32, Label, Pos2, Rect, RichText, Sense, Stroke, TextStyle, TextWrapMode, Ui, WidgetText,
+    vec2,
+};
 
 use super::style::{self, ACCENT, ROW, RUNNING, TARGET, TROUBLE};
 use crate::explanation::{self, Branch};
@@ -42,11 +45,13 @@ impl Tree<'_> {
     /// Shows the last of a lineage, and says whether it was clicked.
     pub fn line(&self, ui: &mut Ui, lineage: &Lineage) -> bool {
         let Some((node, above)) = lineage.split_last() else { return false };
+        let (mut note, top) = (self.note(lineage, node, above), ui.cursor().left_top());
+        let indent = INDENT * node.state.depth as f32 + 14.0;
         let score =
             |ui: &mut Ui| node.best_score().into_iter().for_each(|it| show_score(ui, it, node, above));
-        style::ends(ui, score, |ui| {
+        let is_clicked = style::ends(ui, score, |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            show_guides(ui, node);
+            ui.add_space(indent);
             let name = RichText::new(node.name());
             let name = if node.is_active() {
                 name.strong()
@@ -64,11 +69,26 @@ impl Tree<'_> {
                 let color = ACCENT.gamma_multiply(if node.is_active() { 1.0 } else { 0.6 });
                 ui.add(Label::new(RichText::new(kind).color(color)).truncate());
             }
-            if let Some(note) = self.note(lineage, node, above) {
-                ui.add(Label::new(note).truncate());
+            let width = |note: &RichText| {
+                WidgetText::from(note.clone())
+                    .into_galley(ui, Some(TextWrapMode::Extend), f32::INFINITY, TextStyle::Body)
+                    .size()
+                    .x
+            };
+            if let Some(short) = note.take_if(|note| width(note) < ui.available_width()) {
+                ui.label(short);
             }
             is_clicked
-        })
+        });
+        // One that does not fit beside the name goes below it.
+        if let Some(long) = note {
+            ui.horizontal(|ui| {
+                ui.add_space(indent + 8.0);
+                ui.add(Label::new(long).wrap());
+            });
+        }
+        paint_guides(ui, node, top);
+        is_clicked
     }
 
     fn note(&self, lineage: &Lineage, node: &Branch, above: &Lineage) -> Option<RichText> {
@@ -79,7 +99,7 @@ impl Tree<'_> {
         }
         // That its parent is not active goes without saying.
         let is_worth_saying = self.is_traced && above.last().is_none_or(|parent| parent.is_active());
-        // So does which state is active, and the line is short.
+        // So does which state is active.
         let shortened = |reason: String| match reason.split_once(" is the active state, and ") {
             Some((_, rest)) => rest.trim_start_matches("this one ").to_owned(),
             None => reason,
@@ -89,18 +109,19 @@ impl Tree<'_> {
     }
 }
 
-/// A line for each node above, and a dot for how this one stands.
-fn show_guides(ui: &mut Ui, node: &Branch) {
-    let (rect, _) =
-        ui.allocate_exact_size(vec2(INDENT * node.state.depth as f32 + 10.0, ROW), Sense::hover());
+/// A line for each node above, and a dot for how this one stands. `top` is where its lines began.
+fn paint_guides(ui: &Ui, node: &Branch, top: Pos2) {
     let (painter, faint) = (ui.painter(), ui.visuals().widgets.noninteractive.bg_stroke);
-    let x = |depth: usize| rect.left() + 5.0 + INDENT * depth as f32;
-    (0..node.state.depth).for_each(|depth| _ = painter.vline(x(depth), rect.y_range().expand(1.0), faint));
-    let center = (x(node.state.depth), rect.center().y).into();
+    let x = |depth: usize| top.x + 5.0 + INDENT * depth as f32;
+    (0..node.state.depth).for_each(|depth| _ = painter.vline(x(depth), top.y..=ui.cursor().top(), faint));
+    let center = (x(node.state.depth), top.y + ROW / 2.0).into();
     match node.state.status {
         None => painter.circle_stroke(center, 3.5, Stroke::new(1.0, ui.visuals().weak_text_color())),
         Some(_) if node.state.is_paused => painter.circle_filled(center, 4.5, Color32::GRAY),
         Some(Status::Running) => painter.circle_filled(center, 4.5, RUNNING),
+        Some(Status::Done) if node.only_waits() => {
+            painter.circle_stroke(center, 3.5, Stroke::new(2.0, RUNNING))
+        }
         Some(Status::Done) => painter.circle_filled(center, 4.5, ACCENT),
         Some(Status::Failed) => painter.circle_filled(center, 4.5, TROUBLE),
     };

@@ -16,7 +16,7 @@ pub(super) use self::orbit::Orbit;
 use super::game::Game;
 use super::view::View;
 use crate::console;
-use crate::models::{Aabb, ModelList};
+use crate::models::Aabb;
 
 /// What is on the graphics card, or why nothing can be. It outlives the games.
 type SharedGpu = Arc<Mutex<Option<Result<Gpu, String>>>>;
@@ -77,17 +77,31 @@ pub(super) fn paint(ui: &mut Ui, area: Rect, view: &View, orbit: &mut Orbit, gam
 
 /// The entities whose meshes are at a point of the screen, the nearest first.
 pub(super) fn models_under(pointer: Pos2, view: &View, game: &Game) -> Vec<Entity> {
-    let (list, frame) = (game.models.last_list(), view.frame());
-    let offset = (pointer - frame.center()) / frame.size() * 2.0;
-    list.hits(list.view.ray(Vec2::new(offset.x, -offset.y), frame.aspect_ratio()))
-        .into_iter()
-        .map(|(entity, _)| entity)
-        .collect()
+    game.models.last_list().hits(ray(pointer, view, game)).into_iter().map(|(entity, _)| entity).collect()
+}
+
+/// Where the line of sight through a point of the screen meets a level plane.
+pub(super) fn at_height(pointer: Pos2, height: f32, view: &View, game: &Game) -> Option<Vec3> {
+    let (from, direction) = ray(pointer, view, game);
+    let distance = (height - from.y) / direction.y;
+    (distance.is_finite() && distance > 0.0).then(|| from + direction * distance)
+}
+
+fn ray(pointer: Pos2, view: &View, game: &Game) -> (Vec3, Vec3) {
+    let offset = (pointer - view.frame().center()) / view.frame().size() * 2.0;
+    game.models.last_list().view.ray(Vec2::new(offset.x, -offset.y), view.frame().aspect_ratio())
+}
+
+/// `None` behind the camera.
+pub(super) fn to_screen(place: Vec3, view: &View, game: &Game) -> Option<Pos2> {
+    let frame = view.frame();
+    let clip = game.models.last_list().view.matrix(frame.aspect_ratio()) * place.extend(1.0);
+    (clip.w > 0.0).then(|| frame.center() + vec2(clip.x, -clip.y) / clip.w * frame.size() / 2.0)
 }
 
 /// If the entity is in a 3-D world: the part of the screen that its meshes or its position take, unless that is behind the camera.
 pub(super) fn model_bounds(entity: Entity, view: &View, game: &Game) -> Option<Option<Rect>> {
-    let (list, frame) = (game.models.last_list(), view.frame());
+    let list = game.models.last_list();
     let own =
         list.instances.iter().filter(|instance| instance.entity == entity).map(|instance| instance.bounds);
     let draws_flat =
@@ -96,13 +110,7 @@ pub(super) fn model_bounds(entity: Entity, view: &View, game: &Game) -> Option<O
         let position = game.simulation().world().get::<&Position>(entity).ok()?.0;
         (game.shows_models() && !draws_flat()).then_some(Aabb { min: position, max: position })
     };
-    Some(on_screen(own.reduce(Aabb::union).or_else(at_position)?, list, frame))
-}
-
-fn on_screen(bounds: Aabb, list: &ModelList, frame: Rect) -> Option<Rect> {
-    let to_clip = list.view.matrix(frame.aspect_ratio());
-    let seen =
-        bounds.corners().map(|corner| to_clip * corner.extend(1.0)).into_iter().filter(|clip| clip.w > 0.0);
-    let points = seen.map(|clip| frame.center() + vec2(clip.x, -clip.y) / clip.w * frame.size() / 2.0);
-    points.map(Rect::from_pos).reduce(Rect::union).map(|rect| rect.expand(2.0))
+    let corners = own.reduce(Aabb::union).or_else(at_position)?.corners();
+    let points = corners.into_iter().filter_map(|corner| to_screen(corner, view, game));
+    Some(points.map(Rect::from_pos).reduce(Rect::union).map(|rect| rect.expand(2.0)))
 }

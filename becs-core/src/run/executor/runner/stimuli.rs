@@ -28,10 +28,13 @@ pub struct Routes {
     events: Vec<Route>,
     broadcasts: Vec<(u32, Topics)>,
     broadcast_topics: Topics,
+    /// A trace tells of a broadcast even where nothing listens for it.
+    is_traced: bool,
 }
 
 impl Routes {
-    pub fn fill(&mut self, view: View<'_>, stimuli: &Stimuli<'_>) {
+    pub fn fill(&mut self, view: View<'_>, stimuli: &Stimuli<'_>, is_traced: bool) {
+        self.is_traced = is_traced;
         self.controls.clear();
         self.events.clear();
         self.broadcasts.clear();
@@ -54,6 +57,7 @@ impl Routes {
     #[inline]
     pub(super) fn reach(&self, first: Row, len: u32, topics: Topics) -> bool {
         topics.meet(self.broadcast_topics)
+            || self.is_traced
             || [&self.controls, &self.events].into_iter().any(|routes| !within(routes, first, len).is_empty())
     }
 }
@@ -212,8 +216,11 @@ impl<'a> Runner<'a> {
     pub(super) fn deliver_events(&mut self) {
         let (routes, topics) = (self.shared.routes, self.index.topics);
         let (mut queues, mut everyone) = (self.queues(&routes.events), None);
-        let heard =
-            routes.broadcasts.iter().filter(|(_, own)| own.meet(topics)).map(|&(index, _)| Some(index));
+        let heard = routes
+            .broadcasts
+            .iter()
+            .filter(|(_, own)| own.meet(topics) || routes.is_traced)
+            .map(|&(index, _)| Some(index));
         for broadcast in heard.chain([None]) {
             while let Some(rows) = self.next_wave(&mut queues, broadcast.unwrap_or(NONE)) {
                 self.offer_current_events(&rows);
@@ -237,11 +244,23 @@ impl<'a> Runner<'a> {
 
     #[inline]
     fn offer_event(&mut self, name: Symbol, rows: &[u16]) {
+        if self.shared.routes.is_traced {
+            self.note_arrivals(rows);
+        }
         let deaf = &self.scratch.deaf;
         let hearing = (!deaf.is_empty()).then(|| self.pools.filter(rows, |row| !deaf[usize::from(row)]));
         match hearing.as_deref().map_or(rows, Vec::as_slice) {
             [] => {}
             rows => self.offer(Stimulus::Event(name), rows),
+        }
+    }
+
+    #[cold]
+    fn note_arrivals(&mut self, rows: &[u16]) {
+        for &offset in rows {
+            let (row, event) = (self.row(offset), *self.scratch.inboxes.event(self.shared.stimuli, offset));
+            let is_too_late = self.scratch.deaf.get(usize::from(offset)) == Some(&true);
+            self.scratch.caller.note_arrival(self.shared.env, row, &event, is_too_late);
         }
     }
 

@@ -143,6 +143,9 @@ impl<'a> Runner<'a> {
         for (firing, (handler, _), rows) in each.clone() {
             self.go_to(firing.order.0);
             self.begin(firing.source, rows, TraceEvent::Fired);
+            if self.shared.env.setup.traces_events() {
+                self.note(firing.source, rows, || TraceEvent::Handled(firing.handler));
+            }
             self.call_all(firing.source, &handler.calls.steps, rows, Status::Running);
             if handler.last {
                 self.scratch.deaf.resize(self.len as usize, false);

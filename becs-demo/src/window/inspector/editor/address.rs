@@ -55,7 +55,6 @@ impl<'a> Library<'a> {
         std::iter::successors(root, |node| Some(&**node.children()?.1.get(*positions.next()?)?)).collect()
     }
 
-    /// The scene must have loaded, so that no maps include each other.
     pub fn locate(self, live: &LivePath) -> Option<Address> {
         live.positions.iter().try_fold(Address::root(live.map), |at, &position| {
             self.merged_children(&at).into_iter().nth(position)
@@ -63,11 +62,29 @@ impl<'a> Library<'a> {
     }
 
     /// Those of the maps that a node includes come before its own.
-    fn merged_children(self, at: &Address) -> Vec<Address> {
-        let Some(node) = self.lineage(at).pop() else { return Vec::new() };
-        let included = node.include.iter().flat_map(|map| self.merged_children(&Address::root(map)));
-        let own = 0..node.children().map_or(0, |(_, children)| children.len());
-        included.chain(own.map(|position| at.child(position))).collect()
+    pub fn merged_children(self, at: &Address) -> Vec<Address> {
+        let children = |(at, node): (Address, &Node)| {
+            (0..node.children().map_or(0, |(_, children)| children.len()))
+                .map(move |position| at.child(position))
+        };
+        self.parts(at).into_iter().flat_map(children).collect()
+    }
+
+    /// The roots that are merged into a node, and last the node itself. An edit can have maps include each other, so it stops at a bound.
+    pub fn parts(self, at: &Address) -> Vec<(Address, &'a Node)> {
+        const MOST_PARTS: usize = 64;
+        let (mut parts, mut waiting) = (Vec::new(), vec![at.clone()]);
+        while let Some(at) = waiting.pop().filter(|_| parts.len() < MOST_PARTS) {
+            let Some(node) = self.node(&at) else { continue };
+            waiting.extend(node.include.iter().map(|map| Address::root(map)));
+            parts.push((at, node));
+        }
+        parts.reverse();
+        parts
+    }
+
+    pub fn node(self, at: &Address) -> Option<&'a Node> {
+        self.lineage(at).get(at.positions.len()).copied()
     }
 }
 

@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use becs_core::{Call, Data, Entry, Error, Registry, Role, Table};
 use eframe::egui::{Label, Response, RichText, Ui};
 
-use super::fields::{self, Member};
-use super::lists::{self, Handles};
+use crate::window::inspector::fields::{self, Member};
+use crate::window::inspector::lists::{self, Handles};
 use crate::window::inspector::style;
 
 /// The registry's entries, each with its defaults, which are slow to find.

@@ -1,72 +1,111 @@
-//! The editor's panel: its tools, the way to a node, and that node's form.
+//! The editor's panels: its tools, the way to a node, and the forms.
 
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use becs_core::{Registry, Scene};
+use becs_core::{Registry, Scene, SceneFiles};
 use eframe::egui::{Button, ComboBox, Id, Key, Label, Modifiers, Panel, RichText, Ui};
 
-use super::address::{self, Address, Library};
+use super::address::{self, Address, Library, LivePath};
 use super::calls::{Calls, Catalog};
 use super::draft::Draft;
-use super::fields;
+use super::graph::Graph;
 use super::node::NodeForm;
 use super::overrides::{self, Reach};
-use crate::files;
+use super::saving::Saving;
+use super::{declared, prefabs};
 use crate::window::game::Game;
+use crate::window::inspector::fields;
 use crate::window::inspector::style::{self, TARGET, TROUBLE};
-use crate::window::save_dialog::{self, Ending, SaveDialog, Wording};
-
-const SAVING: Wording = Wording {
-    heading: "Save the scene",
-    about: "It becomes one .ron, .json, .gltf or .glb file, with its includes merged in and no comments.",
-    loss: "Replacing it loses whatever else it holds: comments, layout, includes, or meshes that the scene does not show.",
-};
+use crate::window::inspector::subject::Subject;
 
 pub(super) struct Desk {
     pub draft: Draft,
+    pub saving: Saving,
     catalog: Catalog,
-    /// The node that is shown.
-    pub at: Address,
+    page: Page,
+    /// The node that is shown, and the prefab.
+    at: Address,
+    prefab: String,
+    graph: Graph,
     /// What was being dragged when the draft last changed.
     drag: Option<Id>,
-    dialog: Option<SaveDialog>,
-    saved_as: Option<PathBuf>,
+    /// What the game had at the end of the last frame.
+    running: Arc<Scene>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Maps,
+    Prefabs,
+    Data,
 }
 
 impl Desk {
-    pub fn new(scene: Scene, registry: &Registry) -> Self {
-        let (catalog, at) = (Catalog::of(registry), Address::default());
-        Self { draft: Draft::new(scene), catalog, at, drag: None, dialog: None, saved_as: None }
+    pub fn new(scene: Scene, files: Option<SceneFiles>, registry: &Registry) -> Self {
+        let (draft, (page, at, prefab, graph, drag)) = (Draft::new(scene), Default::default());
+        let (running, saving, catalog) = (draft.running.clone(), Saving::new(files), Catalog::of(registry));
+        Self { draft, saving, catalog, page, at, prefab, graph, drag, running }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, game: &mut Game) {
-        ui.horizontal(|ui| self.show_tools(ui, game));
+    pub fn go_to(&mut self, live: &LivePath, registry: &Registry) {
+        let library = Library { scene: &self.draft.running, registry };
+        self.at = library.locate(live).unwrap_or_else(|| Address::root(live.map));
+        self.graph.turn_to(live.map);
+        self.page = Page::Maps;
+    }
+
+    pub fn show_form(&mut self, ui: &mut Ui, game: &mut Game) {
+        ui.horizontal_wrapped(|ui| self.show_tools(ui, game));
+        ui.horizontal(|ui| {
+            let pages = [(Page::Maps, "Nodes"), (Page::Prefabs, "Prefabs"), (Page::Data, "Data")];
+            pages.into_iter().for_each(|(page, title)| _ = ui.selectable_value(&mut self.page, page, title));
+        });
         ui.separator();
         self.show_verdict(ui);
-        self.show_node(ui, game.simulation().registry());
-
-        self.draft.retry_if_rewound(game.simulation_mut());
-        let drag = ui.ctx().dragged_id();
-        let has_changed = self.draft.settle(game.simulation_mut(), drag.is_some() && drag == self.drag);
-        self.drag = drag.filter(|_| has_changed || drag == self.drag);
-
-        let (plan, scene, registry) = (&game.run.plan, &self.draft.running, game.simulation().registry());
-        let storage = &*plan.source.storage;
-        let write = |path: &Path| {
-            storage.write_scene(path, scene, &plan.model_finder().open_all(scene, registry), registry)
-        };
-        let Some(ending) = self.dialog.as_mut().and_then(|dialog| dialog.show(ui, storage, write)) else {
-            return;
-        };
-        self.dialog = None;
-        if let Ending::Saved(path) = ending {
-            self.draft.note_stored();
-            self.saved_as = Some(path);
+        let registry = game.simulation().registry();
+        match self.page {
+            Page::Maps => self.show_node(ui, registry),
+            Page::Prefabs => prefabs::show(ui, &mut self.draft.scene.prefabs, &mut self.prefab, registry),
+            Page::Data => declared::show(ui, &mut self.draft.scene.declare),
         }
     }
 
+    /// Says whether the form is wanted.
+    pub fn show_graph(
+        &mut self,
+        ui: &mut Ui,
+        game: &mut Game,
+        subject: Option<&Subject>,
+        has_form: bool,
+    ) -> bool {
+        if !has_form {
+            ui.horizontal_wrapped(|ui| self.show_tools(ui, game));
+            self.show_verdict(ui);
+        }
+        let before = self.at.clone();
+        let wants_form = self.graph.show(ui, &mut self.draft, &mut self.at, game.simulation(), subject);
+        if wants_form || self.at != before {
+            self.page = Page::Maps;
+        }
+        wants_form
+    }
+
+    /// Says whether the game has got another scene since the last frame.
+    pub fn settle(&mut self, ui: &Ui, game: &mut Game, is_shown: bool) -> bool {
+        if is_shown {
+            self.draft.retry_if_rewound(game.simulation_mut());
+            let drag = ui.ctx().dragged_id();
+            let has_changed = self.draft.settle(game.simulation_mut(), drag.is_some() && drag == self.drag);
+            self.drag = drag.filter(|_| has_changed || drag == self.drag);
+            self.saving.outcome.take_if(|_| has_changed);
+        }
+        self.saving.ask(ui, &mut self.draft, game);
+        !Arc::ptr_eq(&std::mem::replace(&mut self.running, self.draft.running.clone()), &self.running)
+    }
+
     fn show_tools(&mut self, ui: &mut Ui, game: &mut Game) {
-        let has_keys = !ui.ctx().text_edit_focused() && self.dialog.is_none();
+        let has_keys = !ui.ctx().text_edit_focused() && !self.saving.is_asking();
         let is_pressed = |ui: &mut Ui, label: &str, is_enabled: bool, key: Key| {
             let is_clicked = ui.add_enabled(is_enabled, Button::new(label)).clicked();
             is_clicked
@@ -78,19 +117,20 @@ impl Desk {
         if is_pressed(ui, "Redo", self.draft.can_redo(), Key::Y) {
             self.draft.redo(game.simulation_mut());
         }
-        if is_pressed(ui, "Save…", self.draft.verdict.is_ok(), Key::S) {
-            // A game that was one file stays one.
-            let ending = if files::holds_models(game.source()) { "-edited.glb" } else { "-edited.ron" };
-            let path =
-                self.saved_as.clone().unwrap_or_else(|| save_dialog::suggested_path(game.source(), ending));
-            self.dialog = Some(SaveDialog::new(&SAVING, &path));
+        if is_pressed(ui, "Save edits", self.draft.verdict.is_ok(), Key::S) {
+            self.saving.save(&mut self.draft, game);
         }
-        let standing = match &self.saved_as {
+        if ui.add_enabled(self.draft.verdict.is_ok(), Button::new("Save as…")).clicked() {
+            self.saving.save_as(game);
+        }
+        let standing = match &self.saving.outcome {
+            Some(Err(error)) => RichText::new(error).color(TROUBLE),
             _ if !self.draft.is_stored() => RichText::new("not saved").color(TARGET),
-            Some(path) => RichText::new(format!("saved as {}", path.display())).weak(),
-            None => return,
+            Some(Ok(outcome)) => RichText::new(outcome).weak(),
+            // It keeps its line, so that no field moves at the first edit.
+            None => RichText::new("no edits").weak(),
         };
-        ui.add(Label::new(standing).truncate());
+        ui.add(Label::new(standing).wrap());
     }
 
     /// At the bottom, so that no field moves from under the pointer.
@@ -103,9 +143,7 @@ impl Desk {
                 for warning in warnings.iter().take(3) {
                     ui.colored_label(TARGET, warning.message());
                 }
-                if let Some(more @ 1..) = warnings.len().checked_sub(3) {
-                    ui.weak(format!("and {more} more"));
-                }
+                style::more(ui, warnings.len(), 3);
             }
             Err(error) => {
                 ui.colored_label(TROUBLE, fields::describe(error));

@@ -10,7 +10,7 @@ const MOST_UNDOS: usize = 100;
 pub(super) struct Draft {
     /// The forms change this in place, and [`settle`](Self::settle) finds out whether they did.
     pub scene: Scene,
-    settled: Arc<Scene>,
+    pub settled: Arc<Scene>,
     /// What the game has.
     pub running: Arc<Scene>,
     /// What was last read from the files.

@@ -7,8 +7,8 @@ use serde::de::DeserializeOwned;
 
 use super::address::{self, Address};
 use super::calls::Calls;
-use super::fields::{self, Member};
-use super::lists::{self, Handles};
+use crate::window::inspector::fields::{self, Member};
+use crate::window::inspector::lists::{self, Handles};
 use crate::window::inspector::style;
 
 // The members that hold no calls or nodes, each with what it is when it is added.
@@ -140,7 +140,7 @@ impl NodeForm<'_> {
 }
 
 /// The members of `value` that `first_values` lists, as they would be written.
-fn settings<T>(ui: &mut Ui, owner: &str, value: &mut T, first_values: &str, handles: Handles)
+pub(super) fn settings<T>(ui: &mut Ui, owner: &str, value: &mut T, first_values: &str, handles: Handles)
 where
     T: Serialize + DeserializeOwned,
 {

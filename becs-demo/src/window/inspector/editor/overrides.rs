@@ -5,7 +5,7 @@ use eframe::egui::{Label, RichText, Ui};
 
 use super::address::{self, Address};
 use super::calls::Calls;
-use super::lists;
+use crate::window::inspector::lists;
 use crate::window::inspector::style::{self, TARGET};
 
 /// What an override must have to reach a node.

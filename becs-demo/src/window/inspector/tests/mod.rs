@@ -1,16 +1,19 @@
 //! The whole window, driven through its widgets without a screen.
 
+mod debugging;
 mod editing;
+mod graph;
 mod looking;
 mod saving;
 mod time;
+mod world;
 
 use std::path::PathBuf;
 
 use becs_core::Simulation;
 use becs_core::glam::Vec2;
 use becs_std_behaviors::Position;
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Key, Modifiers, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use tempfile::TempDir;
@@ -132,6 +135,15 @@ impl Rig {
         self.window.hover_at(at);
         self.window.drag_at(at);
         self.window.drop_at(at);
+        self.settle()
+    }
+
+    /// Slowly enough for each frame to see where the pointer is.
+    fn drag(&mut self, from: Pos2, to: Pos2) -> &mut Self {
+        self.window.hover_at(from);
+        self.window.drag_at(from);
+        [0.5, 1.0].into_iter().for_each(|share| self.settle().window.hover_at(from.lerp(to, share)));
+        self.settle().window.drop_at(to);
         self.settle()
     }
 

@@ -8,7 +8,7 @@ use super::*;
 
 fn edited() -> Rig {
     let mut rig = Rig::of(CART);
-    rig.edit("cart/roll").enter("add amount", "2.5").assert_shows("not saved").click("Save…");
+    rig.edit("cart/roll").enter("add amount", "2.5").assert_shows("not saved").click("Save as…");
     rig
 }
 
@@ -18,7 +18,7 @@ fn has_the_edit(rig: &Rig, file: &str) -> bool {
 }
 
 #[test]
-fn the_scene_is_saved_beside_its_file() {
+fn the_scene_is_saved_as_one_file_beside_its_own() {
     let mut rig = edited();
     rig.click("Save").assert_shows("saved as");
     assert!(has_the_edit(&rig, "scene-edited.ron"));
@@ -36,7 +36,7 @@ fn a_file_is_replaced_only_after_a_yes() {
     rig.click("Save").assert_shows("already exists").press(Key::Escape).assert_shows("not saved");
     assert_eq!(fs::read_to_string(&path).unwrap(), CART);
 
-    rig.click("Save…").enter("File", &path).click("Replace it");
+    rig.click("Save as…").enter("File", &path).click("Replace it");
     assert!(has_the_edit(&rig, "scene.ron"));
 }
 
@@ -54,7 +54,7 @@ fn a_path_that_cannot_be_written_keeps_the_dialog_and_the_edit() {
 #[test]
 fn a_scene_that_does_not_load_cannot_be_saved() {
     let mut rig = Rig::of(CART);
-    assert!(!rig.edit("cart/roll").enter("add field", "nothing").click("Save…").shows("Save the scene"));
+    assert!(!rig.edit("cart/roll").enter("add field", "nothing").click("Save as…").shows("Save the scene"));
 }
 
 #[test]
@@ -79,4 +79,43 @@ fn the_window_closes_over_edits_only_while_it_warns_of_them() {
     assert!(!closes(rig.click("Cancel").press(Key::F1)));
     assert!(!closes(rig.settle().click("Dismiss")));
     assert!(closes(rig.settle().assert_shows("are not saved")));
+}
+
+/// The cart's maps in a file of their own, which the scene includes.
+fn in_two_files() -> Rig {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("scene.ron"), INCLUDER).unwrap();
+    fs::write(folder.path().join("cart.ron"), CART).unwrap();
+    let source = Source::on_disk(folder.path().join("scene.ron"), &[]);
+    let mut rig = Rig::new(Plan { source, ..Plan::default() }, folder);
+    rig.edit("cart/roll").enter("add amount", "2.5");
+    rig
+}
+
+const INCLUDER: &str = "// The game.\n(include: \"cart.ron\")\n";
+
+#[test]
+fn saving_changes_only_what_was_edited_where_it_is_written() {
+    let mut rig = in_two_files();
+    for amount in ["2.5", "7"] {
+        rig.enter("add amount", amount).click("Save edits").assert_shows("saved cart.ron");
+        let expected = CART.replace("x\", amount: 1", &format!("x\", amount: {amount}"));
+        assert_eq!(
+            ["scene.ron", "cart.ron"].map(|name| fs::read_to_string(rig.path(name)).unwrap()),
+            [INCLUDER, &expected]
+        );
+    }
+}
+
+#[test]
+fn a_file_that_has_changed_on_disk_is_overwritten_only_after_a_yes() {
+    let (mut rig, theirs) = (in_two_files(), format!("{CART} // Mine."));
+    fs::write(rig.path("cart.ron"), &theirs).unwrap();
+    rig.click("Save edits")
+        .assert_shows("cart.ron` has changed")
+        .press(Key::Enter)
+        .click("Cancel")
+        .assert_shows("not saved");
+    assert_eq!(fs::read_to_string(rig.path("cart.ron")).unwrap(), theirs);
+    assert!(has_the_edit(rig.click("Save edits").click("Overwrite"), "cart.ron"));
 }

@@ -5,7 +5,7 @@ use eframe::egui::{
     Align, Button, FontSelection, Frame, Key, Popup, PopupCloseBehavior, Response, RichText, TextEdit, Ui,
 };
 
-use crate::window::inspector::style;
+use super::style;
 
 const MENU_SIZE: [f32; 2] = [380.0, 340.0];
 

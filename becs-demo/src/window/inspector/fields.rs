@@ -3,7 +3,7 @@
 use becs_core::{Data, Error, Table};
 use eframe::egui::{Button, CursorIcon, Key, Label, Popup, RichText, Sense, TextEdit, TextStyle, Ui};
 
-use crate::window::inspector::style::{self, TROUBLE};
+use super::style::{self, TROUBLE};
 
 const KEY_WIDTH: f32 = 84.0;
 
@@ -23,6 +23,7 @@ struct Typing {
     over: String,
     text: String,
     error: Option<String>,
+    has_focus: bool,
 }
 
 /// The cause, with the position if that is in a file.
@@ -86,10 +87,18 @@ fn changed(written: &Table<Data>, key: &str, value: Option<Data>) -> Table<Data>
 
 /// A key and its value. Dragging the key changes a number, and emptying the field removes the value.
 pub(super) fn line(ui: &mut Ui, key: &str, name: &str, value: Option<&Data>, set: Setter<Option<Data>>) {
-    let (id, shown) = (ui.make_persistent_id("typing"), value.map(Data::to_string).unwrap_or_default());
-    let fresh = || Typing { over: shown.clone(), text: shown.clone(), error: None };
-    let mut typing =
-        ui.data(|data| data.get_temp::<Typing>(id)).filter(|it| it.over == shown).unwrap_or_else(fresh);
+    text_line(ui, key, name, value.map(Data::to_string).unwrap_or_default(), &mut |text| set(parse(&text)?));
+}
+
+/// The same for a value in any notation.
+pub(super) fn text_line(ui: &mut Ui, key: &str, name: &str, shown: String, set: Setter<String>) {
+    let (id, field_id) = (ui.make_persistent_id("typing"), ui.make_persistent_id("field"));
+    let fresh = || Typing { over: shown.clone(), text: shown.clone(), error: None, has_focus: false };
+    // The game may change the value while it is being typed over.
+    let mut typing = ui
+        .data(|data| data.get_temp::<Typing>(id))
+        .filter(|it| it.over == shown || it.has_focus)
+        .unwrap_or_else(fresh);
 
     let entered = ui.horizontal(|ui| {
         let dragged = show_key(ui, key, &shown);
@@ -100,23 +109,25 @@ pub(super) fn line(ui: &mut Ui, key: &str, name: &str, value: Option<&Data>, set
         let field = TextEdit::singleline(&mut typing.text).font(TextStyle::Monospace).hint_text("not set");
         let field =
             field.text_color_opt(typing.error.is_some().then_some(TROUBLE)).desired_width(f32::INFINITY);
-        let is_left = ui.add(field).accessible_name(name).lost_focus();
-        if is_left && (typing.text == shown || ui.input(|input| input.key_pressed(Key::Escape))) {
+        let field = ui.add(field.id(field_id)).accessible_name(name);
+        let is_left = field.lost_focus();
+        typing.has_focus = field.has_focus();
+        if is_left && (typing.text == typing.over || ui.input(|input| input.key_pressed(Key::Escape))) {
             typing = fresh();
             return None;
         }
         dragged.or(is_left.then(|| typing.text.clone()))
     });
     if let Some(text) = entered.inner {
-        typing = match parse(&text).and_then(set) {
+        typing = match set(text) {
             Ok(()) => fresh(),
-            Err(error) => Typing { error: Some(describe(&error)), ..typing },
+            Err(error) => Typing { error: Some(describe(&error)), over: shown.clone(), ..typing },
         };
     }
     if let Some(error) = &typing.error {
         ui.colored_label(TROUBLE, error);
     }
-    ui.data_mut(|data| match typing.text == shown && typing.error.is_none() {
+    ui.data_mut(|data| match !typing.has_focus && typing.error.is_none() {
         true => data.remove::<Typing>(id),
         false => _ = data.insert_temp(id, typing),
     });
@@ -156,4 +167,17 @@ fn dragged(start: f64, is_whole: bool, distance: f32) -> String {
         _ => (0.1, 1),
     };
     format!("{:.decimals$}", start + steps * step)
+}
+
+/// A field that gives what was typed into it on Enter, and is then empty again.
+pub(super) fn prompt(ui: &mut Ui, hint: &str) -> Option<String> {
+    let id = ui.make_persistent_id(hint);
+    let mut text = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_default();
+    let field = ui
+        .add(TextEdit::singleline(&mut text).hint_text(hint).desired_width(f32::INFINITY))
+        .accessible_name(hint);
+    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    let entered = is_entered.then(|| std::mem::take(&mut text).trim().to_owned());
+    ui.data_mut(|data| _ = data.insert_temp(id, text));
+    entered.filter(|text| !text.is_empty())
 }
