@@ -11,6 +11,15 @@ use crate::run::engine::Threads;
 #[non_exhaustive]
 pub struct Options {
     /// Where the work runs.
+    ///
+    /// A phase forks at most once, and only if its work takes longer than 16 µs. So thousands of quick entities stay
+    /// on the calling thread, and a hundred slow ones are shared out. After a tick that forked, or in which a system
+    /// took as long, the next tick runs inside the pool, systems included. `Threads::one()` never forks, and reads no
+    /// clock.
+    ///
+    /// Waking a thread can cost more than it saves. So a simulation whose ticks take less than 2 ms now and then runs
+    /// up to ten ticks the other way, with threads or without, and keeps the quicker way. While the answer stays the
+    /// same, these trials thin out to one in about 8,000 ticks.
     pub threads: Threads,
     /// Replaces the scene's seed.
     pub seed: Option<u64>,
@@ -24,6 +33,14 @@ pub struct Options {
     pub clock: Clock,
     /// Sort an archetype's rows so that entities that run the same calls are neighbours. Without it,
     /// rows stay in the order that hecs gives them, and a world of many maps runs slower.
+    ///
+    /// `commit` sorts a mixed archetype by each entity's first map, or by that map's active leaf if it has stopped
+    /// changing. One tick after the number of entities with maps has more than doubled, as when a level loads, all
+    /// rows are sorted at once, at about a microsecond a row. Otherwise sorting starts when two samples 32 ticks
+    /// apart agree, and moves one row in 1,024 each tick, and at least 16.
+    ///
+    /// Sorting adds an empty archetype to the world. The order of rows does not depend on the threads, but may differ
+    /// after a save, a reload or a rollback.
     pub sort_rows: bool,
     /// Bounds on files and on the running game.
     pub limits: Limits,

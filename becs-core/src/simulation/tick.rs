@@ -15,6 +15,15 @@ const TICK: [Phase; 5] = [Phase::Input, Phase::Decide, Phase::Update, Phase::Lat
 
 impl Simulation {
     /// Runs one tick, or the rest of one that was begun with [`run_phase`](Self::run_phase).
+    ///
+    /// A steady tick allocates nothing: buffers grow to the most that has been asked of them, and are then reused.
+    /// Each thread of a pool has its own, so they stop growing once every thread has met its largest share of the
+    /// work. The first fork, the first sorting of an archetype's rows and a change in how the work is divided, as in
+    /// a trial of the threads, allocate whenever they come. Nothing grows with the combinations of states that
+    /// entities have been in.
+    ///
+    /// Entering a rayon pool from outside allocates now and then, in rayon's own queue. To avoid that too, run the
+    /// game's loop inside `ThreadPool::install`.
     pub fn tick(&mut self) -> Result<(), TickError> {
         self.guarded(self.host.next_phase, |this| {
             let _span = span!(INFO, "tick", number = this.game.tick);
@@ -23,6 +32,13 @@ impl Simulation {
     }
 
     /// Runs one phase of the tick. They must be called in order, from `Input` to `Commit`.
+    ///
+    /// Calls that read another entity, through `Out`, `Lookup`, a `target.` field or `in_state`, get its value from
+    /// the start of the phase. Only types that the phase also writes are copied for that, and only in the archetypes
+    /// where it can write them.
+    ///
+    /// An entity that the host despawns directly from the world between phases skips its exits, and is counted in the
+    /// report.
     pub fn run_phase(&mut self, phase: Phase) -> Result<(), TickError> {
         if phase != self.host.next_phase {
             return Err(self

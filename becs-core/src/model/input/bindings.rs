@@ -11,6 +11,9 @@ use crate::data::{Name, Table, is_default};
 /// One way in which devices drive an action.
 ///
 /// The analog ones can also drive a button, which is held while their value is positive.
+///
+/// Dead zones are scaled and radial: a deflection `v` reads zero up to the dead zone `d`, and then
+/// `(|v| − d) / (1 − d)`, at most 1, in the direction of `v`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]

@@ -28,6 +28,9 @@ pub enum Edge {
 ///
 /// An action that is opposed, overridden, blocked or taken over ends as if it had been released, and starts
 /// again if it is still held when that is over. A consumed one needs a new press.
+///
+/// Consuming affects only this entity, and clears the action's edges in that tick. A change of source forgets what
+/// was consumed. Intents obey the same rules and length limits as a player's input.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Controller {
     /// The player who drives the entity. With none, behaviors do.

@@ -12,6 +12,9 @@ use crate::base::error::Error;
 ///
 /// Presses and releases are latched: each is seen by exactly one tick, however many ticks a rendered frame
 /// runs. All players share the keyboard and mouse, and each has a gamepad. Non-finite values count as 0.
+///
+/// Up to four taps queue for each button. The tick that sees a click sees the pointer where the click was made.
+/// Sticks and triggers are not latched: a tick reads their latest position.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     actions: Actions,

@@ -180,6 +180,8 @@ pub enum History {
 /// A reaction of a node: a trigger, a condition, calls, and where to go.
 ///
 /// At most one trigger may be set. With none, the condition alone is the trigger.
+///
+/// `changed` keeps a 64-bit hash of the value for each entity, not a copy.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, MemberDocs)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

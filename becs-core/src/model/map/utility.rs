@@ -9,6 +9,8 @@ use super::Call;
 use crate::data::is_default;
 
 /// One factor of a utility score: a scorer's result, scaled to 0..=1 and passed through a curve.
+///
+/// Scoring stops as soon as a product cannot win, so later scorers may not be called.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, MemberDocs)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]

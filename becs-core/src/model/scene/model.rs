@@ -11,6 +11,9 @@ use crate::model::map::{Node, Overrides};
 use crate::model::scene::{Patch, Relation};
 
 /// Everything that describes a game: one model for every file format, and for scenes built in Rust.
+///
+/// A file's extension may be in capitals. To read a file of your own by the rules for scenes, such as a player's
+/// saved bindings, pass its bytes through `decode_text` and then `Data`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, MemberDocs)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

@@ -7,6 +7,8 @@ use crate::data::is_default;
 
 /// A kind of link from an entity, the member, to another, its owner. A member has one owner in each relation, and an
 /// owner any number of members.
+///
+/// Links are hashed and saved. They are not components, so changing one moves no row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, MemberDocs)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
