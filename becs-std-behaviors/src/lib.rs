@@ -10,6 +10,18 @@
 //! an event can, so make it with a constructor or `default()` and then assign.
 //!
 //! The default feature `rayon` has the [`SpatialIndex`] built, and bodies moved, on several threads.
+//!
+//! An argument's name has one meaning everywhere: `of` is whom a call applies to, `within` a distance, `min` and `max`
+//! the ends of a range or the corners of a box, `action` an input action, and `repeat` starting over at the end.
+//!
+//! # What a later release may change
+//!
+//! - A function may gain an argument, whose default keeps the earlier behavior. In `calls` it is one more method.
+//!   Defaults and the first argument never change, because scenes and saves hold only the arguments that were written.
+//! - A function, component, resource, event, system or part may be added. If you already use its name, yours wins.
+//! - A function may read or remember other things. The functions themselves are private, so no program depends on that.
+//! - A component or an event may gain a member, which is why they are `#[non_exhaustive]`. Scenes get the member's
+//!   default, and saves get a migration. The world's hash then changes.
 
 mod animation;
 mod arguments;

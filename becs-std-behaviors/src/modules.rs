@@ -90,6 +90,31 @@ impl fmt::Debug for Module {
 ///
 /// Each is added once and in a fixed order, however they are listed.
 ///
+/// A module brings those in its last column, and they bring theirs in turn.
+///
+/// | Module | Has | Also brings |
+/// |---|---|---|
+/// | `SPACE` | `Position`, `Velocity`, `Angle`, `Rotation`, `Scale` | |
+/// | `TAGS` | `Tags`, `has_tag`, `add_tag` and the other tag functions | |
+/// | `LIFE` | `Health`, `Needs`, `Age`, `age`, `regenerate` | |
+/// | `SOUND` | `Sounds`, `sound` | |
+/// | `DATA` | `Counter`, `set`, `add`, `compare`, `wait`, `chance`, spawning, relations, map control | `SPACE` |
+/// | `HIERARCHY` | `Parent` | `SPACE` |
+/// | `DRAW` | shapes, sprites, text, `Opacity`, `Camera` | `SPACE` |
+/// | `SENSES` | `nearest`, `near`, `in_range`, `distance` and the other searches | `SPACE`, `TAGS` |
+/// | `GLTF` | the components of glTF nodes, `Model`, `Clips`, `play_clip` | `HIERARCHY` |
+/// | `ANIMATION` | `animate`, `stride`, `mirror_sprite`, `blend_space` | `DRAW` |
+/// | `TWEEN` | `tween`, `fade`, `flip` | `LIFE`, `DRAW`, `HIERARCHY` |
+/// | `COLLISION` | `Collider`, `Contacts` | `TAGS`, `HIERARCHY` |
+/// | `MOTION` | forces, `integrate`, `bounce`, turning, `Pace` | `COLLISION` |
+/// | `WIDGETS` | `Clickable`, `Pointer`, `button` | `DRAW`, `COLLISION` |
+/// | `CHARACTER` | the character controller | `MOTION` |
+/// | `MODELS` | animations of whole models, `Camera3d`, `Lighting` | `GLTF`, `ANIMATION` |
+/// | `BOARD` | tiles, terrain, `walk`, `in_sight` | `SENSES`, `DRAW` |
+/// | `DECISIONS` | `approach`, `avoid`, `wander`, `flock`, `activity`, `stop` and so on | `BOARD`, `MOTION` |
+/// | `ITEMS` | `Inventory`, with its functions and parts | `DECISIONS` |
+/// | `COMBAT` | `act`, `strike`, `shoot`, `announce`, and their parts | `LIFE`, `DATA`, `DECISIONS` |
+///
 /// ```
 /// use becs_core::Registry;
 /// use becs_std_behaviors::{Module, register_modules};

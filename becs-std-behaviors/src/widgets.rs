@@ -2,6 +2,8 @@
 //!
 //! One entity runs `point`, which passes its actions on to the [`Pointer`]. Before `late_update`, a system
 //! finds the topmost [`Clickable`] under it, and `clickable` and `button` act on that.
+//!
+//! A `Clickable` whose entity runs neither behavior still keeps the pointer from what is below it.
 
 use std::cmp::Ordering;
 

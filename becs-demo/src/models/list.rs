@@ -1,4 +1,6 @@
 //! One frame's meshes, poses and lights.
+//!
+//! The window draws the list with OpenGL 3.3, and `--png` draws it on the processor.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -12,6 +12,8 @@ use crate::space::pose::Position;
 use crate::tags::tag::TestedTag;
 
 /// Lays a board in place of the last, and spawns its props. They leave when the node exits.
+///
+/// The props appear at the end of the tick. A row of another length or an unknown letter is an error with its position.
 fn board((): (), layout: &Layout, mut board: ResMut<Board>, mut commands: Commands) {
     board.lay(layout.clone());
     for (cell, tile) in layout.tiles() {

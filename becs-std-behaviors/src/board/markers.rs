@@ -1,4 +1,6 @@
 //! Entities that stand for tiles. A target is an entity, so the tiles that senses look for each get one.
+//!
+//! These entities are indexed in every tick, like any that senses search for, and are checked in each tick that paints.
 
 use becs_core::{Entity, Fields, Simulation, TagUse};
 use glam::{IVec2, Vec3};

@@ -2,6 +2,10 @@
 //!
 //! An actor keeps only its next waypoint: the last cell of the cheapest path that it can walk straight to. So
 //! there is no path to store or to go stale, and it plans only at corners and a few times a second.
+//!
+//! It plans with A*, and only when the straight way is blocked. On a board of more than 4,096 tiles, actors with the
+//! same goal share one search from that goal. The search starts again when a tile is painted or the goal moves to
+//! another tile.
 
 use becs_core::Delta;
 use glam::{IVec2, Vec2, Vec3};

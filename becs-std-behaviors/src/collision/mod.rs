@@ -3,6 +3,14 @@
 //! A `Collider` gives an entity bounds. One that also has `Contacts` is a *body*: at the end of every tick
 //! it learns what it touches, and if it has a `Velocity` it is first stopped by
 //! whatever is solid. Things that are not bodies cost no search.
+//!
+//! Two solid bodies share a push, unless one has a wall behind it, or a row of up to 7 bodies and then a wall. A body
+//! that is buried or crushed is moved to the nearest free space, if possible without passing through another solid. A
+//! child is never pushed: it reports what it touches at the place where its parent ends up.
+//!
+//! Bodies are moved on all threads, with the same result as on one. Other colliders are in a bounding-volume tree,
+//! which is not rebuilt while they stay still; each tick only reads them to check that. Every shape is a rounded box
+//! that does not rotate, which keeps a sweep simple.
 
 pub mod bodies;
 pub mod body;

@@ -1,4 +1,10 @@
 //! Behaviors for a node's `draw` list. They fill a `DrawList`, which any renderer can show.
+//!
+//! A drawing behavior of your own takes `Look` and `ResMut<DrawList>`, and calls `list.pen(look, false).draw(figure,
+//! Piece::new(size, color))`.
+//!
+//! Loading warns of an unknown image only if the scene has images; a scene with none is taken to use the host's own. A
+//! name that is only a value, as in `set(field: "Sprite.image", to: "ace")`, is not checked.
 
 pub mod camera;
 pub mod color;

@@ -1,4 +1,6 @@
 //! Keyframes, and the values between them as glTF defines those.
+//!
+//! Linear rotations take the shorter arc.
 
 use std::sync::Arc;
 

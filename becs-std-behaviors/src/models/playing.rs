@@ -66,6 +66,8 @@ arguments! {
 }
 
 /// Plays one of the model's animations. It is done at the end, and fails if there is no such animation.
+///
+/// It is not done before it has faded in.
 fn play_animation(
     (model, animator): (&Model, Option<&mut Animator>),
     args: &PlayAnimation,

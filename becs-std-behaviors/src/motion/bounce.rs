@@ -2,6 +2,8 @@
 //!
 //! Flight is worked out in closed form, and a tick is split at the moment of impact. Stepping instead would
 //! gain or lose a little height at every bounce, whatever the restitution.
+//!
+//! The height of each bounce is that of the last times the square of `restitution`.
 
 use becs_core::{
     Delta, Emit, Error, FieldKind, Fields, MemberDocs, Memory, Random, Recipient, Registry, Seconds, Value,

@@ -2,6 +2,13 @@
 //!
 //! Searches go through the [`SpatialIndex`](index::SpatialIndex), so within a tick they all see the world as it was just before
 //! `decide`. Nobody finds itself, and of two that are equally near the lower entity comes first.
+//!
+//! The index has a grid for each tag that the loaded maps search for, and a k-d tree in any crowded cell. Rows are
+//! gathered in parallel, and then each tag is sorted on one thread. A scene with no senses has no index.
+//!
+//! Finding the nearest takes about constant time at an even density, and logarithmic time in a crowd, even one on a
+//! single point. A search for all costs as much as it finds, so it is quadratic when everyone is on one spot. An entity
+//! at exactly the distance `within` or `beyond` is found.
 
 pub mod frame;
 mod grid;

@@ -1,4 +1,6 @@
 //! Sound effects, which the host plays.
+//!
+//! A host that drains a `sound` event gets the effect with `Sounds::get`, and its samples with `samples(rate)`.
 
 pub mod playing;
 pub mod synth;

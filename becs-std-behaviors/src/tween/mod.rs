@@ -1,4 +1,6 @@
 //! Changing any field smoothly over a time, and the fades and flips that are made of that.
+//!
+//! `fade` is a tween of `Opacity`, and `flip` one of `Scale`. Each call has its own clock.
 
 pub mod ease;
 pub mod fade;

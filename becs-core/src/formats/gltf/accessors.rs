@@ -1,4 +1,6 @@
 //! Numbers out of a model's buffers.
+//!
+//! Accessors may be normalized, strided or sparse.
 
 use std::borrow::Cow;
 use std::collections::HashMap;

@@ -1,4 +1,7 @@
 //! A scene and its models in one file.
+//!
+//! `Scene::write` leaves the models out, and `Scene::write_with_models` takes them in. Both need the registry, because
+//! it says which components place a node. For components of your own, call `Registry::gltf_components`.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;

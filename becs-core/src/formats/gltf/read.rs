@@ -1,4 +1,6 @@
 //! From a model to a scene.
+//!
+//! In a model without scenes, every node becomes an entity. A buffer is read only if an animation or a skin needs it.
 
 use std::path::Path;
 

@@ -1,4 +1,7 @@
 //! From a scene to a model's nodes and `extras`.
+//!
+//! A node's `becs` holds only what was written for its entity. Writing a GLB's contents as `.gltf` puts its binary
+//! chunk in a data URI.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
