@@ -17,6 +17,8 @@ macro_rules! handles {
 
         impl $name {
             /// The handle for a name, for a default or for the builder.
+            ///
+            /// Inside a function this is slow and unchecked, as is `into`. Take the handle from the arguments.
             pub fn new(name: &str) -> Self {
                 Self(Symbol::new(name))
             }

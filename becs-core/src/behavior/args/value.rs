@@ -26,6 +26,7 @@ pub struct Field {
 
 /// A [`Field`] to write as well. With one of another entity or of a resource, the call runs after the phase's other
 /// calls.
+/// It cannot name a field of an event.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(transparent)]
 pub struct FieldMut(pub(crate) Field);

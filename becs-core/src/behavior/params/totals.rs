@@ -90,6 +90,8 @@ floats!(f32, f64);
 ///
 /// The amounts are summed exactly, and the sums go into the totals at the end of the phase. So the result is the same
 /// in any order and on any number of threads.
+///
+/// Each thread keeps 16 bytes for each total.
 pub struct AddTo<'a, T> {
     resource: &'a T,
     sums: &'a [Cell<i128>],

@@ -29,6 +29,12 @@ type Registration<'r, A> = Result<Registered<'r, A>, Error>;
 
 impl Registry {
     /// Registers a function that acts, for `enter`, `update` and the other lists.
+    ///
+    /// A closure works if it captures nothing. A parameter of the wrong type is a compile error, and a function pays
+    /// only for the parameters that it has.
+    ///
+    /// # Errors
+    /// If the name is taken, or the function borrows one component twice.
     pub fn behavior<F, M: 'static>(&mut self, name: &str, function: F) -> Registration<'_, F::Args>
     where
         F: Shaped<M> + Function<M, Output: BehaviorOutput>,

@@ -28,6 +28,9 @@ use crate::model::map::Intrinsic;
 ///
 /// Register a function from the crate that defines it, in a `register` function that the crate exports, or
 /// mark it `#[inline]`. Otherwise its kernel cannot inline it, and runs several times slower.
+///
+/// glam's `length` and `normalize` also keep that loop from being vectorised, because BECS builds glam on `libm`, whose
+/// square root the compiler cannot see through. `length_squared().sqrt()` gives the same bits.
 #[derive(Clone)]
 pub struct Registry {
     /// Shared with each parse that is under way.
@@ -148,6 +151,19 @@ impl Registry {
     /// Each is also known as `library::name`, which nothing can take. The library's own parts and defaults must use
     /// that full name. Saves and the hash always do, and its events are sent under it. Their fields have
     /// the full path `event.library::name.field`.
+    ///
+    /// If two libraries yield the same name, the one that is registered later gets it. So yours wins over the standard
+    /// library if you register it afterwards. An event's full name is what `HostEvent::name` gives, and what
+    /// `Simulation::send_named` takes.
+    ///
+    /// ```
+    /// let mut registry = becs_core::Registry::new();
+    /// registry.condition("is_hungry", |(): ()| true).unwrap();
+    /// registry.yielding("farm", |registry| registry.condition("is_hungry", |(): ()| false).map(drop)).unwrap();
+    ///
+    /// let names: Vec<_> = registry.entries().iter().map(|entry| entry.name).collect();
+    /// assert!(names.contains(&"is_hungry") && names.contains(&"farm::is_hungry"));
+    /// ```
     pub fn yielding(
         &mut self,
         library: &str,

@@ -21,6 +21,9 @@ const NO_FIELDS: FieldList = |_| Vec::new();
 
 impl Registry {
     /// Registers a component, so that files can give it, name its fields, and hash and save it.
+    ///
+    /// The names of fields follow `#[serde(rename)]` and `rename_all`, and each lane of a vector is a field too, as in
+    /// `Turret.aim.x`. A file writes an `Entity` inside a component or a resource as that entity's name.
     pub fn component<T>(&mut self, name: &str) -> Result<Registered<'_, T>, Error>
     where
         T: Component + Clone + Serialize + DeserializeOwned + Fields,

@@ -122,6 +122,8 @@ impl<T: 'static> Registered<'_, T> {
     }
 
     /// Gives each of its members the line that is its doc comment.
+    ///
+    /// The type needs `#[derive(MemberDocs)]`. The lines go into the JSON Schema, so editors show them.
     pub fn member_docs(self) -> Self
     where
         T: MemberDocs,
@@ -131,6 +133,9 @@ impl<T: 'static> Registered<'_, T> {
     }
 
     /// Has every value that a file gives checked at load. The message becomes an error with its position.
+    ///
+    /// Unknown keys and non-finite numbers in arguments need no check: they are refused at any depth, also under
+    /// `#[serde(flatten)]` and `untagged`.
     pub fn check(self, check: fn(&T) -> Result<(), String>) -> Self {
         self.meta.check = Some(Arc::new(move |value| value.downcast_ref().map_or(Ok(()), check)));
         self

@@ -36,6 +36,12 @@ pub struct Versioned<'r, T> {
 
 impl<T: 'static> Versioned<'_, T> {
     /// Has values that were saved at version `from` read as an `Old`, and converted.
+    ///
+    /// It reaches the type in components, resources, events, memory, prefabs and arguments, and inside other types, but
+    /// not inside an untagged enum or a flattened member. Give the outer type the migration there. Without one, a value
+    /// in an untagged enum is refused, and a flattened member or a prefab's value is loaded unconverted.
+    ///
+    /// A `changed` handler that watches a migrated component may fire once after the load.
     pub fn migrate<Old: DeserializeOwned + 'static>(self, from: u32, convert: fn(Old) -> T) -> Self {
         self.versions.migrations.insert(from, Migration::new(convert, self.versions.writers));
         self

@@ -30,6 +30,17 @@ impl Simulation {
     /// now, under the old map. Entities with new names are spawned; components and resources keep their values,
     /// except for what [patches](Scene::patches) change.
     ///
+    /// - To keep its state, a node must also have the same rule, and still have a target or still have none. An
+    ///   unnamed node must call the same functions. A call's memory follows its function within the node.
+    /// - A node that exits does so with `Cause::Reloaded`. Its parent enters or chooses a child in the next tick; a
+    ///   parent `sequence` or `fallback` exits too.
+    /// - An `after` that has not fired and is now overdue fires in the next tick, and the node's clock goes back to it.
+    /// - An entity keeps its list of maps, except for the maps that are gone.
+    /// - Overrides follow their prefab or entity. Unnamed entities that share a variant of a map stay together, with a
+    ///   warning if their prefabs now override it differently.
+    /// - Relations keep their links. A relation that is removed loses them, with a warning.
+    /// - Actions stay held. An action that is removed stays declared, and counts towards the limit of 64.
+    ///
     /// # Errors
     /// If the scene would not load, or has another tick rate; nothing changes then. If an exit panics, the
     /// simulation stops as it would in a tick.

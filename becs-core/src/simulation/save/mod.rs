@@ -57,9 +57,20 @@ pub fn starts_as_save(bytes: &[u8]) -> bool {
 impl Simulation {
     /// The whole game as bytes, for [`load_save`](Self::load_save).
     ///
+    /// A save holds the entities with their ids, generations and the freelist; registered components and resources;
+    /// relations and each entity's prefab; active nodes, history, pauses, targets, timers and memory; waiting events,
+    /// controls and despawns; what each `Controller` holds; the tick and the seed; and the maps, prefabs and actions as
+    /// RON. It leaves out unregistered resources, change feeds, undrained events, the report, devices and a player's
+    /// own bindings. The executor and the reference interpreter open each other's saves.
+    ///
+    /// The bytes are a header (mark, format, length, CRC-32), and then columns of values in bincode. Each column
+    /// records the names of its type's members and variants, at any depth. Where values differ in shape, as with
+    /// `untagged` or `skip_serializing_if`, each value carries its own names, which is larger and slower.
+    ///
     /// # Errors
     /// In the middle of a tick, when the simulation has stopped, or when an entity has a component that is
     /// neither registered nor [transient](crate::Registry::transient_component). The error names it.
+    /// If the registry has never met the type, the error gives an entity that has it instead.
     pub fn save(&mut self) -> Result<Vec<u8>, Error> {
         let saved = self.prepare_to_store().and_then(|()| {
             let mut out = header::begin();
@@ -70,12 +81,16 @@ impl Simulation {
     }
 
     /// Saves to a file. A crash or a full disk leaves the old file or the new, never a part.
+    /// A process that is killed may also leave a `.becs-*.tmp` file beside it.
     pub fn save_to(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         write_file(path.as_ref(), self.save()?)
     }
 
     /// Replaces the whole game, maps and prefabs too, with a saved one. No `enter` or `exit` runs, and a
     /// simulation that has stopped can go on.
+    ///
+    /// The header, checksum, ids and nodes are checked, but not the values of components. A save of format 1 does not
+    /// say which prefab an entity came from, so a patch of a prefab then reaches only what is spawned afterwards.
     ///
     /// # Errors
     /// If the save is damaged or too new, or names what the registry lacks. Nothing changes then.

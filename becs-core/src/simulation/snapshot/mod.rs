@@ -101,6 +101,9 @@ impl Simulation {
     /// Puts the game back as it was, maps and prefabs too. No `enter` or `exit` runs, and a simulation that has
     /// stopped can go on.
     ///
+    /// It works across loads and reloads. An entity that has lived since the snapshot keeps its transient components.
+    /// Input is not restored: give each replayed tick its frames with `Input::set_frame`.
+    ///
     /// # Errors
     /// If this simulation did not fill the snapshot, or a system is the caller. Nothing changes then.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
