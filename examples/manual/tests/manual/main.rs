@@ -18,6 +18,7 @@ mod links;
 mod manifests;
 mod page;
 mod quotes;
+mod recipes;
 mod scenes;
 mod shell;
 
