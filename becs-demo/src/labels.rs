@@ -26,11 +26,18 @@ impl<'a> Labels<'a> {
         kind.map_or_else(|| self.id(entity), |kind| format!("{kind} {}", self.id(entity)))
     }
 
-    /// Its prefab, or else its first tag or its first map.
+    /// Its prefab, unless it has a tag and that gives none. Failing both, its first map.
     fn kind(&self, entity: Entity) -> Option<&'static str> {
-        let prefab = self.simulation.prefab_of(entity).map(|prefab| prefab.symbol());
+        let (prefab, prefabs) = (
+            self.simulation.prefab_of(entity).map(|prefab| prefab.symbol()),
+            &self.simulation.definitions().prefabs,
+        );
+        let mut bases = std::iter::successors(prefab.and_then(|name| prefabs.get(name.as_str())), |prefab| {
+            prefabs.get(prefab.prefab.as_ref()?)
+        });
         let tag = || Some(self.simulation.world().get::<&Tags>(entity).ok()?.iter().next()?.symbol());
-        Some(prefab.or_else(tag).or_else(|| self.simulation.nodes(entity).first()?.name)?.as_str())
+        let own_tag = bases.all(|prefab| prefab.components.get("Tags").is_none()).then(tag).flatten();
+        Some(own_tag.or(prefab).or_else(|| self.simulation.nodes(entity).first()?.name)?.as_str())
     }
 
     /// `rex` or `#12`, for scripts. Ids are used again, so that of a dead entity is marked.

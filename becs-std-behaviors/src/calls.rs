@@ -135,7 +135,7 @@ calls! {
     blend_animations(names: impl IntoIterator<Item: Into<AnimationName>>) -> BlendAnimationsCall;
     /// Turns the velocity into animation weights that add up to 1.
     blend_space(samples: impl IntoIterator<Item: Into<Vec2>>) -> BlendSpaceCall;
-    /// Suppresses an action; it is counted.
+    /// Suppresses an action; each use needs its own `unblock`.
     block(action: impl Into<Action>) -> BlockCall;
     /// Lays `rows` of tiles by a `legend`, and spawns their props for as long as the node is active.
     board() -> BoardCall;
@@ -261,9 +261,9 @@ calls! {
     paint(to: impl Into<TestedTag>) -> PaintCall;
     /// Visits `points` in a loop from the nearest on, or from the first for so many `laps`.
     patrol(points: impl IntoIterator<Item: Into<Vec3>>) -> PatrolCall;
-    /// Freezes a node of self or another entity; pauses are counted.
+    /// Freezes a node of self or another entity; two pauses need two resumes.
     pause(node: impl Into<NodeName>) -> OnNodeCall;
-    /// Pauses every map of a group; pauses are counted.
+    /// Pauses every map of a group; two pauses need two resumes.
     pause_group(group: impl Into<GroupName>) -> OnGroupCall;
     /// Takes items from the target, and despawns it once it is empty; fails if none move.
     pick() -> TransferCall;
@@ -331,7 +331,7 @@ calls! {
     strike() -> StrikeCall;
     /// Swims, with drag and buoyancy, as an action says.
     swim() -> SwimCall;
-    /// Exits a node and keeps it from being entered; it is counted.
+    /// Exits a node and keeps it from being entered; each use needs its own `switch_on`.
     switch_off(node: impl Into<NodeName>) -> OnNodeCall;
     /// Takes back one `switch_off`.
     switch_on(node: impl Into<NodeName>) -> OnNodeCall;
@@ -339,7 +339,7 @@ calls! {
     tag_target(tag: impl Into<Tag>) -> TaggingCall;
     /// 1 if self, the target or another entity has a tag, and else 0.
     tagged(tag: impl Into<TestedTag>) -> HasTagCall;
-    /// Lets forced presses drive the entity; it is counted.
+    /// Lets forced presses drive the entity; each use needs its own `hand_back`.
     take_over();
     /// Whether a `take_over` is in force.
     taken_over();

@@ -118,7 +118,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// Pauses every map of a group from the next `decide` on. Pauses are counted.
+    /// Pauses every map of a group from the next `decide` on. Two pauses need two resumes.
     pub fn pause_group(&mut self, group: &str) -> Result<(), Error> {
         known("group", group, &self.game.program.scene_names.groups)
             .map(|group| self.count_group_pause(group, true))

@@ -177,8 +177,8 @@ impl Simulation {
         &self.base
     }
 
-    #[cfg(feature = "formats")]
-    pub(crate) fn registry_with_declared(&self) -> &Registry {
+    /// That registry with the types that the loaded scenes declare, for a tool to list.
+    pub fn registry_with_declared(&self) -> &Registry {
         &self.registry
     }
 

@@ -17,7 +17,7 @@ const OTHERS: &str = "Entered.Added Exited.SwitchedOff Exited.Removed Exited.Des
     Barred.SwitchedOff Barred.CoolingDown Barred.SittingOut Barred.Holding Barred.NotItsTurn \
     Skip.MissingComponent Skip.TargetLacksComponent Skip.NoTarget Skip.Aliased Skip.MissingResource \
     Skip.OtherEvent Skip.NoEntity Skip.NotFinite Skip.BadArgument Phase.Decide Phase.Update Phase.LateUpdate Phase.Commit Phase.Draw \
-    TooLate.true TooLate.false ChangedOwn.true ChangedOwn.false Scored Loop Spawn Despawn DirectDespawn PostponedCommit SecondScene";
+    TooLate.true TooLate.false ChangedOwn.true ChangedOwn.false Commanded Scored Loop Spawn Despawn DirectDespawn PostponedCommit SecondScene";
 
 #[derive(Default)]
 pub struct Coverage {
@@ -48,6 +48,7 @@ impl Coverage {
             TraceEvent::Barred(bar) => self.note("Barred", bar),
             TraceEvent::Arrived { is_too_late, .. } => self.note("TooLate", is_too_late),
             TraceEvent::Changed { owner, .. } => self.note("ChangedOwn", *owner == Some(record.entity)),
+            TraceEvent::Commanded(_) => _ = self.seen.insert("Commanded".into()),
             TraceEvent::Scored { .. } => _ = self.seen.insert("Scored".into()),
             TraceEvent::Call { outcome: Outcome::Skipped(skip), .. } => self.note("Skip", skip),
             TraceEvent::Call { call, .. } => {

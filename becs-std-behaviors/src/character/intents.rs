@@ -103,10 +103,12 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
         .behavior("press_toward", press_toward)?
         .describe("Pushes an action toward the target, or away, in a player's place")
         .check(|args| check::action("action", args.action, &[ActionKind::Vector, ActionKind::Axis]));
-    registry.behavior("take_over", take_over)?.doc("Lets forced presses drive the entity; it is counted");
+    registry
+        .behavior("take_over", take_over)?
+        .doc("Lets forced presses drive the entity; each use needs its own `hand_back`");
     registry.behavior("hand_back", hand_back)?.doc("Takes back one `take_over`");
     registry.condition("taken_over", taken_over)?.doc("Whether a `take_over` is in force");
-    registry.behavior("block", block)?.describe("Suppresses an action; it is counted");
+    registry.behavior("block", block)?.describe("Suppresses an action; each use needs its own `unblock`");
     registry.behavior("unblock", unblock)?.describe("Takes back one `block`");
     Ok(())
 }

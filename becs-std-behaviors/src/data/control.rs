@@ -33,10 +33,10 @@ macro_rules! controls {
 }
 
 controls! {
-    pause Pause "Freezes a node of self or another entity; pauses are counted";
+    pause Pause "Freezes a node of self or another entity; two pauses need two resumes";
     resume Resume "Takes back one `pause`";
     restart Restart "Exits a node and enters it again";
-    switch_off SwitchOff "Exits a node and keeps it from being entered; it is counted";
+    switch_off SwitchOff "Exits a node and keeps it from being entered; each use needs its own `switch_on`";
     switch_on SwitchOn "Takes back one `switch_off`";
 }
 
@@ -48,7 +48,7 @@ arguments! {
     }
 }
 
-/// Pauses every map of a group, on every entity. Pauses are counted.
+/// Pauses every map of a group, on every entity. Two pauses need two resumes.
 fn pause_group((): (), args: &OnGroup, mut commands: Commands) {
     commands.pause_group(args.group);
 }
@@ -85,7 +85,7 @@ fn remove_map(values: Values, args: &OnMap, mut commands: Commands) {
 pub(super) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .behavior("pause_group", pause_group)?
-        .describe("Pauses every map of a group; pauses are counted");
+        .describe("Pauses every map of a group; two pauses need two resumes");
     registry.behavior("resume_group", resume_group)?.describe("Takes back one `pause_group`");
     registry
         .behavior("add_map", add_map)?

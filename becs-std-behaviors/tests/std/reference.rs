@@ -14,7 +14,8 @@ Every name that `becs-std-behaviors` registers. [Standard behaviors](standard-be
 says how each type of argument is written, and [Maps](maps.md) has the functions that are built into `becs-core`.
 In Rust, each type is at the crate's root, with an event's name in camel case, and each function is in `calls`.
 
-A function's first argument can be written without its name, if it is the only one given.
+Each argument or member is listed with its type and its default. A function's first argument can be written without
+its name, if it is the only one given.
 
 This page is written from the registry. To refresh it, run `BECS_REWRITE_REFERENCE=1 cargo test --workspace reference`.
 ";
@@ -48,8 +49,8 @@ fn the_reference_is_current() {
 #[test]
 fn it_calls_a_color_a_color_and_keeps_private_members_out() {
     let page = reference();
-    assert!(page.contains("| `color` | color |") && !page.contains("| `color` | text |"));
-    assert!(page.contains("| `over` | entity |") && !page.contains("| `next` |"));
+    assert!(page.contains("`color`** (color") && !page.contains("`color`** (text"));
+    assert!(page.contains("`over`** (entity") && !page.contains("`next`**"));
 }
 
 fn reference() -> String {
@@ -78,7 +79,7 @@ fn reference() -> String {
     page
 }
 
-/// A table of an entry's arguments or members, or what it is written as if it has none.
+/// A list of an entry's arguments or members, or what it is written as if it has none.
 fn members(entry: &Entry, registry: &Registry, schema: &Schema) -> String {
     if entry.role == Role::System {
         return String::new();
@@ -95,17 +96,16 @@ fn members(entry: &Entry, registry: &Registry, schema: &Schema) -> String {
     }
     // An event is read, so its defaults are of no interest.
     let has_defaults = entry.role != Role::Event;
-    let row = |[name, kind, default, meaning]: [&str; 4]| match has_defaults {
-        true => format!("| {name} | {kind} | {default} | {meaning} |\n"),
-        false => format!("| {name} | {kind} | {meaning} |\n"),
-    };
-    let mut table = row([if is_function { "Argument" } else { "Member" }, "Type", "Default", "Meaning"])
-        + &row(["---"; 4]);
-    for (name, doc) in entry.member_docs {
-        let default = defaults.get(name).map_or("required".into(), |value| format!("`{value}`"));
-        table += &row([&format!("`{name}`"), &schema.type_name(&written["properties"][name]), &default, doc]);
-    }
-    format!("\n{table}")
+    let lines = entry.member_docs.iter().map(|(name, doc)| {
+        let kind = schema.type_name(&written["properties"][name]);
+        let default = match defaults.get(name) {
+            _ if !has_defaults => String::new(),
+            Some(value) => format!(", `{value}`"),
+            None => ", required".into(),
+        };
+        format!("- **`{name}`** ({kind}{default}): {doc}\n")
+    });
+    format!("\n{}", lines.collect::<String>())
 }
 
 /// The JSON Schema, which knows the type of every argument and member.

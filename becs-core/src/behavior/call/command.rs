@@ -14,13 +14,13 @@ use crate::storage::Datum;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Control {
-    /// Freezes an active node and those below it. Pauses are counted, and forgotten when the node exits.
+    /// Freezes an active node and those below it. Pauses nest, and are forgotten when the node exits.
     Pause,
     /// Takes back one `Pause`.
     Resume,
     /// Exits an active node and enters it again, with the same target.
     Restart,
-    /// Exits the node and keeps it from being entered. It is counted.
+    /// Exits the node and keeps it from being entered. Each use needs its own `SwitchOn`.
     SwitchOff,
     /// Takes back one `SwitchOff`.
     SwitchOn,

@@ -118,7 +118,7 @@ impl<'a> Commands<'a> {
         self.push(CommandKind::Control(entity, control, node.symbol()));
     }
 
-    /// Pauses every map of a group, on every entity. Pauses are counted.
+    /// Pauses every map of a group, on every entity. Two pauses need two resumes.
     pub fn pause_group(&mut self, group: GroupName) {
         self.push(CommandKind::PauseGroup(group.symbol(), true));
     }

@@ -177,7 +177,7 @@ impl Controller {
     }
 }
 
-/// Taking control away. These are counted, so that overlapping effects need not know of each other.
+/// Taking control away. These nest, so that overlapping effects need not know of each other.
 impl Controller {
     /// Lets intents replace the player's input, until a matching [`hand_back`](Self::hand_back).
     ///

@@ -42,7 +42,7 @@ pub struct Node {
     #[serde(skip_serializing_if = "is_default")]
     pub group: Option<Name>,
 
-    /// The finder of `entity_out`, for this node and those below it.
+    /// Finds the entity that the calls of this node, and of those below it, act on.
     #[serde(skip_serializing_if = "is_default")]
     pub target: Option<Call>,
     /// The condition for entering, asked of each candidate if there is a `target`.

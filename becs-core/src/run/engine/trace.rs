@@ -23,7 +23,8 @@ pub struct TraceFilter {
     pub node: Option<NodeName>,
     /// Add [`TraceEvent::Arrived`] and [`TraceEvent::Handled`].
     pub events: bool,
-    /// Add [`TraceEvent::Changed`]. Other entities' queued calls are then traced too, since those can write any entity.
+    /// Add [`TraceEvent::Changed`] and [`TraceEvent::Commanded`]. The calls of other entities that are queued or give commands
+    /// are then traced too, since those can change any entity.
     pub changes: bool,
     /// Record the entries and arriving events of all entities, and not only those of `entity`.
     pub others: bool,
@@ -126,6 +127,8 @@ pub enum TraceEvent {
         /// Its value after the call.
         to: Datum,
     },
+    /// It follows a [`Call`](Self::Call), once for each command that it gave to edit, insert or remove a component of this entity.
+    Commanded(Entity),
 }
 
 /// What came of a call.

@@ -60,7 +60,7 @@ fn call_traced(
     for job in batch.jobs {
         let site = env.setup.program.site(job.site);
         let rows = (0..job.len).map(|index| job.row(batch.offsets, index));
-        let reaches_others = has_changes && site.serial;
+        let reaches_others = has_changes && (site.serial || site.needs.contains(Needs::COMMANDS));
         if !reaches_others && only.is_some_and(|only| rows.clone().all(|row| Some(row) != only)) {
             evaluator.call(env, info, &Batch { jobs: &[*job], first, ..*batch }, results);
             first += job.len as usize;
@@ -71,11 +71,11 @@ fn call_traced(
             let caller = reaches_others.then(|| env.frame.view.live(row.archetype).entity(row.index));
             match caller.or_else(|| traced(env, row, site.node)) {
                 Some(entity) => {
-                    let written = || {
-                        if has_changes { writes::fields(env, info, site, &single, row) } else { Vec::new() }
-                    };
-                    let (before, call) = (written(), observe(env, evaluator, info, &single, row, results));
-                    let events = std::iter::once(call).chain(writes::changes(before, written()));
+                    let before = has_changes.then(|| writes::Before::of(env, info, site, &single, row));
+                    let call = observe(env, evaluator, info, &single, row, results);
+                    let changes =
+                        before.into_iter().flat_map(|before| before.changes(env, info, site, &single, row));
+                    let events = std::iter::once(call).chain(changes);
                     trace.extend(events.map(|event| record(env, entity, site.node, event)));
                 }
                 None => evaluator.call(env, info, &single, results),

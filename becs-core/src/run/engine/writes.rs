@@ -1,10 +1,10 @@
-//! The fields that a traced call changes.
+//! What a traced call changes, by writing or by command.
 
 use hecs::Entity;
 
 use super::{Env, TraceEvent};
 use crate::base::symbol::Symbol;
-use crate::behavior::call::{Batch, FieldBinding, Site, Whose};
+use crate::behavior::call::{Batch, CommandKind, FieldBinding, Site, Whose};
 use crate::behavior::registry::FunctionInfo;
 use crate::behavior::types::Owner;
 use crate::storage::{Datum, Row};
@@ -12,15 +12,47 @@ use crate::storage::{Datum, Row};
 /// A field of an entity or of a resource, with its value.
 type Reading = (Option<Entity>, Symbol, Datum);
 
+/// How things stood before a batch's only call.
+pub(super) struct Before {
+    fields: Vec<Reading>,
+    commands: usize,
+}
+
+impl Before {
+    pub fn of(env: &Env<'_>, info: &FunctionInfo, site: &Site, batch: &Batch<'_>, row: Row) -> Self {
+        Self { fields: fields(env, info, site, batch, row), commands: batch.outbox.borrow().commands.len() }
+    }
+
+    pub fn changes(
+        self,
+        env: &Env<'_>,
+        info: &FunctionInfo,
+        site: &Site,
+        batch: &Batch<'_>,
+        row: Row,
+    ) -> Vec<TraceEvent> {
+        // By their text too, since a NaN differs from itself.
+        let differ = |one: Datum, other: Datum| one != other && format!("{one:?}") != format!("{other:?}");
+        let pairs = self.fields.into_iter().zip(fields(env, info, site, batch, row));
+        let changed = pairs.filter(|(before, after)| differ(before.2, after.2));
+        let changed =
+            changed.map(|((owner, field, from), (.., to))| TraceEvent::Changed { owner, field, from, to });
+        let outbox = batch.outbox.borrow();
+        let commanded = outbox.commands.iter().skip(self.commands).filter_map(|command| match command.kind {
+            CommandKind::Edit(entity, ..)
+            | CommandKind::Insert(entity, _)
+            | CommandKind::Remove(entity, _)
+            | CommandKind::RemoveNamed(entity, _)
+            | CommandKind::StoreSpawn(.., entity) => Some(TraceEvent::Commanded(entity)),
+            _ => None,
+        });
+        changed.chain(commanded).collect()
+    }
+}
+
 /// Every field that a batch's only call may write, as it is now.
 #[allow(unsafe_code)]
-pub(super) fn fields(
-    env: &Env<'_>,
-    info: &FunctionInfo,
-    site: &Site,
-    batch: &Batch<'_>,
-    row: Row,
-) -> Vec<Reading> {
+fn fields(env: &Env<'_>, info: &FunctionInfo, site: &Site, batch: &Batch<'_>, row: Row) -> Vec<Reading> {
     let (view, signature) = (env.frame.view, &info.signature);
     let own = Some(view.live(row.archetype).entity(row.index));
     let target = batch.inputs.targets.get(batch.first).and_then(|target| target.entity());
@@ -71,11 +103,4 @@ pub(super) fn fields(
         }));
     }
     readings
-}
-
-pub(super) fn changes(before: Vec<Reading>, after: Vec<Reading>) -> impl Iterator<Item = TraceEvent> {
-    // By their text too, since a NaN differs from itself.
-    let differ = |one: Datum, other: Datum| one != other && format!("{one:?}") != format!("{other:?}");
-    let changed = before.into_iter().zip(after).filter(move |(before, after)| differ(before.2, after.2));
-    changed.map(|((owner, field, from), (.., to))| TraceEvent::Changed { owner, field, from, to })
 }

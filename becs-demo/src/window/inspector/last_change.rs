@@ -1,6 +1,6 @@
 //! Going back to the tick and the call that last changed a field.
 
-use becs_core::{Datum, Entity, Simulation, TraceEvent, TraceFilter, TraceRecord};
+use becs_core::{Call, Entity, Phase, Simulation, Symbol, TraceEvent, TraceFilter, TraceRecord};
 
 use super::editor::Editor;
 use super::probe::{self, Finding, Probe};
@@ -49,10 +49,13 @@ pub(super) fn go_to(
 
     let mut filter = TraceFilter::entity(owner.unwrap_or(Entity::DANGLING));
     filter.changes = true;
-    let mut records = Vec::new();
+    let (mut records, mut before_commit) = (Vec::new(), before);
     probe::replay(&probe.history, game, editor, (tick + 1, 0), |simulation| {
         simulation.set_trace((simulation.ticks() == tick).then_some(filter));
-        let ticked = simulation.tick();
+        let phases = [Phase::Input, Phase::Decide, Phase::Update, Phase::LateUpdate];
+        let ticked = phases.into_iter().try_for_each(|phase| simulation.run_phase(phase));
+        before_commit = read(simulation);
+        let ticked = ticked.and_then(|()| simulation.tick());
         simulation.set_trace(None);
         records = simulation.take_trace();
         ticked
@@ -60,43 +63,51 @@ pub(super) fn go_to(
     probe.seek(game, editor, tick + 1);
 
     let labels = Labels::of(game.simulation());
-    let writers = writers(&records, owner, &path);
+    let is_field = |whose, field: Symbol| whose == owner && field.as_str() == path;
+    let writers = calls(
+        &records,
+        |event| matches!(*event, TraceEvent::Changed { owner, field, .. } if is_field(owner, field)),
+    );
+    let mut commanders = calls(&records, |event| {
+        before_commit != after && owner.is_some_and(|owner| *event == TraceEvent::Commanded(owner))
+    });
+    commanders.sort_by_key(|call| call.0.entity);
     // Queued calls run last, but are traced with their callers. So the last is known by the value that it left.
-    let writer = writers.iter().rfind(|(_, left)| Some(*left) == after);
-    let cause = match (writer, before) {
-        (Some((TraceRecord { entity, node, event: TraceEvent::Call { call, .. }, .. }, _)), _) => {
-            let others = if writers.len() > 1 {
-                format!(" It was the last of {} calls that changed it.", writers.len())
-            } else {
-                String::new()
-            };
-            format!("{call} did it, in {node} of {}.{others}", labels.label(*entity))
-        }
-        (_, None) => "The entity was spawned, or got the component.".to_owned(),
-        _ => "No call wrote that value: a system such as collision did, or a command.".to_owned(),
+    let writer = writers
+        .iter()
+        .rfind(|(.., event)| matches!(event, TraceEvent::Changed { to, .. } if Some(*to) == after));
+    let describe = |&(record, call, _): &Deed, count: usize| {
+        let others = if count > 1 { format!(", the last of {count} such calls") } else { String::new() };
+        format!("{call}, in {} of {}{others}", record.node, labels.label(record.entity))
+    };
+    let cause = match (writer, commanders.last()) {
+        (Some(writer), _) => format!("It was written by {}.", describe(writer, writers.len())),
+        (_, Some(commander)) => format!(
+            "That was at the end of the tick, after a command to change this entity from {}.",
+            describe(commander, commanders.len())
+        ),
+        _ if before.is_none() => "The entity was spawned.".to_owned(),
+        _ => "No call wrote that value. A system did, such as the one for collisions.".to_owned(),
     };
     let [before, after] = [before, after]
         .map(|value| value.map_or("nothing".to_owned(), |value| values::spelt(value, None, &labels)));
     let words = format!("In tick {tick}, {path} went from {before} to {after}. {cause}");
-    let culprit = writer.map(|(record, _)| (record.entity, record.node));
+    let culprit = writer.or(commanders.last()).map(|(record, ..)| (record.entity, record.node));
     probe.finding = Some(Finding { ticks: tick + 1, words, culprit, field });
 }
 
-/// The calls that changed the field, each with the value that it left.
-fn writers<'a>(
-    records: &'a [TraceRecord],
-    wanted: Option<Entity>,
-    path: &str,
-) -> Vec<(&'a TraceRecord, Datum)> {
-    let (mut writers, mut call) = (Vec::new(), None);
+/// A call's record, the call, and something that it did.
+type Deed<'a> = (&'a TraceRecord, &'a Call, &'a TraceEvent);
+
+fn calls(records: &[TraceRecord], is_wanted: impl Fn(&TraceEvent) -> bool) -> Vec<Deed<'_>> {
+    let (mut deeds, mut last) = (Vec::new(), None);
     for record in records {
-        match record.event {
-            TraceEvent::Call { .. } => call = Some(record),
-            TraceEvent::Changed { owner, field, to, .. } if owner == wanted && field.as_str() == path => {
-                writers.extend(call.map(|call| (call, to)))
+        match &record.event {
+            TraceEvent::Call { call, .. } => last = Some((record, call)),
+            event => {
+                deeds.extend(last.filter(|_| is_wanted(event)).map(|(record, call)| (record, call, event)))
             }
-            _ => {}
         }
     }
-    writers
+    deeds
 }

@@ -134,9 +134,9 @@ impl Panels {
         show_finding(ui, probe, game, wishes);
 
         self.types.take_if(|(revision, _)| *revision != editor.revision());
-        let (_, types) = self
-            .types
-            .get_or_insert_with(|| (editor.revision(), ValueTypes::of(game.simulation().registry())));
+        let (_, types) = self.types.get_or_insert_with(|| {
+            (editor.revision(), ValueTypes::of(game.simulation().registry_with_declared()))
+        });
         let (selected, is_paused, simulation) = (probe.selected(), game.is_paused, game.simulation_mut());
         match (self.tab, &mut probe.instruments.subject) {
             (Tab::Entities, subject) => {

@@ -66,7 +66,12 @@ impl Desk {
         let registry = game.simulation().registry();
         match self.page {
             Page::Maps => self.show_node(ui, registry),
-            Page::Prefabs => prefabs::show(ui, &mut self.draft.scene.prefabs, &mut self.prefab, registry),
+            Page::Prefabs => prefabs::show(
+                ui,
+                &mut self.draft.scene.prefabs,
+                &mut self.prefab,
+                game.simulation().registry_with_declared(),
+            ),
             Page::Data => declared::show(ui, &mut self.draft.scene.declare),
         }
     }

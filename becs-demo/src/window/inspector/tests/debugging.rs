@@ -92,9 +92,8 @@ fn the_timeline_marks_the_selections_transitions() {
 fn a_field_leads_back_to_the_call_that_changed_it_on_whatever_entity() {
     let mut rig = Rig::of(HUNT);
     rig.run(17).click("Select deer").click("Go to the last change of Health.current");
-    rig.assert_shows(
-        "In tick 12, Health.current went from 90.0 to 80.0. strike(damage: 10) did it, in wolf of wolf.",
-    );
+    rig.assert_shows("In tick 12, Health.current went from 90.0 to 80.0.");
+    rig.assert_shows("from strike(damage: 10), in wolf of wolf.");
     assert_eq!(
         rig.click("Go to the last change of Health.current").assert_shows("In tick 6,").simulation().ticks(),
         7
@@ -106,6 +105,6 @@ fn a_field_leads_back_to_the_call_that_changed_it_on_whatever_entity() {
     rig.scrub(17)
         .click("Resources")
         .click("Go to the last change of Game.bites")
-        .assert_shows(r#"from 1 to 2. calc("Game.bites += 1")"#);
+        .assert_shows(r#"from 1 to 2. It was written by calc("Game.bites += 1")"#);
     rig.click("Go to that node").assert_shows("strike(damage: 10) on deer ran");
 }

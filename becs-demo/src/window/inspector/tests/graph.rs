@@ -1,6 +1,6 @@
 //! The diagram of a map, and editing there.
 
-use eframe::egui::Rect;
+use eframe::egui::{Event, PointerButton, Rect, vec2};
 
 use super::*;
 
@@ -21,9 +21,16 @@ fn door() -> Rig {
 }
 
 impl Rig {
+    /// On the screen. A widget's own is in the chart, which is panned and zoomed.
     #[track_caller]
     fn rect(&self, label: &str) -> Rect {
-        self.window.get_by_label(label).rect()
+        let to_screen = self.window.ctx.memory(|memory| *memory.to_global.values().next().unwrap());
+        to_screen * self.window.get_by_label(label).rect()
+    }
+
+    fn pick(&mut self, path: &str) -> &mut Self {
+        let at = self.rect(&format!("Box door/{path}")).center();
+        self.drag(at, at)
     }
 
     fn paths(&self) -> Vec<&'static str> {
@@ -64,17 +71,17 @@ fn states_nest_trees_branch_and_what_is_active_is_lit() {
 #[test]
 fn a_node_is_added_renamed_and_deleted_and_transitions_follow() {
     let mut rig = door();
-    rig.click("Box door/open")
+    rig.pick("open")
         .click("Add a child")
         .enter("Rename node 1", "stuck")
-        .click("Box door/open")
+        .pick("open")
         .enter("Rename open", "free");
     assert_eq!(rig.paths(), ["shut", "free", "free/ajar", "free/wide", "free/stuck", "broken"]);
     let expected =
         DOOR.replace("\"open", "\"free").replace("(name: \"wide\")", "(name: \"wide\"), (name: \"stuck\")");
     assert_eq!(rig.saved(), expected);
 
-    rig.click("Box door/free").click("Delete node");
+    rig.pick("free").click("Delete node");
     assert_eq!((rig.paths(), rig.shows("Transition from")), (vec!["shut", "broken"], false));
     assert_eq!(rig.click("Undo").paths().len(), 6);
 }
@@ -83,11 +90,11 @@ fn a_node_is_added_renamed_and_deleted_and_transitions_follow() {
 fn a_node_is_dragged_beside_another_or_into_it() {
     let mut rig = door();
     let (wide, shut) = (rig.rect("Box door/open/wide"), rig.rect("Box door/shut"));
-    rig.drag(wide.left_center() + eframe::egui::vec2(9.0, 0.0), shut.center_top());
+    rig.drag(wide.left_center() + vec2(9.0, 0.0), shut.center_top());
     assert_eq!(rig.paths(), ["wide", "shut", "open", "open/ajar", "broken"]);
     rig.assert_shows("Transition from door/shut to wide");
     let (shut, open) = (rig.rect("Box door/shut"), rig.rect("Box door/open"));
-    rig.drag(shut.left_top() + eframe::egui::vec2(12.0, 12.0), open.center());
+    rig.drag(shut.left_top() + vec2(12.0, 12.0), open.center());
     assert_eq!(rig.paths(), ["wide", "open", "open/ajar", "open/shut", "broken"]);
     let text = rig.saved();
     assert!(
@@ -109,7 +116,16 @@ fn a_transition_is_dragged_out_and_then_given_its_trigger() {
         .assert_shows("from door/open/wide to broken on after 0.1 s");
     let simulation = rig.run(12).simulation();
     assert_eq!(simulation.active_leaves(simulation.entity("door").unwrap()), ["broken"]);
-    rig.window.get_by_label_contains("from door/open/wide to broken").click_secondary();
+    let pos = rig.rect("Last transition from door/open/wide to broken on after 0.1 s").center();
+    let button = |pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Secondary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    [Event::PointerMoved(pos), button(true), button(false)]
+        .into_iter()
+        .for_each(|event| rig.window.event(event));
     assert!(!rig.settle().click("Delete the transition").shows("to broken"));
     assert_eq!(rig.saved(), DOOR);
 }
