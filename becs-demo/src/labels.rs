@@ -9,11 +9,42 @@ use becs_std_behaviors::Tags;
 pub(crate) struct Labels<'a> {
     simulation: &'a Simulation,
     names: HashMap<Entity, &'a str>,
+    recent: Option<&'a RecentPrefabs>,
+}
+
+/// Each entity's prefab before the last two ticks, since a shot is gone by the time that its event arrives.
+#[derive(Default)]
+pub(crate) struct RecentPrefabs([Vec<(Entity, &'static str)>; 2]);
+
+impl RecentPrefabs {
+    /// In a larger world, listing them would slow every tick.
+    const MOST: u32 = 10_000;
+
+    pub fn before_tick(&mut self, simulation: &Simulation) {
+        self.0.reverse();
+        self.0[0].clear();
+        if simulation.world().len() <= Self::MOST {
+            let with_prefab = |entity| Some((entity, simulation.prefab_of(entity)?.symbol().as_str()));
+            self.0[0].extend(simulation.world().iter().filter_map(|entity| with_prefab(entity.entity())));
+        }
+    }
+
+    fn of(&self, entity: Entity) -> Option<&'static str> {
+        Some(self.0.iter().flatten().find(|recent| recent.0 == entity)?.1)
+    }
 }
 
 impl<'a> Labels<'a> {
     pub fn of(simulation: &'a Simulation) -> Self {
-        Self { simulation, names: simulation.named_entities().map(|(name, entity)| (entity, name)).collect() }
+        Self {
+            simulation,
+            names: simulation.named_entities().map(|(name, entity)| (entity, name)).collect(),
+            recent: None,
+        }
+    }
+
+    pub fn remembering(self, recent: &'a RecentPrefabs) -> Self {
+        Self { recent: Some(recent), ..self }
     }
 
     pub fn name(&self, entity: Entity) -> Option<&'a str> {
@@ -28,6 +59,9 @@ impl<'a> Labels<'a> {
 
     /// Its prefab, unless it has a tag and that gives none. Failing both, its first map.
     fn kind(&self, entity: Entity) -> Option<&'static str> {
+        if !self.simulation.world().contains(entity) {
+            return self.recent?.of(entity);
+        }
         let (prefab, prefabs) = (
             self.simulation.prefab_of(entity).map(|prefab| prefab.symbol()),
             &self.simulation.definitions().prefabs,

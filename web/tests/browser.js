@@ -105,7 +105,7 @@ test("a game in one GLB is drawn, saved and edited, and its downloads open again
 
   await player.keys("F1");
   await player.click([30, 700]);
-  await player.keys("+Control", "s", "-Control");
+  await player.click([228, 52]);
   const edited = await player.download();
   assert.match(becs("check", edited), /game-edited.glb: ok/);
   await player.keys("F1");

@@ -59,7 +59,7 @@ pub use self::table::Table;
 pub(crate) use self::value_type::serde_name;
 pub(crate) use self::value_type::{Erased, ValueType, typed, unboxed};
 #[cfg(feature = "formats")]
-pub(crate) use self::{editing::Document, encoding::encode_like};
+pub(crate) use self::{editing::EditedText, encoding::encode_like};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::text::{Notation, Span};

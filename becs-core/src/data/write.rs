@@ -22,8 +22,10 @@ pub(super) fn indented(data: &Data, syntax: Syntax) -> String {
 /// What to put after `line`, the text so far of the line on which the value starts.
 pub(super) fn continuing(line: &str, data: &Data, syntax: Syntax) -> String {
     let mut out = line.to_owned();
-    let _ = write_indented(&mut out, data, syntax, line.len() - line.trim_start().len());
-    out.split_off(line.len())
+    let indent = &line[..line.len() - line.trim_start().len()];
+    let _ = write_indented(&mut out, data, syntax, indent.len());
+    // It may be of tabs.
+    out[line.len()..].replace(&format!("\n{:1$}", "", indent.len()), &format!("\n{indent}"))
 }
 
 /// A record's key with its colon. `bracket` is the one that the record opens with.

@@ -10,7 +10,7 @@ use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::limits::Limits;
 use crate::behavior::registry::Registry;
-use crate::data::{Data, Document, Kind, Located, decode_text, encode_like};
+use crate::data::{Data, EditedText, Kind, Located, decode_text, encode_like};
 use crate::model::scene::{Scene, Template};
 
 /// A scene with the files that it was read from, for an editor.
@@ -79,9 +79,17 @@ impl SceneFiles {
             .collect::<Result<Vec<_>, _>>()?;
         let [old, new] =
             [&self.scene, scene].map(|scene| Data::of(&Scene { entities: Vec::new(), ..scene.clone() }));
+        // Entities are found by their lines, which any change can shift.
+        let entities = self.scene.entities.iter().zip(&scene.entities).filter(|(old, new)| old != new);
+        let entities = Vec::from_iter(entities.map(|(old, new)| (find_entity(&files, old), old, new)));
         change_definitions(&mut files, &mut Vec::new(), Some(&old?), Some(&new?))?;
-        for (old, new) in self.scene.entities.iter().zip(&scene.entities).filter(|(old, new)| old != new) {
-            change_entity(&mut files, old, new)?;
+        for (found, old, new) in entities {
+            let (file, text, position) = found.ok_or_else(|| Error::new(CANNOT))?;
+            let (document, old, new) = (files[file].texts[text].edit(), Data::of(old)?, Data::of(new)?);
+            match position {
+                Some(position) => document.change_item("entities", position, &old, &new)?,
+                None => document.change(&[], Some(&old), Some(&new))?,
+            }
         }
 
         let files =
@@ -110,7 +118,7 @@ struct OpenFile<'a> {
 }
 
 struct OpenText {
-    document: Document,
+    document: EditedText,
     /// The name of the glTF node whose entity it describes. Otherwise it is a scene.
     node: Option<String>,
     is_changed: bool,
@@ -121,7 +129,7 @@ impl<'a> OpenFile<'a> {
         let name = path.display().to_string();
         let (model, texts) = match Format::from_path(path) {
             Some(format @ (Format::Ron | Format::Json)) => {
-                (None, vec![(None, Document::new(&decode_text(&name, bytes)?, format == Format::Json)?)])
+                (None, vec![(None, EditedText::new(&decode_text(&name, bytes)?, format == Format::Json)?)])
             }
             Some(format @ (Format::Gltf | Format::Glb)) => {
                 let model = Properties::parse(&name, bytes, format, limits)?;
@@ -146,7 +154,7 @@ impl<'a> OpenFile<'a> {
 }
 
 impl OpenText {
-    fn edit(&mut self) -> &mut Document {
+    fn edit(&mut self) -> &mut EditedText {
         self.is_changed = true;
         &mut self.document
     }
@@ -183,22 +191,19 @@ fn change_definitions<'d>(
     scenes.get_mut(holder).ok_or_else(|| Error::new(CANNOT))?.edit().change(path, old, new)
 }
 
-fn change_entity(files: &mut [OpenFile<'_>], old: &Located<Template>, new: &Template) -> Result<(), Error> {
-    let (place, name) = (old.span.location(), old.name.as_ref().map(|name| name.as_str()));
-    let [old, new] = [Data::of(old)?, Data::of(new)?];
-    for file in files.iter_mut().filter(|file| file.model.is_none()) {
-        let here = place.as_ref().filter(|place| plain(place.file.as_ref()) == file.path);
-        if let Some((at, text)) = here.zip(file.texts.first_mut())
-            && let Some(position) = text.document.position("entities", at)
-        {
-            return text.edit().change_item("entities", position, &old, &new);
-        }
-    }
-    let mut texts = files.iter_mut().flat_map(|file| &mut file.texts);
-    let node = texts
-        .find(|text| name.is_some() && text.node.as_deref() == name)
-        .ok_or_else(|| Error::new(CANNOT))?;
-    node.edit().change(&[], Some(&old), Some(&new))
+/// Its file, its text there, and its place in `entities` unless the text is a glTF node's.
+fn find_entity(files: &[OpenFile<'_>], entity: &Located<Template>) -> Option<(usize, usize, Option<usize>)> {
+    let listed = entity.span.location().and_then(|at| {
+        let file =
+            files.iter().position(|file| file.model.is_none() && plain(at.file.as_ref()) == file.path)?;
+        Some((file, 0, Some(files[file].texts.first()?.document.position("entities", &at)?)))
+    });
+    listed.or_else(|| {
+        let name = entity.name.as_ref()?.as_str();
+        let place =
+            |file: &OpenFile<'_>| file.texts.iter().position(|text| text.node.as_deref() == Some(name));
+        files.iter().enumerate().find_map(|(file, open)| Some((file, place(open)?, None)))
+    })
 }
 
 /// The same for scenes that differ only in the order of their keys, or as RON does from its JSON twin.

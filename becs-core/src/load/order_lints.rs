@@ -120,8 +120,13 @@ impl<'l> OrderLint<'l, '_> {
             };
             let [first, second] = [early, late].map(|used| &program.site(used.site).written.function);
             if early.write {
+                let advice = if is_once {
+                    "; read it a tick later, such as after a handler with `after: 0`"
+                } else {
+                    ""
+                };
                 let message = format!(
-                    "`{second}` will not see what `{first}` writes to `{name}`: that call runs at the end of the phase"
+                    "`{second}` will not see what `{first}` writes to `{name}`: that call runs at the end of the phase{advice}"
                 );
                 self.findings.push((message, second.span.clone()));
             } else if late.write && is_once {

@@ -146,6 +146,10 @@ fn a_wrong_type_or_role_is_explained() {
                 "update: [work(ticks: ^-1)]",
                 "expected a whole number from 0 to 4294967295, found the number -1",
             ),
+            (
+                r#"when: ^field("Health")"#,
+                "`field` is no condition; to test a field, write `expr(\"Door.open\")`",
+            ),
             (r#"update: [^positive("Health")]"#, "`positive` is a condition, and a behavior is needed here"),
             (
                 r#"update: [^set(field: "Health", to: true)]"#,

@@ -4,24 +4,29 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use becs_core::{Entity, Error, Options, Phase, Registry, Simulation, Symbol, TraceFilter};
+use anyhow::{Context, Result, bail, ensure};
+use becs_core::{
+    Cause, Entity, Error, Options, Phase, Registry, Simulation, Symbol, TraceEvent, TraceFilter, TraceRecord,
+};
 
 use crate::explanation::{self, Arrival, Branch, Moves, Step};
 use crate::input_log::InputLog;
-use crate::labels::Labels;
+use crate::labels::{Labels, RecentPrefabs};
 use crate::{console, source};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A file, or the name of a bundled scene
     scene: PathBuf,
-    /// The entity's name, or its id as --dump gives it
+    /// The entity's name, its id as --dump gives it, or its prefab's name
     #[arg(long, value_name = "NAME")]
     entity: String,
     /// The tick, counted from 0
     #[arg(long, value_name = "N")]
     tick: u64,
+    /// First list every node that it entered in the ticks before, and why
+    #[arg(long)]
+    history: bool,
     /// Play an input log (JSON Lines)
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -42,7 +47,8 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl 
     let mut simulation =
         source::Source::on_disk(&arguments.scene, &arguments.mods).start(registry, options)?;
     let mut input = source::input_log(arguments.input.as_deref(), &simulation)?;
-    let (entity, mut moves) = follow(arguments, &mut simulation, &mut input)?;
+    let mut recent = RecentPrefabs::default();
+    let (entity, mut moves) = follow(arguments, &mut simulation, &mut input, &mut recent, out)?;
 
     // `commit` may take the entity away, so it is looked at before, and told of after.
     input.feed(&mut simulation);
@@ -54,14 +60,14 @@ pub(super) fn execute(arguments: &Arguments, registry: Registry, out: &mut impl 
         simulation.run_phase(phase).with_context(failure)?;
     }
     let (maps, nodes) = (simulation.maps_of(entity), simulation.nodes(entity));
-    let mut steps = take_steps(&mut simulation, &mut moves);
+    let mut steps = take_steps(&mut simulation, &recent, &mut moves);
     let arrivals = explanation::arrivals(&maps, &earlier, &steps);
     let labels = Labels::of(&simulation);
     let label = labels.label(entity);
     let targets: HashMap<_, _> =
         nodes.iter().filter_map(|node| Some((node.path, labels.label(node.target?)))).collect();
     simulation.tick().with_context(failure)?;
-    steps.extend(take_steps(&mut simulation, &mut Moves::default()));
+    steps.extend(take_steps(&mut simulation, &recent, &mut Moves::default()));
     steps.retain(Step::is_about_a_node);
 
     console::print(out, format_args!("{label} in tick {}", arguments.tick))?;
@@ -87,12 +93,17 @@ fn follow(
     arguments: &Arguments,
     simulation: &mut Simulation,
     input: &mut InputLog,
+    recent: &mut RecentPrefabs,
+    out: &mut impl Write,
 ) -> Result<(Entity, Moves)> {
     let Arguments { entity: name, tick, .. } = arguments;
     let named = simulation.entity(name);
     let id = name.rsplit('#').next().unwrap_or_default().parse::<u32>().ok().filter(|_| named.is_none());
-    if named.is_none() && id.is_none() {
-        bail!(Error::unknown("entity", name, simulation.named_entities().map(|(name, _)| name)));
+    let prefabs = &simulation.definitions().prefabs;
+    let prefab = prefabs.get(name).filter(|_| named.is_none()).map(|_| Symbol::new(name));
+    if named.is_none() && id.is_none() && prefab.is_none() {
+        let names = simulation.named_entities().map(|(name, _)| name);
+        bail!(Error::unknown("entity", name, names.chain(prefabs.iter().map(|(name, _)| name.as_str()))));
     }
     if *tick < simulation.ticks() {
         bail!("the scene starts at tick {}, after tick {tick}", simulation.ticks());
@@ -102,25 +113,43 @@ fn follow(
     loop {
         let (world, now) = (simulation.world(), simulation.ticks());
         if subject.is_none_or(|entity| !world.contains(entity)) {
-            let Some(id) = id else { bail!("`{name}` was despawned in tick {}", now - 1) };
-            subject = world.iter().map(|entity| entity.entity()).find(|entity| entity.id() == id);
+            ensure!(named.is_none(), "`{name}` was despawned in tick {}", now - 1);
+            let is_meant = |entity: &Entity| match prefab {
+                Some(name) => simulation.prefab_of(*entity).is_some_and(|prefab| prefab.symbol() == name),
+                None => Some(entity.id()) == id,
+            };
+            subject =
+                world.iter().map(|entity| entity.entity()).filter(is_meant).min_by_key(|entity| entity.id());
             moves = Moves::default();
         }
         simulation.set_trace(subject.map(TraceFilter::entity));
+        if now + 1 >= *tick {
+            recent.before_tick(simulation);
+        }
         if now == *tick {
-            let entity = subject.with_context(|| format!("no entity has the id {name} in tick {tick}"))?;
+            let key = if prefab.is_some() { "prefab" } else { "id" };
+            let entity = subject.with_context(|| format!("no entity has the {key} {name} in tick {tick}"))?;
             return Ok((entity, moves));
         }
         input.play(simulation, 1).with_context(|| format!("in tick {now}"))?;
-        moves.note(&simulation.take_trace());
+        let records = simulation.take_trace();
+        moves.note(&records);
+        for TraceRecord { event, node, .. } in records.iter().filter(|_| arguments.history) {
+            if let TraceEvent::Entered(cause) = *event
+                && cause != Cause::Repeat
+            {
+                progress
+                    .suspend(|| console::print(out, format_args!("tick {now}: entered {node} on {cause}")))?;
+            }
+        }
         progress.set_position(now);
     }
 }
 
-fn take_steps(simulation: &mut Simulation, moves: &mut Moves) -> Vec<Step> {
+fn take_steps(simulation: &mut Simulation, recent: &RecentPrefabs, moves: &mut Moves) -> Vec<Step> {
     let records = simulation.take_trace();
     moves.note(&records);
-    let labels = Labels::of(simulation);
+    let labels = Labels::of(simulation).remembering(recent);
     records.into_iter().map(|record| Step::new(record, &labels)).collect()
 }
 

@@ -82,9 +82,8 @@ fn why_not_taken(nodes: &[&Branch], name: &str) -> String {
     let reasons = active.into_iter().map(|(node, handler)| {
         match handler.when.as_ref().filter(|when| verdict(node, when) == Some(false)) {
             Some(when) => format!("{} has a handler, but {}", node.state.path, falsehood(node, when)),
-            None if node.state.is_paused || handler.to.is_empty() => {
-                format!("{} has a handler, but is paused", node.state.path)
-            }
+            None if node.state.is_paused => format!("{} has a handler, but is paused", node.state.path),
+            None if handler.to.is_empty() => format!("{} has a handler, which did not fire", node.state.path),
             None => format!("{} has a handler, but `{}` cannot be entered", node.state.path, handler.to[0]),
         }
     });

@@ -1,6 +1,6 @@
 //! Why a node is not active: first what is wrong with the node itself, then its parent's rule.
 
-use becs_core::{Bar, Call, Handler, Outcome, Rule, TraceEvent};
+use becs_core::{Bar, Call, Handler, Name, Outcome, Rule, TraceEvent};
 
 use super::Step;
 use super::tree::Branch;
@@ -66,7 +66,7 @@ fn rules_reason(node: &Branch, parent: &Branch, root: &Branch) -> String {
     };
     let (name, is_later) = (rival.name(), place(node) > place(rival));
     match parent.rule() {
-        Some(Rule::States) => format!("`{name}` is the active state, and {}", ways_in(node, root)),
+        Some(Rule::States) => format!("`{name}` is the active state, and {}", ways_in(node, parent, root)),
         Some(Rule::Random) => format!("the draw fell on `{name}`"),
         Some(Rule::Sequence) if is_later => format!("it waits until `{name}` is done"),
         Some(Rule::Fallback) if is_later => format!("it is tried only if `{name}` fails"),
@@ -84,12 +84,17 @@ fn rules_reason(node: &Branch, parent: &Branch, root: &Branch) -> String {
     }
 }
 
-/// The transitions of the active nodes that lead to a state or into it.
-fn ways_in(node: &Branch, root: &Branch) -> String {
-    let path = node.state.path.as_str().split_once('/').map_or("", |(_, below_root)| below_root);
+/// The transitions of the active nodes that lead to a state, into it, or to a parent that starts in it.
+fn ways_in(node: &Branch, parent: &Branch, root: &Branch) -> String {
+    let below_root =
+        |node: &Branch| node.state.path.as_str().split_once('/').map_or(node.name(), |(_, rest)| rest);
+    let is_inside = |to: &Name| {
+        to.strip_prefix(below_root(node)).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    };
+    let is_first = parent.children.first().is_some_and(|first| std::ptr::eq(first, node));
+    let is_initial = parent.written.initial.first().map_or(is_first, is_inside);
     let leads_here = |handler: &Handler| {
-        let mut rests = handler.to.iter().filter_map(|to| to.strip_prefix(path));
-        rests.any(|rest| rest.is_empty() || rest.starts_with('/'))
+        handler.to.iter().any(|to| is_inside(to) || is_initial && to.as_str() == below_root(parent))
     };
     let handlers = root.active_nodes().into_iter().flat_map(|source| &source.written.on);
     let ways: Vec<_> =

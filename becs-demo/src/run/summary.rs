@@ -95,6 +95,9 @@ impl Summary {
             console::print(out, format_args!("events: {}", events.collect::<Vec<_>>().join(", ")))?;
         }
         print_troubles(&report, out)?;
+        if plan.self_test {
+            writeln!(out, "self-test: {ticks} gave the same result twice")?;
+        }
         if plan.options.profile { print_functions(report.functions, out) } else { Ok(()) }
     }
 }

@@ -137,3 +137,15 @@ fn a_new_definition_goes_into_the_first_file_and_what_cannot_be_written_is_refus
     fewer.entities.pop();
     assert!(files.edited(&fewer, &becs_std_behaviors::registry()).is_err());
 }
+
+#[test]
+fn an_entity_is_found_after_an_edit_above_it_has_added_lines() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.ron", GAME.replace("    ", "\t"));
+    let files = edited(&open(&sandbox.path("game.ron")), |scene| {
+        slow_down(scene);
+        scene.maps.get_mut("wolf").unwrap().on = vec![Handler::after(1.0).into(); 20];
+    });
+    let text = text(&files);
+    assert!(text.lines().count() > 20 && text.contains("[wait(5)]") && !text.contains("\n "), "{text}");
+}

@@ -191,3 +191,47 @@ fn the_events_that_arrive_are_told_with_what_came_of_them() {
         assert!(told.contains("+ up: waiting;"), "{told}");
     }
 }
+
+const ROUNDS: &str = r#"(
+    declare: (resources: {"Game": (lives: int(3), clock: 29.9, winner: None)}),
+    maps: {"frog": (states: [(name: "round", states: [
+        (name: "playing", on: [(after: 0.05, to: "lost")]),
+        (name: "lost", update: [calc("Game.lives = Game.clock; Game.winner = self")], on: [(after: 5, to: "round")]),
+    ])])},
+    prefabs: {"frog": (maps: "frog")},
+    entities: [(), (prefab: "frog")],
+)"#;
+
+#[test]
+fn an_entity_is_found_by_its_prefab_with_its_history_and_the_members_that_it_saw() {
+    let sandbox = Sandbox::new();
+    sandbox.write("frog.ron", ROUNDS);
+    let output = sandbox.becs("explain frog.ron --entity frog --tick 9 --history");
+    for line in [
+        "tick 3: entered frog/round/lost on",
+        "frog #1 in tick 9",
+        "playing: `lost` is the active state, and this one waits for `after 5 s`",
+        "Game.lives = 30",
+        "Game.clock = 29.9,",
+        "Game.winner = \"frog #1\"",
+    ] {
+        assert!(format!("{},", output.replace('\n', ",")).contains(line), "`{line}` is not in\n{output}");
+    }
+    assert!(sandbox.becs("run frog.ron --ticks 9 --self-test").contains("self-test: 9 ticks gave the same"));
+}
+
+#[test]
+fn a_sender_that_is_gone_is_still_called_by_its_prefab() {
+    let sandbox = Sandbox::new();
+    let shot = r#"(update: [emit(event: "hit", to: everyone), despawn()])"#;
+    let maps = format!(r#"{{"shot": {shot}, "wall": (on: [(event: "hit", do: [despawn()])])}}"#);
+    let entities = r#"[(name: "wall", maps: "wall"), (prefab: "shot")]"#;
+    sandbox.write(
+        "hit.ron",
+        format!(
+            r#"(events: "hit", maps: {maps}, prefabs: {{"shot": (maps: "shot")}}, entities: {entities})"#
+        ),
+    );
+    let output = sandbox.becs("explain hit.ron --entity wall --tick 1");
+    assert!(output.contains("hit from shot #1 (gone)"), "{output}");
+}

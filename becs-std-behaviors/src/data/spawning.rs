@@ -27,7 +27,7 @@ arguments! {
         set: Settings = Settings::default(),
         /// Whether it is despawned when the spawning node exits.
         owned: bool = false,
-        /// Components to add to the prefab's or to replace them, before `set`.
+        /// Components to add. One that the prefab has is replaced whole, so use `set` to change one member.
         components: Option<Components> = None,
         /// A relation in which it becomes a member of the spawner.
         join: Option<RelationName> = None,

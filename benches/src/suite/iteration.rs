@@ -20,6 +20,7 @@ fn count(data: &mut Data) {
     data.0 += 1.0;
 }
 
+#[allow(clippy::disallowed_methods, reason = "the engines are compared on one processor")]
 fn invert((at, transform): (&mut Position, &mut Transform)) {
     for _ in 0..100 {
         // Each inversion is kept whole, so that no engine's loop can be optimised in a way that another's is not.

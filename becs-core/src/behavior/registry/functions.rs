@@ -252,6 +252,9 @@ impl Registry {
             .and_then(|id| with_twin(id).find(|&id| self.function_info(id).role == role));
         found.ok_or_else(|| {
             let error = match all.clone().find(|(other, _)| *other == name.as_str()) {
+                Some(_) if name.as_str() == "field" && role == Role::Condition => {
+                    Error::new("`field` is no condition; to test a field, write `expr(\"Door.open\")`")
+                }
                 Some((_, other)) => Error::new(format!("`{name}` is a {other}, and a {role} is needed here")),
                 None => {
                     let valid = all.filter(|(_, other)| *other == role).map(|(name, _)| name);

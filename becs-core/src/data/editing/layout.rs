@@ -1,6 +1,6 @@
 //! The spaces and comments between a pair of brackets, and putting other items among them.
 
-use super::outline::Outline;
+use super::outline::TextValue;
 
 /// An item with what is written around it.
 #[derive(Clone, Default)]
@@ -28,14 +28,10 @@ pub struct Brackets<'a> {
 }
 
 impl<'a> Brackets<'a> {
-    pub fn of(text: &'a str, outline: &Outline) -> Self {
+    pub fn of(text: &'a str, outline: &TextValue) -> Self {
         let (start, items) =
             (outline.bracket.map_or(outline.range.start, |bracket| bracket.1), &outline.items);
-        let ends = items.iter().map(|item| item.comma.map_or(item.value.range.end, |comma| comma + 1));
-        let starts = items.iter().map(|item| item.start).chain([outline.range.end]);
-        let gaps = Vec::from_iter(
-            [start].into_iter().chain(ends).zip(starts).map(|(from, to)| split_line(&text[from..to])),
-        );
+        let gaps = Vec::from_iter(gaps(text, outline).map(split_line));
         let pieces = Vec::from_iter(items.iter().zip(gaps.array_windows()).map(
             |(item, [(_, before), (beside, _)])| {
                 let (space, above) = before.split_at(before.len() - before.trim_start().len());
@@ -45,7 +41,7 @@ impl<'a> Brackets<'a> {
         ));
 
         let line = line_before(text, items.first().map_or(start, |item| item.start));
-        let aligned = if line.trim().is_empty() { line.to_owned() } else { " ".repeat(line.chars().count()) };
+        let aligned = blanked(line);
         let last_break = pieces.last().and_then(|piece| piece.space?.rsplit_once('\n'));
         let indent = last_break.map_or(aligned, |(_, indent)| indent.to_owned());
         Self {
@@ -56,6 +52,15 @@ impl<'a> Brackets<'a> {
             pieces,
             indent,
         }
+    }
+
+    /// Those between a value's own brackets, but not within its items.
+    pub fn comments(text: &'a str, outline: &TextValue) -> impl Iterator<Item = &'a str> {
+        let gaps = gaps(text, outline).enumerate().filter(|_| outline.bracket.is_some());
+        let gaps = gaps.map(|(place, gap)| &gap[..gap.len() - usize::from(place == outline.items.len())]);
+        gaps.flat_map(|gap| <[_; 2]>::from(split_line(gap)))
+            .map(str::trim)
+            .filter(|comment| !comment.is_empty())
     }
 
     /// The same brackets around other pieces. `left` are comments whose items are gone, and go last.
@@ -93,6 +98,14 @@ impl<'a> Brackets<'a> {
     }
 }
 
+/// What comes before each item, and after the last with the closing bracket.
+fn gaps<'a>(text: &'a str, outline: &TextValue) -> impl Iterator<Item = &'a str> {
+    let start = outline.bracket.map_or(outline.range.start, |bracket| bracket.1);
+    let ends = outline.items.iter().map(|item| item.comma.map_or(item.value.range.end, |comma| comma + 1));
+    let starts = outline.items.iter().map(|item| item.start).chain([outline.range.end]);
+    [start].into_iter().chain(ends).zip(starts).map(|(from, to)| &text[from..to])
+}
+
 /// What is left of the line before a gap, and the rest of the gap.
 fn split_line(gap: &str) -> (&str, &str) {
     let is_outside_comments = |line: &str| {
@@ -103,6 +116,11 @@ fn split_line(gap: &str) -> (&str, &str) {
 
 pub fn line_before(text: &str, offset: usize) -> &str {
     text[..offset].rsplit('\n').next().unwrap_or_default()
+}
+
+/// As wide, whatever the width of a tab.
+pub fn blanked(line: &str) -> String {
+    line.replace(|letter| letter != '\t', " ")
 }
 
 pub fn indentation(line: &str) -> &str {

@@ -3,31 +3,32 @@
 //! The text is not compared with the new value, since it may spell things in its own way and leave out what was added when it
 //! was read. The old value is compared with the new, and each difference is carried to the same place in the text.
 
+mod comments;
 mod layout;
 mod outline;
 mod rewrite;
 #[cfg(test)]
 mod tests;
 
-use self::outline::Outline;
+use self::outline::TextValue;
 use super::{Data, Kind, Syntax};
 use crate::base::error::Error;
 use crate::base::text::{Location, Notation, SourceFile};
 
-pub(crate) struct Document {
+pub(crate) struct EditedText {
     /// With `\n` alone at the ends of its lines, if they all had `\r\n`.
     text: String,
     had_returns: bool,
     syntax: Syntax,
-    outline: Outline,
+    outline: TextValue,
 }
 
-impl Document {
+impl EditedText {
     pub fn new(text: &str, is_json: bool) -> Result<Self, Error> {
         let syntax = if is_json { Syntax::Json } else { Syntax::Ron };
         let had_returns = text.contains('\n') && text.matches('\n').count() == text.matches("\r\n").count();
         let text = if had_returns { text.replace("\r\n", "\n") } else { text.to_owned() };
-        Ok(Self { outline: Outline::of(&text, syntax)?, text, had_returns, syntax })
+        Ok(Self { outline: TextValue::of(&text, syntax)?, text, had_returns, syntax })
     }
 
     pub fn text(&self) -> String {
@@ -68,14 +69,21 @@ impl Document {
 
     fn replace(
         &mut self,
-        find: impl Fn(&Outline) -> Option<&Outline>,
+        find: impl Fn(&TextValue) -> Option<&TextValue>,
         old: &Data,
         new: &Data,
     ) -> Result<(), Error> {
         let written = find(&self.outline).ok_or_else(|| Error::new("the value is not in this file"))?;
-        let text = rewrite::rewritten(&self.text, self.syntax, written, old, new);
-        self.text.replace_range(written.range.clone(), &text);
-        self.outline = Outline::of(&self.text, self.syntax)?;
+        let mut text = self.text.clone();
+        text.replace_range(
+            written.range.clone(),
+            &rewrite::rewritten(&self.text, self.syntax, written, old, new),
+        );
+        let outline = TextValue::of(&text, self.syntax)?;
+        (self.outline, self.text) = match comments::restored((&self.text, &self.outline), (&text, &outline)) {
+            Some(text) => (TextValue::of(&text, self.syntax)?, text),
+            None => (outline, text),
+        };
         Ok(())
     }
 }

@@ -7,24 +7,24 @@ use crate::base::text::SourceFile;
 use crate::data::read::{Walk, read};
 use crate::data::{Syntax, key};
 
-pub struct Outline {
+pub struct TextValue {
     pub range: Range<usize>,
     /// The `f` of `f(..)`.
     pub tag: Option<String>,
     /// The opening bracket, and the offset after it.
     pub bracket: Option<(char, usize)>,
-    pub items: Vec<Item>,
+    pub items: Vec<TextItem>,
 }
 
-pub struct Item {
+pub struct TextItem {
     /// Where its key starts, or else its value.
     pub start: usize,
     pub key: Option<String>,
-    pub value: Outline,
+    pub value: TextValue,
     pub comma: Option<usize>,
 }
 
-impl Outline {
+impl TextValue {
     pub fn of(text: &str, syntax: Syntax) -> Result<Self, Error> {
         // The walk relies on text that is well formed and not too deep.
         read("the edited text", text, syntax)?;
@@ -49,7 +49,7 @@ impl Outline {
                     });
                     value = Self::read(walk, text, syntax)?;
                 }
-                items.push(Item { start, key, value, comma: walk.eat(',').then(|| walk.end - 1) });
+                items.push(TextItem { start, key, value, comma: walk.eat(',').then(|| walk.end - 1) });
             }
         } else if tag.is_none() {
             walk.literal()?;
@@ -57,7 +57,7 @@ impl Outline {
         Ok(Self { range: start..walk.end, tag: tag.map(str::to_owned), bracket, items })
     }
 
-    pub fn member(&self, key: &str) -> Option<&Item> {
+    pub fn member(&self, key: &str) -> Option<&TextItem> {
         self.items.iter().find(|item| item.key.as_deref() == Some(key))
     }
 

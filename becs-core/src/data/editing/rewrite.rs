@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::layout::{Brackets, Piece, indentation, line_before, reindented};
-use super::outline::{Item, Outline};
+use super::outline::{TextItem, TextValue};
 use crate::data::{Data, Kind, Name, Syntax, write};
 
 /// The text for `new` in the place of `written`, which is that of `old`.
-pub fn rewritten(text: &str, syntax: Syntax, written: &Outline, old: &Data, new: &Data) -> String {
+pub fn rewritten(text: &str, syntax: Syntax, written: &TextValue, old: &Data, new: &Data) -> String {
     let (mut movable, mut in_new) = (HashMap::new(), HashMap::<_, usize>::new());
     list_items(new, &mut |item| *in_new.entry(identity(item)).or_default() += 1);
     written_items(written, old, &mut |list, place, item| {
@@ -23,11 +23,11 @@ struct Rewriter<'a> {
     syntax: Syntax,
     /// The records in lists that occur once in the old value and once in the new, each with its list and its place there. If one
     /// turns up elsewhere, it has moved, and takes its text along.
-    movable: HashMap<String, (&'a Outline, usize, &'a Data)>,
+    movable: HashMap<String, (&'a TextValue, usize, &'a Data)>,
 }
 
 impl<'a> Rewriter<'a> {
-    fn value(&self, written: &Outline, old: &Data, new: &Data) -> String {
+    fn value(&self, written: &TextValue, old: &Data, new: &Data) -> String {
         if old == new {
             return self.text[written.range.clone()].to_owned();
         }
@@ -64,21 +64,21 @@ impl<'a> Rewriter<'a> {
     }
 
     /// `outer` with one of its parts changed.
-    fn within(&self, outer: &Outline, part: &Outline, old: &Data, new: &Data) -> String {
+    fn within(&self, outer: &TextValue, part: &TextValue, old: &Data, new: &Data) -> String {
         let (before, after) =
             (&self.text[outer.range.start..part.range.start], &self.text[part.range.end..outer.range.end]);
         format!("{before}{}{after}", self.value(part, old, new))
     }
 
     /// An item's key and value.
-    fn item(&self, item: &Item, old: Option<&Data>, new: &Data) -> String {
+    fn item(&self, item: &TextItem, old: Option<&Data>, new: &Data) -> String {
         let (value, end) = (&item.value.range, item.comma.unwrap_or(item.value.range.end));
         let fresh = || self.fresh(line_before(self.text, value.start), new);
         let changed = old.map_or_else(fresh, |old| self.value(&item.value, old, new));
         format!("{}{changed}{}", &self.text[item.start..value.start], &self.text[value.end..end])
     }
 
-    fn record(&self, written: &Outline, old: &[(Name, Data)], new: &[(Name, Data)]) -> String {
+    fn record(&self, written: &TextValue, old: &[(Name, Data)], new: &[(Name, Data)]) -> String {
         let (brackets, bracket) =
             (Brackets::of(self.text, written), written.bracket.map_or('(', |bracket| bracket.0));
         let is_added = |key: &str| member(old, key).is_none() && written.member(key).is_none();
@@ -114,14 +114,15 @@ impl<'a> Rewriter<'a> {
                 let place =
                     after_earlier.or_else(|| new[place..].iter().find_map(position)).unwrap_or(pieces.len());
                 let lead = write::key(key, bracket, self.syntax);
-                let body = self.fresh(&format!("{}{lead}", brackets.indent), value);
+                let body =
+                    self.fresh(&format!("{}{lead}", brackets.indent), &only_changes(member(old, key), value));
                 pieces.insert(place, (key, Piece { body: lead + &body, ..Piece::default() }));
             }
         }
         brackets.around(&Vec::from_iter(pieces.into_iter().map(|piece| piece.1)), &left)
     }
 
-    fn list(&self, written: &Outline, old: &[Data], new: &[Data]) -> String {
+    fn list(&self, written: &TextValue, old: &[Data], new: &[Data]) -> String {
         let (brackets, sources) = (Brackets::of(self.text, written), self.pair(old, new));
         let mut pieces =
             Vec::from_iter(new.iter().zip(&sources).map(|(value, &source)| {
@@ -153,18 +154,24 @@ impl<'a> Rewriter<'a> {
     /// For each new item, the old one that it has come from.
     fn pair(&self, old: &[Data], new: &[Data]) -> Vec<Option<usize>> {
         let is_edit = |one: &Data, other: &Data| !self.is_movable(one) && !self.is_movable(other);
-        let tests: [&dyn Fn(usize, usize) -> bool; 5] = [
+        let tests: [&dyn Fn(usize, usize) -> bool; 4] = [
             &|from, to| from == to && old[from] == new[to],
             &|from, to| old[from] == new[to],
             &|from, to| name(&old[from]).is_some() && name(&old[from]) == name(&new[to]),
             &|from, to| from == to && old.len() == new.len() && is_edit(&old[from], &new[to]),
-            &|from, to| is_alike(&old[from], &new[to]) && is_edit(&old[from], &new[to]),
         ];
         let (mut sources, mut free) = (vec![None; new.len()], Vec::from_iter(0..old.len()));
         for test in tests {
             for (to, source) in sources.iter_mut().enumerate().filter(|(_, source)| source.is_none()) {
                 *source = free.iter().position(|&from| test(from, to)).map(|place| free.remove(place));
             }
+        }
+        for (new, source) in new.iter().zip(&mut sources).filter(|(_, source)| source.is_none()) {
+            let scores =
+                free.iter().map(|&from| if is_edit(&old[from], new) { likeness(&old[from], new) } else { 0 });
+            let best =
+                scores.enumerate().rev().filter(|&(_, score)| score > 0).max_by_key(|&(_, score)| score);
+            *source = best.map(|(place, _)| free.remove(place));
         }
         sources
     }
@@ -235,16 +242,28 @@ fn identity(item: &Data) -> String {
     name(item).unwrap_or(item).to_string()
 }
 
-/// Whether one may be the other after an edit.
-fn is_alike(one: &Data, other: &Data) -> bool {
+/// How much speaks for one being the other after an edit.
+fn likeness(one: &Data, other: &Data) -> usize {
     match (&one.kind, &other.kind) {
-        (Kind::Tagged(one, _), Kind::Tagged(other, _)) => one == other,
-        (Kind::Record(one), Kind::Record(other)) => one.iter().any(|member| other.contains(member)),
-        _ => false,
+        (Kind::Tagged(one, _), Kind::Tagged(other, _)) => usize::from(one == other),
+        (Kind::Record(one), Kind::Record(other)) => {
+            one.iter().filter(|member| other.contains(member)).count()
+        }
+        _ => 0,
     }
 }
 
-fn is_list_for(written: &Outline, items: &[Data]) -> bool {
+/// What was not written was filled in when the text was read, as a collider is from a mesh, and will be again.
+fn only_changes(old: Option<&Data>, new: &Data) -> Data {
+    let mut changes = new.clone();
+    if let (Some(Kind::Record(old)), Kind::Record(members)) = (old.map(|old| &old.kind), &mut changes.kind) {
+        members.retain(|(key, value)| member(old, key) != Some(value));
+        members.iter_mut().for_each(|(key, value)| *value = only_changes(member(old, key), value));
+    }
+    changes
+}
+
+fn is_list_for(written: &TextValue, items: &[Data]) -> bool {
     written.bracket.is_some()
         && written.tag.is_none()
         && written.items.len() == items.len()
@@ -267,9 +286,9 @@ fn list_items(value: &Data, visit: &mut impl FnMut(&Data)) {
 
 /// The same, each with its list's text and its place there.
 fn written_items<'a>(
-    written: &'a Outline,
+    written: &'a TextValue,
     value: &'a Data,
-    visit: &mut impl FnMut(&'a Outline, usize, &'a Data),
+    visit: &mut impl FnMut(&'a TextValue, usize, &'a Data),
 ) {
     match &value.kind {
         Kind::List(items) if is_list_for(written, items) => {

@@ -6,7 +6,7 @@ fn edited(text: &str, new: &str) -> String {
     let is_json = text.starts_with('{');
     let old = if is_json { Data::from_json(text) } else { Data::from_ron(text) }.unwrap();
     let new = if is_json { Data::from_json(new) } else { Data::from_ron(new) }.unwrap();
-    let mut document = Document::new(text, is_json).unwrap();
+    let mut document = EditedText::new(text, is_json).unwrap();
     document.change(&[], Some(&old), Some(&new)).unwrap();
     document.text()
 }
@@ -85,10 +85,38 @@ fn comments_move_with_their_items() {
 }
 
 #[test]
-fn the_comments_above_a_deleted_item_stay() {
-    let text = edited(DOG, "(states: [])");
+fn the_comments_of_a_deleted_item_stay() {
+    let text = edited(DOG, "(speed: 1000, states: [])");
     assert_eq!(
-        text,
-        "// A dog.\n(\n    states: [ // in order\n        // At rest.\n        /* Awake. */\n    ],\n)\n"
+        text.split_once("// fast\n").unwrap().1,
+        "    states: [ // in order\n        // At rest.\n        /* Awake. */\n    // for ever\n    ],\n)\n"
     );
+}
+
+#[test]
+fn no_comment_is_lost_when_an_item_cannot_be_recognised() {
+    let text =
+        "(a: [\n\t(name: \"x\", // why\n\t url: \"//\" /* é\n è */),\n\t(name: \"y\", // why\n\t b: []),\n])";
+    for new in [r#"(a: [(name: "y", b: [(name: "z", url: "/")])])"#, "(a: [])", "(a: 1)", "()"] {
+        let edited = edited(text, new);
+        assert_eq!([edited.matches("// why").count(), edited.matches("è */").count()], [2, 1], "{edited}");
+        assert_eq!(Data::from_ron(&edited).unwrap(), Data::from_ron(new).unwrap());
+    }
+}
+
+#[test]
+fn a_renamed_item_is_the_one_that_it_is_most_like() {
+    let (first, second) =
+        (r#"(name: "a", repeat: true)"#, r#"(name: "b", /* Twice. */ repeat: true, times: 2)"#);
+    let renamed = format!("(s: [{}])", second.replace('b', "c"));
+    assert_eq!(edited(&format!("(s: [{first}, {second}])"), &renamed), renamed);
+}
+
+#[test]
+fn what_was_filled_in_on_reading_stays_unwritten() {
+    let [old, new] = ["true", "false"]
+        .map(|solid| Data::from_ron(&format!("(a: 1, box: (size: 2, solid: {solid}))")).unwrap());
+    let mut document = EditedText::new("(a: 1)", false).unwrap();
+    document.change(&[], Some(&old), Some(&new)).unwrap();
+    assert_eq!(document.text(), "(a: 1, box: (solid: false))");
 }

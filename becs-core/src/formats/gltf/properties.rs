@@ -5,7 +5,7 @@ use super::extras;
 use super::json::Json;
 use crate::base::error::Error;
 use crate::base::limits::Limits;
-use crate::data::{Data, Document, Kind};
+use crate::data::{Data, EditedText, Kind};
 use crate::formats::Format;
 
 pub(crate) struct Properties<'a> {
@@ -19,7 +19,7 @@ impl<'a> Properties<'a> {
     }
 
     /// Each with the name of its node, unless it is a scene's.
-    pub fn documents(&self) -> Result<Vec<(Option<String>, Document)>, Error> {
+    pub fn documents(&self) -> Result<Vec<(Option<String>, EditedText)>, Error> {
         let document = |(list, _, owner, value): (&str, usize, &Data, &Data)| {
             let text = match &value.kind {
                 Kind::Text(text) if text.contains(['(', '{']) => text.clone(),
@@ -30,7 +30,7 @@ impl<'a> Properties<'a> {
                 _ => value.to_json(),
             };
             let node = (list == "nodes").then(|| owner.required("name").unwrap_or_default());
-            Ok((node, Document::new(&text, text.trim_start().starts_with('{'))?))
+            Ok((node, EditedText::new(&text, text.trim_start().starts_with('{'))?))
         };
         self.owners().map(document).collect()
     }

@@ -8,11 +8,13 @@ use super::evaluator::Evaluator;
 use super::writes;
 use super::{Env, Outcome, TraceEvent, TraceRecord};
 use crate::base::ids::{ComponentId, NodeId};
+use crate::base::text::Notation;
 use crate::behavior::call::{Batch, CallResult, FieldBinding, Job, Needs, Results, Site};
 use crate::behavior::registry::{FunctionInfo, Role};
+use crate::behavior::types::Owner;
 use crate::data::Data;
 use crate::model::map::Call;
-use crate::storage::Row;
+use crate::storage::{Datum, Row};
 
 /// Runs a batch. Returns the time that it took, if that is wanted.
 #[cold]
@@ -155,11 +157,15 @@ fn visible_values(
     saw.extend(site.bindings.iter().filter_map(|binding| match binding {
         FieldBinding::Own { component: id, .. } => component("", own, *id),
         FieldBinding::Target { component: id, .. } => component("target.", target, *id),
-        FieldBinding::Resource { resource, layout, .. } => Some((
-            registry.types.resource(*resource).name().to_owned(),
+        FieldBinding::Resource { resource, layout, .. } => {
+            let mut fields =
+                registry.types.fields.iter().filter(|field| field.owner == Owner::Resource(*resource));
+            let field = fields.find(|field| {
+                (field.layout.bytes(), field.layout.kind()) == (layout.bytes(), layout.kind())
+            })?;
             // SAFETY: as above.
-            unsafe { view.read_resource(*resource, layout) }?.to_data(),
-        )),
+            Some((field.path.to_string(), as_written(unsafe { view.read_resource(*resource, layout) }?)?))
+        }
         FieldBinding::Other { .. } | FieldBinding::Event(_) | FieldBinding::Component(_) => None,
     }));
     if let Some(event) = batch.inputs.events.get(batch.first).filter(|_| site.needs.contains(Needs::EVENT)) {
@@ -168,4 +174,18 @@ fn visible_values(
         saw.extend(payload.map(|payload| ("event".to_owned(), payload)));
     }
     saw
+}
+
+/// As a component's members are shown, with no more digits than an `f32` has.
+fn as_written(value: Datum) -> Option<Data> {
+    match value {
+        Datum::Number(number) if f64::from(number as f32) == number => Data::of(&(number as f32)).ok(),
+        Datum::Vector(lanes) => Data::of(&lanes).ok(),
+        Datum::Entity(Some(entity)) => {
+            let mut data = Data::of(&entity.to_bits().get()).ok()?;
+            data.span.notation = Notation::Entity;
+            Some(data)
+        }
+        other => Some(other.to_data()),
+    }
 }

@@ -10,11 +10,11 @@ use crate::behavior::types::Owner;
 use crate::storage::{Datum, Row};
 
 /// A field of an entity or of a resource, with its value.
-type Reading = (Option<Entity>, Symbol, Datum);
+type FieldValue = (Option<Entity>, Symbol, Datum);
 
 /// How things stood before a batch's only call.
 pub(super) struct Before {
-    fields: Vec<Reading>,
+    fields: Vec<FieldValue>,
     commands: usize,
 }
 
@@ -52,7 +52,7 @@ impl Before {
 
 /// Every field that a batch's only call may write, as it is now.
 #[allow(unsafe_code)]
-fn fields(env: &Env<'_>, info: &FunctionInfo, site: &Site, batch: &Batch<'_>, row: Row) -> Vec<Reading> {
+fn fields(env: &Env<'_>, info: &FunctionInfo, site: &Site, batch: &Batch<'_>, row: Row) -> Vec<FieldValue> {
     let (view, signature) = (env.frame.view, &info.signature);
     let own = Some(view.live(row.archetype).entity(row.index));
     let target = batch.inputs.targets.get(batch.first).and_then(|target| target.entity());

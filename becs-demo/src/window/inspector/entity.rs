@@ -35,18 +35,10 @@ pub(super) fn show(
     let (maps, is_traced) = (simulation.maps_of(entity), subject.is_traced(simulation));
     let steps = if is_traced { &subject.steps[..] } else { &[] };
     let roots = explanation::grow(&maps, simulation.nodes(entity), steps);
-    // The editor follows the selection, once for each entity and node.
-    let mut is_followed = editor.follows(entity, subject.node);
     tree::visit(&roots, |lineage| {
-        let is_picked = lineage.last().map(|node| node.state.path) == subject.node;
-        let is_largest_map = subject.node.is_none()
-            && roots.iter().all(|root| root.all_nodes().len() <= lineage[0].all_nodes().len());
-        let is_wanted = is_picked && show_node(ui, lineage, subject, simulation, wishes);
-        if is_wanted
-            || (is_picked || !is_followed && is_largest_map) && !std::mem::replace(&mut is_followed, true)
-        {
+        if is_picked(lineage, subject) && show_node(ui, lineage, subject, simulation, wishes) {
             editor.go_to(&live_path(lineage), simulation.registry());
-            editor.is_open |= is_wanted;
+            editor.is_open = true;
         }
     });
 
@@ -74,6 +66,25 @@ pub(super) fn show(
         }
     });
     subject.node = picked;
+}
+
+/// Takes the editor to a new selection: its picked node, or else its largest map.
+pub(super) fn follow(subject: &Subject, simulation: &Simulation, editor: &mut Editor) {
+    if editor.follows(subject.entity, subject.node) {
+        return;
+    }
+    let maps = simulation.maps_of(subject.entity);
+    let roots = explanation::grow(&maps, simulation.nodes(subject.entity), &[]);
+    let largest = roots.iter().rev().max_by_key(|root| root.all_nodes().len());
+    let mut path = largest.map(|root| live_path(&[root]));
+    tree::visit(&roots, |lineage| {
+        path = is_picked(lineage, subject).then(|| live_path(lineage)).or(path.take())
+    });
+    path.into_iter().for_each(|path| editor.go_to(&path, simulation.registry()));
+}
+
+fn is_picked(lineage: &Lineage, subject: &Subject) -> bool {
+    lineage.last().map(|node| node.state.path) == subject.node
 }
 
 fn live_path(lineage: &Lineage) -> LivePath {

@@ -1,6 +1,6 @@
 //! Going back to the tick and the call that last changed a field.
 
-use becs_core::{Call, Entity, Phase, Simulation, Symbol, TraceEvent, TraceFilter, TraceRecord};
+use becs_core::{Call, Datum, Entity, Phase, Simulation, Symbol, TraceEvent, TraceFilter, TraceRecord};
 
 use super::editor::Editor;
 use super::probe::{self, Finding, Probe};
@@ -34,7 +34,7 @@ pub(super) fn go_to(
             let before = read(simulation);
             simulation.tick()?;
             let after = read(simulation);
-            last = (before != after).then(|| (simulation.ticks() - 1, before, after)).or(last);
+            last = (!is_same(before, after)).then(|| (simulation.ticks() - 1, before, after)).or(last);
             Ok(())
         });
     }
@@ -69,13 +69,13 @@ pub(super) fn go_to(
         |event| matches!(*event, TraceEvent::Changed { owner, field, .. } if is_field(owner, field)),
     );
     let mut commanders = calls(&records, |event| {
-        before_commit != after && owner.is_some_and(|owner| *event == TraceEvent::Commanded(owner))
+        !is_same(before_commit, after) && owner.is_some_and(|owner| *event == TraceEvent::Commanded(owner))
     });
     commanders.sort_by_key(|call| call.0.entity);
     // Queued calls run last, but are traced with their callers. So the last is known by the value that it left.
     let writer = writers
         .iter()
-        .rfind(|(.., event)| matches!(event, TraceEvent::Changed { to, .. } if Some(*to) == after));
+        .rfind(|(.., event)| matches!(event, TraceEvent::Changed { to, .. } if is_same(Some(*to), after)));
     let describe = |&(record, call, _): &Deed, count: usize| {
         let others = if count > 1 { format!(", the last of {count} such calls") } else { String::new() };
         format!("{call}, in {} of {}{others}", record.node, labels.label(record.entity))
@@ -94,6 +94,11 @@ pub(super) fn go_to(
     let words = format!("In tick {tick}, {path} went from {before} to {after}. {cause}");
     let culprit = writer.or(commanders.last()).map(|(record, ..)| (record.entity, record.node));
     probe.finding = Some(Finding { ticks: tick + 1, words, culprit, field });
+}
+
+/// By their text too, since a NaN differs from itself.
+fn is_same(one: Option<Datum>, other: Option<Datum>) -> bool {
+    one == other || format!("{one:?}") == format!("{other:?}")
 }
 
 /// A call's record, the call, and something that it did.

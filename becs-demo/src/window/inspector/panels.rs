@@ -1,6 +1,6 @@
 //! Where the inspector's panels are, and which of them are shown.
 
-use eframe::egui::{Button, Frame, Label, Panel, RichText, Ui};
+use eframe::egui::{Button, Frame, Label, Margin, Panel, RichText, Ui};
 
 use super::batches::Batches;
 use super::editor::Editor;
@@ -10,7 +10,7 @@ use super::probe::Probe;
 use super::roster::Roster;
 use super::values::ValueTypes;
 use super::wish::Wish;
-use super::{entity, lists, style, timeline};
+use super::{entity, style, timeline};
 use crate::window::game::Game;
 use crate::window::theme;
 
@@ -84,6 +84,11 @@ impl Panels {
             }
             .frame(frame)
         };
+        probe
+            .instruments
+            .subject
+            .iter()
+            .for_each(|subject| entity::follow(subject, game.simulation(), editor));
         let mut wishes = Vec::new();
         if editor.is_open {
             place(ui, Panel::left("editor").default_size(310.0).size_range(260.0..=600.0))
@@ -167,7 +172,9 @@ impl Panels {
 fn show_finding(ui: &mut Ui, probe: &mut Probe, game: &Game, wishes: &mut Vec<Wish>) {
     probe.finding.take_if(|finding| finding.ticks != game.simulation().ticks());
     let Some(finding) = &probe.finding else { return };
-    lists::card(ui, |ui| {
+    // At the bottom, so that the button which asks again stays under the pointer.
+    let frame = Frame::NONE.inner_margin(Margin { top: 6, ..Margin::ZERO });
+    Panel::bottom("finding").frame(frame).resizable(false).show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.add(Label::new(RichText::new(&finding.words).color(style::TARGET)).wrap());
         if let Some((entity, node)) = finding.culprit

@@ -30,6 +30,7 @@ pub(super) struct Roster {
 enum Row {
     Prefab { name: &'static str, count: usize, is_open: bool },
     Entity { entity: Entity, depth: usize },
+    Unlisted { count: usize, depth: usize },
 }
 
 impl Roster {
@@ -73,16 +74,21 @@ impl Roster {
                     Row::Prefab { name, count, is_open } => {
                         let title = RichText::new(format!("{} {name}", if is_open { "−" } else { "+" }))
                             .color(style::ACCENT);
-                        let about = if is_open && count > MOST_LISTED {
-                            format!("the first {MOST_LISTED} of {count}")
-                        } else {
-                            count.to_string()
-                        };
-                        if line(ui, 0, title, about).accessible_name(format!("Prefab {name}")).clicked()
+                        if line(ui, 0, title, count.to_string())
+                            .accessible_name(format!("Prefab {name}"))
+                            .clicked()
                             && !self.toggled.remove(name)
                         {
                             self.toggled.insert(name);
                         }
+                    }
+                    Row::Unlisted { count, depth } => {
+                        line(
+                            ui,
+                            depth,
+                            RichText::new(format!("and {count} more, which a search finds")).weak(),
+                            String::new(),
+                        );
                     }
                     Row::Entity { entity, depth } => {
                         let label = labels.label(entity);
@@ -140,13 +146,16 @@ impl Roster {
                     .push(entity),
             }
         }
-        let first = |mut entities: Vec<Entity>| {
-            if entities.len() > MOST_LISTED {
+        // From the last row to the first.
+        let listed = |mut entities: Vec<Entity>, depth: usize| {
+            let count = entities.len().saturating_sub(MOST_LISTED);
+            if count > 0 {
                 entities.select_nth_unstable_by_key(MOST_LISTED, |entity| entity.id());
                 entities.truncate(MOST_LISTED);
             }
             entities.sort_unstable_by_key(|&entity| (labels.name(entity), entity.id()));
-            entities.into_iter().rev()
+            let rows = entities.into_iter().map(move |entity| Row::Entity { entity, depth });
+            rows.chain((count > 0).then_some(Row::Unlisted { count, depth })).rev()
         };
 
         let mut rows = Vec::new();
@@ -156,14 +165,13 @@ impl Roster {
                 || !self.search.is_empty()
                 || (count <= MOST_UNFOLDED) != self.toggled.contains(name);
             rows.extend(has_heading.then_some(Row::Prefab { name, count, is_open }));
-            let mut waiting = Vec::from_iter(
-                first(if is_open { entities } else { Vec::new() })
-                    .map(|entity| (entity, usize::from(has_heading))),
-            );
-            while let Some((entity, depth)) = waiting.pop() {
-                rows.push(Row::Entity { entity, depth });
-                waiting
-                    .extend(first(below.remove(&entity).unwrap_or_default()).map(|child| (child, depth + 1)));
+            let mut waiting =
+                Vec::from_iter(listed(if is_open { entities } else { Vec::new() }, has_heading.into()));
+            while let Some(row) = waiting.pop() {
+                if let Row::Entity { entity, depth } = row {
+                    waiting.extend(listed(below.remove(&entity).unwrap_or_default(), depth + 1));
+                }
+                rows.push(row);
             }
         }
         rows

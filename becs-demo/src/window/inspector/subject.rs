@@ -7,7 +7,7 @@ use becs_core::{Bar, Entity, Node, NodeState, Phase, Simulation, Symbol, TraceEv
 
 use super::journal::Journal;
 use crate::explanation::{Moves, Step};
-use crate::labels::Labels;
+use crate::labels::{Labels, RecentPrefabs};
 
 pub(super) struct Subject {
     pub entity: Entity,
@@ -24,6 +24,7 @@ pub(super) struct Subject {
     /// Its maps and their nodes before the last tick, which may have despawned it.
     maps: Vec<Node>,
     nodes: Vec<NodeState>,
+    recent: RecentPrefabs,
     /// How many ticks were done when the trace was last taken.
     traced: Option<u64>,
 }
@@ -31,8 +32,8 @@ pub(super) struct Subject {
 impl Subject {
     pub fn new(entity: Entity, simulation: &Simulation) -> Self {
         let label = Labels::of(simulation).label(entity);
-        let (node, steps, moves, journal, maps, nodes, traced) = Default::default();
-        Self { entity, label, node, steps, moves, journal, is_new: true, maps, nodes, traced }
+        let (node, steps, moves, journal, maps, nodes, recent, traced) = Default::default();
+        Self { entity, label, node, steps, moves, journal, is_new: true, maps, nodes, recent, traced }
     }
 
     /// Whether the steps are those of the last tick.
@@ -46,6 +47,7 @@ impl Subject {
 
     pub fn before_tick(&mut self, simulation: &Simulation) {
         self.nodes = simulation.nodes(self.entity);
+        self.recent.before_tick(simulation);
     }
 
     /// Takes its part of the trace of the tick that has just run.
@@ -58,7 +60,7 @@ impl Subject {
         self.traced = Some(simulation.ticks());
         self.moves.note(&records);
         self.keep_standing_choices(&mut records);
-        let labels = Labels::of(simulation);
+        let labels = Labels::of(simulation).remembering(&self.recent);
         let steps = Vec::from_iter(records.into_iter().map(|record| Step::new(record, &labels)));
         // They are slow to get, and needed only in a tick in which something happens.
         if simulation.world().contains(self.entity)

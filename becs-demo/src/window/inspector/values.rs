@@ -94,14 +94,12 @@ impl ValueTypes {
         let chosen =
             lists::choose(&button, || lacking().map(|entry| (entry.name, entry.doc.to_owned())).collect());
         if let Some(entry) = chosen.and_then(|chosen| lacking().nth(chosen)) {
-            let added = first_values()
-                .map(|value| simulation.insert_named(entity, entry.name, &value))
-                .reduce(Result::or);
+            let mut errors = first_values(entry.name)
+                .map(|value| simulation.insert_named(entity, entry.name, &value).err());
+            let error =
+                errors.try_fold(None, |first: Option<Error>, error| Some(first.or(Some(error?)))).flatten();
             ui.data_mut(|data| {
-                _ = data.insert_temp(
-                    button.id.with("error"),
-                    added.and_then(Result::err).map(|error| fields::describe(&error)),
-                )
+                _ = data.insert_temp(button.id.with("error"), error.as_ref().map(fields::describe))
             });
             wishes.push(Wish::Edited);
         }
@@ -178,8 +176,11 @@ fn show_field(
 }
 
 /// What to try as the value of a component that is added, until one suits it.
-pub(super) fn first_values() -> impl Iterator<Item = Data> {
-    ["()", "0", "(0, 0)", "[]", "(0, 0, 0, 1)", "\"white\"", "false"]
+pub(super) fn first_values(component: &str) -> impl Iterator<Item = Data> {
+    // With zeroes, these would make the entity vanish.
+    let [number, vector] =
+        if matches!(component, "Scale" | "Opacity") { ["1", "(1, 1, 1)"] } else { ["0", "(0, 0)"] };
+    ["()", number, vector, "[]", "(0, 0, 0, 1)", "\"white\"", "false"]
         .into_iter()
         .filter_map(|text| Data::from_ron(text).ok())
 }

@@ -125,3 +125,15 @@ fn the_pause_menu_stops_the_world_and_still_hears_its_key() {
         assert!(number(&simulation, "ball", "Position.x") > paused_at);
     }
 }
+
+#[test]
+fn a_game_that_starts_again_has_all_its_lives() {
+    let mut simulation = recipe("Starting again after a game over");
+    for _ in 0..2 {
+        run(&mut simulation, 170);
+        assert_eq!(in_node(&simulation, "playing").len(), 1);
+        run(&mut simulation, 20);
+        assert_eq!(in_node(&simulation, "over").len(), 1);
+        tap(&mut simulation, Key::Enter);
+    }
+}

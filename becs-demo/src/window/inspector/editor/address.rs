@@ -35,6 +35,24 @@ impl Address {
         Self { map: self.map.clone(), positions: self.positions[..depth].to_vec() }
     }
 
+    /// The way down to it from a node that holds it, or is it.
+    pub fn below(&self, above: &Self) -> Option<&[usize]> {
+        self.positions.strip_prefix(&above.positions[..]).filter(|_| self.map == above.map)
+    }
+
+    /// The same node's address after another was put in at `changed`, or taken out.
+    pub fn shifted(&self, changed: &Self, by: isize) -> Self {
+        let mut address = self.clone();
+        if let Some((&position, above)) = changed.positions.split_last()
+            && self.map == changed.map
+            && self.positions.starts_with(above)
+            && let Some(own) = address.positions.get_mut(above.len()).filter(|own| **own >= position)
+        {
+            *own = own.saturating_add_signed(by);
+        }
+        address
+    }
+
     pub fn within<'n>(&self, root: &'n mut Node) -> Option<&'n mut Node> {
         self.positions
             .iter()

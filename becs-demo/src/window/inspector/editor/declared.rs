@@ -52,7 +52,10 @@ pub(super) fn values(
                         "value",
                         &format!("{name} value"),
                         Some(&value.clone()),
-                        &mut |new| Ok(*value = new.unwrap_or_default()),
+                        &mut |new| {
+                            *value = new.unwrap_or_default();
+                            Ok(())
+                        },
                     );
                 };
                 let mut changed = written.clone();
@@ -76,7 +79,10 @@ fn record(members: &Table<Data>) -> Option<Data> {
 pub(super) fn members(ui: &mut Ui, owner: &str, table: &mut Table<Data>, hint: &str) {
     let written = table.clone();
     let members = Vec::from_iter(written.iter().map(|(key, _)| fields::Member { key, first_value: None }));
-    fields::record(ui, owner, &written, &members, &mut |changed| Ok(*table = changed));
+    fields::record(ui, owner, &written, &members, &mut |changed| {
+        *table = changed;
+        Ok(())
+    });
     if let Some((name, zero)) =
         fields::prompt(ui, hint).filter(|name| table.get(name).is_none()).zip(Data::of(&0).ok())
     {

@@ -135,6 +135,9 @@ impl Desk {
             // It keeps its line, so that no field moves at the first edit.
             None => RichText::new("no edits").weak(),
         };
+        if ui.available_size_before_wrap().x < 150.0 {
+            ui.end_row();
+        }
         ui.add(Label::new(standing).wrap());
     }
 

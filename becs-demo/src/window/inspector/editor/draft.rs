@@ -17,8 +17,11 @@ pub(super) struct Draft {
     pub original: Arc<Scene>,
     /// What was last read or saved.
     stored: Arc<Scene>,
-    undo: VecDeque<Arc<Scene>>,
-    redo: Vec<Arc<Scene>>,
+    /// Each says whether it is outdated.
+    undo: VecDeque<(Arc<Scene>, bool)>,
+    redo: Vec<(Arc<Scene>, bool)>,
+    /// Whether it is from before the files last changed, so that to save it would take that change back.
+    pub is_outdated: bool,
     /// What came of loading it.
     pub verdict: Result<Vec<Warning>, Error>,
     /// How many ticks were done then.
@@ -37,6 +40,7 @@ impl Draft {
             stored,
             undo: VecDeque::new(),
             redo: Vec::new(),
+            is_outdated: false,
             verdict: Ok(Vec::new()),
             tried_at: 0,
         }
@@ -45,6 +49,7 @@ impl Draft {
     /// Takes on a scene that the game has loaded from its files. The edits are one undo away.
     pub fn replace(&mut self, scene: Scene) {
         self.remember();
+        self.undo.iter_mut().for_each(|(_, is_outdated)| *is_outdated = true);
         *self = Self { undo: std::mem::take(&mut self.undo), ..Self::new(scene) };
     }
 
@@ -79,17 +84,17 @@ impl Draft {
     }
 
     pub fn undo(&mut self, simulation: &mut Simulation) {
-        if let Some(earlier) = self.undo.pop_back() {
-            self.redo.push(self.settled.clone());
-            self.scene = Scene::clone(&earlier);
+        if let Some((earlier, is_outdated)) = self.undo.pop_back() {
+            self.redo.push((self.settled.clone(), self.is_outdated));
+            (self.scene, self.is_outdated) = (Scene::clone(&earlier), is_outdated);
             self.try_on(earlier, simulation);
         }
     }
 
     pub fn redo(&mut self, simulation: &mut Simulation) {
-        if let Some(later) = self.redo.pop() {
+        if let Some((later, is_outdated)) = self.redo.pop() {
             self.remember();
-            self.scene = Scene::clone(&later);
+            (self.scene, self.is_outdated) = (Scene::clone(&later), is_outdated);
             self.try_on(later, simulation);
         }
     }
@@ -106,7 +111,7 @@ impl Draft {
         if self.undo.len() == MOST_UNDOS {
             self.undo.pop_front();
         }
-        self.undo.push_back(self.settled.clone());
+        self.undo.push_back((self.settled.clone(), self.is_outdated));
     }
 
     fn try_on(&mut self, scene: Arc<Scene>, simulation: &mut Simulation) {

@@ -68,6 +68,12 @@ impl Editor {
         if let Ok((scene, files)) = read(game) {
             desk.saving.files = files;
             if scene != *desk.draft.original {
+                if !desk.draft.is_stored() {
+                    game.error = Some(
+                        "The files have changed, and replace your unsaved edits. Undo brings those back."
+                            .into(),
+                    );
+                }
                 return desk.draft.replace(scene);
             }
         }

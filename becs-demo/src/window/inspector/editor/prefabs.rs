@@ -71,7 +71,10 @@ fn show_components(ui: &mut Ui, components: &mut Table<Data>, registry: &Registr
                 .chain(others)
                 .map(|(key, value)| Member { key, first_value: Some(value.clone()) }),
         );
-        let mut set = |changed| Ok(*table = changed);
+        let mut set = |changed| {
+            *table = changed;
+            Ok(())
+        };
         fields::record(ui, name, &written, &members, &mut set);
         fields::more(ui, &format!("Add a member to {name}"), &written, &members, &mut set);
         ui.data_mut(|data| _ = data.insert_temp(id, defaults.clone()));
@@ -82,7 +85,7 @@ fn show_components(ui: &mut Ui, components: &mut Table<Data>, registry: &Registr
 fn first_value(entry: &Entry, registry: &Registry) -> Data {
     let mut trial = Simulation::new(registry.clone(), Options::default());
     let entity = trial.world_mut().spawn(());
-    values::first_values()
+    values::first_values(entry.name)
         .find(|value| trial.insert_named(entity, entry.name, value).is_ok())
         .unwrap_or_default()
 }

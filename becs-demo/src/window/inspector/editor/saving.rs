@@ -100,7 +100,8 @@ impl Saving {
         let as_read = |path: &Path| files.files().find(|file| file.0 == path).map(|file| file.1);
         let changed = Vec::from_iter(edited.files().filter(|&(path, bytes)| as_read(path) != Some(bytes)));
         let is_foreign = |&(path, ours): &(&Path, &[u8])| {
-            !storage.read(path).is_ok_and(|now| Some(&*now) == as_read(path) || now == ours)
+            draft.is_outdated
+                || !storage.read(path).is_ok_and(|now| Some(&*now) == as_read(path) || now == ours)
         };
         let foreign =
             Vec::from_iter(changed.iter().filter(|file| is_foreign(file)).map(|file| file.0.to_owned()));
@@ -118,7 +119,7 @@ impl Saving {
             format!("saved {}", names.join(", "))
         };
         draft.note_stored();
-        draft.original = edited.scene().clone().into();
+        (draft.original, draft.is_outdated) = (edited.scene().clone().into(), false);
         self.files = Some(edited);
         Ok(Some(outcome))
     }

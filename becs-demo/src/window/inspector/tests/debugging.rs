@@ -108,3 +108,10 @@ fn a_field_leads_back_to_the_call_that_changed_it_on_whatever_entity() {
         .assert_shows(r#"from 1 to 2. It was written by calc("Game.bites += 1")"#);
     rig.click("Go to that node").assert_shows("strike(damage: 10) on deer ran");
 }
+
+#[test]
+fn a_nan_leads_back_to_where_it_came_from() {
+    let mut rig = Rig::of(&HUNT.replace("strike(damage: 10)", "spoil()"));
+    rig.run(17).click("Select wolf").click("Go to the last change of Position");
+    rig.assert_shows("In tick 6,").assert_shows("written by spoil()");
+}

@@ -77,8 +77,10 @@ fn a_node_is_added_renamed_and_deleted_and_transitions_follow() {
         .pick("open")
         .enter("Rename open", "free");
     assert_eq!(rig.paths(), ["shut", "free", "free/ajar", "free/wide", "free/stuck", "broken"]);
-    let expected =
-        DOOR.replace("\"open", "\"free").replace("(name: \"wide\")", "(name: \"wide\"), (name: \"stuck\")");
+    let expected = DOOR
+        .replace("\"open/", "\"")
+        .replace("\"open", "\"free")
+        .replace("(name: \"wide\")", "(name: \"wide\"), (name: \"stuck\")");
     assert_eq!(rig.saved(), expected);
 
     rig.pick("free").click("Delete node");
@@ -128,4 +130,50 @@ fn a_transition_is_dragged_out_and_then_given_its_trigger() {
         .for_each(|event| rig.window.event(event));
     assert!(!rig.settle().click("Delete the transition").shows("to broken"));
     assert_eq!(rig.saved(), DOOR);
+}
+
+/// A door with these states, beside the map `hinge`.
+fn door_with(states: &str) -> Rig {
+    let hinge = r#"(states: [(name: "dry", on: [(after: 1, to: "oiled")]), (name: "oiled")])"#;
+    let maps = format!(r#"{{"door": (states: [{states}]), "hinge": {hinge}}}"#);
+    let mut rig = Rig::of(&format!(r#"(maps: {maps}, entities: [(name: "door", maps: "door")])"#));
+    rig.click("Select door").click("Graph");
+    rig
+}
+
+impl Rig {
+    fn move_into(&mut self, node: &str, parent: &str) -> &mut Self {
+        let [from, to] = [node, parent].map(|path| self.rect(&format!("Box door/{path}")));
+        self.drag(from.left_top() + vec2(12.0, 12.0), to.center())
+    }
+}
+
+#[test]
+fn transitions_keep_their_nodes_where_several_have_one_name() {
+    let mut rig = door_with(
+        r#"(name: "a", states: [(name: "idle"), (name: "run", on: [(after: 1, to: "idle")])]), (name: "idle"),
+           (name: "b", on: [(after: 2, to: "idle")])"#,
+    );
+    assert!(rig.move_into("a/run", "b").saved().contains(r#"(name: "run", on: [(after: 1, to: "a/idle")])"#));
+    let text = rig.pick("a/idle").enter("Rename idle", "rest").saved();
+    assert!(
+        text.contains(r#"(after: 1, to: "rest")"#) && text.contains(r#"(after: 2, to: "idle")"#),
+        "{text}"
+    );
+    assert!(rig.pick("b/run").enter("Rename run", "idle").saved().contains(r#"(after: 2, to: "door/idle")"#));
+}
+
+#[test]
+fn a_map_that_is_included_twice_is_edited_once_and_keeps_its_nodes() {
+    let mut rig = door_with(
+        r#"(name: "x", include: "hinge"), (name: "y", include: "hinge"),
+           (name: "z", on: [(when: expr("time > 9"), do: [despawn()], to: "y/oiled")])"#,
+    );
+    let paths = rig.paths();
+    assert_eq!(rig.move_into("x/dry", "y/dry").assert_shows("cannot go into itself").paths(), paths);
+    assert_eq!(rig.move_into("z", "y/dry").assert_shows("can only move within").paths(), paths);
+    let text = rig.pick("y/oiled").enter("Rename oiled", "wet").saved();
+    assert!(text.contains(r#"to: "wet""#) && text.contains(r#"to: "y/wet""#), "{text}");
+    let text = rig.pick("y/wet").click("Delete node").saved();
+    assert!(!text.contains("on:") && rig.paths() == ["x", "x/dry", "y", "y/dry", "z"], "{text}");
 }

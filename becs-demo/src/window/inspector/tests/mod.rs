@@ -81,6 +81,7 @@ impl Rig {
     fn new(plan: Plan, folder: TempDir) -> Self {
         let mut registry = becs_std_behaviors::registry();
         registry.behavior("stay_before_five", |at: &Position| assert!(at.0.x < 5.0, "too far")).unwrap();
+        registry.behavior("spoil", |at: &mut Position| at.0.x = f32::NAN).unwrap();
         let mut app = App::new(plan, registry, false);
         app.game.as_mut().expect("the scene loads").is_paused = true;
         let builder = Harness::builder().with_size([1600.0, 1600.0]).with_step_dt(1.0 / 60.0);

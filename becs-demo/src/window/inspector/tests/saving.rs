@@ -119,3 +119,13 @@ fn a_file_that_has_changed_on_disk_is_overwritten_only_after_a_yes() {
     assert_eq!(fs::read_to_string(rig.path("cart.ron")).unwrap(), theirs);
     assert!(has_the_edit(rig.click("Save edits").click("Overwrite"), "cart.ron"));
 }
+
+#[test]
+fn edits_that_are_brought_back_after_a_reload_overwrite_only_after_a_yes() {
+    let (mut rig, theirs) = (in_two_files(), CART.replace("to: -5", "to: -6"));
+    fs::write(rig.path("cart.ron"), &theirs).unwrap();
+    rig.press(Key::F5).assert_shows("replace your unsaved edits").click("Undo");
+    rig.click("Save edits").assert_shows("cart.ron` has changed");
+    assert_eq!(fs::read_to_string(rig.path("cart.ron")).unwrap(), theirs);
+    assert!(has_the_edit(rig.click("Overwrite"), "cart.ron"));
+}

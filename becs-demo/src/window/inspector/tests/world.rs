@@ -31,7 +31,8 @@ fn components_and_resources_are_typed_over_and_the_past_keeps_the_change() {
 
     rig.click("Entities").click("Remove Hen").click("Add a component").enter("Search the list", "Velocity");
     assert_eq!([field(&rig, "Hen.eggs"), field(&rig, "Velocity.x")], [None, Some(Datum::Number(0.0))]);
-    rig.click("Deselect").assert_shows("bird, old");
+    let components = rig.simulation().components(rig.simulation().entity("ada").unwrap()).unwrap();
+    assert_eq!(components.get("Tags").unwrap().to_string(), r#"["bird", "old"]"#);
 }
 
 #[test]

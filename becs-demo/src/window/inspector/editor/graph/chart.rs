@@ -42,6 +42,8 @@ pub(super) struct Arrow {
     pub label: String,
     /// Its place among the handlers of the merged node.
     pub handler: usize,
+    /// Its place in the handler's `to`.
+    pub destination: usize,
     /// Where it is written, and its place there.
     pub written: (Address, usize),
 }
@@ -77,7 +79,8 @@ impl Chart {
                 node.on.iter().enumerate().map(move |(place, handler)| ((at.clone(), place), handler))
             });
             for (handler, (written, on)) in handlers.enumerate() {
-                let arrows = on.to.iter().map(|to| Arrow {
+                let arrows = on.to.iter().enumerate().map(|(destination, to)| Arrow {
+                    destination,
                     from,
                     to: chart.resolve(from, to),
                     label: label(on),
@@ -139,15 +142,34 @@ impl Chart {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
     }
 
-    /// The node that `path` means when it is written in `from`: the search starts below that, and widens.
+    /// The node that `path` means when it is written in `from`. As in the loader, the search starts below that and widens,
+    /// and of several nodes only the searched one's own child counts.
     pub fn resolve(&self, from: usize, path: &str) -> Option<usize> {
         let is_meant = |&node: &usize| {
-            let mut names = self.lineage(node).filter_map(|node| self.nodes[node].name.as_deref());
+            let mut names = self.names(node);
             self.nodes[node].name.is_some() && path.rsplit('/').all(|step| names.next() == Some(step))
         };
-        self.lineage(from)
-            .find_map(|scope| self.subtree(scope).skip(1).find(is_meant))
-            .or(Some(0).filter(is_meant))
+        let matches = |scope| {
+            (scope, Vec::from_iter(self.subtree(scope).skip(usize::from(scope > 0)).filter(is_meant)))
+        };
+        let (scope, nodes) = self.lineage(from).map(matches).find(|(_, nodes)| !nodes.is_empty())?;
+        nodes.iter().copied().find(|&node| nodes.len() == 1 || self.nodes[node].parent == Some(scope))
+    }
+
+    /// The shortest path that means `to` when it is written in `from`, or else the longest.
+    pub fn path_to(&self, from: usize, to: usize) -> String {
+        let mut path = String::new();
+        for name in self.names(to) {
+            path = if path.is_empty() { name.to_owned() } else { format!("{name}/{path}") };
+            if self.resolve(from, &path) == Some(to) {
+                break;
+            }
+        }
+        path
+    }
+
+    fn names(&self, node: usize) -> impl Iterator<Item = &str> {
+        self.lineage(node).filter_map(|node| self.nodes[node].name.as_deref())
     }
 
     pub fn find(&self, at: &Address) -> Option<usize> {

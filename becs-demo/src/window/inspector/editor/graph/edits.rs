@@ -1,8 +1,9 @@
 //! What can be done in the graph. Each edit keeps the map's transitions leading where they did.
 
-use becs_core::{Handler, Name, Node, Registry, Rule, Scene};
+use becs_core::{Handler, Node, Registry, Rule, Scene};
 
-use super::chart::Chart;
+use super::chart::{Arrow, Chart};
+use super::paths;
 use crate::window::inspector::editor::address::{self, Address, Library};
 
 /// Nodes and arrows are given by their places in the chart.
@@ -32,110 +33,66 @@ pub(super) struct Editing<'a> {
 impl Editing<'_> {
     /// Returns the node to show afterwards. A root has its map's name and place, so it can only be added to.
     pub fn make(&mut self, edit: Edit) -> Option<Address> {
-        let chart = self.chart;
+        let (chart, before) = (self.chart, self.scene.clone());
+        let at = |node: usize| chart.nodes[node].at();
         match edit {
-            Edit::Add { parent } => self.insert(Place::Inside(parent), Node::named(&self.free_name("node"))),
+            Edit::Add { parent } => self.insert(at(parent), usize::MAX, Node::named(&self.free_name())),
             Edit::Rename(node, name) => {
-                let old = chart.nodes[node].name.as_deref().filter(|_| node > 0);
-                self.rewrite_paths(node, |path| {
-                    Some(
-                        Vec::from_iter(
-                            path.split('/').map(|step| if Some(step) == old { &name } else { step }),
-                        )
-                        .join("/"),
-                    )
-                });
-                self.written(node).filter(|_| node > 0)?.name = Some(name.into());
-                Some(chart.nodes[node].at().clone())
+                self.node(at(node)).filter(|_| node > 0)?.name = Some(name.into());
+                self.keep_paths(&before, |address| Some(address.clone()));
+                Some(at(node).clone())
             }
             Edit::Delete(node) => {
                 let parent = chart.nodes[node].parent?;
-                self.rewrite_paths(node, |_| None);
-                self.remove(chart.nodes[node].at());
-                Some(chart.nodes[parent].at().clone())
+                self.remove(at(node));
+                self.keep_paths(&before, |address| {
+                    address.below(at(node)).is_none().then(|| address.shifted(at(node), -1))
+                });
+                Some(at(parent).clone())
             }
-            Edit::Move(node, place @ (Place::Before(other) | Place::After(other) | Place::Inside(other))) => {
-                let is_beside_root = other == 0 && place != Place::Inside(0);
-                (!chart.subtree(node).contains(&other) && !is_beside_root).then(|| self.shift(node, place))?
+            Edit::Move(node, place) => {
+                // It is put in first, while the chart's addresses hold, and then taken out from where that has pushed it.
+                let (parent, position) = destination(chart, node, place).ok()?;
+                let moved = self.node(at(node))?.clone();
+                let inserted = self.insert(&parent, position, moved)?;
+                let removed = at(node).shifted(&inserted, 1);
+                self.remove(&removed);
+                let new = inserted.shifted(&removed, -1);
+                self.keep_paths(&before, |address| match address.below(at(node)) {
+                    Some(rest) => {
+                        Some(rest.iter().fold(new.clone(), |above, &position| above.child(position)))
+                    }
+                    None => Some(address.shifted(&inserted, 1).shifted(&removed, -1)),
+                });
+                Some(new)
             }
             Edit::Connect { from, to } => {
-                let name = chart.nodes[to].name.clone().unwrap_or_else(|| self.free_name("node"));
+                let path =
+                    if chart.nodes[to].name.is_some() { chart.path_to(from, to) } else { self.free_name() };
                 if chart.nodes[to].name.is_none() {
-                    self.written(to)?.name = Some(name.as_str().into());
+                    self.node(at(to))?.name = Some(path.as_str().into());
                 }
-                // The shortest path that means it.
-                let mut paths = chart.lineage(to).filter_map(|node| chart.nodes[node].name.as_ref()).scan(
-                    String::new(),
-                    |path, name| {
-                        *path = if path.is_empty() { name.clone() } else { format!("{name}/{path}") };
-                        Some(path.clone())
-                    },
-                );
-                let path = paths.find(|path| chart.resolve(from, path) == Some(to)).unwrap_or(name);
-                self.written(from)?.on.push(Handler::after(1.0).to(path.as_str()).into());
-                Some(chart.nodes[from].at().clone())
+                self.node(at(from))?.on.push(Handler::after(1.0).to(path.as_str()).into());
+                Some(at(from).clone())
             }
             Edit::Disconnect(arrow) => {
-                let (at, place) = &chart.arrows[arrow].written;
-                self.node(at)?.on.remove(*place);
+                let Arrow { written: (at, place), destination, .. } = &chart.arrows[arrow];
+                let handlers = &mut self.node(at)?.on;
+                handlers[*place].to.remove(*destination);
+                if handlers[*place].to.is_empty() {
+                    handlers.remove(*place);
+                }
                 Some(at.clone())
             }
         }
     }
 
-    fn shift(&mut self, node: usize, place: Place) -> Option<Address> {
-        let chart = self.chart;
-        let parent = match place {
-            Place::Inside(other) => Some(other),
-            Place::Before(other) | Place::After(other) => chart.nodes[other].parent,
-        };
-        if parent != chart.nodes[node].parent {
-            let is_above = |step: &&str| {
-                chart.lineage(node).skip(1).any(|above| chart.nodes[above].name.as_deref() == Some(step))
-            };
-            self.rewrite_paths(node, |path| {
-                Some(Vec::from_iter(path.split('/').skip_while(is_above)).join("/"))
-            });
-            for above in chart
-                .lineage(node)
-                .skip(1)
-                .filter(|&above| parent.is_none_or(|parent| !chart.subtree(above).contains(&parent)))
-            {
-                let leads_in = |path: &Name| {
-                    chart.resolve(above, path).is_some_and(|initial| chart.subtree(node).contains(&initial))
-                };
-                if self.library().node(chart.nodes[above].at())?.initial.iter().any(leads_in) {
-                    self.written(above)?.initial.clear();
-                }
-            }
-        }
-        // It is put in first, while the chart's addresses hold, and then taken out from where that has pushed it.
-        let (mut old, moved) = (chart.nodes[node].at().clone(), self.written(node)?.clone());
-        let mut new = self.insert(place, moved)?;
-        follow(&mut old, &new, 1);
-        self.remove(&old);
-        follow(&mut new, &old, -1);
-        Some(new)
-    }
-
-    fn insert(&mut self, place: Place, child: Node) -> Option<Address> {
-        let (parent, position, rule) = match place {
-            Place::Inside(parent) => {
-                (self.chart.nodes[parent].at().clone(), usize::MAX, self.chart.nodes[parent].rule)
-            }
-            Place::Before(other) | Place::After(other) => {
-                let at = self.chart.nodes[other].at();
-                (
-                    at.ancestor(at.positions.len().checked_sub(1)?),
-                    at.positions.last()? + usize::from(place == Place::After(other)),
-                    None,
-                )
-            }
-        };
-        let node = self.node(&parent)?;
-        let rule = node.children().map(|(rule, _)| rule).or(rule).unwrap_or(Rule::States);
-        let children =
-            address::slots(node).into_iter().find(|slot| slot.0 == rule)?.1.get_or_insert_default();
+    fn insert(&mut self, parent: &Address, position: usize, child: Node) -> Option<Address> {
+        let rule = self.library().parts(parent).iter().find_map(|(_, node)| Some(node.children()?.0));
+        let slot = address::slots(self.node(parent)?)
+            .into_iter()
+            .find(|slot| slot.0 == rule.unwrap_or(Rule::States))?;
+        let children = slot.1.get_or_insert_default();
         let position = position.min(children.len());
         children.insert(position, child.into());
         Some(parent.child(position))
@@ -152,52 +109,22 @@ impl Editing<'_> {
         Some(())
     }
 
-    /// Changes each path that leads to a node or into it. For `None` the path goes, and with it a handler that has no other use.
-    fn rewrite_paths(&mut self, target: usize, change: impl Fn(&str) -> Option<String>) {
-        let chart = self.chart;
-        let mut done = Vec::new();
-        for (from, at) in chart
-            .nodes
-            .iter()
-            .enumerate()
-            .flat_map(|(from, node)| node.parts.iter().map(move |at| (from, at)))
-        {
-            let keep = |path: &mut Name| {
-                let leads_there =
-                    chart.resolve(from, path).is_some_and(|node| chart.subtree(target).contains(&node));
-                !leads_there || change(path).map(|new| *path = new.into()).is_some()
-            };
-            let Some(old) = self.library().node(at).filter(|_| !done.contains(&at)) else { continue };
-            let (mut initial, mut on) = (old.initial.clone(), old.on.clone());
-            initial.retain_mut(keep);
-            on.retain_mut(|handler| {
-                let was_transition = !handler.to.is_empty();
-                handler.to.retain_mut(keep);
-                let Handler { done, failed, to, calls, .. } = &mut **handler;
-                done.iter_mut().chain(failed).all(keep)
-                    && (!was_transition || !to.is_empty() || !calls.is_empty())
-            });
-            // Only then, since changing a ready-made part gives the scene a copy.
-            if (&initial, &on) != (&old.initial, &old.on)
-                && let Some(node) = self.node(at)
-            {
-                (node.initial, node.on) = (initial, on);
-            }
-            done.push(at);
+    /// In every map, since others may include this one. `follow` gives a node's address now for the one that it had.
+    fn keep_paths(&mut self, before: &Scene, follow: impl Fn(&Address) -> Option<Address>) {
+        let libraries = [Library { scene: before, registry: self.registry }, self.library()];
+        let maps = self.scene.maps.iter().map(|(name, _)| name.as_str());
+        for (at, paths) in paths::after_edit(maps, libraries, follow) {
+            self.node(&at).into_iter().for_each(|node| paths.give_to(node));
         }
     }
 
-    fn free_name(&self, stem: &str) -> String {
+    fn free_name(&self) -> String {
         let is_free = |name: &String| self.chart.nodes.iter().all(|node| node.name.as_ref() != Some(name));
-        (1..).map(|number| format!("{stem} {number}")).find(is_free).unwrap_or_default()
+        (1..).map(|number| format!("node {number}")).find(is_free).unwrap_or_default()
     }
 
     fn library(&self) -> Library<'_> {
         Library { scene: self.scene, registry: self.registry }
-    }
-
-    fn written(&mut self, node: usize) -> Option<&mut Node> {
-        self.node(self.chart.nodes[node].at())
     }
 
     fn node(&mut self, at: &Address) -> Option<&mut Node> {
@@ -209,13 +136,26 @@ impl Editing<'_> {
     }
 }
 
-/// Keeps an address true after a node was put in at `changed`, or taken out.
-fn follow(address: &mut Address, changed: &Address, by: isize) {
-    if let Some((&position, above)) = changed.positions.split_last()
-        && address.map == changed.map
-        && address.positions.starts_with(above)
-        && let Some(own) = address.positions.get_mut(above.len()).filter(|own| **own >= position)
-    {
-        *own = own.saturating_add_signed(by);
+/// The parent and the position that a node would be moved to, or why it cannot be.
+pub(super) fn destination(chart: &Chart, node: usize, place: Place) -> Result<(Address, usize), String> {
+    let at = chart.nodes[node].at();
+    let found = match place {
+        Place::Inside(other) => chart.nodes[other]
+            .parts
+            .iter()
+            .rfind(|part| part.map == at.map)
+            .map(|part| (part.clone(), usize::MAX)),
+        Place::Before(other) | Place::After(other) => {
+            let beside = chart.nodes[other].at();
+            let (&position, above) = beside.positions.split_last().ok_or("A map has only one root.")?;
+            let position = position + usize::from(place == Place::After(other));
+            (beside.map == at.map).then(|| (beside.ancestor(above.len()), position))
+        }
+    };
+    match found {
+        Some((parent, _)) if parent.below(at).is_some() => Err("A node cannot go into itself.".to_owned()),
+        // It would be added to all that include one map, or taken from them.
+        None => Err(format!("This node is written in the map `{}`, and can only move within that.", at.map)),
+        Some(found) => Ok(found),
     }
 }

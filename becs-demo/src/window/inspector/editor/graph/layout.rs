@@ -1,7 +1,8 @@
 //! Where the boxes and arrows of a chart go.
 //!
 //! States lie in columns, by how many transitions away they are from the first. Each arrow starts at its label, which is a line
-//! in its source's box, so no two labels can overlap. It runs in a lane of its own between the columns, and above them if it goes back.
+//! in its source's box, so no two labels can overlap. It runs in a lane of its own between the columns, and above them if it
+//! goes back or skips one.
 
 use std::collections::VecDeque;
 
@@ -39,7 +40,7 @@ pub(super) struct Widths {
 struct Lanes {
     holder: usize,
     down: f32,
-    /// For one that does not go to the next column: the height at which it crosses, and where it comes down.
+    /// For one that goes to neither its own column nor the next: the height at which it crosses, and where it comes down.
     across: Option<Vec2>,
 }
 
@@ -87,16 +88,17 @@ impl Layout {
         }
         for ((arrow, label), lanes) in chart.arrows.iter().zip(labels).zip(planner.lanes) {
             let label = label.translate(layout.heads[arrow.from].min.to_vec2());
-            let start = label.right_center() + vec2(3.0, 0.0);
             layout
                 .wires
-                .push(arrow.to.map(|to| layout.wire(start, arrow.from, to, lanes)).unwrap_or_default());
+                .push(arrow.to.map(|to| layout.wire(label, arrow.from, to, lanes)).unwrap_or_default());
             layout.labels.push(label);
         }
         layout
     }
 
-    fn wire(&self, start: Pos2, from: usize, to: usize, lanes: Option<Lanes>) -> Vec<Pos2> {
+    fn wire(&self, label: Rect, from: usize, to: usize, lanes: Option<Lanes>) -> Vec<Pos2> {
+        let label = label.expand(3.0);
+        let start = label.right_center();
         let Some(Lanes { holder, down, across }) = lanes else {
             // To itself, to a node around it, or across a tree: round the right, and into the top.
             let (x, top) =
@@ -106,6 +108,7 @@ impl Layout {
         };
         let (corner, end) =
             (self.frames[holder].min, self.frames[to].left_top() + vec2(0.0, PADDING + LINE / 2.0));
+        let start = if corner.x + down < label.left() { label.left_center() } else { start };
         let mut points = vec![start, pos2(corner.x + down, start.y)];
         points.extend(across.into_iter().flat_map(|across| [corner + vec2(down, across.y), corner + across]));
         points.extend([pos2(points[points.len() - 1].x, end.y), end]);
@@ -115,7 +118,10 @@ impl Layout {
 
 impl Planner<'_> {
     fn plan_tree(&mut self, node: usize) {
-        let mut corner = vec2(self.heads[node].x + BRANCH, 0.0);
+        // Its arrows pass above its children.
+        let has_arrows = self.chart.arrows.iter().any(|arrow| arrow.from == node);
+        let mut corner =
+            vec2(self.heads[node].x + BRANCH, if has_arrows { self.heads[node].y - PADDING } else { 0.0 });
         for &child in &self.chart.nodes[node].children {
             self.offsets[child] = corner;
             self.blocks[node] = self.blocks[node].max(corner + self.blocks[child]);
@@ -153,12 +159,16 @@ impl Planner<'_> {
         let mut crossings = Vec::new();
         let plans = Vec::from_iter(arrows.iter().map(|&(index, from, to)| {
             let into = lane(columns[to], (true, to));
-            if from.is_some_and(|from| columns[from] + 1 == columns[to]) {
+            if from.is_some_and(|from| (columns[from]..=columns[from] + 1).contains(&columns[to])) {
                 return (index, Some(into), None);
             }
             let row = crossings.iter().position(|&other| other == to).unwrap_or(crossings.len());
             crossings.extend((row == crossings.len()).then_some(to));
-            (index, from.map(|from| lane(columns[from] + 1, (false, to))), Some((row, into)))
+            (
+                index,
+                from.map(|from| lane(columns[from] + usize::from(columns[from] < columns[to]), (false, to))),
+                Some((row, into)),
+            )
         }));
 
         let top = head.y + LANE * crossings.len() as f32 + if crossings.is_empty() { 0.0 } else { LANE };

@@ -4,6 +4,7 @@ mod canvas;
 mod chart;
 mod edits;
 mod layout;
+mod paths;
 
 use std::sync::Arc;
 
@@ -16,8 +17,8 @@ use self::edits::{Edit, Editing};
 use self::layout::Layout;
 use super::address::{Address, Library};
 use super::draft::Draft;
-use crate::window::inspector::fields;
 use crate::window::inspector::subject::Subject;
+use crate::window::inspector::{fields, style};
 
 pub(super) struct Graph {
     map: String,
@@ -29,12 +30,14 @@ pub(super) struct Graph {
     view: Rect,
     /// Until the user pans or zooms, the view fits the chart.
     is_moved: bool,
+    /// Why the last drag did nothing.
+    refusal: Option<String>,
 }
 
 impl Default for Graph {
     fn default() -> Self {
-        let (map, chart, layout, source, is_moved) = Default::default();
-        Self { map, chart, layout, source, view: Rect::ZERO, is_moved }
+        let (map, chart, layout, source, is_moved, refusal) = Default::default();
+        Self { map, chart, layout, source, view: Rect::ZERO, is_moved, refusal }
     }
 }
 
@@ -69,6 +72,8 @@ impl Graph {
         let picked = self.chart.find(at);
         let from_tools = ui.horizontal(|ui| self.show_tools(ui, library, at, picked)).inner;
 
+        self.refusal.iter().for_each(|refusal| _ = ui.colored_label(style::TROUBLE, refusal));
+
         let states = subject.map(|subject| simulation.nodes(subject.entity)).unwrap_or_default();
         let last_transition =
             subject.and_then(|subject| subject.journal.last_transition(&self.map, simulation.ticks()));
@@ -83,20 +88,25 @@ impl Graph {
         let shown = scene.show(ui, &mut self.view, |ui| canvas.show(ui));
         self.is_moved |= shown.response.changed();
 
-        match from_tools.map(Gesture::Edit).or(shown.inner) {
-            Some(Gesture::Pick(node)) => *at = self.chart.nodes[node].at().clone(),
-            Some(Gesture::Open(node)) => {
+        let Some(gesture) = from_tools.map(Gesture::Edit).or(shown.inner) else { return false };
+        self.refusal = match gesture {
+            Gesture::Edit(Edit::Move(node, place)) => edits::destination(&self.chart, node, place).err(),
+            _ => None,
+        };
+        match gesture {
+            Gesture::Pick(node) => *at = self.chart.nodes[node].at().clone(),
+            Gesture::Open(node) => {
                 *at = self.chart.nodes[node].at().clone();
                 return true;
             }
             // The chart is of the draft as it was, so only while the form has not changed that in this very frame.
-            Some(Gesture::Edit(edit)) if draft.scene == *settled => {
+            Gesture::Edit(edit) if draft.scene == *settled => {
                 let needs_form = matches!(edit, Edit::Connect { .. });
                 let next = Editing { scene: &mut draft.scene, registry, chart: &self.chart }.make(edit);
                 next.into_iter().for_each(|next| *at = next);
                 return needs_form;
             }
-            _ => {}
+            Gesture::Edit(_) => {}
         }
         false
     }
