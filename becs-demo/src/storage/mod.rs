@@ -1,7 +1,7 @@
 //! Where a game's files are: on disk, or in a web page's memory.
 
 mod disk;
-#[cfg(any(browser, test))]
+#[cfg(any(browser, all(test, feature = "window")))]
 mod memory;
 
 use std::fmt::Debug;
@@ -10,7 +10,7 @@ use std::path::Path;
 use becs_core::{Error, Limits, ModelFile, Registry, Scene, Simulation};
 
 pub(crate) use self::disk::Disk;
-#[cfg(any(browser, test))]
+#[cfg(any(browser, all(test, feature = "window")))]
 pub(crate) use self::memory::{InMemory, Transfers};
 
 #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window writes through it"))]
