@@ -127,8 +127,9 @@ mod tests {
             (simulation.input_mut(), Pad::default(), Button::South.to_nec().unwrap());
         let actions: Vec<_> = input.actions().iter().collect();
         let mut after = |events: &[EventType]| {
-            // As the window does on losing the focus.
+            // The window loses the focus, and a tick passes.
             input.release_all();
+            input.poll(0);
             events.iter().for_each(|&event| pad.follow(event));
             pad.tell(0, input);
             let frame = input.poll(0);

@@ -194,7 +194,7 @@ fn about(entity: Entity, simulation: &Simulation) -> String {
     let mut leaves = simulation.active_leaves(entity);
     leaves.retain(|leaf| !tags.contains(leaf));
     let about = [tags, leaves].into_iter().filter(|words| !words.is_empty());
-    Vec::from_iter(about.map(|words| words.join(", "))).join(": ")
+    style::shortened(&Vec::from_iter(about.map(|words| words.join(", "))).join(": "))
 }
 
 fn prefab(entity: Entity, simulation: &Simulation) -> Option<&'static str> {

@@ -76,3 +76,12 @@ pub(super) fn more(ui: &mut Ui, count: usize, shown: usize) {
 pub(super) fn section(title: &str) -> CollapsingHeader<'_> {
     CollapsingHeader::new(RichText::new(title).strong()).default_open(true)
 }
+
+/// For a text that shares its line with others.
+pub(super) fn shortened(text: &str) -> String {
+    const LONGEST_LINE: usize = 40;
+    let line = becs_core::printable(text).to_string();
+    line.char_indices()
+        .nth(LONGEST_LINE)
+        .map_or_else(|| line.clone(), |(end, _)| format!("{}…", &line[..end]))
+}

@@ -9,14 +9,12 @@ use eframe::egui::{
 use super::chart::{Chart, ChartNode};
 use super::edits::{Edit, Place};
 use super::layout::{LINE, Layout, PADDING, Widths};
-use crate::window::inspector::style::{ACCENT, RUNNING, TARGET, TROUBLE};
+use crate::window::inspector::style::{ACCENT, RUNNING, TARGET, TROUBLE, shortened};
 use crate::window::theme;
 
 const TITLE: FontId = FontId::proportional(14.0);
 const SMALL: FontId = FontId::proportional(12.0);
 const WIRE: Color32 = Color32::from_rgb(0x8a, 0x93, 0xaa);
-/// In characters. The whole text is in the tooltip.
-const LONGEST_LINE: usize = 40;
 const HANDLE: f32 = 14.0;
 
 /// What the user has done in a frame.
@@ -51,13 +49,6 @@ pub(super) fn measure(ui: &Ui, chart: &Chart) -> Widths {
 
 fn rule(node: &ChartNode) -> &'static str {
     node.rule.map_or("", |rule| rule.name())
-}
-
-fn shortened(text: &str) -> String {
-    let line = becs_core::printable(text).to_string();
-    line.char_indices()
-        .nth(LONGEST_LINE)
-        .map_or_else(|| line.clone(), |(end, _)| format!("{}…", &line[..end]))
 }
 
 impl Canvas<'_> {
